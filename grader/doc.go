@@ -1,0 +1,2 @@
+// Package grader scores one answer against one question and explains the score.
+package grader

@@ -1,0 +1,20 @@
+package exam
+
+// Student is who wrote an answer. ID is unique within an exam.
+type Student struct {
+	ID    string
+	Name  string
+	Class string
+}
+
+// Answer is what one student wrote for one question.
+type Answer struct {
+	Student    Student
+	QuestionID string
+	// Text is the answer as written, markup included. It is empty for a blank.
+	Text string
+	// TeacherScore, when set, is the answer's score and teaches the grader.
+	TeacherScore *float64
+	// Absent is set when the student did not sit the question (缺考).
+	Absent bool
+}
