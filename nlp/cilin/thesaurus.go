@@ -8,6 +8,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"zhubi/nlp"
 )
 
 const (
@@ -31,6 +33,7 @@ type group struct {
 }
 
 // Thesaurus is immutable and safe for concurrent use. A nil *Thesaurus has no words.
+// It holds and returns words as nlp.Fold gives them, and folds the words that it is asked about.
 type Thesaurus struct {
 	name, version string
 	weights       Weights
@@ -156,4 +159,4 @@ func distinct(words []string, excluded ...string) []string {
 	})
 }
 
-func fold(word string) string { return strings.TrimSpace(word) }
+func fold(word string) string { return strings.TrimSpace(nlp.Fold(word)) }
