@@ -1,0 +1,102 @@
+// Package rdf reads RDF documents as streams of triples. It never fetches anything that a document refers to.
+package rdf
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"zhubi/nlp/cilin/plaintext"
+)
+
+// Limits on one document, far above real files.
+const (
+	MaxBytes   = 256 << 20
+	MaxNesting = 200
+	// MaxExpandedBytes bounds the triples once abbreviations are written out, which a small file could make endless.
+	MaxExpandedBytes = 1 << 30
+)
+
+// Reader is what every syntax provides. It passes each triple of text to emit, in the document's order and
+// repeats included, and resolves relative IRIs against base. On an error, discard what was emitted.
+// A term's strings may share memory with text.
+type Reader func(text, base string, emit func(Triple)) error
+
+// Syntax names a way of writing RDF.
+type Syntax string
+
+// The syntaxes that Detect tells apart.
+const (
+	Turtle   Syntax = "turtle"
+	NTriples Syntax = "ntriples"
+	RDFXML   Syntax = "rdfxml"
+	JSONLD   Syntax = "jsonld"
+)
+
+// Reader returns the syntax's reader, or an *UnsupportedError.
+func (s Syntax) Reader() (Reader, error) {
+	switch s {
+	case Turtle:
+		return ReadTurtle, nil
+	case NTriples:
+		return ReadNTriples, nil
+	}
+	return nil, &UnsupportedError{s}
+}
+
+// ReadText returns a document of at most MaxBytes as text for a Reader.
+func ReadText(r io.Reader) (string, error) {
+	data, err := plaintext.ReadBytes(r, MaxBytes)
+	if err != nil {
+		return "", err
+	}
+	return plaintext.Decode(data)
+}
+
+// Detect tells the syntax from the start of a document, and reports false for text that is not RDF.
+// N-Triples is a subset of Turtle and is reported as Turtle.
+func Detect(text string) (Syntax, bool) {
+	const sample = 16 << 10
+	head := skipSpace(text)
+	head = head[:min(len(head), sample)]
+	for _, sign := range []struct {
+		syntax  Syntax
+		pattern string
+	}{
+		{RDFXML, `^<([?!]|[\w:.-]+\s)`},
+		{JSONLD, `^(\{|\[\s*\{)`},
+		// Any line will do, so that a damaged first line is a syntax error and not a list of terms.
+		{Turtle, `(?im)^\s*(@prefix|@base|prefix\s+\S*:|base\s*<|<\S*>\s*<|\S*[:>]\S*\s+(a|\S*[:>]\S*)\s+\S)`},
+	} {
+		if regexp.MustCompile(sign.pattern).MatchString(head) {
+			return sign.syntax, true
+		}
+	}
+	return "", false
+}
+
+// UnsupportedError is a syntax without a reader.
+type UnsupportedError struct{ Syntax Syntax }
+
+func (e *UnsupportedError) Error() string {
+	return fmt.Sprintf("the syntax %q cannot be read; save the file as Turtle or N-Triples", string(e.Syntax))
+}
+
+// SyntaxError is a fault in a document. Line and Column count from 1, and Column counts characters.
+type SyntaxError struct {
+	Line, Column int
+	Problem      string
+}
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Problem)
+}
+
+// ErrorAt describes a problem at a byte offset of text.
+func ErrorAt(text string, offset int, problem string) *SyntaxError {
+	before := plaintext.UnixLines(text[:offset])
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	return &SyntaxError{strings.Count(before, "\n") + 1, utf8.RuneCountInString(line) + 1, problem}
+}
