@@ -19,10 +19,14 @@ type Wording struct{ English, Chinese string }
 
 // In renders the message.
 func (w Wording) In(language Language, args ...any) string {
+	format := w.English
 	if language == Chinese {
-		return fmt.Sprintf(w.Chinese, args...)
+		format = w.Chinese
 	}
-	return fmt.Sprintf(w.English, args...)
+	if len(args) == 0 {
+		return format
+	}
+	return fmt.Sprintf(format, args...)
 }
 
 // Place is where in a user's file something stands. Parts that do not apply are empty.
