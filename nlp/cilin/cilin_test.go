@@ -157,3 +157,13 @@ func BenchmarkReadFullCilin(b *testing.B) {
 		mustRead(b, text)
 	}
 }
+
+func TestCoreIsReadable(t *testing.T) {
+	core, err := Core()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if core.Name() != "core" || !slices.Contains(core.Synonyms("提高"), "提升") {
+		t.Errorf("%s: the synonyms of 提高 are %v", core.Name(), core.Synonyms("提高"))
+	}
+}

@@ -118,15 +118,15 @@ func markReusedCodes(groups []group) {
 // countBranches needs the groups sorted, so that each node is one stretch of them.
 func countBranches(groups []group) {
 	for level := range levels {
-		for start, end := 0, 0; start < len(groups); start = end {
-			children := uint8(1)
-			for end = start + 1; end < len(groups) && groups[end].sharedLevels(&groups[start]) >= level; end++ {
+		for start := 0; start < len(groups); {
+			children, end := uint8(1), start+1
+			for ; end < len(groups) && groups[end].sharedLevels(&groups[start]) >= level; end++ {
 				if groups[end].code[level] != groups[end-1].code[level] {
 					children++
 				}
 			}
-			for i := start; i < end; i++ {
-				groups[i].branches[level] = children
+			for ; start < end; start++ {
+				groups[start].branches[level] = children
 			}
 		}
 	}
