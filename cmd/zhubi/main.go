@@ -28,6 +28,6 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand()
+	root.AddCommand(newSimilarityCommand(), newDictionariesCommand())
 	return root
 }
