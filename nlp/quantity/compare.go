@@ -1,0 +1,101 @@
+package quantity
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// Relation says how a given value stands to the expected one.
+type Relation int
+
+// The relations.
+const (
+	// Unrelated values are about different things.
+	Unrelated Relation = iota
+	// Equal values are the same, however they are written.
+	Equal
+	// WrongUnit has the expected number with another unit.
+	WrongUnit
+	// MissingUnit has the expected number with no unit.
+	MissingUnit
+	// Different values are comparable and not equal: they have one dimension, or variables in common.
+	Different
+)
+
+func (r Relation) String() string {
+	return [...]string{"unrelated", "equal", "wrong unit", "missing unit", "different"}[r]
+}
+
+// Compare relates a given value to the expected one. It is not symmetric: 3.1416 answers 3.14, but not the reverse.
+func Compare(expected, given Value) Relation {
+	switch {
+	case expected.statement != nil || given.statement != nil:
+		return compareStatements(expected, given)
+	case expected.chemical != "" || given.chemical != "":
+		if expected.chemical == given.chemical {
+			return Equal
+		}
+		if expected.chemical == "" || given.chemical == "" {
+			return Unrelated
+		}
+	case expected.growth != nil && given.growth != nil:
+		return compareGrowth(expected.growth, given.growth)
+	case expected.measure != nil && given.measure != nil && (expected.kind == Number || given.kind == Number):
+		return compareMeasures(*expected.measure, *given.measure)
+	case expected.samples != nil && given.samples != nil && expected.samples.agree(given.samples):
+		return Equal
+	}
+	return unequal(expected, given)
+}
+
+func unequal(expected, given Value) Relation {
+	for _, name := range expected.variables {
+		if slices.Contains(given.variables, name) {
+			return Different
+		}
+	}
+	return Unrelated
+}
+
+// compareGrowth accepts rates that stay a constant factor apart.
+func compareGrowth(expected, given *[samplePoints]float64) Relation {
+	for i := range expected {
+		if math.Abs(expected[i]-given[i]-(expected[0]-given[0])) > 1e-5 {
+			return Different
+		}
+	}
+	return Equal
+}
+
+func compareStatements(expected, given Value) Relation {
+	e, g := expected.statement, given.statement
+	switch {
+	case e == nil && g.result != nil:
+		return Compare(expected, *g.result)
+	case g == nil && e.result != nil && (e.subject != "" || expected.variables == nil):
+		return Compare(*e.result, given)
+	case e == nil || g == nil:
+		return Unrelated
+	}
+	if e.result != nil && g.result != nil {
+		results := Compare(*e.result, *g.result)
+		numeric := e.result.kind == Number || e.result.growth != nil
+		sameSubject := e.subject != "" && strings.EqualFold(e.subject, g.subject)
+		switch {
+		case sameSubject && (numeric || results == Equal), numeric && expected.variables == nil:
+			return results
+		case numeric && e.subject != "" && given.variables == nil:
+			return results
+		case numeric && e.subject != "":
+			return Unrelated // another variable's value, or working that has not reached one
+		}
+	}
+	if e.sameAs(g) {
+		return Equal
+	}
+	if g.subject != "" && g.result.kind == Number && len(g.relations) == len(e.relations) && e.result != nil && len(given.variables) == 1 {
+		return Unrelated // R=5Ω does not contradict U=IR
+	}
+	return unequal(expected, given)
+}

@@ -1,0 +1,170 @@
+package quantity
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// Kind says what a value is.
+type Kind int
+
+// The kinds. The zero Value has neither.
+const (
+	// Number is a number, with or without a unit.
+	Number Kind = iota + 1
+	// Formula is an expression with variables, an equation, an inequality, a growth rate or a chemical formula.
+	Formula
+)
+
+// Value is a parsed token. Some have two readings: 2mg is a mass, and also twice a weight.
+type Value struct {
+	kind      Kind
+	measure   *measure
+	tree      *node
+	samples   *samples
+	growth    *[samplePoints]float64
+	statement *statement
+	chemical  string
+	variables []string // or the elements of a chemical formula
+}
+
+// Kind is the likelier reading of the value.
+func (v Value) Kind() Kind { return v.kind }
+
+// HasUnit reports whether the value is a number with a unit.
+func (v Value) HasUnit() bool { return v.kind == Number && v.measure.hasUnit() }
+
+// Parse reads a whole token. It fails on a plain word or identifier, and past MaxLength or MaxDepth.
+func Parse(token string) (Value, bool) {
+	if len(token) > utf8.UTFMax*MaxLength || utf8.RuneCountInString(token) > MaxLength {
+		return Value{}, false
+	}
+	token = strings.Trim(token, " $")
+	if first, _ := utf8.DecodeRuneInString(token); !mayStart(first) && first != '+' {
+		return Value{}, false
+	}
+	if strings.ContainsRune(token, '\\') {
+		token = latex().Replace(token)
+	}
+	text := []rune(token)
+	if v, ok := parseChemical(text); ok {
+		return v, true
+	}
+	members, signs := splitStatement(text)
+	if len(signs) > 0 {
+		return parseStatement(text, members, signs)
+	}
+	if isName(text) {
+		return Value{}, false
+	}
+	return parseMember(text, text)
+}
+
+var latex = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(strings.Split(`\left||\right||\dfrac|\frac|\frac|\frac|\times|×|\cdot|·|\div|÷|\pi|π|`+
+		`\leq|≤|\le|≤|\geq|≥|\ge|≥|\neq|≠|\ne|≠|\approx|≈|^\circ|°|^{\circ}|°|\alpha|α|\beta|β|\gamma|γ|\theta|θ|`+
+		`\lambda|λ|\mu|μ|\rho|ρ|\sigma|σ|\varphi|φ|\phi|φ|\omega|ω|\Omega|Ω|\Delta|Δ|\delta|δ|\eta|η|\Theta|Θ|`+
+		`\mathrm||\text||\,| |\%|%|\sqrt|√|\log| log|\ln| ln|\lg| lg|\sin| sin|\cos| cos|\tan| tan`, "|")...)
+})
+
+// isName recognises what only looks like arithmetic: GPS, S1, TCP/IP, COVID-19, 3-5, 2024/1/2.
+func isName(text []rune) bool {
+	if len(text) == 0 {
+		return true
+	}
+	if slices.Contains(text, 'π') || hasCall(text) {
+		return false
+	}
+	longest, joints, hyphens := 0, 0, 0
+	for i := 0; i < len(text); i++ {
+		switch r := text[i]; {
+		case isLetter(r):
+			longest = max(longest, skip(text, i, isLetter)-i)
+		case r == '/' || r == '-' && i > 0:
+			joints++
+			if r == '-' {
+				hyphens++
+			}
+		case !isIndex(r) && r != '.' && r != '_':
+			return false
+		}
+	}
+	if isLetter(text[0]) {
+		return joints == 0 || longest >= 3 && (hyphens > 0 || !slices.ContainsFunc(text, isLower))
+	}
+	return longest == 0 && (joints > 0 && hyphens == joints || joints > 1 && hyphens == 0)
+}
+
+// hasCall tells sinx, nlogn and UIcosφ from cost, login and LOGO.
+func hasCall(text []rune) bool {
+	var name, operand, foreign rune
+	for i := 0; i < len(text); i++ {
+		switch end := functionEnd(text, i); {
+		case end > i:
+			name, i = text[i], end-1
+		case oneOf(text[i], "xynXYN") || isIndex(text[i]) || text[i] > 'z':
+			operand = text[i]
+		case isUpper(text[i]):
+			operand, foreign = text[i], text[i]
+		case isLower(text[i]):
+			return false
+		}
+	}
+	return name != 0 && operand != 0 && (isLower(name) || foreign == 0)
+}
+
+// parseMember reads a text that has no equals or inequality sign.
+func parseMember(text, whole []rune) (Value, bool) {
+	if v, ok := parseGrowth(text); ok {
+		return v, true
+	}
+	v := Value{measure: parseMeasure(text)}
+	if hasOnlyProducts(text) {
+		p := parser{text: text, whole: whole}
+		v.tree = p.all()
+	}
+	if v.variables = v.tree.collect(nil); v.variables != nil {
+		s := v.tree.sample()
+		v.kind, v.samples = Formula, &s
+	}
+	if v.measure != nil && (v.kind == 0 || !v.measure.unit.guessed) {
+		v.kind = Number
+	}
+	return v, v.kind != 0
+}
+
+func hasOnlyProducts(text []rune) bool {
+	for i := 0; i < len(text); i++ {
+		if end := skip(text, i, isLetter); end > i {
+			if runeAt(text, i-1) != '\\' && !isProduct(text[i:end]) {
+				return false
+			}
+			i = end
+		}
+	}
+	return true
+}
+
+// parseGrowth reads O(…), also as typed with a small o or a zero.
+func parseGrowth(text []rune) (Value, bool) {
+	open := skip(text, 1, isSpace)
+	if !oneOf(runeAt(text, 0), "Oo0Θ") || runeAt(text, open) != '(' || text[len(text)-1] != ')' {
+		return Value{}, false
+	}
+	p := parser{text: text[open+1 : len(text)-1], growth: true}
+	tree := p.all()
+	if tree == nil || !hasOnlyProducts(p.text) {
+		return Value{}, false
+	}
+	var growth [samplePoints]float64
+	for i := range growth {
+		growth[i] = tree.growth(point{index: i, large: true})
+		if math.IsNaN(growth[i]) || math.IsInf(growth[i], 0) {
+			return Value{}, false
+		}
+	}
+	return Value{kind: Formula, growth: &growth, variables: tree.collect(nil)}, true
+}
