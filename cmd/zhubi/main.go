@@ -29,5 +29,6 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(newSimilarityCommand(), newDictionariesCommand())
+	root.AddCommand(newParseCommand())
 	return root
 }
