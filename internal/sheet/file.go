@@ -1,0 +1,121 @@
+package sheet
+
+import (
+	"bytes"
+	"io"
+
+	"zhubi/internal/exam"
+)
+
+// The limits on a file that is read.
+const (
+	// MaxFileBytes bounds a file, and also a workbook's contents once unzipped.
+	MaxFileBytes = 512 << 20
+	MaxColumns   = 4096
+	// MaxCells counts each row up to its last filled cell.
+	MaxCells     = 25_000_000
+	MaxCellBytes = 1 << 20
+)
+
+// Row is a row that has something in it, up to its last filled cell.
+type Row struct {
+	// Number counts from 1, as a spreadsheet shows it.
+	Number int
+	Cells  []string
+}
+
+// Cell returns a cell without surrounding space. It is empty outside the row, so -1 can stand for a missing column.
+func (r Row) Cell(column int) string { return trim(r.raw(column)) }
+
+func (r Row) raw(column int) string {
+	if column < 0 || column >= len(r.Cells) {
+		return ""
+	}
+	return r.Cells[column]
+}
+
+// grid is a CSV file or one sheet of a workbook, before its header is known.
+type grid struct {
+	place    exam.Place
+	hidden   bool
+	rows     []Row
+	warnings []exam.Problem
+	// cells counts towards MaxCells, and includes the workbook's earlier sheets.
+	cells int
+}
+
+// add keeps a row unless it is empty, and enforces the limits.
+func (g *grid) add(number int, cells []string) error {
+	for len(cells) > 0 && trim(cells[len(cells)-1]) == "" {
+		cells = cells[:len(cells)-1]
+	}
+	if len(cells) == 0 {
+		return nil
+	}
+	if err := g.reserve(number, len(cells), len(cells)); err != nil {
+		return err
+	}
+	for i, cell := range cells {
+		if len(cell) > MaxCellBytes {
+			return cellTooLarge.At(g.at(number, columnLetter(i)), MaxCellBytes>>20)
+		}
+	}
+	g.rows = append(g.rows, Row{number, cells})
+	return nil
+}
+
+// reserve accounts for more cells on a row that will then have the given width.
+func (g *grid) reserve(number, width, more int) error {
+	if width > MaxColumns {
+		return tooManyColumns.At(g.at(number, ""), MaxColumns)
+	}
+	if g.cells += more; g.cells > MaxCells {
+		return tooManyCells.At(g.place, MaxCells)
+	}
+	return nil
+}
+
+func (g *grid) at(row int, column string) exam.Place {
+	place := g.place
+	place.Row, place.Column = row, column
+	return place
+}
+
+// readGrids tells a file's format by its first bytes, since exports often carry the wrong extension.
+func readGrids(name string, r io.Reader) ([]grid, error) {
+	place := exam.Place{File: name}
+	file, err := rereadable(r)
+	if err != nil {
+		return nil, unreadable.At(place, err)
+	}
+	magic, err := io.ReadAll(io.NewSectionReader(file, 0, 4))
+	switch {
+	case err != nil:
+		return nil, unreadable.At(place, err)
+	case file.Size() > MaxFileBytes:
+		return nil, fileTooLarge.At(place, MaxFileBytes>>20)
+	case string(magic) == "PK\x03\x04":
+		return readWorkbook(place, file)
+	case string(magic) == "\xd0\xcf\x11\xe0":
+		return nil, oldWorkbook.At(place)
+	case string(magic) == "%PDF":
+		return nil, notATable.At(place)
+	}
+	text, err := readCSV(place, file)
+	return []grid{text}, err
+}
+
+// rereadable gives random access to what is left of r. Only a stream is copied into memory.
+func rereadable(r io.Reader) (*io.SectionReader, error) {
+	if file, ok := r.(interface {
+		io.ReaderAt
+		io.Seeker
+	}); ok {
+		if start, err := file.Seek(0, io.SeekCurrent); err == nil {
+			end, err := file.Seek(0, io.SeekEnd)
+			return io.NewSectionReader(file, start, end-start), err
+		}
+	}
+	data, err := io.ReadAll(io.LimitReader(r, MaxFileBytes+1))
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), err
+}

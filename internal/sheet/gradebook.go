@@ -1,0 +1,223 @@
+package sheet
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"iter"
+	"math"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"zhubi/internal/exam"
+)
+
+const totalsSheet = "成绩"
+
+var studentColumnSpecs = []columnSpec{{"学号", 21}, {"姓名", 10}, {"班级", 12}}
+
+// gradebook writes the teacher's workbook. Details are streamed, and only each student's marks are kept.
+type gradebook struct {
+	*workbookWriter
+	report    Report
+	questions []exam.Question
+	students  []studentMarks
+	// Positions by id.
+	questionAt, studentAt map[string]int
+	unscored, toReview    int
+}
+
+type studentMarks struct {
+	exam.Student
+	marks []markCell
+}
+
+// markCell has no status when the input had no such answer.
+type markCell struct {
+	score  float64
+	status exam.Status
+	review bool
+}
+
+func writeScoresWorkbook(w io.Writer, report Report, scores iter.Seq[exam.Score]) error {
+	book, err := newWorkbookWriter(totalsSheet)
+	if err != nil {
+		return err
+	}
+	defer book.file.Close()
+	return book.writeScores(w, report, scores)
+}
+
+func (b *workbookWriter) writeScores(w io.Writer, report Report, scores iter.Seq[exam.Score]) error {
+	g := gradebook{workbookWriter: b, report: report, questionAt: map[string]int{}, studentAt: map[string]int{}}
+	for _, question := range report.Questions {
+		g.position(question)
+	}
+	if err := g.writeDetails(scores); err != nil {
+		return err
+	}
+	if err := g.writeTotals(); err != nil {
+		return err
+	}
+	if err := g.writeAbout(); err != nil {
+		return err
+	}
+	return b.file.Write(w)
+}
+
+// position returns a question's place among the columns, adding it if it is new.
+func (g *gradebook) position(question exam.Question) int {
+	i, known := g.questionAt[question.ID]
+	if !known {
+		i = len(g.questions)
+		g.questionAt[question.ID], g.questions = i, append(g.questions, question)
+	}
+	return i
+}
+
+// keep notes a score for the totals, and returns its question.
+func (g *gradebook) keep(s exam.Score) exam.Question {
+	question := exam.Question{ID: s.Answer.QuestionID}
+	question.MaxScore = s.MaxScore
+	column := g.position(question)
+	i, known := g.studentAt[s.Answer.Student.ID]
+	if !known {
+		i = len(g.students)
+		g.studentAt[s.Answer.Student.ID], g.students = i, append(g.students, studentMarks{Student: s.Answer.Student})
+	}
+	student := &g.students[i]
+	student.marks = append(student.marks, make([]markCell, len(g.questions)-len(student.marks))...)
+	student.marks[column] = markCell{s.Score, s.Status, s.NeedsReview}
+	return g.questions[column]
+}
+
+func statusText(status exam.Status, question exam.Question) string {
+	switch status {
+	case exam.Auto:
+		return "自动评分"
+	case exam.Teacher:
+		return "教师评分"
+	case exam.Blank:
+		return "未作答"
+	case exam.Unscored:
+		return "待评分"
+	}
+	if question.Optional {
+		return "未选做"
+	}
+	return "缺考"
+}
+
+// writeDetails gives each scoring point a row. The answer and its score stand on the first, so that columns add up.
+func (g *gradebook) writeDetails(scores iter.Seq[exam.Score]) error {
+	details := sheetWriter{book: g.workbookWriter, name: "明细", frozen: 2}
+	details.columns = append(append(details.columns, studentColumnSpecs...), []columnSpec{
+		{"题号", 8}, {"得分", 7}, {"满分", 7}, {"状态", 10}, {"需复核", 8}, {"把握", 7}, {"提示", 20}, {"学生作答", 50},
+		{"得分点", 40}, {"该点得分", 10}, {"该点分值", 10}, {"依据的原文", 40}, {"理由", 30},
+	}...)
+	const ofIdentity, ofAnswer = 4, 11
+	for s := range scores {
+		question, student := g.keep(s), s.Answer.Student
+		var score, confidence, review any
+		if s.HasScore() {
+			score, confidence = s.Score, rounded(s.Confidence, 100)
+		}
+		if s.NeedsReview {
+			review = "是"
+		}
+		whole := s
+		whole.Points = nil
+		cells := []any{g.text(student.ID), student.Name, student.Class, g.text(question.ID),
+			score, s.MaxScore, statusText(s.Status, question), review, confidence, whole.Explain(exam.Chinese), s.Answer.Text}
+		for i := range max(1, len(s.Points)) {
+			if i < len(s.Points) {
+				point, span := s.Points[i], ""
+				if point.Span != nil {
+					span = point.Span.Text
+				}
+				cells = append(cells[:ofAnswer], point.Text, point.Earned, point.Marks, span, exam.ReasonText(point, exam.Chinese))
+			}
+			if err := details.add(cells...); err != nil {
+				return err
+			}
+			clear(cells[ofIdentity:])
+		}
+	}
+	return details.finish()
+}
+
+func (g *gradebook) writeTotals() error {
+	totals := sheetWriter{book: g.workbookWriter, name: totalsSheet, frozen: 2}
+	totals.columns = append(append(totals.columns, studentColumnSpecs...), []columnSpec{{"总分", 8}, {"待评分题数", 12}, {"需复核题数", 12}}...)
+	for _, question := range g.questions {
+		title := question.ID
+		if title != "" && isDigit(rune(title[0])) {
+			title = "第" + title + "题"
+		}
+		totals.columns = append(totals.columns, columnSpec{fmt.Sprintf("%s（%s分）", title, exam.FormatMarks(question.MaxScore)), 15})
+	}
+	for _, student := range g.students {
+		if err := totals.add(g.totalsRow(student)...); err != nil {
+			return err
+		}
+	}
+	return totals.finish()
+}
+
+func (g *gradebook) totalsRow(student studentMarks) []any {
+	marks := make([]any, len(student.marks))
+	sum, scored, unscored, toReview := 0.0, 0, 0, 0
+	for i, mark := range student.marks {
+		switch mark.status {
+		case "":
+		case exam.Unscored:
+			marks[i], unscored = statusText(mark.status, g.questions[i]), unscored+1
+		case exam.Absent:
+			marks[i] = statusText(mark.status, g.questions[i])
+		default:
+			marks[i], sum, scored = mark.score, sum+mark.score, scored+1
+		}
+		if mark.review {
+			toReview++
+		}
+		if mark.review || mark.status == exam.Unscored {
+			marks[i] = excelize.Cell{StyleID: g.styles.attention, Value: marks[i]}
+		}
+	}
+	g.unscored, g.toReview = g.unscored+unscored, g.toReview+toReview
+	var total any = rounded(sum, 1e6)
+	switch {
+	case scored == 0 && unscored == 0:
+		total = statusText(exam.Absent, exam.Question{})
+	case scored == 0:
+		total = statusText(exam.Unscored, exam.Question{})
+	}
+	if unscored > 0 {
+		total = excelize.Cell{StyleID: g.styles.attention, Value: total}
+	}
+	return append([]any{g.text(student.ID), student.Name, student.Class, total, unscored, toReview}, marks...)
+}
+
+func rounded(value, perUnit float64) float64 { return math.Round(value*perUnit) / perUnit }
+
+func (g *gradebook) writeAbout() error {
+	about := sheetWriter{book: g.workbookWriter, name: "说明", columns: []columnSpec{{"项目", 14}, {"内容", 100}}}
+	rows := [][2]string{
+		{"评分方法", g.report.Method},
+		{"同义词词库", g.report.Thesaurus},
+		{"领域本体", cmp.Or(strings.Join(g.report.Ontologies, "、"), "无")},
+		{"概况", fmt.Sprintf("%d 名学生，%d 道题；%d 份作答待评分，%d 份需复核。", len(g.students), len(g.questions), g.unscored, g.toReview)},
+		{"总分", "只合计已有分数的题目。未作答记 0 分；待评分、缺考和未选做的题目没有分数。"},
+		{"黄色单元格", "待评分或需复核的作答，以及还有题目待评分的总分。"},
+	}
+	for _, warning := range g.report.Warnings {
+		rows = append(rows, [2]string{"提示", warning.Message(exam.Chinese)})
+	}
+	for _, row := range rows {
+		if err := about.add(row[0], excelize.Cell{StyleID: g.styles.wrapped, Value: row[1]}); err != nil {
+			return err
+		}
+	}
+	return about.finish()
+}

@@ -1,0 +1,249 @@
+package sheet
+
+import (
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"zhubi/internal/exam"
+)
+
+// Role is what a column of an answer sheet holds.
+type Role string
+
+// The roles. Their values are also the words that an override takes.
+const (
+	Ignored      Role = "ignore"
+	StudentID    Role = "student_id"
+	StudentName  Role = "name"
+	StudentClass Role = "class"
+	// QuestionID makes the layout long: one row an answer.
+	QuestionID  Role = "question_id"
+	AnswerText  Role = "answer"
+	TeacherMark Role = "teacher_score"
+	// Unmatched is a column that looks like a question but fits none. Reading refuses it until it is given a role.
+	Unmatched Role = "unmatched"
+)
+
+// Column is the reading of one column.
+type Column struct {
+	Header string
+	Role   Role
+	// Question is the id of the question that an AnswerText or TeacherMark column belongs to, in the wide layout.
+	Question string
+}
+
+// Mapping says how to read an answer sheet. It can be shown and corrected before [Mapping.Read].
+type Mapping struct {
+	// Columns has an entry for each column, from A. Several name columns, or answer columns of one question, are joined.
+	Columns []Column
+	// Warnings name the guesses made and the columns passed over.
+	Warnings []exam.Problem
+}
+
+// ReadAnswerTable finds the table of an answer sheet, for [DetectMapping].
+func ReadAnswerTable(name string, r io.Reader, questions []exam.Question, options AnswerOptions) (Table, error) {
+	index := IndexQuestions(questions)
+	overridden := map[string]bool{}
+	lettered := false
+	for header, target := range options.Columns {
+		overridden[Key(header)] = true
+		lettered = lettered || Role(target) == StudentID || Role(target) == StudentName
+	}
+	rate := func(row Row) int {
+		student, other := 0, 0
+		for _, cell := range row.Cells {
+			if len(cell) > 2000 || trim(cell) == "" {
+				continue
+			}
+			switch who := identityText(cell); {
+			case studentIDNames.Has(who) || nameNames.Has(who) || surnameNames.Has(who) || lettered && overridden[Key(cell)]:
+				student++
+			case answerNames.Has(cell) || questionIDNames.Has(cell) || overridden[Key(cell)] || isMetadata(cell) ||
+				index.Find(cell) >= 0 || parseHeading(cell).number != "":
+				other++
+			}
+		}
+		if student == 0 {
+			return 0
+		}
+		return student + other
+	}
+	t, err := ReadTable(name, r, TableSpec{Sheet: options.Sheet, Rate: rate, NoHeader: noAnswerHeader, SeveralSheets: severalAnswerSheets})
+	if err != nil {
+		return t, err
+	}
+	return joinSubheader(t), nil
+}
+
+// DetectMapping works out what each column holds. Overrides are as in [AnswerOptions].
+func DetectMapping(t Table, questions []exam.Question, overrides map[string]string) (Mapping, error) {
+	d := detector{Table: t, questions: questions, index: IndexQuestions(questions), inUse: t.filled()}
+	for i := range d.inUse {
+		d.columns = append(d.columns, Column{Header: t.Header.Cell(i)})
+	}
+	if err := d.override(overrides); err != nil {
+		return Mapping{}, err
+	}
+	if err := d.findFields(); err != nil {
+		return Mapping{}, err
+	}
+	if find(d.columns, QuestionID) < 0 {
+		d.matchQuestions()
+	}
+	for i, column := range d.columns {
+		if column.Role != "" {
+			continue
+		}
+		if t.Sheet == "" && i >= len(t.Header.Cells) {
+			// Left out of the mapping, these cells make Read refuse their row.
+			d.columns = d.columns[:i]
+			break
+		}
+		d.columns[i].Role = Ignored
+		if d.inUse[i] && !isMetadata(column.Header) {
+			d.warnings = append(d.warnings, columnNotRead.At(t.At(t.Header, i)))
+		}
+	}
+	return Mapping{Columns: d.columns, Warnings: d.warnings}, nil
+}
+
+// detector fills in columns. One whose role is still empty is open.
+type detector struct {
+	Table
+	questions []exam.Question
+	index     QuestionIndex
+	inUse     []bool
+	columns   []Column
+	warnings  []exam.Problem
+}
+
+func find(columns []Column, role Role) int {
+	return slices.IndexFunc(columns, func(c Column) bool { return c.Role == role })
+}
+
+func (d *detector) override(overrides map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(overrides)) {
+		columns := d.named(name)
+		if len(columns) == 0 {
+			return noSuchColumn.At(d.At(d.Header, -1), name)
+		}
+		for _, i := range columns {
+			switch target := trim(overrides[name]); Role(target) {
+			case Ignored, StudentID, StudentName, StudentClass, QuestionID, AnswerText, TeacherMark:
+				d.columns[i].Role = Role(target)
+			default:
+				if !d.assignByID(i, target) {
+					return unknownQuestion.At(d.At(d.Header, i), target)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// named returns the columns with this header, else the one with this letter, else those with nearly this header.
+func (d *detector) named(name string) []int {
+	for _, matches := range []func(int) bool{
+		func(i int) bool { return d.columns[i].Header == trim(name) },
+		func(i int) bool { return columnLetter(i) == name },
+		func(i int) bool { return Key(name) != "" && Key(d.columns[i].Header) == Key(name) },
+	} {
+		var found []int
+		for i := range d.columns {
+			if matches(i) {
+				found = append(found, i)
+			}
+		}
+		if found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// assignByID gives a column to the question that text names, as its answers (第1题) or its marks (第1题得分, 1:score).
+func (d *detector) assignByID(column int, text string) bool {
+	role, question := AnswerText, d.index.Find(text)
+	if match := markSuffix.FindStringSubmatch(strings.ToLower(fold(text))); question < 0 && match != nil {
+		role, question = TeacherMark, d.index.Find(match[1])
+	}
+	if question >= 0 {
+		d.assign(column, role, question)
+	}
+	return question >= 0
+}
+
+func (d *detector) assign(column int, role Role, question int) {
+	d.columns[column].Role, d.columns[column].Question = role, d.questions[question].ID
+}
+
+// best returns the open column that fits the names best, or -1. A filled column beats an empty one.
+func (d *detector) best(names Names, text func(header string) string) (int, error) {
+	ranks := make([]int, len(d.columns))
+	for i, column := range d.columns {
+		if column.Role != "" {
+			continue
+		}
+		// 学号 beside a survey's own “2、学号” is the one that the platform vouches for.
+		if ranks[i] = 2 * names.rank(text(column.Header)); ranks[i] > 0 && names.Has(column.Header) {
+			ranks[i]++
+		}
+		if ranks[i] > 0 && d.inUse[i] {
+			ranks[i] += 2 * len(names)
+		}
+	}
+	return d.bestColumn(ranks)
+}
+
+func (d *detector) findFields() (err error) {
+	claim := func(role Role, names Names, text func(string) string) int {
+		if err != nil {
+			return -1
+		}
+		var column int
+		if column, err = d.best(names, text); column >= 0 {
+			d.columns[column].Role = role
+		}
+		return column
+	}
+	open := func(role Role) bool { return find(d.columns, role) < 0 }
+	whole := func(header string) string { return header }
+	if open(StudentID) {
+		claim(StudentID, studentIDNames, identityText)
+	}
+	if open(StudentName) && claim(StudentName, surnameNames, whole) >= 0 {
+		claim(StudentName, slices.Concat(givenNames, Names{"名字"}), whole)
+	}
+	if open(StudentName) {
+		claim(StudentName, nameNames, identityText)
+	}
+	if open(StudentClass) {
+		claim(StudentClass, classNames, identityText)
+	}
+	if open(QuestionID) {
+		claim(QuestionID, questionIDNames, whole)
+	}
+	if open(QuestionID) && slices.ContainsFunc(d.Header.Cells, answerNames.Has) {
+		claim(QuestionID, stemNames, whole)
+	}
+	if open(QuestionID) && len(d.questions) > 1 {
+		return err
+	}
+	if open(AnswerText) {
+		claim(AnswerText, answerNames, whole)
+	}
+	if !open(AnswerText) && open(TeacherMark) && claim(TeacherMark, markNames, whole) < 0 {
+		if column := claim(TeacherMark, looseMarkNames, whole); column >= 0 && d.inUse[column] {
+			d.warnings = append(d.warnings, marksAssumed.At(d.At(d.Header, column), columnLetter(column)))
+		}
+	}
+	// With a single question, an answer column needs no number.
+	for i, column := range d.columns {
+		if open(QuestionID) && len(d.questions) == 1 && (column.Role == AnswerText || column.Role == TeacherMark) {
+			d.assign(i, column.Role, 0)
+		}
+	}
+	return err
+}

@@ -1,0 +1,149 @@
+package sheet
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"zhubi/internal/exam"
+)
+
+// excelDigits is how many digits of a number Excel keeps.
+const excelDigits = 15
+
+var scientificNumber = regexp.MustCompile(`^\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+$`)
+
+// roster says which student each row of an answer sheet belongs to.
+type roster struct {
+	students []exam.Student
+	// firstRow is the row on which each student first stands.
+	firstRow []Row
+	// ofRow is the student's position for each of the table's rows, or -1 for a row that is skipped.
+	ofRow []int
+}
+
+// studentColumns holds column indexes, -1 where the sheet has none. Without a number, the name identifies a student.
+type studentColumns struct {
+	id, class int
+	names     []int
+}
+
+func (c studentColumns) key() int {
+	if c.id < 0 {
+		return c.names[0]
+	}
+	return c.id
+}
+
+func (c studentColumns) read(row Row) exam.Student {
+	student := exam.Student{ID: Identifier(row.Cell(c.id)), Class: Identifier(row.Cell(c.class))}
+	for _, column := range c.names {
+		part := row.Cell(column)
+		if student.Name != "" && part != "" && part[0] < utf8.RuneSelf {
+			student.Name += " "
+		}
+		student.Name += part
+	}
+	for _, field := range []*string{&student.ID, &student.Name, &student.Class} {
+		if isBlankMarker(*field) {
+			*field = ""
+		}
+	}
+	if c.id < 0 {
+		student.ID = student.Name
+	}
+	return student
+}
+
+// readRoster identifies students by number, or by class and number when one number is in two classes.
+func readRoster(t Table, c studentColumns, warn *warnings) (roster, error) {
+	r := roster{ofRow: make([]int, len(t.Rows))}
+	byClass := numbersAreClassLocal(t, c, warn)
+	known := map[string]int{}
+	for i, row := range t.Rows {
+		if row.IsNote(c.key()) {
+			r.ofRow[i] = -1
+			warn.add(t.skipped(row))
+			continue
+		}
+		student := c.read(row)
+		switch {
+		case student.ID == "":
+			return r, noStudentID.At(t.At(row, c.key()))
+		case byClass && student.Class == "":
+			return r, noClass.At(t.At(row, c.class))
+		}
+		number := student.ID
+		if byClass {
+			student.ID = student.Class + "-" + number
+		}
+		position, seen := known[student.ID]
+		if !seen {
+			if scientificNumber.MatchString(number) {
+				return r, mangledStudentID.At(t.At(row, c.id), number)
+			}
+			position = len(r.students)
+			known[student.ID] = position
+			r.students, r.firstRow = append(r.students, student), append(r.firstRow, row)
+		}
+		r.ofRow[i] = position
+		earlier := &r.students[position]
+		earlier.Name, earlier.Class = cmp.Or(earlier.Name, student.Name), cmp.Or(earlier.Class, student.Class)
+		if differ(student.Name, earlier.Name) || byClass && student.Class != earlier.Class {
+			if isRounded(number) {
+				return r, mangledStudentID.At(t.At(row, c.id), number)
+			}
+			return r, sharedStudentID.At(t.At(row, c.key()), student.ID, describe(student), describe(*earlier), r.firstRow[position].Number)
+		}
+	}
+	if len(r.students) == 0 {
+		return r, noRows.At(t.At(t.Header, -1))
+	}
+	return r, r.checkRounding(t, c)
+}
+
+func differ(a, b string) bool { return a != b && a != "" && b != "" && Key(a) != Key(b) }
+
+func describe(student exam.Student) string { return excerpt(student.Class + " " + student.Name) }
+
+func numbersAreClassLocal(t Table, c studentColumns, warn *warnings) bool {
+	if c.class < 0 {
+		return false
+	}
+	classOf := map[string]string{}
+	for _, row := range t.Rows {
+		student := c.read(row)
+		if student.ID == "" || student.Class == "" || row.IsNote(c.key()) {
+			continue
+		}
+		if class, seen := classOf[student.ID]; !seen {
+			classOf[student.ID] = student.Class
+		} else if class != student.Class {
+			warn.add(classLocalNumbers.At(t.At(row, c.key()), student.ID, class, student.Class))
+			return true
+		}
+	}
+	return false
+}
+
+// isRounded reports whether a number has only zeros where Excel would have lost its digits.
+func isRounded(number string) bool {
+	return len(number) > excelDigits && allDigits(number) && strings.Trim(number[excelDigits:], "0") == ""
+}
+
+// checkRounding refuses long numbers that all end in zeros. One alone may be real.
+func (r roster) checkRounding(t Table, c studentColumns) error {
+	var rounded []Row
+	for _, row := range r.firstRow {
+		if number := Identifier(row.Cell(c.id)); isRounded(number) {
+			rounded = append(rounded, row)
+		} else if len(number) > excelDigits && allDigits(number) {
+			return nil
+		}
+	}
+	if len(rounded) < 2 {
+		return nil
+	}
+	return mangledStudentID.At(t.At(rounded[0], c.id), rounded[0].Cell(c.id))
+}

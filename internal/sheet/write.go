@@ -1,0 +1,117 @@
+package sheet
+
+import (
+	"bufio"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"zhubi/internal/exam"
+)
+
+// Format is a kind of output.
+type Format string
+
+// The formats.
+const (
+	// PlainCSV is UTF-8 for other programs.
+	PlainCSV Format = "plain-csv"
+	// CSV starts with a byte-order mark, without which Chinese Excel reads it as GBK.
+	CSV  Format = "csv"
+	XLSX Format = "xlsx"
+	JSON Format = "json"
+)
+
+// FormatOf takes the format from a path's extension. "-", standard output, is plain CSV.
+func FormatOf(path string) (Format, error) {
+	if path == "-" {
+		return PlainCSV, nil
+	}
+	format := Format(strings.TrimPrefix(strings.ToLower(filepath.Ext(path)), "."))
+	if format != CSV && format != XLSX && format != JSON {
+		return "", unknownFormat.At(exam.Place{File: path})
+	}
+	return format, nil
+}
+
+// WriteTable writes a small table. A cell is a string, int, float64, bool or nil, and strings stay text in a workbook.
+// JSON is an array of objects keyed by the header.
+func WriteTable(w io.Writer, format Format, header []string, rows [][]any) error {
+	switch format {
+	case PlainCSV, CSV:
+		out := newCSVWriter(w, format, header)
+		for _, row := range rows {
+			cells := make([]string, len(row))
+			for i, cell := range row {
+				cells[i] = cellText(cell)
+			}
+			if err := out.write(cells); err != nil {
+				return err
+			}
+		}
+		return out.flush()
+	case XLSX:
+		return writeWorkbookTable(w, header, rows)
+	case JSON:
+		objects := make([]map[string]any, len(rows))
+		for i, row := range rows {
+			objects[i] = map[string]any{}
+			for j, cell := range row[:min(len(row), len(header))] {
+				objects[i][header[j]] = cell
+			}
+		}
+		return json.NewEncoder(w).Encode(objects)
+	}
+	return unknownFormat.At(exam.Place{})
+}
+
+func cellText(cell any) string {
+	switch value := cell.(type) {
+	case nil:
+		return ""
+	case float64:
+		return exam.FormatMarks(value)
+	}
+	return fmt.Sprint(cell)
+}
+
+type csvWriter struct{ *csv.Writer }
+
+// newCSVWriter writes the header. The buffer keeps any error for the next write or the flush.
+func newCSVWriter(w io.Writer, format Format, header []string) csvWriter {
+	buffer := bufio.NewWriterSize(w, 64<<10)
+	if format == CSV {
+		_, _ = buffer.WriteString("\ufeff")
+	}
+	out := csvWriter{csv.NewWriter(buffer)}
+	_ = out.write(append([]string(nil), header...))
+	return out
+}
+
+// write changes cells, putting an apostrophe before any that a spreadsheet would run as a formula.
+func (w csvWriter) write(cells []string) error {
+	for i, cell := range cells {
+		if startsFormula(cell) {
+			cells[i] = "'" + cell
+		}
+	}
+	return w.Write(cells)
+}
+
+func (w csvWriter) flush() error {
+	w.Flush()
+	return w.Error()
+}
+
+func startsFormula(cell string) bool {
+	text := trim(cell)
+	first, size := utf8.DecodeRuneInString(text)
+	if first == '-' && allDigits(strings.Replace(text[size:], ".", "", 1)) {
+		return false
+	}
+	return strings.ContainsRune("=+-@＝＋－＠", first)
+}

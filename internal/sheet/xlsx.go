@@ -1,0 +1,238 @@
+package sheet
+
+import (
+	"archive/zip"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"io"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"zhubi/internal/exam"
+)
+
+// pictureText stands for a picture in or on an otherwise empty cell.
+const pictureText = "[图片]"
+
+type workbook struct {
+	*excelize.File
+	hasPictures bool
+}
+
+func readWorkbook(place exam.Place, file *io.SectionReader) ([]grid, error) {
+	grids, err := readSheets(place, file)
+	if err != nil && !errors.As(err, new(exam.Problem)) {
+		return nil, brokenWorkbook.At(place, err)
+	}
+	return grids, err
+}
+
+func readSheets(place exam.Place, file *io.SectionReader) ([]grid, error) {
+	archive, err := zip.NewReader(file, file.Size())
+	if err != nil {
+		return nil, err
+	}
+	var book workbook
+	var unzipped uint64
+	for _, part := range archive.File {
+		if unzipped += min(part.UncompressedSize64, MaxFileBytes+1); unzipped > MaxFileBytes {
+			return nil, fileTooLarge.At(place, MaxFileBytes>>20)
+		}
+		book.hasPictures = book.hasPictures || strings.Contains(part.Name, "media/")
+	}
+	// With equal limits, no part is spilled to a temporary file.
+	book.File, err = excelize.OpenReader(file, excelize.Options{UnzipSizeLimit: MaxFileBytes, UnzipXMLSizeLimit: MaxFileBytes})
+	if err != nil {
+		return nil, err
+	}
+	defer book.Close()
+	book.showAllDigits()
+	var grids []grid
+	cells := 0
+	for i, name := range book.GetSheetList() {
+		place.Sheet = name
+		visible, err := book.GetSheetVisible(name)
+		if err != nil {
+			return nil, err
+		}
+		g := grid{place: place, hidden: !visible, cells: cells}
+		if err := book.readSheet(i, &g); err != nil {
+			return nil, err
+		}
+		grids, cells = append(grids, g), g.cells
+	}
+	if len(grids) == 0 {
+		return nil, notATable.At(place)
+	}
+	return grids, nil
+}
+
+var roundingFormat = regexp.MustCompile(`^[#,]*0(\.[0#]+)?(E\+0+)?([_ ;\\]|$)`)
+
+// showAllDigits drops the number formats that round, so that a mark of 2.5 is not read as 3.
+// Other formats stay: they carry a student number's leading zeros, a percent sign or a date.
+func (b workbook) showAllDigits() {
+	if b.Styles == nil || b.Styles.CellXfs == nil {
+		return
+	}
+	rounding := map[int]bool{1: true, 2: true, 3: true, 4: true, 11: true, 37: true, 38: true, 39: true, 40: true, 48: true}
+	if b.Styles.NumFmts != nil {
+		for _, format := range b.Styles.NumFmts.NumFmt {
+			rounding[format.NumFmtID] = roundingFormat.MatchString(format.FormatCode)
+		}
+	}
+	for _, style := range b.Styles.CellXfs.Xf {
+		if style.NumFmtID != nil && rounding[*style.NumFmtID] {
+			*style.NumFmtID = 0
+		}
+	}
+}
+
+func (b workbook) readSheet(index int, g *grid) error {
+	source, err := b.sheetXML(index)
+	if err != nil {
+		return err
+	}
+	// The row iterator takes damaged XML for the end of the sheet. This second pass, beside it, reports the damage,
+	// and finds the merged cells without holding the whole sheet as a tree.
+	var layout struct {
+		XMLName xml.Name
+		Merged  []struct {
+			Ref string `xml:"ref,attr"`
+		} `xml:"mergeCells>mergeCell"`
+	}
+	checked := make(chan error, 1)
+	go func() { checked <- xml.Unmarshal(source, &layout) }()
+	if err := b.readRows(g); err != nil {
+		return err
+	}
+	if err := <-checked; err != nil {
+		return err
+	}
+	if b.hasPictures && layout.XMLName.Local == "worksheet" {
+		if err := b.markPictures(g); err != nil {
+			return err
+		}
+	}
+	for _, merged := range layout.Merged {
+		if err := g.fillDown(merged.Ref); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b workbook) sheetXML(index int) ([]byte, error) {
+	part := func(name string) []byte {
+		stored, _ := b.Pkg.Load(name)
+		data, _ := stored.([]byte)
+		return data
+	}
+	var links struct {
+		Relationship []struct {
+			ID     string `xml:"Id,attr"`
+			Target string `xml:",attr"`
+		}
+	}
+	if err := xml.Unmarshal(part("xl/_rels/workbook.xml.rels"), &links); err != nil {
+		return nil, err
+	}
+	for _, link := range links.Relationship {
+		if link.ID != b.WorkBook.Sheets.Sheet[index].ID {
+			continue
+		}
+		if name, absolute := strings.CutPrefix(link.Target, "/"); absolute {
+			return part(name), nil
+		}
+		return part(path.Join("xl", link.Target)), nil
+	}
+	return nil, errors.New("a sheet is missing")
+}
+
+func (b workbook) readRows(g *grid) error {
+	rows, err := b.Rows(g.place.Sheet)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for number := 1; rows.Next(); number++ {
+		cells, err := rows.Columns()
+		if err != nil {
+			return err
+		}
+		if err := g.add(number, cells); err != nil {
+			return err
+		}
+	}
+	return rows.Error()
+}
+
+func (b workbook) markPictures(g *grid) error {
+	names, err := b.GetPictureCells(g.place.Sheet)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		column, number, err := excelize.CellNameToCoordinates(name)
+		if err != nil {
+			return err
+		}
+		i, found := g.find(number)
+		if !found {
+			g.rows = slices.Insert(g.rows, i, Row{Number: number})
+		}
+		// Excel stores #VALUE! for a picture in a cell, and WPS its formula.
+		if text := g.rows[i].Cell(column - 1); text != "" && text != pictureText && text != "#VALUE!" && !strings.Contains(text, "DISPIMG(") {
+			g.warnings = append(g.warnings, pictureOverText.At(g.at(number, columnLetter(column-1))))
+		} else if err := g.set(i, column-1, pictureText); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fillDown repeats a merged cell on each row that it spans, as a class or a question number is meant to be.
+func (g *grid) fillDown(area string) error {
+	from, to, _ := strings.Cut(area, ":")
+	column, top, err := excelize.CellNameToCoordinates(from)
+	if err != nil {
+		return err
+	}
+	_, bottom, err := excelize.CellNameToCoordinates(cmp.Or(to, from))
+	if err != nil {
+		return err
+	}
+	first, found := g.find(top)
+	if !found {
+		return nil
+	}
+	for i := first + 1; i < len(g.rows) && g.rows[i].Number <= bottom; i++ {
+		if err := g.set(i, column-1, g.rows[first].raw(column-1)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *grid) find(number int) (index int, found bool) {
+	return slices.BinarySearchFunc(g.rows, number, func(row Row, number int) int { return row.Number - number })
+}
+
+func (g *grid) set(index, column int, text string) error {
+	row := &g.rows[index]
+	if text == "" {
+		return nil
+	}
+	more := max(0, column+1-len(row.Cells))
+	if err := g.reserve(row.Number, column+1, max(more, 1)); err != nil {
+		return err
+	}
+	row.Cells = append(row.Cells, make([]string, more)...)
+	row.Cells[column] = text
+	return nil
+}
