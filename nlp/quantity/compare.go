@@ -41,12 +41,17 @@ func Compare(expected, given Value) Relation {
 		}
 	case expected.growth != nil && given.growth != nil:
 		return compareGrowth(expected.growth, given.growth)
-	case expected.measure != nil && given.measure != nil && (expected.kind == Number || given.kind == Number):
+	case expected.readsAsNumberBeside(given) && given.readsAsNumberBeside(expected):
 		return compareMeasures(*expected.measure, *given.measure)
 	case expected.samples != nil && given.samples != nil && expected.samples.agree(given.samples):
 		return Equal
 	}
 	return unequal(expected, given)
+}
+
+// readsAsNumberBeside lets 5n be five newtons beside 5N, but not beside 5.
+func (v Value) readsAsNumberBeside(other Value) bool {
+	return v.kind == Number || v.measure != nil && other.HasUnit()
 }
 
 func unequal(expected, given Value) Relation {

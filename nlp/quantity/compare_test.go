@@ -27,7 +27,7 @@ var pairs = map[Relation]string{
 		U=IR ~ U=I/R | P=UIcosφ ~ P=UIsinφ | x=5 ~ x=6 | x≥0 ~ x>0 | x≥0 ~ x≤0 | x>2 ~ -x>-2 | M-m ~ m-M | U=IR ~ U=2IR
 		O(n) ~ O(n log n) | O(1) ~ O(n) | O(2^n) ~ O(3^n) | O(n+e) ~ O(n) | O(n+e) ~ O(ne) | O(log n) ~ O(√n) | O(2^n) ~ O(n!)
 		CO2 ~ SO2 | Fe3+ ~ Fe2+ | 2H2+O2=2H2O ~ H2+O2=H2O | U=IR ~ U=U`,
-	Unrelated: `5A ~ 7V | 220kV ~ 3 | a+b ~ x+y | x=5 ~ y=5 | 5 ~ x>5 | O(n) ~ 5 | NaCl ~ H2O | x+y=5 ~ 5 | U=IR ~ R=5 | x=2 ~ x²=4`,
+	Unrelated: `2 ~ 2n | 2n ~ 2 | 5A ~ 7V | 220kV ~ 3 | a+b ~ x+y | x=5 ~ y=5 | 5 ~ x>5 | O(n) ~ 5 | NaCl ~ H2O | x+y=5 ~ 5 | U=IR ~ R=5 | x=2 ~ x²=4`,
 }
 
 func eachPair(list string, visit func(expected, given string)) {
@@ -53,7 +53,7 @@ func TestKinds(t *testing.T) {
 	for want, list := range map[Kind]string{
 		Number:  "3|三|220v|5m|1/2|根号2|50%",
 		Formula: "2n|x=5|O(1)|H2O|U/R|n-1|mgh/2|sinx",
-		0: "|GPS|S1|S2|x|C++|TCP/IP|COVID-19|algorithm|login|cost|sing|using|tank|sin|一般|千万|十分|万一|一次|3个|3-5|2024/1/2|1/0|(1+|电压|IPv4|CPU|" +
+		0: "|GPS|S1|S2|x|C++|TCP/IP|COVID-19|algorithm|login|cost|sing|using|tank|sin|一般|千万|十分|万一|一次|3个|3-5|2024/1/2|1/0|(1+|电压|IPv4|1010101010101010|CPU|" +
 			strings.Repeat("(", 10000) + "1" + strings.Repeat(")", 10000) + "|" +
 			strings.Repeat("(", MaxDepth+1) + "1" + strings.Repeat(")", MaxDepth+1),
 	} {

@@ -2,6 +2,9 @@ package quantity
 
 import "math"
 
+// maxDigits is the longest integer that is still compared exactly. A longer one is a code, to compare as text.
+const maxDigits = 13
+
 // A measure is a number and its unit. A fraction or root has no last digit, so its step is 0.
 type measure struct {
 	literal
@@ -14,6 +17,9 @@ func (m *measure) hasUnit() bool { return m.unit.dimension != dimension{} }
 // parseMeasure reads a constant and the unit after it, or returns nil.
 func parseMeasure(text []rune) *measure {
 	l, end := readScientific(text)
+	if l.digits > maxDigits && !l.decimal {
+		return nil
+	}
 	if m := withUnit(l, text, end); m != nil {
 		return m
 	}

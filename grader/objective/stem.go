@@ -1,0 +1,100 @@
+package objective
+
+import (
+	"regexp"
+	"strings"
+
+	"zhubi/nlp"
+)
+
+// maxOptions is how many letters, from A, can name an option.
+const maxOptions = 10
+
+// A stem is what a question's text says about its answer.
+type stem struct {
+	text    string
+	options []string // from A on
+	// following has the text after each blank, up to the next.
+	following  []string
+	underlined bool
+}
+
+var (
+	blankMark    = pattern(`_{2,}(?: ?(?:\(\d\d?\)|[①-⑳]|\d\d?|▲) ?_{2,})?|\(\s?_*\s?\)|【\s?】`)
+	optionStyles = [...]func() *regexp.Regexp{
+		pattern(`([A-J]) ?[.:]`), pattern(`([A-J])、`), pattern(`\(?([A-J])\)`), pattern(`([A-J]) ?[.:、)]`),
+		pattern(`(?:^|\s)([A-J])`), pattern(`(?:^|\s)\(?([a-j])[.、)]`),
+	}
+)
+
+func readStem(original string) stem {
+	s := stem{text: nlp.Normalise(original).String()}
+	body := s.text
+	for _, style := range optionStyles {
+		if options, start := readOptions(s.text, style()); len(options) > len(s.options) {
+			s.options, body = options, s.text[:start]
+		}
+	}
+	previous := 0
+	for _, m := range blankMark().FindAllStringIndex(body, -1) {
+		mark, before, after := body[m[0]:m[1]], lastRune(body[:m[0]]), firstRune(body[m[1]:])
+		if mark == "()" && isLatin(before) || mark == "__" && (isLatin(before) || isIdentifier(body[m[1]:]) && isLatin(after)) {
+			continue // code: main(), __init__
+		}
+		if s.following != nil {
+			s.following[len(s.following)-1] = body[previous:m[0]]
+		}
+		s.following, previous = append(s.following, body[m[1]:]), m[1]
+		s.underlined = s.underlined || strings.Contains(mark, "_")
+	}
+	return s
+}
+
+// isIdentifier reports whether the text goes on as the init__ of __init__ does.
+func isIdentifier(text string) bool {
+	return strings.HasPrefix(strings.TrimLeftFunc(text, isLatin), "__")
+}
+
+// readOptions finds the last of the longest runs of A, B, C… in which each letter has some text.
+func readOptions(text string, style *regexp.Regexp) (options []string, start int) {
+	var marks [][]int
+	for _, m := range style.FindAllStringSubmatchIndex(text, -1) {
+		before := lastRune(text[:m[2]])
+		inProse := nlp.IsHan(before) && text[m[3]:m[1]] == "、" // 维生素A、维生素B、
+		if !isLatin(before) && !inProse && (m[1] > m[3] || !isLatin(firstRune(text[m[1]:]))) {
+			marks = append(marks, m)
+		}
+	}
+	letter := func(m []int) int { return int(text[m[2]]|0x20) - 'a' }
+	for i, first := range marks {
+		if letter(first) != 0 {
+			continue
+		}
+		var run []string
+		last := first
+		for _, m := range marks[i+1 : min(len(marks), i+4*maxOptions)] {
+			if letter(m) == len(run)+1 {
+				option := strings.Trim(text[last[1]:m[0]], " \n;,。")
+				if option == "" {
+					break
+				}
+				run, last = append(run, option), m
+			}
+		}
+		final, _, _ := strings.Cut(strings.TrimLeft(text[last[1]:], " \n"), "\n")
+		if len(run) > 0 && len(run)+1 >= len(options) {
+			options, start = append(run, strings.Trim(final, " ;,。")), first[0]
+		}
+	}
+	return options, start
+}
+
+// listsBlanks reports whether blanks stand side by side (____、____和____), so that their order may not matter.
+func (s stem) listsBlanks() bool {
+	for _, between := range s.following {
+		if between = strings.TrimSpace(between); between != "" && strings.Contains("、,和与以及", between) {
+			return true
+		}
+	}
+	return false
+}
