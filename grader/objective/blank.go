@@ -11,6 +11,8 @@ import (
 // missingUnitCredit is the share of a blank that the right number earns without its unit.
 const missingUnitCredit = 0.5
 
+var shortDecimal = pattern(`(?:^|[^\d.])(?:\d\.\d|0\.0*\d\d?)(?:$|\D)`)
+
 type blank struct {
 	expected string
 	accepted []accepted
@@ -77,8 +79,10 @@ func (b *blank) prepare(text string) accepted {
 	for _, form := range []string{text, strings.TrimRight(text, "个种次条项名位倍只对"), a.bare} {
 		if v, ok := quantity.Parse(form); ok {
 			a.value = v
-			if withUnit, ok := quantity.Parse(form + b.unit); ok && !v.HasUnit() && !strings.ContainsAny(form, "%万亿") && !strings.HasPrefix(form, "百分") && b.unit != "" && isPlainNumber(form, v) {
-				a.value = withUnit
+			if b.unit != "" && isPlainNumber(form, v) {
+				if withUnit, ok := quantity.Parse(form + b.unit); ok {
+					a.value = withUnit
+				}
 			}
 			break
 		}
@@ -88,7 +92,8 @@ func (b *blank) prepare(text string) accepted {
 
 // isPlainNumber accepts 5 and x=5, but no formula whose last letters could run into a unit.
 func isPlainNumber(text string, v quantity.Value) bool {
-	return v.Kind() == quantity.Number || isDigit(lastRune(text))
+	scaled := v.HasUnit() || strings.ContainsAny(text, "%万亿") || strings.HasPrefix(text, "百分")
+	return !scaled && (v.Kind() == quantity.Number || isDigit(lastRune(text)))
 }
 
 func (b *blank) judge(text string) judgement {
@@ -160,7 +165,7 @@ func (b *blank) compare(expected, given accepted) judgement {
 	case want == got: // pH is PH, but Co is not CO
 		mixed := func(s string) bool { return s != want && s != strings.ToUpper(s) }
 		return judgement{credit: 1, doubtful: expected.value.Kind() != 0 || len(want) == 2 && (mixed(expected.bare) || mixed(given.bare))}
-	case sameVerdict(want, got), b.sameTerm != nil && got != "" && b.sameTerm(want, got):
+	case signOf(want) == signOf(got), sameVerdict(want, got), b.sameTerm != nil && got != "" && b.sameTerm(want, got):
 		return judgement{credit: 1}
 	}
 	// A value written in a way that could not be read may still be right.
@@ -173,7 +178,9 @@ func (b *blank) compareValues(expected, given accepted) judgement {
 	case quantity.Equal:
 		copied := strings.ContainsAny(given.bare, "+×*÷^²(") && strings.Contains(b.stem, given.bare)
 		unasked := given.value.HasUnit() && !expected.value.HasUnit() && expected.value.Kind() == quantity.Number
-		return judgement{credit: 1, doubtful: unasked || (b.strictForm || copied) && expected.bare != strings.TrimSuffix(given.bare, b.unit)}
+		// 0.25 rounds to 0.3, but a key so short is as likely to be exact.
+		loose := shortDecimal().MatchString(expected.bare) && quantity.Compare(given.value, expected.value) != quantity.Equal
+		return judgement{credit: 1, doubtful: unasked || loose || (b.strictForm || copied) && expected.bare != strings.TrimSuffix(given.bare, b.unit)}
 	case quantity.MissingUnit:
 		return judgement{credit: missingUnitCredit, doubtful: true}
 	case quantity.WrongUnit: // 5S for 5s is a slip; 5mΩ for 5MΩ is not
@@ -207,6 +214,25 @@ func isGenotype(word string) bool {
 		}
 	}
 	return true
+}
+
+// signOf gives one spelling to a comparison, so that 大于 answers >.
+func signOf(text string) string {
+	switch text {
+	case "大于":
+		return ">"
+	case "小于":
+		return "<"
+	case "等于":
+		return "="
+	case "大于等于", "大于或等于", "不小于", ">=":
+		return "≥"
+	case "小于等于", "小于或等于", "不大于", "<=":
+		return "≤"
+	case "不等于", "!=":
+		return "≠"
+	}
+	return text
 }
 
 // sameVerdict lets √ answer 对. Letters are left out, since N and F are also newtons and force.

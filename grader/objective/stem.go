@@ -23,7 +23,7 @@ var (
 	blankMark    = pattern(`_{2,}(?: ?(?:\(\d\d?\)|[①-⑳]|\d\d?|▲) ?_{2,})?|\(\s?_*\s?\)|【\s?】`)
 	optionStyles = [...]func() *regexp.Regexp{
 		pattern(`([A-J]) ?[.:]`), pattern(`([A-J])、`), pattern(`\(?([A-J])\)`), pattern(`([A-J]) ?[.:、)]`),
-		pattern(`(?:^|\s)([A-J])`), pattern(`(?:^|\s)\(?([a-j])[.、)]`),
+		pattern(`(?:^|[\s)?:。])([A-J])`), pattern(`(?:^|\s)\(?([a-j])[.、)]`),
 	}
 )
 

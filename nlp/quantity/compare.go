@@ -29,6 +29,18 @@ func (r Relation) String() string {
 
 // Compare relates a given value to the expected one. It is not symmetric: 3.1416 answers 3.14, but not the reverse.
 func Compare(expected, given Value) Relation {
+	relation := compareAsWritten(expected, given)
+	switch {
+	case relation == Equal && expected.statement == nil && given.statement == nil && expected.bothSigns != given.bothSigns:
+		return Different
+	case relation != Equal && given.raised != nil && Compare(expected, *given.raised) == Equal,
+		relation != Equal && expected.raised != nil && Compare(*expected.raised, given) == Equal:
+		return Equal
+	}
+	return relation
+}
+
+func compareAsWritten(expected, given Value) Relation {
 	switch {
 	case expected.statement != nil || given.statement != nil:
 		return compareStatements(expected, given)
@@ -92,7 +104,7 @@ func compareStatements(expected, given Value) Relation {
 			return results
 		case numeric && e.subject != "" && given.variables == nil:
 			return results
-		case numeric && e.subject != "":
+		case numeric && e.subject != "" && (e.result.variables == nil || !e.sameAs(g)):
 			return Unrelated // another variable's value, or working that has not reached one
 		}
 	}

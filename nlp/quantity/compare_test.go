@@ -9,7 +9,7 @@ import (
 var pairs = map[Relation]string{
 	Equal: `50% ~ 0.5 | 0.5 ~ 百分之五十 | 百分之五十 ~ 1/2 | 1 kV ~ 1000 V | 1000V ~ 1千伏 | 3 ~ 三 | 2 ~ 两 | 20 ~ 二十
 		220kV ~ 220KV | 220kV ~ 220kv | 220V ~ 220v | 5N ~ 5n | 105 ~ 一百零五 | 350 ~ 三百五 | 1.4亿 ~ 140,000,000 | 3.14 ~ 三点一四
-		3.14 ~ 3.1416 | 3.14 ~ π | 1/3 ~ 0.333 | 根号2 ~ 1.414 | 33.3% ~ 三分之一 | 1949年 ~ 1949 | 1949 ~ 一九四九年
+		3.14 ~ 3.1416 | 3.14 ~ π | 1/3 ~ 0.333 | 根号2 ~ 1.414 | 33.3% ~ 三分之一 | 1949年 ~ 1949 | 1949 ~ 一九四九年 | 1949 ~ 一九四九
 		3×10^8m/s ~ 300000km/s | 3×10⁸ ~ 3e8 | 3×10^8 ~ 3x10^8 | 36km/h ~ 10米每秒 | 1g/cm³ ~ 1000kg/m3 | 1kW·h ~ 3.6MJ | 2kWh ~ 2度
 		-5℃ ~ 零下五摄氏度 | 0℃ ~ 273.15K | 25℃ ~ 25度 | 30° ~ π/6 | 1KB ~ 1024字节 | 1L ~ 1立方分米 | 4200J/(kg·℃) ~ 4.2kJ/(kg·K)
 		9.8m/s² ~ 9.8N/kg | 0.1mol/L ~ 100mmol/l | 5 ~ 5m | 100MVA ~ 100兆伏安 | 50Mvar ~ 50MVAR | 1024 ~ 2的10次方 | 0.5 ~ sin30°
@@ -19,14 +19,16 @@ var pairs = map[Relation]string{
 		5 ~ x=5 | x=5 ~ 5 | x=5 ~ 5=x | 2A ~ I=U/R=2A | U=IR ~ U=IR=10V | I=2A ~ I=2000mA | f(x)=2x+1 ~ 1+2x | 1/f=1/u+1/v ~ f=uv/(u+v)
 		x≥0 ~ 0<=x | x>2 ~ 2x-4>0 | -1<x<3 ~ 3>x>-1 | x≠1 ~ x!=1 | F=GMm/r² ~ F=GmM/r^2
 		O(n) ~ o(n) | O(n) ~ 0(N) | O(n²) ~ O(3n^2+n) | O(n²) ~ O(n2) | O(n log n) ~ O(nlog2n) | O(n+e) ~ O(e+2n) | O(1) ~ O(2) | O(n) ~ T(n)=O(n)
-		CO₂ ~ CO2 | Fe³⁺ ~ Fe3+ | 2H2+O2=2H2O ~ O₂+2H₂=2H₂O | nlogn ~ n*log(n) | 2√2 ~ √8 | 0 ~ 0.0 | 0.3 ~ 0.1+0.2`,
+		CO₂ ~ CO2 | Fe³⁺ ~ Fe3+ | 2H2+O2=2H2O ~ O₂+2H₂=2H₂O | nlogn ~ n*log(n) | 2√2 ~ √8 
+		E=mc² ~ E=mc2 | n²+n ~ n2+n | ±2 ~ x=±2 | pH=7 ~ 7 | Ek=1/2mv² ~ mv²/2 | ΔU=QX/U ~ XQ/U | F=2mg ~ mg=F/2 | 10+j30 ~ 10+30j
+		O(V+E) ~ O(|V|+|E|) | O(n²) ~ O(n平方) | 0 ~ 0.0 | 0.3 ~ 0.1+0.2`,
 	WrongUnit:   `5MΩ ~ 5mΩ | 220kV ~ 220V | 5A ~ 5V | 10MW ~ 10Mvar | 5mv ~ 5MV | 50 ~ 50% | 3m² ~ 3m | 25℃ ~ 25K | 8MB ~ 8Mb`,
 	MissingUnit: `220kV ~ 220 | 50% ~ 50 | 五十赫兹 ~ 50 | 30° ~ 30`,
 	Different: `1949 ~ 1950 | 1949 ~ 1949.2 | 3.1416 ~ 3.14 | 3.14 ~ 3.146 | 1/3 ~ 0.33 | 5 ~ -5 | 220kV ~ 110kV | 0.5 ~ 7/15
 		1.6×10^-19C ~ 1.6×10^-18C | 13800138000 ~ 13800138001 | 2^10 ~ 1.02×10³ | n(n+1)/2 ~ n(n-1)/2 | 2n ~ n² | 2n ~ 3n
 		U=IR ~ U=I/R | P=UIcosφ ~ P=UIsinφ | x=5 ~ x=6 | x≥0 ~ x>0 | x≥0 ~ x≤0 | x>2 ~ -x>-2 | M-m ~ m-M | U=IR ~ U=2IR
 		O(n) ~ O(n log n) | O(1) ~ O(n) | O(2^n) ~ O(3^n) | O(n+e) ~ O(n) | O(n+e) ~ O(ne) | O(log n) ~ O(√n) | O(2^n) ~ O(n!)
-		CO2 ~ SO2 | Fe3+ ~ Fe2+ | 2H2+O2=2H2O ~ H2+O2=H2O | U=IR ~ U=U`,
+		CO2 ~ SO2 | Fe3+ ~ Fe2+ | 2H2+O2=2H2O ~ H2+O2=H2O | U=IR ~ U=U | x=±2 ~ x=2 | sin²x ~ sin2x`,
 	Unrelated: `2 ~ 2n | 2n ~ 2 | 5A ~ 7V | 220kV ~ 3 | a+b ~ x+y | x=5 ~ y=5 | 5 ~ x>5 | O(n) ~ 5 | NaCl ~ H2O | x+y=5 ~ 5 | U=IR ~ R=5 | x=2 ~ x²=4`,
 }
 
@@ -53,7 +55,7 @@ func TestKinds(t *testing.T) {
 	for want, list := range map[Kind]string{
 		Number:  "3|三|220v|5m|1/2|根号2|50%",
 		Formula: "2n|x=5|O(1)|H2O|U/R|n-1|mgh/2|sinx",
-		0: "|GPS|S1|S2|x|C++|TCP/IP|COVID-19|algorithm|login|cost|sing|using|tank|sin|一般|千万|十分|万一|一次|3个|3-5|2024/1/2|1/0|(1+|电压|IPv4|1010101010101010|CPU|" +
+		0: "|GPS|S1|S2|x|C++|TCP/IP|COVID-19|algorithm|login|cost|sing|using|tank|sin|一般|千万|十分|万一|一次|3个|3-5|2024/1/2|1/0|(1+|电压|IPv4|110/10kV|1010101010101010|CPU|" +
 			strings.Repeat("(", 10000) + "1" + strings.Repeat(")", 10000) + "|" +
 			strings.Repeat("(", MaxDepth+1) + "1" + strings.Repeat(")", MaxDepth+1),
 	} {

@@ -38,6 +38,17 @@ func parseMeasure(text []rune) *measure {
 	return withUnit(literal{value: real(x)}, text, p.at)
 }
 
+// isVoltagePair recognises 110/10kV and 220/380V, which are no fractions.
+func isVoltagePair(text []rune) bool {
+	first, slash := readLiteral(text, 0)
+	if first.value < 10 || runeAt(text, slash) != '/' {
+		return false
+	}
+	_, end := readLiteral(text, slash+1)
+	u, _ := readUnit(text, skip(text, end, isSpace))
+	return u.dimension == voltage()
+}
+
 // readScientific reads a signed number with its power of ten.
 func readScientific(text []rune) (literal, int) {
 	start := afterAny(text, 0, "-", "−", "负", "零下", "+")

@@ -98,7 +98,7 @@ func readExponent(text []rune, at int) (power, end int) {
 	if start == at || end == start {
 		return 0, at
 	}
-	next := end
+	var next int
 	switch opening := text[start-1]; {
 	case isOpening(opening):
 		next = after(text, end, string(closerOf(opening)))
@@ -162,7 +162,7 @@ func magnitude(r rune) float64 {
 func readChinese(text []rune, at int) (literal, int) {
 	l := literal{step: 1}
 	end := skip(text, at, isChineseDigit)
-	if end-at == 4 && runeAt(text, end) == '年' { // 一九四九年
+	if end-at == 4 && (end == len(text) || text[end] == '年') { // 一九四九年
 		for _, r := range text[at:end] {
 			l.value = l.value*10 + chineseDigit(r)
 		}

@@ -139,9 +139,9 @@ func (p *parser) exponent() *node {
 		return constant(0.5)
 	case p.take("的立方根"):
 		return constant(1.0 / 3)
-	case p.take("的平方"):
+	case p.take("的平方"), !p.constant && p.take("平方"):
 		return constant(2)
-	case p.take("的立方"):
+	case p.take("的立方"), !p.constant && p.take("立方"):
 		return constant(3)
 	}
 	if start, end := p.at, powerEnd(p.text, p.at); end > start+3 && !p.failed {
@@ -254,6 +254,12 @@ func (p *parser) logBase() *node {
 
 // variable reads a letter with its index. Case is forgiven unless the token uses both, as GMm/r² does.
 func (p *parser) variable() *node {
+	if r, next := p.text[p.at], runeAt(p.text, p.at+1); r == 'Δ' && isLetter(next) && next != r { // ΔU is one variable
+		p.at++
+		n := p.variable()
+		n.name = "Δ" + n.name
+		return n
+	}
 	letter := p.text[p.at]
 	if lower := unicode.ToLower(letter); !p.usesAsVariable(lower) {
 		letter = lower
@@ -263,6 +269,8 @@ func (p *parser) variable() *node {
 	switch r := runeAt(p.text, p.at); {
 	case p.growth && isDigit(r):
 		return apply("^", &node{op: "variable", name: string(letter)}, p.primary())
+	case letter == 'j' && isDigit(r): // 10+j30
+		return apply("*", &node{op: "variable", name: "j"}, p.primary())
 	case r == '_' && runeAt(p.text, p.at+1) == '{':
 		p.at = after(p.text, skip(p.text, p.at+2, isWordPart), "}")
 	case r == '_' && isLetter(runeAt(p.text, p.at+1)):

@@ -59,7 +59,7 @@ func scanLaTeX(text []rune, at int) int {
 
 // scanChinese accepts Chinese numerals only where they cannot be part of an ordinary word.
 func scanChinese(text []rune, at int) int {
-	if previous := runeAt(text, at-1); isChineseDigit(previous) || previous == '第' {
+	if previous := runeAt(text, at-1); isChineseDigit(previous) || oneOf(previous, "第唯统单之同") {
 		return at
 	}
 	start := afterAny(text, at, "负", "零下")
@@ -84,6 +84,9 @@ func scanChinese(text []rune, at int) int {
 // powerEnd is the end of the 的平方 or 的n-1次方 at `at`, or `at`.
 func powerEnd(text []rune, at int) int {
 	if runeAt(text, at) != '的' {
+		if isLetter(runeAt(text, at-1)) {
+			return afterAny(text, at, "平方", "立方")
+		}
 		return at
 	}
 	if end := afterAny(text, at, "的平方根", "的立方根", "的平方", "的立方"); end > at {
@@ -175,6 +178,10 @@ func (s *scanner) operand() bool {
 			s.at, s.last, s.algebraic, signs = skip(s.text, s.at+1, isSpace), nothing, true, 0
 			continue
 		}
+		if r == '|' && s.depth > 0 { // O(|V|+|E|)
+			s.at++
+			continue
+		}
 		if isWordPart(r) {
 			break
 		}
@@ -260,6 +267,8 @@ func (s *scanner) suffixes() bool {
 		case isSuperscript(r), r == '!' && s.isFactorial():
 			s.at++
 			s.markOperator()
+		case r == '|' && s.depth > 0:
+			s.at++
 		case r == '%' || r == '‰':
 			s.at, s.last = s.at+1, measured
 		case s.depth > 0 && runeAt(s.text, spaced) == closerOf(s.text[s.groups[s.depth-1].opening]):

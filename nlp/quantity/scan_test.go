@@ -21,7 +21,7 @@ func tokens(sentence string) (found []string) {
 const wholeTokens = `220kV|220 kV|220千伏|3.5%|-5℃|1,000|3×10^8m/s|1/2|O(n)|O(n log n)|n(n+1)/2|(2n + 1 )/ 3|n²+n|2的n次方|` +
 	`n的平方|根号2|百分之五十|三分之一|五十赫兹|P=UIcosφ|x≥0|H2O|CO₂|C++|GPS|S1|O(1)|0(n)|O(log₂n)|Ca(OH)2|Fe3+|` +
 	`4.2×10³J/(kg·℃)|9.8米每二次方秒|零下五摄氏度|1.4亿|$\frac{1}{2}$|\frac{a+b}{2}|2的n-1次方|(a+b)(a-b)|(-2)^2|sin x|n log n|` +
-	`-1<x<=3|I=U/R=2A|2H2+O2=2H2O|n!|1949年|30°|5 m/s²|一百一十千伏|algorithm|f(x)=2x+1|3x10^8|2πr|2的10次方字节|(a+b)²|CH3COOH`
+	`-1<x<=3|I=U/R=2A|2H2+O2=2H2O|n!|1949年|30°|5 m/s²|一百一十千伏|algorithm|f(x)=2x+1|3x10^8|2πr|2的10次方字节|(a+b)²|CH3COOH|O(n平方)|±5%`
 
 func TestScanKeepsTokensWhole(t *testing.T) {
 	for token := range strings.SplitSeq(wholeTokens, "|") {
@@ -35,7 +35,7 @@ func TestScanKeepsTokensWhole(t *testing.T) {
 
 func TestScanLeavesProse(t *testing.T) {
 	for sentence, want := range map[string]string{
-		"一般一定十分三角形千万万一二叉树一次一度一元二次方程十二指肠百度五四运动第二十条": "",
+		"一般一定十分三角形千万万一二叉树一次一度一元二次方程十二指肠百度五四运动第二十条,三伏天,九牛一毛,唯一的平方": "",
 		"1.电压(2)电流3)功率":                  "1|2|3",
 		"(1)x=5(2)y=3":                   "1|x=5|2|y=3",
 		"(1)A(2)B":                       "1|A|2|B",
@@ -74,9 +74,15 @@ func TestScanDoesNotAllocate(t *testing.T) {
 }
 
 func BenchmarkScan(b *testing.B) {
-	text := []rune(prose)
-	for b.Loop() {
-		scanEverywhere(text)
+	for name, sentence := range map[string]string{
+		"words": "植物通过光合作用把光能转化为化学能,储存在有机物中。", "mixed": prose, "endless": strings.Repeat("a+", 5000),
+	} {
+		text := []rune(sentence)
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				scanEverywhere(text)
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(text)), "ns/position")
+		})
 	}
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(text)), "ns/position")
 }

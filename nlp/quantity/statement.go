@@ -89,6 +89,8 @@ func parseStatement(text []rune, texts [][]rune, signs []rune) (Value, bool) {
 	s.result = &members[last]
 	if first.isVariable() {
 		s.subject = first.tree.name
+	} else if name := texts[0]; isLetter(name[0]) && skip(name, 0, isWordPart) == len(name) && (s.result.kind == Number || isLower(name[len(name)-1])) {
+		s.subject = string(name) // pH=7, Ek=mv²/2
 	}
 	for last > 1 && members[last].kind == Number { // U=IR=2×5=10V states U=IR
 		last--

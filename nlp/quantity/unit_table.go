@@ -25,6 +25,8 @@ const (
 
 type dimension [dimensions]int8
 
+func voltage() dimension { return dimension{length: 2, mass: 1, duration: -3, current: -1} }
+
 // unitRow is a unit with its symbols, its Chinese names and the prefixes that it takes in practice.
 type unitRow struct {
 	symbols, names, prefixes string
@@ -70,7 +72,7 @@ func unitRows() []unitRow {
 		{"var", "乏", "kM", 1, dimension{length: 2, mass: 1, duration: -3, reactive: 1}},
 		{"A", "安 安培", "nμmk", 1, dimension{current: 1}},
 		{"C", "库仑", "nμm", 1, charge}, {"Ah", "安时", "m", 3600, charge},
-		{"V", "伏 伏特", "μmkM", 1, dimension{length: 2, mass: 1, duration: -3, current: -1}},
+		{"V", "伏 伏特", "μmkM", 1, voltage()},
 		{"Ω \u2126 ohm", "欧 欧姆", "μmkMG", 1, dimension{length: 2, mass: 1, duration: -3, current: -2}},
 		{"S", "西门子", "", 1, dimension{length: -2, mass: -1, duration: 3, current: 2}},
 		{"F", "法拉", "pnμm", 1, dimension{length: -2, mass: -1, duration: 4, current: 2}},

@@ -28,6 +28,8 @@ type Value struct {
 	growth    *[samplePoints]float64
 	statement *statement
 	chemical  string
+	bothSigns bool     // ±2
+	raised    *Value   // the reading in which mc2 is mc² with its superscript lost
 	variables []string // or the elements of a chemical formula
 }
 
@@ -53,11 +55,36 @@ func Parse(token string) (Value, bool) {
 	if v, ok := parseChemical(text); ok {
 		return v, true
 	}
+	v, ok := parseMath(text)
+	if raised := restorePowers(text); ok && raised != nil && v.kind == Formula {
+		if other, ok := parseMath(raised); ok {
+			v.raised = &other
+		}
+	}
+	return v, ok
+}
+
+// restorePowers raises each 2 or 3 that directly follows a variable or bracket. It returns nil if there is none.
+func restorePowers(text []rune) (raised []rune) {
+	for i := 0; i < len(text); i++ {
+		if end := functionEnd(text, i); end > i {
+			i = end // sin2x and log2n mean what they say
+		} else if r, before := text[i], runeAt(text, i-1); (r == '2' || r == '3') && (isLetter(before) || before == ')') && !isDigit(runeAt(text, i+1)) {
+			if raised == nil {
+				raised = slices.Clone(text)
+			}
+			raised[i] = r - '2' + '²'
+		}
+	}
+	return raised
+}
+
+func parseMath(text []rune) (Value, bool) {
 	members, signs := splitStatement(text)
 	if len(signs) > 0 {
 		return parseStatement(text, members, signs)
 	}
-	if isName(text) {
+	if isName(text) || isVoltagePair(text) {
 		return Value{}, false
 	}
 	return parseMember(text, text)
@@ -121,6 +148,11 @@ func parseMember(text, whole []rune) (Value, bool) {
 	if v, ok := parseGrowth(text); ok {
 		return v, true
 	}
+	if runeAt(text, 0) == '±' && runeAt(text, 1) != '±' {
+		v, ok := parseMember(text[1:], whole)
+		v.bothSigns, v.tree = true, nil
+		return v, ok
+	}
 	v := Value{measure: parseMeasure(text)}
 	if hasOnlyProducts(text) {
 		p := parser{text: text, whole: whole}
@@ -154,7 +186,8 @@ func parseGrowth(text []rune) (Value, bool) {
 	if !oneOf(runeAt(text, 0), "Oo0Θ") || runeAt(text, open) != '(' || text[len(text)-1] != ')' {
 		return Value{}, false
 	}
-	p := parser{text: text[open+1 : len(text)-1], growth: true}
+	inner := strings.ReplaceAll(string(text[open+1:len(text)-1]), "|", "") // O(|V|+|E|)
+	p := parser{text: []rune(inner), growth: true}
 	tree := p.all()
 	if tree == nil || !hasOnlyProducts(p.text) {
 		return Value{}, false
