@@ -167,9 +167,12 @@ func (r *answerReader) appendRow(answers []exam.Answer, source sourceRow) ([]exa
 		answer, count := &answers[start+i], &r.tallies[questionOf(s)]
 		answer.Absent = answer.Absent || absent
 		count.all++
-		if answer.Absent {
+		switch markedOnPaper := s.answers[0] < 0; {
+		case answer.Absent:
 			count.absent++
-		} else if answer.Text == "" {
+		case markedOnPaper && answer.TeacherScore == nil:
+			return nil, noMarkOrAnswer.At(r.At(row, s.mark), answer.QuestionID)
+		case !markedOnPaper && answer.Text == "":
 			count.blank++
 		}
 	}

@@ -27,6 +27,9 @@ func fold(text string) string {
 	return width.Fold.String(text)
 }
 
+// squeeze folds text and drops its spaces.
+func squeeze(text string) string { return strings.Join(strings.Fields(fold(text)), "") }
+
 // Key reduces a header or keyword to lower-case letters and digits, so that "Student ID", "student_id" and
 // "*ＳＴＵＤＥＮＴ ＩＤ：" are equal.
 func Key(text string) string {
@@ -61,11 +64,14 @@ func (n Names) rank(text string) int {
 	return len(n) - i
 }
 
-// Identifier cleans an id: full-width digits are folded, and the wrappers that keep it text in Excel are removed.
+// Identifier cleans an id: full-width digits are folded, 12.0 is 12, and the wrappers that keep it text in Excel go.
 func Identifier(cell string) string {
 	id := fold(trim(cell))
 	if len(id) >= 3 && strings.HasPrefix(id, `="`) && strings.HasSuffix(id, `"`) {
 		return id[2 : len(id)-1]
+	}
+	if whole, found := strings.CutSuffix(id, ".0"); found && allDigits(whole) {
+		return whole
 	}
 	if rest, quoted := strings.CutPrefix(id, "'"); quoted && rest != "" && (isDigit(rune(rest[0])) || startsFormula(rest)) {
 		return rest
@@ -150,8 +156,9 @@ func (r Row) IsNote(key int) bool {
 	if isSummaryLabel(r.Cell(key)) || r.Cell(key) == "" && isSummaryLabel(text) {
 		return true
 	}
-	alone := first == len(r.Cells)-1
-	return alone && (strings.ContainsAny(text, ":：、，。#(（") || strings.Count(text, " ") > 2 || strings.HasPrefix(text, "共"))
+	// Past the key column, a lone cell is data that has lost its key.
+	alone := first == len(r.Cells)-1 && first <= key
+	return alone && (Key(text) == "" || strings.ContainsAny(text, ":：、，。#(（") || strings.Count(text, " ") > 2 || strings.HasPrefix(text, "共"))
 }
 
 // excerpt shortens a user's text to one line for a message.

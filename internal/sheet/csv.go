@@ -101,12 +101,16 @@ func newCSVReader(text io.Reader, separator rune, quotes quoting) *csv.Reader {
 // parse returns csv.ErrBareQuote when looser quoting may read the file.
 func (f csvFile) parse(place exam.Place, quotes quoting) (grid, error) {
 	g := grid{place: place}
-	reader := newCSVReader(f.text(), f.separator, quotes)
-	linesInCells := 0
+	text := io.LimitedReader{R: f.text()}
+	reader := newCSVReader(&text, f.separator, quotes)
+	number, linesInCells := 0, 0
+	var syntax *csv.ParseError
 	for {
+		text.N = MaxRowBytes
 		cells, err := reader.Read()
-		var syntax *csv.ParseError
 		switch {
+		case text.N == 0:
+			return g, rowTooLarge.At(g.at(number+1, ""), MaxRowBytes>>20)
 		case err == io.EOF:
 			return g, nil
 		case errors.Is(err, csv.ErrBareQuote):
@@ -117,7 +121,7 @@ func (f csvFile) parse(place exam.Place, quotes quoting) (grid, error) {
 			return g, unreadable.At(place, err)
 		}
 		line, _ := reader.FieldPos(0)
-		number := line - linesInCells
+		number = line - linesInCells
 		for i, cell := range cells {
 			lines := strings.Count(cell, "\n")
 			// Where quotes are loose, a cell of several lines may be an open quote that swallowed other rows.

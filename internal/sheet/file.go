@@ -9,12 +9,14 @@ import (
 
 // The limits on a file that is read.
 const (
-	// MaxFileBytes bounds a file, and also a workbook's contents once unzipped.
+	// MaxFileBytes bounds a file, a workbook's contents once unzipped, and the text of all cells.
 	MaxFileBytes = 512 << 20
 	MaxColumns   = 4096
-	// MaxCells counts each row up to its last filled cell.
+	// MaxCells counts each row up to its last filled cell, or the header's.
 	MaxCells     = 25_000_000
 	MaxCellBytes = 1 << 20
+	// MaxRowBytes bounds a row of a CSV file.
+	MaxRowBytes = 8 << 20
 )
 
 // Row is a row that has something in it, up to its last filled cell.
@@ -40,9 +42,12 @@ type grid struct {
 	hidden   bool
 	rows     []Row
 	warnings []exam.Problem
-	// cells counts towards MaxCells, and includes the workbook's earlier sheets.
-	cells int
+	// usage includes the workbook's earlier sheets.
+	usage
 }
+
+// usage counts towards the limits. A small workbook can show one long text in any number of cells.
+type usage struct{ cells, textBytes int }
 
 // add keeps a row unless it is empty, and enforces the limits.
 func (g *grid) add(number int, cells []string) error {
@@ -59,6 +64,10 @@ func (g *grid) add(number int, cells []string) error {
 		if len(cell) > MaxCellBytes {
 			return cellTooLarge.At(g.at(number, columnLetter(i)), MaxCellBytes>>20)
 		}
+		g.textBytes += len(cell)
+	}
+	if g.textBytes > MaxFileBytes {
+		return fileTooLarge.At(g.place, MaxFileBytes>>20)
 	}
 	g.rows = append(g.rows, Row{number, cells})
 	return nil

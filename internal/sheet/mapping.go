@@ -45,23 +45,26 @@ type Mapping struct {
 // ReadAnswerTable finds the table of an answer sheet, for [DetectMapping].
 func ReadAnswerTable(name string, r io.Reader, questions []exam.Question, options AnswerOptions) (Table, error) {
 	index := IndexQuestions(questions)
-	overridden := map[string]bool{}
-	lettered := false
-	for header, target := range options.Columns {
-		overridden[Key(header)] = true
-		lettered = lettered || Role(target) == StudentID || Role(target) == StudentName
+	// known holds the overridden headers and the stems, as keys, with the role that an override gives.
+	known := map[string]Role{}
+	for _, question := range questions {
+		known[stemKey(question.Text)] = AnswerText
 	}
+	for header, target := range options.Columns {
+		known[stemKey(header)] = Role(target)
+	}
+	delete(known, "")
 	rate := func(row Row) int {
 		student, other := 0, 0
 		for _, cell := range row.Cells {
 			if len(cell) > 2000 || trim(cell) == "" {
 				continue
 			}
-			switch who := identityText(cell); {
-			case studentIDNames.Has(who) || nameNames.Has(who) || surnameNames.Has(who) || lettered && overridden[Key(cell)]:
+			switch who, role := identityText(cell), known[stemKey(cell)]; {
+			case studentIDNames.Has(who) || nameNames.Has(who) || surnameNames.Has(who) || role == StudentID || role == StudentName:
 				student++
-			case answerNames.Has(cell) || questionIDNames.Has(cell) || overridden[Key(cell)] || isMetadata(cell) ||
-				index.Find(cell) >= 0 || parseHeading(cell).number != "":
+			case role != "" || answerNames.Has(cell) || questionIDNames.Has(cell) || classNames.Has(cell) || markNames.Has(cell) ||
+				isMetadata(cell) || index.Find(cell) >= 0 || parseHeading(cell).number != "":
 				other++
 			}
 		}
@@ -90,7 +93,9 @@ func DetectMapping(t Table, questions []exam.Question, overrides map[string]stri
 		return Mapping{}, err
 	}
 	if find(d.columns, QuestionID) < 0 {
-		d.matchQuestions()
+		if err := d.matchQuestions(); err != nil {
+			return Mapping{}, err
+		}
 	}
 	for i, column := range d.columns {
 		if column.Role != "" {

@@ -13,50 +13,33 @@ const shortestStem = 5
 type item struct {
 	heading
 	answers, marks []int
+	// stemColumns repeat the stem on every row, as Moodle's 题目1 does.
+	stemColumns []int
 	// question is the position in the paper, or -1.
 	question int
+	// guessed asks the teacher to check the match.
+	guessed bool
 }
 
 // matchQuestions gives the open columns of a wide sheet to questions.
 // A survey numbers the name and student number as questions too, so stems are trusted before numbers.
-func (d *detector) matchQuestions() {
-	items, shifted := d.items()
-	stems := make([]string, len(d.questions))
-	for i, question := range d.questions {
-		stems[i] = stemKey(question.Text)
+func (d *detector) matchQuestions() error {
+	m := matcher{detector: d}
+	m.items, m.shifted = d.items()
+	for _, question := range d.questions {
+		stem := stemKey(question.Text)
 		if h := parseHeading(question.Text); h.number != "" && h.part == "" {
-			stems[i] = h.stem
+			stem = h.stem
 		}
+		m.stems = append(m.stems, stem)
 	}
-	for _, it := range items {
-		numbered := d.numbered(it)
-		it.question = matchStem(it.stem, stems, numbered, shifted)
-		shifted = shifted || it.question >= 0 && it.number != "" && it.question != numbered
+	if err := m.byStem(); err != nil {
+		return err
 	}
-	items = slices.DeleteFunc(items, func(it *item) bool { return it.number == "" && it.question < 0 })
-	inOrder := len(items) == len(d.questions)
-	taken := map[int]bool{}
-	for i, it := range items {
-		inOrder = inOrder && (it.question < 0 || it.question == i)
-		taken[it.question] = true
-	}
-	for i, it := range items {
+	m.byNumberOrPosition()
+	for _, it := range m.items {
 		if it.question < 0 {
-			guess := d.numbered(it)
-			if shifted {
-				guess = -1
-				if inOrder {
-					guess = i
-				}
-			}
-			if guess < 0 || taken[guess] && it.answers != nil {
-				continue
-			}
-			it.question = guess
-			if it.answers != nil && (shifted || it.stem != "" && stems[guess] != "") {
-				column := it.answers[0]
-				d.warnings = append(d.warnings, columnGuessed.At(d.At(d.Header, column), d.questions[guess].ID, columnLetter(column)))
-			}
+			continue
 		}
 		for _, column := range it.answers {
 			d.assign(column, AnswerText, it.question)
@@ -64,18 +47,87 @@ func (d *detector) matchQuestions() {
 		for _, column := range it.marks {
 			d.assign(column, TeacherMark, it.question)
 		}
+		if it.guessed && it.answers != nil {
+			column := it.answers[0]
+			d.warnings = append(d.warnings, columnGuessed.At(d.At(d.Header, column), d.questions[it.question].ID, columnLetter(column)))
+		}
 	}
-	d.markUnmatched(items)
+	d.markUnmatched(m.items)
+	return nil
+}
+
+type matcher struct {
+	*detector
+	items []*item
+	// stems are the paper's, as stemKey reduces them.
+	stems []string
+	// shifted says that the sheet's numbers may not be the paper's.
+	shifted bool
+}
+
+func (m *matcher) byStem() error {
+	exact := map[int]bool{}
+	for _, it := range m.items {
+		match := func(stem string) int { return matchStem(stem, m.stems, m.numbered(it), m.shifted) }
+		it.question = match(it.stem)
+		if err := m.matchStemCells(it, match); err != nil {
+			return err
+		}
+		exact[it.question] = exact[it.question] || it.question >= 0 && it.stem == m.stems[it.question]
+	}
+	for _, it := range m.items {
+		if it.question < 0 {
+			continue
+		}
+		// A header may be cut short or lack the options, but one that says more may be another question.
+		if stem := m.stems[it.question]; it.stem != stem && exact[it.question] {
+			it.question = -1
+		} else {
+			it.guessed = len(it.stem) > len(stem) && it.stemColumns == nil
+			m.shifted = m.shifted || it.number != "" && it.question != m.numbered(it)
+		}
+	}
+	m.items = slices.DeleteFunc(m.items, func(it *item) bool { return it.number == "" && it.question < 0 })
+	return nil
+}
+
+func (m *matcher) byNumberOrPosition() {
+	inOrder := len(m.items) == len(m.questions)
+	taken := m.answered()
+	for i, it := range m.items {
+		inOrder = inOrder && (it.question < 0 || it.question == i)
+		taken[it.question] = taken[it.question] || it.answers != nil
+	}
+	for i, it := range m.items {
+		if it.question >= 0 || m.shifted && !inOrder {
+			continue
+		}
+		question := i
+		if !m.shifted {
+			question = m.numbered(it)
+		}
+		if question < 0 || taken[question] && it.answers != nil {
+			continue
+		}
+		it.question, it.guessed = question, m.shifted || it.stem != "" && m.stems[question] != ""
+		taken[question] = taken[question] || it.answers != nil
+	}
+}
+
+// answered holds the positions of the questions that have an answer column so far.
+func (d *detector) answered() map[int]bool {
+	answered := map[int]bool{}
+	for _, column := range d.columns {
+		if question, found := d.index.exact[column.Question]; found && column.Role == AnswerText {
+			answered[question] = true
+		}
+	}
+	return answered
 }
 
 // markUnmatched leaves a survey's extra questions open, to be passed over, only once the whole paper is accounted for.
 func (d *detector) markUnmatched(items []*item) {
-	answered := map[string]bool{}
-	for _, column := range d.columns {
-		if column.Role == AnswerText {
-			answered[column.Question] = true
-		}
-	}
+	answered := d.answered()
 	for _, it := range items {
 		if it.question >= 0 || it.stem != "" && len(answered) == len(d.questions) {
 			continue
@@ -88,7 +140,7 @@ func (d *detector) markUnmatched(items []*item) {
 	}
 }
 
-// items groups the open columns by number. Shifted says that the sheet's numbers may not be the paper's.
+// items groups the open columns by number. It reports them shifted when a name or class has a question's number.
 func (d *detector) items() (items []*item, shifted bool) {
 	headings := make([]heading, len(d.columns))
 	answered := map[string]bool{}
@@ -108,6 +160,9 @@ func (d *detector) items() (items []*item, shifted bool) {
 		}
 		isStem := h.holds == holdsStemOrAnswer && answered[h.number]
 		if _, exact := d.index.exact[header]; (exact || h.number == "") && !isStem && d.assignByID(i, header) {
+			if slices.Contains(d.columns[:i], d.columns[i]) {
+				d.columns[i] = Column{Header: header, Role: Unmatched}
+			}
 			continue
 		}
 		if h.holds == holdsKey || h.number == "" && isMetadata(header) {
@@ -125,7 +180,7 @@ func (d *detector) items() (items []*item, shifted bool) {
 		}
 		switch {
 		case isStem:
-			d.columns[i].Role, it.stem = Ignored, d.commonStem(i)
+			d.columns[i].Role, it.stemColumns = Ignored, append(it.stemColumns, i)
 		case h.holds == holdsMark:
 			it.marks = append(it.marks, i)
 		default:
@@ -135,14 +190,24 @@ func (d *detector) items() (items []*item, shifted bool) {
 	return items, shifted
 }
 
-// commonStem is the stem in a column that repeats it on every row, as Moodle's 题目1 does.
-func (d *detector) commonStem(column int) string {
-	for _, row := range d.Rows {
-		if cell := row.Cell(column); !isNoValue(cell) {
-			return stemKey(cell)
+// matchStemCells matches an item by the stems in its rows, and refuses a column of randomly drawn questions.
+func (d *detector) matchStemCells(it *item, match func(stem string) int) error {
+	for _, column := range it.stemColumns {
+		seen := map[string]bool{}
+		for _, row := range d.Rows {
+			cell := row.Cell(column)
+			if seen[cell] || isNoValue(cell) {
+				continue
+			}
+			seen[cell], it.stem = true, stemKey(cell)
+			question := match(it.stem)
+			if len(seen) > 1 && question != it.question {
+				return drawnQuestions.At(d.At(row, column))
+			}
+			it.question = question
 		}
 	}
-	return ""
+	return nil
 }
 
 func (d *detector) numbered(it *item) int {

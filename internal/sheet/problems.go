@@ -41,6 +41,9 @@ var (
 	cellTooLarge = kind("cell_too_large",
 		"the cell holds more than %d MB; shorten it",
 		"单元格内容超过 %d MB，请缩短")
+	rowTooLarge = kind("row_too_large",
+		"the row holds more than %d MB; shorten it, or close its quotation mark",
+		"该行内容超过 %d MB，请缩短，或检查引号是否闭合")
 	noSuchSheet = kind("no_such_sheet",
 		"there is no sheet named %q; the sheets are: %s",
 		"没有名为“%s”的工作表，现有：%s")
@@ -132,6 +135,12 @@ var (
 	unmatchedColumn = kind("unmatched_column",
 		"this column matches no single question of the question sheet; add the question there, or use --column %[1]s=QUESTION or --column %[1]s=ignore",
 		"此列（%s 列）对应不上唯一的一道题；请补充该题，或指定题号，或忽略此列")
+	drawnQuestions = kind("drawn_questions",
+		"students had different questions in this column; rearrange the sheet to one row an answer, with student_id, question_id and answer",
+		"不同学生在此列抽到了不同的题；请整理为每行一份作答：学号、题号、答案")
+	noMarkOrAnswer = kind("no_mark_or_answer",
+		"question %s has a column of marks but none of answers, and this mark is missing; fill it in or write 缺考",
+		"题目 %s 只有得分列，没有作答列，而此处没有分数；请填写分数或“缺考”")
 	unknownQuestion = kind("unknown_question",
 		"%q is not the number of exactly one question in the question sheet; correct the number or add the question",
 		"题号“%s”对应不上唯一的一道题，请改正题号或补充该题")
@@ -172,40 +181,10 @@ var (
 	classLocalNumbers = kind("class_local_numbers",
 		"student number %s is in both %q and %q, so every student is identified by class and number; if this is one student, correct the class",
 		"学号 %s 同时出现在“%s”和“%s”，因此所有学生改用“班级-学号”区分；如果是同一人，请改正班级")
+	maybeRoundedID = kind("maybe_rounded_student_id",
+		"student number %s may have lost its last digits to a spreadsheet; check it, and keep the column formatted as text",
+		"学号 %s 的末几位可能已被表格软件舍去；请核对，并把该列设为文本格式")
 	spreadsheetError = kind("spreadsheet_error",
 		"the answer is the spreadsheet error %s, so the student's text may be lost; restore it from the original export",
 		"作答是表格错误值 %s，原文可能已丢失，请从原始导出文件恢复")
 )
-
-// listedWarnings is how many warnings of one kind are listed before the rest are only counted.
-const listedWarnings = 20
-
-// warnings gathers a file's warnings, so that a fault on every row does not bury the others.
-type warnings struct {
-	listed []exam.Problem
-	count  map[string]int
-}
-
-func (w *warnings) add(problems ...exam.Problem) {
-	if w.count == nil {
-		w.count = map[string]int{}
-	}
-	for _, problem := range problems {
-		if w.count[problem.Code]++; w.count[problem.Code] <= listedWarnings {
-			w.listed = append(w.listed, problem)
-		}
-	}
-}
-
-func (w *warnings) list() []exam.Problem {
-	var all []exam.Problem
-	seen := map[string]int{}
-	for _, problem := range w.listed {
-		all = append(all, problem)
-		seen[problem.Code]++
-		if more := w.count[problem.Code] - listedWarnings; more > 0 && seen[problem.Code] == listedWarnings {
-			all = append(all, moreWarnings.At(exam.Place{File: problem.File}, more, problem.Code))
-		}
-	}
-	return all
-}

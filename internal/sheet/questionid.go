@@ -20,7 +20,7 @@ func questionKey(id string) string {
 	id = strings.ToLower(Identifier(id))
 	match := questionNumber.FindStringSubmatch(id)
 	if match == nil {
-		return strings.Join(strings.Fields(id), "")
+		return squeeze(id)
 	}
 	key := plainNumber(match[1])
 	if part := strings.TrimLeft(match[2], "0"); part != "" {

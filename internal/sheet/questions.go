@@ -16,6 +16,7 @@ var (
 	marksInStem  = regexp.MustCompile(`\(\s*(本小?题|满分|共|本小?题满分|本小?题共)?\s*(\d+(?:\.\d+)?)\s*分\s*\)`)
 	subQuestion  = regexp.MustCompile(`\(\d{1,2}\)`)
 	optionalStem = regexp.MustCompile(`^[\d\s.、]*(?:[(\[【]选做题?[)\]】,:]|选做题|选做[\s:,.、])`)
+	sectionTitle = regexp.MustCompile(`^(?:[一二三四五六七八九十]+[、.]\s*\p{Han}{0,6}(?:题|解释)\s*(?:$|[(:])|第.{1,3}(?:部分|卷))`)
 	optionLabel  = regexp.MustCompile(`^[A-J]\s*[.．、:：)）]\s*`)
 )
 
@@ -71,7 +72,7 @@ func (r *questionReader) groupRows() ([]*questionRows, error) {
 		case continues && (c.id >= 0 || c.stem >= 0):
 			r.warn.add(furtherReference.At(r.At(row, -1), current.id))
 			id = current.id
-		case !hasReference && row.IsNote(c.id) && (c.id >= 0 || !marksInStem.MatchString(fold(row.Cell(c.stem)))):
+		case !hasReference && (row.IsNote(c.id) || isSectionHeading(row)):
 			r.warn.add(r.skipped(row))
 			continue
 		case c.id < 0:
@@ -89,6 +90,11 @@ func (r *questionReader) groupRows() ([]*questionRows, error) {
 		return nil, noRows.At(r.At(r.Header, -1))
 	}
 	return groups, nil
+}
+
+func isSectionHeading(row Row) bool {
+	last := len(row.Cells) - 1
+	return trim(strings.Join(row.Cells[:last], "")) == "" && sectionTitle.MatchString(fold(row.Cell(last)))
 }
 
 // setting returns the first of a question's rows that fills a column, and refuses rows that disagree.
@@ -112,7 +118,7 @@ func sameSetting(a, b string) bool {
 	if xIsNumber || yIsNumber {
 		return xIsNumber == yIsNumber && x == y
 	}
-	return Key(a) == Key(b)
+	return strings.EqualFold(squeeze(a), squeeze(b))
 }
 
 func (r *questionReader) question(group *questionRows) (q exam.Question, err error) {
@@ -141,12 +147,13 @@ func (r *questionReader) question(group *questionRows) (q exam.Question, err err
 	}
 	for _, row := range group.rows {
 		for _, column := range c.references {
-			q.References = appendNew(q.References, r.reference(row, column))
+			q.References = append(q.References, r.reference(row, column))
 		}
 		for _, point := range strings.FieldsFunc(row.Cell(c.knowledge), func(r rune) bool { return strings.ContainsRune(";；,，、|\n", r) }) {
-			q.KnowledgePoints = appendNew(q.KnowledgePoints, trim(point))
+			q.KnowledgePoints = append(q.KnowledgePoints, trim(point))
 		}
 	}
+	q.References, q.KnowledgePoints = distinct(q.References), distinct(q.KnowledgePoints)
 	return q, nil
 }
 
@@ -162,11 +169,15 @@ func (r *questionReader) reference(row Row, column int) string {
 	return text
 }
 
-func appendNew(list []string, item string) []string {
-	if item == "" || slices.Contains(list, item) {
-		return list
+// distinct keeps the first of each text that is not empty.
+func distinct(texts []string) (kept []string) {
+	seen := map[string]bool{"": true}
+	for _, text := range texts {
+		if !seen[text] {
+			seen[text], kept = true, append(kept, text)
+		}
 	}
-	return append(list, item)
+	return kept
 }
 
 func (r *questionReader) readMarks(q *exam.Question, rows map[int]Row) (err error) {

@@ -100,7 +100,7 @@ func readRoster(t Table, c studentColumns, warn *warnings) (roster, error) {
 	if len(r.students) == 0 {
 		return r, noRows.At(t.At(t.Header, -1))
 	}
-	return r, r.checkRounding(t, c)
+	return r, r.checkRounding(t, c, warn)
 }
 
 func differ(a, b string) bool { return a != b && a != "" && b != "" && Key(a) != Key(b) }
@@ -132,18 +132,22 @@ func isRounded(number string) bool {
 	return len(number) > excelDigits && allDigits(number) && strings.Trim(number[excelDigits:], "0") == ""
 }
 
-// checkRounding refuses long numbers that all end in zeros. One alone may be real.
-func (r roster) checkRounding(t Table, c studentColumns) error {
+// checkRounding refuses long numbers that all end in zeros. One alone, or some among others, may be real.
+func (r roster) checkRounding(t Table, c studentColumns, warn *warnings) error {
 	var rounded []Row
+	long := 0
 	for _, row := range r.firstRow {
-		if number := Identifier(row.Cell(c.id)); isRounded(number) {
-			rounded = append(rounded, row)
-		} else if len(number) > excelDigits && allDigits(number) {
-			return nil
+		if number := Identifier(row.Cell(c.id)); len(number) > excelDigits && allDigits(number) {
+			if long++; isRounded(number) {
+				rounded = append(rounded, row)
+			}
 		}
 	}
-	if len(rounded) < 2 {
-		return nil
+	for _, row := range rounded {
+		if long > 1 && len(rounded) == long {
+			return mangledStudentID.At(t.At(row, c.id), row.Cell(c.id))
+		}
+		warn.add(maybeRoundedID.At(t.At(row, c.id), row.Cell(c.id)))
 	}
-	return mangledStudentID.At(t.At(rounded[0], c.id), rounded[0].Cell(c.id))
+	return nil
 }

@@ -54,6 +54,12 @@ func ReadTable(name string, r io.Reader, spec TableSpec) (Table, error) {
 			t.Warnings = append(t.Warnings, sheetNotRead.At(other.place, t.Sheet))
 		}
 	}
+	for _, row := range chosen.rows[:header] {
+		// A title is narrower than the table.
+		if len(row.Cells) >= len(t.Header.Cells) && len(distinct(row.Cells)) > 2 {
+			t.Warnings = append(t.Warnings, t.skipped(row))
+		}
+	}
 	t.Rows = slices.DeleteFunc(chosen.rows[header+1:], func(row Row) bool {
 		repeat := slices.Equal(row.Cells, t.Header.Cells)
 		if repeat {
@@ -63,6 +69,9 @@ func ReadTable(name string, r io.Reader, spec TableSpec) (Table, error) {
 	})
 	if len(t.Rows) == 0 {
 		return Table{}, noRows.At(t.At(t.Header, -1))
+	}
+	if len(t.Rows)*len(t.Header.Cells) > MaxCells {
+		return Table{}, tooManyCells.At(chosen.place, MaxCells)
 	}
 	return t, nil
 }

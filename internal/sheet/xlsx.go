@@ -53,18 +53,18 @@ func readSheets(place exam.Place, file *io.SectionReader) ([]grid, error) {
 	defer book.Close()
 	book.showAllDigits()
 	var grids []grid
-	cells := 0
+	var used usage
 	for i, name := range book.GetSheetList() {
 		place.Sheet = name
 		visible, err := book.GetSheetVisible(name)
 		if err != nil {
 			return nil, err
 		}
-		g := grid{place: place, hidden: !visible, cells: cells}
+		g := grid{place: place, hidden: !visible, usage: used}
 		if err := book.readSheet(i, &g); err != nil {
 			return nil, err
 		}
-		grids, cells = append(grids, g), g.cells
+		grids, used = append(grids, g), g.usage
 	}
 	if len(grids) == 0 {
 		return nil, notATable.At(place)

@@ -1,0 +1,181 @@
+package sheet
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"image"
+	"image/png"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/xuri/excelize/v2"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/unicode"
+)
+
+func readShown(t *testing.T, file io.Reader, options AnswerOptions) (answers, warnings string) {
+	t.Helper()
+	list, problems, err := ReadAnswers("a", file, paper(testPaper), options)
+	if err != nil {
+		return refusal(t, err), ""
+	}
+	return show(list), codes(t, problems)
+}
+
+func TestSavingHabitsChangeNothing(t *testing.T) {
+	save := func(separator rune) string {
+		var text strings.Builder
+		writer := csv.NewWriter(&text)
+		writer.Comma = separator
+		check(writer.WriteAll([][]string{{"学号", "第1题", "第2题"}, {"01", "甲,乙;丙,丁", "一\n\"二\""}, {"02", "𠀀，a|b,c", ""}}))
+		return text.String()
+	}
+	clean := save(',')
+	for name, file := range map[string]string{
+		"clean":     clean,
+		"BOM":       "\ufeff" + clean,
+		"GBK":       must(simplifiedchinese.GB18030.NewEncoder().String(clean)),
+		"UTF-16":    must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(save('\t'))),
+		"semicolon": "sep=;\n" + save(';'),
+		"bar":       save('|'),
+		"CRLF":      strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":        strings.ReplaceAll(clean, "\n", "\r"),
+		"spaces":    strings.ReplaceAll(clean, `,"`, `, "`),
+		"titles":    strings.Repeat("期中考试,,\n\n", 7) + "姓名：,示例教师\n" + clean + ",,\n \n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			answers, warnings := readShown(t, iotest.HalfReader(strings.NewReader(file)), AnswerOptions{})
+			equal(t, answers, "01 001=甲,乙;丙,丁|01 002=一\n\"二\"|02 001=𠀀，a|b,c|02 002=")
+			equal(t, warnings, "")
+		})
+	}
+}
+
+func TestOddAndDamagedFiles(t *testing.T) {
+	for _, c := range [][2]string{
+		{"学号，1，2\n01，甲，乙\n", "01 001=甲|01 002=乙"},
+		{"学号,1\n01,他说\"好\"\n", "01 001=他说\"好\""},
+		{"学号,1\n01,\"甲\n02,乙\n", "bad_quotes 2 B"},
+		{"学号,1\n01,5\"\n02,\"甲\n03,乙\n", "bad_quotes 3 B"},
+		{"student_id,1\n01,电压高\n02,\xff\n", "bad_encoding 2 B"},
+		{"\ufeff \n,,\n", "empty_file 0"},
+		{"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old_workbook 0"},
+		{"<html><table>", "not_a_table 0"},
+		{"a\x00b\x00", "not_a_table 0"},
+		{"PK\x03\x04cut short", "broken_workbook 0"},
+		{"学号" + strings.Repeat(",1", MaxColumns), "too_many_columns 1"},
+		{"学号" + strings.Repeat(",1", 4000) + strings.Repeat("\n1", 7000), "too_many_cells 0"},
+		{"学号,1\n01,\"" + strings.Repeat("a", MaxRowBytes+8192), "row_too_large 2"},
+		{"学号,1\n01," + strings.Repeat("a", MaxCellBytes+1), "cell_too_large 2 B"},
+	} {
+		got, _ := readShown(t, strings.NewReader(c[0]), AnswerOptions{})
+		equal(t, got, c[1])
+	}
+	got, _ := readShown(t, iotest.ErrReader(io.ErrClosedPipe), AnswerOptions{})
+	equal(t, got, "unreadable_file 0")
+}
+
+func TestSizeLimits(t *testing.T) {
+	var bomb bytes.Buffer
+	archive := zip.NewWriter(&bomb)
+	must(archive.CreateRaw(&zip.FileHeader{Name: "xl/sharedStrings.xml", Method: zip.Deflate, UncompressedSize64: MaxFileBytes + 1}))
+	check(archive.Close())
+	for _, file := range []io.Reader{&bomb, io.NewSectionReader(strings.NewReader("学号"), 0, MaxFileBytes+1)} {
+		got, _ := readShown(t, file, AnswerOptions{})
+		equal(t, got, "file_too_large 0")
+	}
+	for want, used := range map[string]usage{"too_many_cells 0": {cells: MaxCells}, "file_too_large 0": {textBytes: MaxFileBytes}} {
+		full := grid{usage: used}
+		equal(t, refusal(t, full.add(1, []string{"a"})), want)
+	}
+}
+
+func TestWorkbookCells(t *testing.T) {
+	book := newBook([]any{"期中考试"}, nil, []any{"班级", "学号", 1, "第1题得分", 2},
+		[]any{"1班", 7, 0.5, 2.5, true}, []any{nil, 202301010101, 3.14159, 0.1 + 0.2, "乙"}, []any{nil, 123456789012345, "甲", nil, 123456789012})
+	check(book.MergeCell("Sheet1", "A4", "A6"))
+	padded, oneDecimal := "000", "0.0_ "
+	for cell, style := range map[string]excelize.Style{"B4": {CustomNumFmt: &padded}, "C4": {NumFmt: 9}, "D4": {NumFmt: 1}, "C5": {CustomNumFmt: &oneDecimal}} {
+		check(book.SetCellStyle("Sheet1", cell, cell, must(book.NewStyle(&style))))
+	}
+	got, _ := readShown(t, saved(book), AnswerOptions{})
+	equal(t, got, "007//1班 001=50%@2.5|007//1班 002=TRUE|202301010101//1班 001=3.14159@0.3|202301010101//1班 002=乙|"+
+		"123456789012345//1班 001=甲|123456789012345//1班 002=123456789012")
+
+	header, rounded := []any{"学号", 1, 2}, []any{1.23456789012345e17, "甲"}
+	got, _ = readShown(t, saved(newBook(header, rounded, []any{1.23456789012346e17, "乙"})), AnswerOptions{})
+	equal(t, got, "mangled_student_id 2 学号")
+	_, warnings := readShown(t, saved(newBook(header, rounded, []any{"123456789012346789", "乙"})), AnswerOptions{})
+	equal(t, warnings, "maybe_rounded_student_id")
+}
+
+func TestPicturesAreNotBlanks(t *testing.T) {
+	var photo bytes.Buffer
+	check(png.Encode(&photo, image.NewGray(image.Rect(0, 0, 2, 2))))
+	book := newBook([]any{"学号", 1, 2}, []any{"01", "见图"}, []any{"02", "#VALUE!", "乙"})
+	for _, cell := range []string{"B2", "C2", "B3"} {
+		check(book.AddPictureFromBytes("Sheet1", cell, &excelize.Picture{Extension: ".png", File: photo.Bytes()}))
+	}
+	answers, warnings := readShown(t, saved(book), AnswerOptions{})
+	equal(t, answers, "01 001=见图|01 002=[图片]|02 001=[图片]|02 002=乙")
+	equal(t, warnings, "picture_over_text")
+}
+
+func TestSheetChoice(t *testing.T) {
+	book := newBook([]any{"题号", "分值", "答案"}, []any{1, 5, "甲"})
+	fillSheet(book, "一班", []any{"学号", 1, 2}, []any{"01", "甲", "乙"})
+	fillSheet(book, "模板", []any{"学号", 1, 2})
+	answers, warnings := readShown(t, saved(book), AnswerOptions{})
+	equal(t, answers+" "+warnings, "01 001=甲|01 002=乙 sheet_not_read")
+	questions, _, err := ReadQuestions("q", saved(book))
+	check(err)
+	equal(t, showQuestions(questions), "1  /5 [甲]")
+
+	fillSheet(book, "二班", []any{"学号", 1, 2}, []any{"02", "丙", "丁"})
+	for sheet, want := range map[string]string{"": "several_sheets 0", "二班": "02 001=丙|02 002=丁", "三班": "no_such_sheet 0"} {
+		got, _ := readShown(t, saved(book), AnswerOptions{Sheet: sheet})
+		equal(t, got, want)
+	}
+}
+
+func TestDamagedSheetDropsNoRows(t *testing.T) {
+	file := saved(newBook([]any{"学号", 1}, []any{1, 11}, []any{2, 22}, []any{3, 33}))
+	var damaged bytes.Buffer
+	archive := zip.NewWriter(&damaged)
+	for _, part := range must(zip.NewReader(file, file.Size())).File {
+		data := must(io.ReadAll(must(part.Open())))
+		must(must(archive.Create(part.Name)).Write(bytes.Replace(data, []byte("<v>22"), []byte("<v>2&2"), 1)))
+	}
+	check(archive.Close())
+	got, _ := readShown(t, &damaged, AnswerOptions{})
+	equal(t, got, "broken_workbook 0")
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add([]byte(testPaper))
+	f.Add([]byte("student_id,question_id,answer,teacher_score\n1,1,\"甲\n乙\",2\n"))
+	f.Add([]byte("标题\n班级;1、姓名;学号;4、(1)简述电压调整的措施;题目2;回答2;第2题得分\n;;;答案\n1班;示例甲;1;缺考;;-;2,5\n"))
+	f.Add(must(io.ReadAll(saved(newBook([]any{"学号", 1}, []any{1, "甲"})))))
+	questions := paper(testPaper)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		read, _, _ := ReadQuestions("q", bytes.NewReader(data))
+		for _, q := range read {
+			if q.ID == "" || !(q.MaxScore > 0) {
+				t.Errorf("unusable question %+v", q)
+			}
+		}
+		answers, _, _ := ReadAnswers("a", bytes.NewReader(data), questions, AnswerOptions{Attempt: LastAttempt})
+		seen := map[string]bool{}
+		for _, a := range answers {
+			key := fmt.Sprint(a.Student.ID, "\x00", a.QuestionID)
+			if seen[key] || a.Student.ID == "" || a.TeacherScore != nil && !(*a.TeacherScore >= 0 && *a.TeacherScore <= 5) {
+				t.Errorf("unusable answer %+v", a)
+			}
+			seen[key] = true
+		}
+	})
+}
