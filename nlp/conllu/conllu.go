@@ -63,7 +63,7 @@ func Read(r io.Reader) ([]Sentence, error) {
 			return nil, &LineError{number, fmt.Sprintf("CoNLL-U has 10 tab-separated columns, and this line has %d", len(columns))}
 		}
 		id, err := strconv.Atoi(columns[0])
-		if err != nil && strings.ContainsAny(columns[0], "-.") {
+		if err != nil && strings.IndexAny(columns[0], "-.") > 0 {
 			continue
 		}
 		if id == 1 {

@@ -137,7 +137,7 @@ func (s sentence) roleOf(i int) Relation {
 	case "obj", "iobj":
 		return s.objectRole(w.Head)
 	case "ccomp", "xcomp":
-		if !w.predicate() && !s.describes(i) {
+		if !s.describes(i) && (!w.predicate() || s.nominalised(i)) {
 			return s.objectRole(w.Head)
 		}
 		return Complement
@@ -150,6 +150,14 @@ func (s sentence) roleOf(i int) Relation {
 		return Adverbial
 	}
 	return Modifier
+}
+
+// nominalised reports whether a bare verb or adjective that completes a verb is its object, as in 发送请求.
+func (s sentence) nominalised(i int) bool {
+	w, verb := &s[i], &s[s[i].Head]
+	stem, _ := splitLast(w.Word)
+	return w.firstChild == none && w.Head < i && stem != "" && verb.Tag == "VERB" && !verb.negation &&
+		(w.Head == i-1 || isLink(s[i-1].Word)) && !oneOf(verb.Word, "开始 继续 进行 发生 保持 变得")
 }
 
 // markedRole gives the role that a preposition imposes.
@@ -223,7 +231,7 @@ func (s sentence) shareBelow(head int) {
 			if modifier := h.own[Modifier]; w.Relation == "conj" && modifier != none && modifier < head && s[modifier+1].Word == "的" {
 				w.borrow(Modifier, modifier) // 甲的质量和体积
 			}
-		case w.role == Modifier && w.Tag == "VERB" && w.Relation != "compound":
+		case w.role == Modifier && (w.Tag == "VERB" && w.Relation != "compound" || w.own[Standard] != none):
 			s.fillGap(i)
 		case w.role == Complement && h.own[Object] > head && h.own[Object] < i:
 			w.borrow(w.topicRole(), h.own[Object]) // 使温度升高

@@ -1,5 +1,7 @@
 package parser
 
+import "strings"
+
 // longestClause bounds how far a repair looks, which keeps the work linear.
 const longestClause = 40
 
@@ -25,7 +27,7 @@ func (c clause) repair() {
 	s := c.sentence
 	for i := c.start; i < c.end-1; i++ {
 		switch w := &s[i]; {
-		case w.Word == "比" && i > c.start && s[i-1].Word != "的":
+		case w.Word == "比" && (w.Tag == "ADP" || i > c.start && s[i-1].Word != "的"):
 			c.rebuild(i, c.quality(i), "比")
 		case oneOf(w.Word, "没有 不如") && s[i+1].nominal() && s[c.lastWord()].Tag == "ADJ":
 			if quality := c.lastWord(); c.rebuild(i, quality, "比") {
@@ -38,16 +40,28 @@ func (c clause) repair() {
 		case w.Word == "被":
 			verb := c.verbAfter(i)
 			s[verb].passive = c.rebuild(i, verb, "被")
+		case oneOf(w.Word, "受 受到") && oneOf(s[c.lastWord()].Word, "影响 控制 限制 制约 支配 调节"):
+			s[c.lastWord()].passive = c.rebuild(i, c.lastWord(), "被")
+		case w.negation && s[i+1].Tag == "VERB" && (i+2 == c.end || s[i+2].Word != "的"):
+			c.replace(i, i+1)
 		case w.Word == "由":
 			c.rebuildFrom(i)
 		case oneOf(w.Word, "从 向") && (i == c.start || s[i-1].Tag != "VERB"):
 			if verb := c.verbAfter(i + 1); s[verb].Tag == "VERB" {
 				c.rebuild(i, verb, w.Word)
 			}
+		case w.Tag == "VERB" && oneOf(w.Word, "绕 围绕 沿 沿着 随 随着 用 以 对 通过 按 与"):
+			if verb := c.verbAfter(i + 1); s[verb].Head == i && s[verb].Relation == "ccomp" {
+				c.rebuild(i, verb, w.Word) // the phrase is not the second verb's subject
+			}
 		case isComparison(w.Word), s[i+1].Word == "于" && isComparison(w.Word+"于"):
 			c.rebuildComparison(i)
 		case isCopula(w.Word) && w.Tag == "VERB" && w.Relation != "mark":
 			c.demoteCopula(i)
+		case w.Relation == "cop" && w.Head > i && w.Head < c.end:
+			c.attachSubject(w.Head, i)
+		case w.Tag == "VERB" && w.Relation == "compound":
+			c.promoteVerb(i)
 		}
 	}
 }
@@ -78,7 +92,7 @@ func (c clause) lastWord() int {
 	return last
 }
 
-// quality finds the predicate of a 比 at i: an adjective that modifies nothing, or else a verb.
+// quality finds the predicate of a 比 at i: an adjective if there is one, or else a verb.
 func (c clause) quality(i int) int {
 	s := c.sentence
 	for j := i + 2; j < c.end; j++ {
@@ -86,7 +100,13 @@ func (c clause) quality(i int) int {
 			return j
 		}
 	}
-	return c.verbAfter(i + 1)
+	verb := c.verbAfter(i + 1)
+	for j := i + 2; j < verb; j++ {
+		if s[j].Tag == "ADJ" && s[j-1].nominal() && s[j+1].Word == "的" {
+			return j // 比甲高的物体
+		}
+	}
+	return verb
 }
 
 // rebuild makes "SUBJECT preposition PHRASE … predicate" depend on the predicate, and marks the phrase.
@@ -96,7 +116,7 @@ func (c clause) rebuild(preposition, predicate int, marker string) bool {
 		return false
 	}
 	end := preposition + 1
-	for end < predicate && !oneOf(s[end].Word, "从 向 往 在 与 对 用 通过") {
+	for end < predicate && !oneOf(s[end].Word, "从 向 往 在 与 对 用 通过 先 更") {
 		end++
 	}
 	phrase := c.phraseHead(preposition+1, end)
@@ -104,7 +124,6 @@ func (c clause) rebuild(preposition, predicate int, marker string) bool {
 		return false
 	}
 	c.replace(preposition, predicate)
-	s.attach(preposition, predicate, "mark")
 	if phrase != none {
 		s.attach(phrase, predicate, "obl")
 		s[phrase].marker = marker
@@ -138,10 +157,24 @@ func (c clause) rebuildComparison(verb int) {
 	if standard := c.phraseHead(verb+1, end); standard != none {
 		s.attach(standard, verb, "obj")
 		c.makePredicate(verb, verb)
+		s[verb].negated = strings.HasPrefix(s[verb].Word, "不") // as in 不小|于
 	}
 }
 
-// makePredicate gives a predicate the adverbs and the subject that stand just before s[edge].
+// promoteVerb reads "NOUN VERB NOUN" as a statement where the parser made one long compound of a whole clause.
+func (c clause) promoteVerb(verb int) {
+	s := c.sentence
+	for i := c.start; i < c.end; i++ {
+		if i != verb && (s[i].predicate() || s[i].Tag == "AUX") {
+			return
+		}
+	}
+	if object := c.phraseHead(verb+1, c.end); object != none && verb > c.start && s[verb-1].nominal() && s[verb+1].nominal() {
+		s.attach(object, verb, "obj")
+		c.attachSubject(verb, verb)
+	}
+}
+
 func (c clause) makePredicate(predicate, edge int) {
 	s := c.sentence
 	if !s[predicate].predicate() {
@@ -150,6 +183,12 @@ func (c clause) makePredicate(predicate, edge int) {
 	if !s[predicate].content() {
 		s[predicate].Relation = "xcomp"
 	}
+	c.attachSubject(predicate, edge)
+}
+
+// attachSubject gives a predicate the adverbs and the subject that stand just before s[edge].
+func (c clause) attachSubject(predicate, edge int) {
+	s := c.sentence
 	for ; edge > c.start && (s[edge-1].negation || oneOf(s[edge-1].Tag, "ADV AUX SCONJ")) && s[edge-1].Word != "的"; edge-- {
 		s.attach(edge-1, predicate, "mark")
 	}
@@ -161,7 +200,7 @@ func (c clause) makePredicate(predicate, edge int) {
 		return
 	}
 	w := &s[subject]
-	if w.marker == "" && (w.Head == none || w.Head >= edge || w.Head < c.start) && !c.followsPreposition(subject) {
+	if w.marker == "" && !strings.HasSuffix(w.Relation, "tmod") && (w.Head == none || w.Head >= edge || w.Head < c.start) && !c.followsPreposition(subject) {
 		s.attach(subject, predicate, "nsubj")
 	}
 }

@@ -76,7 +76,9 @@ func (b *Beam) MoveFeatures(s0 *State) []uint64 {
 	}
 	clauses, verbs, verb := as(42, ahead.pausesAhead), as(43, ahead.verbs), as(44, ahead.verb)
 	particle, closing := as(45, ahead.particle), as(46, ahead.closing)
-	both := s0t + s1t
+	// Whether each subtree begins and ends with its clause, and so may be a whole one.
+	edges := as(49, b.edges(s0)<<2|b.edges(s1))
+	both := s0t + s1t + as(60, b.edges(s1)&1)
 	b.features = append(b.features[:0],
 		s0t, s0w+s0t, s0c+s0t, s0f+s0t, s1t, s1w+s1t, s1c+s1t, s1f+s1t, q0w, q0t+q1t, q1w+q0t,
 		both, s0w+s1w, s0w+both, s1w+both, s0c+both, s1c+both, s0f+both, s1f+both, s0k+s1k+both, s0c+s1c,
@@ -90,8 +92,29 @@ func (b *Beam) MoveFeatures(s0 *State) []uint64 {
 		both+s0start, s0t+s0end+q0t, both+s1start, both+s1end, s1end+s0start, s1lw+s0lw,
 		both+distance, s1w+distance, s0w+distance, both+pauses+q0t, s1w+pauses+s0t, s0w+pauses+s1t, both+pauses+s0l+s1end,
 		both+pauses+clauses+q0t, both+verbs+q0t, s0t+verb, both+particle+verbs, both+closing, s1w+verbs+q0t,
+		both+edges, both+edges+q0t, edges+s0ls+s1ls, edges+s1start+s0start, edges+s0w, edges+s1w, edges+s0lw, edges+s1lw,
+		edges+s0l+s1l+s2t, edges+both+verbs+clauses, edges+s0t+q0w, edges+s1rs+s1t, edges+s0rs+s0t+q0t,
 	)
-	return b.features
+	return b.mute(b.features)
+}
+
+func (b *Beam) edges(s *State) (edges uint64) {
+	if s.start <= 1 || b.at(s.start-1).Pause {
+		edges = 2
+	}
+	if b.at(s.end).Pause {
+		edges++
+	}
+	return edges
+}
+
+func (b *Beam) mute(features []uint64) []uint64 {
+	for _, i := range b.Muted {
+		if i < len(features) {
+			features[i] = 0
+		}
+	}
+	return features
 }
 
 // ChoiceFeatures describes the tag that a shift gives a doubtful word, and is empty for other moves.

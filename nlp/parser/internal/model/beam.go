@@ -19,9 +19,9 @@ const (
 	MaxWords = 256
 	// MaxDoubt is the gap in tagger scores from which the runner-up is not tried.
 	MaxDoubt = 96
-)
 
-var BeamWidth = 8
+	beamWidth = 8
+)
 
 // token is a word with its chosen tag. Places count from 1, so the zero token is no word.
 type token struct {
@@ -51,6 +51,11 @@ type candidate struct {
 type Beam struct {
 	States []State
 	Best   int32
+	// Muted lists positions in the feature lists to blank out. Training does so at random, so that no feature is relied on alone.
+	Muted []int
+	// In training, each arc that is not in Answer gains Handicap, so that the right tree must win by more over a worse rival.
+	Answer   []int
+	Handicap int32
 
 	words      []Word
 	outlooks   []outlook
@@ -74,6 +79,10 @@ func (b *Beam) Advance(weights Table) {
 			b.offerShifts(weights, i, s.Score+shift)
 		}
 		if s.below != 0 {
+			if b.Answer != nil {
+				top, under := int(s.top.place-1), int(b.States[s.below].top.place-1)
+				left, right = left+b.handicap(top, under), right+b.handicap(under, top)
+			}
 			b.offer(candidate{s.Score + left, i, Left})
 			b.offer(candidate{s.Score + right, i, Right})
 		}
@@ -84,6 +93,13 @@ func (b *Beam) Advance(weights Table) {
 		next.Score = c.score
 		b.States = append(b.States, next)
 	}
+}
+
+func (b *Beam) handicap(head, dependent int) int32 {
+	if b.Answer[dependent] == head {
+		return 0
+	}
+	return b.Handicap
 }
 
 // Follow makes a given move from the best state, and keeps only its result.
@@ -109,9 +125,9 @@ func (b *Beam) offerShifts(weights Table, from, score int32) {
 }
 
 func (b *Beam) offer(c candidate) {
-	if len(b.candidates) < BeamWidth {
+	if len(b.candidates) < beamWidth {
 		b.candidates = append(b.candidates, c)
-	} else if c.score <= b.candidates[BeamWidth-1].score {
+	} else if c.score <= b.candidates[beamWidth-1].score {
 		return
 	}
 	i := len(b.candidates) - 1
@@ -134,9 +150,11 @@ func (b *Beam) apply(from int32, move Move) State {
 		next.start, next.below = under.start, under.below
 	case Right:
 		next = *under
-		next.right, next.right2, next.rights = s.top, under.right, min(under.rights+1, 4)
-		next.rightTags |= 1 << (s.top.tag % 32)
 		next.end = s.end
+		if !b.at(s.top.place).Pause {
+			next.right, next.right2, next.rights = s.top, under.right, min(under.rights+1, 4)
+			next.rightTags |= 1 << (s.top.tag % 32)
+		}
 	default:
 		next = State{top: token{s.end + 1, b.shiftedTag(s, move)}, start: s.end + 1, end: s.end + 1, below: from}
 	}
@@ -163,9 +181,10 @@ func (b *Beam) Attach(m *Model, words []Word, heads []int) {
 		case Left:
 			heads[s.left.place-1] = int(s.top.place - 1)
 		case Right:
-			heads[s.right.place-1] = int(s.top.place - 1)
+			heads[b.States[s.Previous].top.place-1] = int(s.top.place - 1)
 		default:
 			words[s.top.place-1].Tags[0] = s.top.tag
 		}
 	}
+	restorePauses(words, heads)
 }

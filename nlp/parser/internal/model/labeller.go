@@ -30,7 +30,7 @@ func (s *Workspace) Label(m *Model, words []Word, heads []int, relations []uint8
 		if head < 0 {
 			continue
 		}
-		s.features = s.labelFeatures(words, heads, i)
+		s.features = s.mute(s.labelFeatures(words, heads, i))
 		m.Labeller.Score(s.features, &s.scores)
 		best := s.scores.Best(len(m.Relations), -1)
 		relations[i] = uint8(best)

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-const magic = "zhubi parser 1\n"
+const magic = "zhubi parser 2\n"
 
 // ErrFormat reports bytes that are not a model of this version.
 var ErrFormat = errors.New("not a parser model of this version")

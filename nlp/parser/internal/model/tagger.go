@@ -15,7 +15,7 @@ type Workspace struct {
 // teach may be nil.
 func (s *Workspace) Tag(m *Model, words []Word, teach Teacher) {
 	decide := func(i int, before, beforeThat uint64, pass uint64) {
-		s.features = tagFeatures(s.features[:0], words, i, before, beforeThat, pass)
+		s.features = s.mute(tagFeatures(s.features[:0], words, i, before, beforeThat, pass))
 		m.Tagger.Score(s.features, &s.scores)
 		best := s.scores.Best(len(m.Tags), -1)
 		second := s.scores.Best(len(m.Tags), best)
