@@ -118,11 +118,11 @@ func printPairs(w io.Writer, trees []parser.Tree) error {
 		for _, pair := range tree.Pairs() {
 			fmt.Fprintf(out, "%s\t%s\t%s", tree[pair.Head].Word, pair.Relation, tree[pair.Dependent].Word)
 			if pair.Negated {
-				out.WriteString("\tnegated")
+				fmt.Fprint(out, "\tnegated")
 			}
-			out.WriteByte('\n')
+			fmt.Fprintln(out)
 		}
-		out.WriteByte('\n')
+		fmt.Fprintln(out)
 	}
 	return out.Flush()
 }

@@ -50,9 +50,9 @@ func Read(r io.Reader) ([]Sentence, error) {
 	}
 	var sentences []Sentence
 	number := 0
-	for line := range strings.Lines(string(data)) {
+	for line := range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n") {
 		number++
-		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) == "" || line[0] == '#' {
+		if strings.TrimSpace(line) == "" || line[0] == '#' {
 			continue
 		}
 		if !utf8.ValidString(line) {
@@ -87,7 +87,7 @@ func Write(w io.Writer, sentences []Sentence) error {
 			fmt.Fprintf(out, "%d\t%s\t_\t%s\t%s\t_\t%d\t%s\t_\t_\n",
 				i+1, t.Form, cmp.Or(t.UPOS, "_"), cmp.Or(t.XPOS, "_"), t.Head+1, cmp.Or(t.Relation, "_"))
 		}
-		out.WriteByte('\n')
+		fmt.Fprintln(out)
 	}
 	return out.Flush()
 }

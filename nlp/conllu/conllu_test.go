@@ -13,6 +13,7 @@ func TestEverySavedFormReadsAndWritesTheSame(t *testing.T) {
 	for name, text := range map[string]string{
 		"clean":          sample,
 		"windows":        "\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n"),
+		"old Mac":        strings.ReplaceAll(sample, "\n", "\r"),
 		"no blank lines": strings.TrimSpace(strings.ReplaceAll(sample, "\n\n", "\n")),
 		"extras":         "# text = 水沸腾\n1-2\t水沸腾\t_\t_\t_\t_\t_\t_\t_\t_\n" + sample,
 	} {

@@ -60,7 +60,7 @@ func Load(data []byte) (*Parser, error) {
 	return p, nil
 }
 
-// Parse returns one projective tree over the words, in linear time. Width, script and letter case do not affect it.
+// Parse returns one tree over the words, in linear time. Width, script and letter case do not affect it.
 func (p *Parser) Parse(words []string) Tree {
 	w := p.workspaces.Get().(*workspace)
 	defer p.workspaces.Put(w)
