@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-ego/gse"
+
+	"zhubi/nlp/quantity"
 )
 
 // Kind says what sort of thing a token is.
@@ -93,7 +95,7 @@ func (s *Segmenter) Tokens(text Text, terms *Terms) []Token {
 
 // special returns the end and kind of the token at runes[at] if it is not gse's to cut, and otherwise at.
 func (s *Segmenter) special(runes []rune, at, pending int, terms *Terms) (int, Kind) {
-	termEnd, valueEnd := terms.longest(runes, at), scan(runes, at)
+	termEnd, valueEnd := terms.longest(runes, at), quantity.Scan(runes, at)
 	switch {
 	case termEnd > at && termEnd >= valueEnd && !s.cutsWord(runes, pending, at, termEnd):
 		return termEnd, Term
@@ -142,5 +144,3 @@ func (s *Segmenter) appendWords(tokens []Token, run string, start int) []Token {
 	}
 	return tokens
 }
-
-func scan(runes []rune, at int) int { return at }

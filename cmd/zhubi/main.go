@@ -28,7 +28,7 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newSimilarityCommand(), newDictionariesCommand())
-	root.AddCommand(newParseCommand())
+	root.AddCommand(newGradeCommand(), newEvalCommand(), newPickCommand(), newRubricCommand())
+	root.AddCommand(newParseCommand(), newSimilarityCommand(), newDictionariesCommand())
 	return root
 }

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"zhubi/grader"
+	"zhubi/internal/exam"
+	"zhubi/internal/sheet"
+	"zhubi/nlp"
+)
+
+// examFlags are the flags of every command that reads a paper.
+type examFlags struct {
+	resourceFlags
+	questions, answers string
+	method             string
+	without            grader.Ablation
+	sheet, attempt     string
+	columns            []string
+	out                output
+}
+
+func (f *examFlags) registerPaper(command *cobra.Command) {
+	f.resourceFlags.register(command)
+	command.Flags().StringVar(&f.questions, "questions", "", "CSV or XLSX `file` of questions and references")
+	_ = command.MarkFlagRequired("questions") // fails only for an unknown flag
+	f.method = string(grader.ByPoints)
+}
+
+func (f *examFlags) register(command *cobra.Command) {
+	f.registerPaper(command)
+	flags := command.Flags()
+	flags.StringVar(&f.answers, "answers", "", "CSV or XLSX `file` of answers: a row an answer, or a row a student")
+	flags.StringVar(&f.method, "method", f.method, "points, or paper to compare whole answers")
+	flags.StringVar(&f.sheet, "sheet", "", "`name` of the workbook's sheet that holds the answers")
+	flags.StringVar(&f.attempt, "attempt", "", "which of a student's repeated rows counts: first or last")
+	flags.StringArrayVar(&f.columns, "column", nil, "read a column as `HEADER=QUESTION`, or HEADER=ignore; may be repeated")
+	_ = command.MarkFlagRequired("answers")
+}
+
+// loadedExam is what the flags named, ready to grade.
+type loadedExam struct {
+	resources
+	// paper is calibrated by the marks among the answers.
+	paper    *exam.Paper
+	answers  []exam.Answer
+	warnings []exam.Problem
+}
+
+func (f *examFlags) load() (loadedExam, error) {
+	if err := f.out.spare(f.questions, f.answers); err != nil {
+		return loadedExam{}, err
+	}
+	// The segmenter is the slowest thing to load, so the files are read meanwhile.
+	loadSegmenter := sync.OnceValues(nlp.NewSegmenter)
+	go loadSegmenter() //nolint:errcheck // its result is taken below
+
+	var e loadedExam
+	questions, err := f.readSheets(&e)
+	if err != nil {
+		return e, err
+	}
+	if e.resources, err = f.resourceFlags.load(); err != nil {
+		return e, err
+	}
+	segmenter, err := loadSegmenter()
+	if err != nil {
+		return e, err
+	}
+	g, err := grader.New(grader.Config{Segmenter: segmenter, Thesaurus: e.thesaurus, Ontology: e.ontology, Method: grader.Method(f.method), Without: f.without})
+	if err != nil {
+		return e, err
+	}
+	paper, err := exam.NewPaper(g, questions)
+	if err != nil {
+		return e, fmt.Errorf("%s: %w", f.questions, err)
+	}
+	e.paper = paper.WithMarks(e.answers)
+	e.warnings = append(e.warnings, e.paper.Warnings()...)
+	return e, nil
+}
+
+func (f *examFlags) readSheets(e *loadedExam) ([]exam.Question, error) {
+	file, err := os.Open(f.questions)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	questions, warnings, err := sheet.ReadQuestions(f.questions, file)
+	if e.warnings = warnings; err != nil || f.answers == "" {
+		return questions, err
+	}
+	options := sheet.AnswerOptions{Sheet: f.sheet, Attempt: sheet.Attempt(f.attempt), Columns: map[string]string{}}
+	if options.Attempt != "" && options.Attempt != sheet.FirstAttempt && options.Attempt != sheet.LastAttempt {
+		return nil, fmt.Errorf("--attempt must be first or last, not %q", f.attempt)
+	}
+	for _, column := range f.columns {
+		at := strings.LastIndex(column, "=")
+		if at < 1 {
+			return nil, fmt.Errorf("--column %q must be HEADER=QUESTION", column)
+		}
+		options.Columns[column[:at]] = column[at+1:]
+	}
+	answers, err := os.Open(f.answers)
+	if err != nil {
+		return nil, err
+	}
+	defer answers.Close()
+	e.answers, warnings, err = sheet.ReadAnswers(f.answers, answers, questions, options)
+	e.warnings = append(e.warnings, warnings...)
+	return questions, err
+}
+
+// report says how the exam's scores are made.
+func (e loadedExam) report(method string) sheet.Report {
+	report := sheet.Report{
+		Thesaurus: fmt.Sprintf("%s (%s)", e.thesaurus.Name(), e.thesaurus.Version()),
+		Method:    method, Questions: e.paper.Questions(), Warnings: e.warnings,
+	}
+	for _, pack := range e.ontology.Packs() {
+		report.Ontologies = append(report.Ontologies, fmt.Sprintf("%s (%s)", pack.Name, pack.Version))
+	}
+	return report
+}

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+)
+
+func newPickCommand() *cobra.Command {
+	var flags examFlags
+	var n int
+	command := &cobra.Command{
+		Use:     "pick --questions FILE --answers FILE -n N",
+		Short:   "Choose the answers most worth marking",
+		Long:    "Choose the answers most worth marking, best first. Put their marks in the answer sheet's teacher_score column and grade again.",
+		Example: "  zhubi pick --questions questions.csv --answers answers.csv -n 20 --out to-mark.xlsx",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if n < 1 {
+				return errors.New("-n must be 1 or more")
+			}
+			e, err := flags.load()
+			if err != nil {
+				return err
+			}
+			var rows [][]any
+			for _, answer := range e.paper.Pick(e.answers, n) {
+				rows = append(rows, []any{answer.Student.ID, answer.QuestionID, answer.Text})
+			}
+			if err := flags.out.writeTable(command, []string{"student_id", "question_id", "answer"}, rows); err != nil {
+				return err
+			}
+			warn(command, e.warnings)
+			command.PrintErrln(e.resources)
+			return nil
+		},
+	}
+	flags.register(command)
+	flags.out.register(command)
+	command.Flags().IntVarP(&n, "number", "n", 20, "answers to choose for each question")
+	return command
+}

@@ -1,0 +1,165 @@
+package calibrate
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// MaxMarks is the most distinct marked answers that a model can be fitted to, since fitting is cubic in their number.
+const MaxMarks = 1500
+
+// Marked is an answer with the mean of the Count marks that it was given.
+type Marked struct {
+	Example
+	Score float64
+	Count int
+}
+
+// Model is read-only, and so safe for concurrent use.
+type Model struct {
+	kernel   kernel
+	examples []Example
+	index    index
+	scores   []float64
+	// weights solves the process for the marks, and misses holds each mark's error when predicted from the others.
+	weights, misses []float64
+	// inverse is that of the marks' covariance.
+	inverse *mat.SymDense
+	// spread scales the model's variances to this teacher's.
+	spread float64
+}
+
+var (
+	// beyond stands for an answer with full marks, or none, being further out than the scale can show.
+	beyond = tune("cens", 0.07)
+	// priorMarks is the number of marks that the default spread is worth.
+	priorMarks = 6.0
+)
+
+func unclipped(score float64) float64 {
+	switch {
+	case score > 0.99:
+		return score + beyond
+	case score < 0.01:
+		return score - beyond
+	}
+	return score
+}
+
+// Fit learns from 1 to [MaxMarks] marked answers. guided says that their priors came from a reference.
+// The result depends on their order only by rounding.
+func Fit(marked []Marked, guided bool) *Model {
+	n := len(marked)
+	m := &Model{examples: make([]Example, n), scores: make([]float64, n), misses: make([]float64, n), inverse: mat.NewSymDense(n, nil)}
+	departures := make([]float64, n)
+	for i, x := range marked {
+		m.examples[i], m.scores[i], departures[i] = x.Example, x.Score, unclipped(x.Score)-unclipped(x.prior)
+	}
+	m.kernel, m.index = newKernel(m.examples, guided), newIndex(m.examples)
+	covariance := mat.NewSymDense(n, m.kernel.matrix(m.examples, m.index))
+	for i, x := range marked {
+		// Copies of one answer are marked alike partly out of habit, so they count for less than independent marks.
+		covariance.SetSym(i, i, covariance.At(i, i)+noise/math.Sqrt(float64(x.Count)))
+	}
+	// A kernel plus noise is positive definite, so the factorisation cannot fail, and a poor condition number does no harm.
+	var cholesky mat.Cholesky
+	cholesky.Factorize(covariance)
+	_ = cholesky.InverseTo(m.inverse)
+	weights := mat.NewVecDense(n, nil)
+	weights.MulVec(m.inverse, mat.NewVecDense(n, departures))
+	m.weights = weights.RawVector().Data
+	for i, weight := range m.weights {
+		m.misses[i] = weight / m.inverse.At(i, i)
+	}
+	m.spread = (floats.Dot(m.weights, departures) + priorMarks) / (float64(n) + priorMarks)
+	return m
+}
+
+// Prediction is what the teacher would probably give.
+type Prediction struct {
+	// Score is from 0 to 1, and Deviation its likely error.
+	Score, Deviation float64
+	// Nearest are the marked answers with the most similar wording, nearest first.
+	Nearest []Neighbour
+	Debug   []float64
+}
+
+// Neighbour is a marked answer's position among those fitted, and its cosine similarity.
+type Neighbour struct {
+	Index      int
+	Similarity float64
+}
+
+const (
+	neighbours = 3
+	// exactVariance is the most marks for which an answer's own variance, quadratic in them, is worked out.
+	// With more, the errors on its neighbours say more anyway.
+	exactVariance = 200
+)
+
+// Predict scores an answer.
+func (m *Model) Predict(x Example) Prediction {
+	n := len(m.examples)
+	dots, row := m.index.dots(&x, n), make([]float64, n)
+	var p Prediction
+	closeness := make([]float64, n)
+	for i := range m.examples {
+		row[i] = m.kernel.between(&x, &m.examples[i], dots[i])
+		similarity := dots[i] / max(x.norm*m.examples[i].norm, 1e-9)
+		closeness[i] = similarity*similarity*similarity + 1e-9
+		at, _ := slices.BinarySearchFunc(p.Nearest, similarity, func(a Neighbour, s float64) int { return cmp.Or(cmp.Compare(s, a.Similarity), -1) })
+		if at < neighbours && similarity > 0 {
+			p.Nearest = slices.Insert(p.Nearest, at, Neighbour{i, similarity})[:min(len(p.Nearest)+1, neighbours)]
+		}
+	}
+	mean := unclipped(x.prior) + floats.Dot(row, m.weights)
+	p.Score = min(max(mean, 0), 1)
+	variance := 2 * noise
+	if n <= exactVariance {
+		k := mat.NewVecDense(n, row)
+		variance = noise + max(m.kernel.between(&x, &x, x.norm*x.norm)-mat.Inner(k, m.inverse, k), 0)
+	}
+	p.Deviation = math.Sqrt(variance * m.spread)
+	p.Score = m.likeliestLevel(p.Score, p.Deviation*tune("snap", 0.4))
+	var local, unlike float64
+	floats.Scale(1/floats.Sum(closeness), closeness)
+	for i, weight := range closeness {
+		local, unlike = local+weight*m.misses[i]*m.misses[i], unlike+weight*(m.scores[i]-p.Score)*(m.scores[i]-p.Score)
+	}
+	p.Debug = []float64{mean, p.Deviation, math.Sqrt(local), math.Sqrt(unlike), x.prior, math.Sqrt(variance)}
+	return p
+}
+
+// likeliestLevel draws a score towards the marks that this teacher really gives, such as only 0, 5 and 10.
+// It returns the median of a normal belief weighted by those marks and by an even spread worth a few more.
+func (m *Model) likeliestLevel(mean, deviation float64) float64 {
+	const grid = 40
+	var mass [grid + 1]float64
+	for i := range mass {
+		mass[i] = tune("alpha", 5) / grid
+	}
+	for _, score := range m.scores {
+		mass[int(math.Round(score*grid))]++
+	}
+	for i := range mass {
+		gap := (float64(i)/grid - mean) / deviation
+		mass[i] *= math.Exp(-gap * gap / 2)
+	}
+	half := floats.Sum(mass[:]) / 2
+	for i, weight := range mass {
+		if half -= weight; half <= 0 && weight > 0 {
+			return float64(i) / grid
+		}
+	}
+	return mean
+}
+
+// LeftOut returns the score of the i-th marked answer as predicted from the others.
+func (m *Model) LeftOut(i int) float64 { return min(max(unclipped(m.scores[i])-m.misses[i], 0), 1) }
+
+// Examples returns the marked answers. The caller must not change them.
+func (m *Model) Examples() []Example { return m.examples }

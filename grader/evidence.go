@@ -1,0 +1,250 @@
+package grader
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+	"unicode"
+
+	"zhubi/nlp"
+	"zhubi/nlp/quantity"
+)
+
+// hit is a stretch of an answer, words[first:end], that stands for a key or against it.
+type hit struct {
+	key        int
+	first, end int
+	similarity float64
+	relation   relation
+	denial     denial
+	identity   int
+}
+
+// firm reports whether the hit is the key in all but wording.
+func (h *hit) firm() bool { return h.relation <= misspelt }
+
+// evidence is an answer with everything in it that bears on one question.
+type evidence struct {
+	*passage
+	vocabulary *vocabulary
+	// hits is sorted by key, and keyStart says where each key's begin.
+	hits     []hit
+	keyStart []int
+	// known says which words are a key in some form, and given which of those come from the question.
+	known, given []bool
+	// copied says which clauses only repeat the question.
+	copied []bool
+	cells  []cell
+}
+
+func (e *evidence) hitsOf(key int) []hit { return e.hits[e.keyStart[key]:e.keyStart[key+1]] }
+
+// searchAll finds the keys in every clause of a passage.
+func (v *vocabulary) searchAll(p *passage) *evidence {
+	return v.search(p, make([]bool, len(p.clauses)))
+}
+
+// search finds the keys in a passage, outside the clauses that are copied.
+func (v *vocabulary) search(p *passage, copied []bool) *evidence {
+	flags := make([]bool, 2*len(p.words))
+	e := &evidence{passage: p, vocabulary: v, known: flags[:len(p.words)], given: flags[len(p.words):], copied: copied}
+	e.hits = make([]hit, 0, 3*len(p.words))
+	letters := make([]*letter, len(p.text.Runes))
+	for i := range p.words {
+		w := &p.words[i]
+		if e.copied[w.clause] || w.Kind == nlp.Punctuation {
+			continue
+		}
+		for at := w.Start; at < w.End && (at == w.Start || w.Kind != nlp.Latin); at++ {
+			if letters[at] = v.letters[lowerRune(p.text.Runes[at])]; letters[at] != nil {
+				e.findForms(i, at, letters[at].starts)
+			}
+		}
+		e.findValues(i)
+	}
+	for i := range p.words {
+		if w := &p.words[i]; !e.known[i] && !e.copied[w.clause] && w.Kind == nlp.Word {
+			e.findMisspelt(i)
+		}
+	}
+	e.findSharedCharacters(letters)
+	e.index()
+	return e
+}
+
+func lowerRune(r rune) rune {
+	if r >= 0x3400 {
+		return r
+	}
+	return unicode.ToLower(r)
+}
+
+func (e *evidence) record(h hit) {
+	e.hits = append(e.hits, h)
+	for i := h.first; i < h.end && h.firm(); i++ {
+		e.known[i] = true
+		e.given[i] = e.given[i] || e.vocabulary.keys[h.key].given
+	}
+}
+
+// findForms looks for forms that start at a character of word i. They may ignore the segmenter's cuts at one end only,
+// since it cuts the same word differently in different company.
+func (e *evidence) findForms(i, at int, forms []form) {
+	runes, w := e.text.Runes, &e.words[i]
+	for f := range forms {
+		form := &forms[f]
+		stop := at + len(form.runes)
+		if stop > len(runes) || !slices.EqualFunc(form.runes[1:], runes[at+1:stop], func(a, b rune) bool { return a == b || a == lowerRune(b) }) {
+			continue
+		}
+		end := i + 1
+		for end < len(e.words) && e.words[end].Start < stop {
+			end++
+		}
+		last := &e.words[end-1]
+		h := hit{form.key, i, end, form.similarity, form.relation, w.denial, form.identity}
+		if at > w.Start && isNegatingPrefix(runes[at-1]) {
+			h.denial = h.denial.toggled(denied)
+		}
+		switch whole := at == w.Start && stop == last.End; {
+		case whole, len(form.runes) == 1 && isInflected(runes[w.Start:w.End], at-w.Start):
+		case len(form.runes) == 1, last.Kind == nlp.Latin, !nlp.IsHan(form.runes[0]) && w.Kind == nlp.Quantity:
+			continue
+		case end > i+1 && (at > w.Start && stop < last.End || form.relation != same):
+			continue
+		case form.relation.opposes() && w.Kind == nlp.Term:
+			continue
+		}
+		e.record(h)
+	}
+}
+
+// isInflected reports whether a two-character word is one character with a mark of degree or aspect: 较高, 大于, 少了.
+func isInflected(word []rune, index int) bool {
+	if len(word) != 2 {
+		return false
+	}
+	if index == 1 {
+		return strings.ContainsRune("较很更最越变偏太极不", word[0])
+	}
+	return strings.ContainsRune("于了些得", word[1])
+}
+
+func (e *evidence) findValues(i int) {
+	v, w := e.vocabulary, &e.words[i]
+	if len(v.values) == 0 {
+		return
+	}
+	value, ok := valueOf(*w)
+	if !ok {
+		return
+	}
+	for _, id := range v.values {
+		h := hit{key: id, first: i, end: i + 1, similarity: 1, denial: w.denial}
+		switch quantity.Compare(v.keys[id].value, value) {
+		case quantity.Equal:
+		case quantity.MissingUnit:
+			h.relation, h.similarity = synonym, missingUnitCredit
+		case quantity.WrongUnit:
+			h.relation = otherUnit
+		case quantity.Different:
+			h.relation = otherValue
+		default:
+			continue
+		}
+		e.record(h)
+	}
+}
+
+// missingUnitCredit is what the right number earns without its unit.
+const missingUnitCredit = 0.75
+
+// findMisspelt looks for a key typed with characters of the same sound, starting at word i or just before it.
+func (e *evidence) findMisspelt(i int) {
+	v, runes := e.vocabulary, e.text.Runes
+	for first := i; first >= max(i-1, 0) && (first == i || e.known[first]); first-- {
+		at := e.words[first].Start
+		for _, sound := range v.grader.lexicon.Syllables(runes[at]) {
+			for _, id := range v.bySound[sound] {
+				want := v.keys[id].runes
+				stop := at + len(want)
+				if stop > len(runes) || stop <= e.words[i].Start || !slices.EqualFunc(want, runes[at:stop], v.grader.lexicon.SoundAlike) {
+					continue
+				}
+				end := i + 1
+				for end < len(e.words) && e.words[end].Start < stop {
+					end++
+				}
+				shares := slices.ContainsFunc(want, func(r rune) bool { return slices.Contains(runes[at:stop], r) })
+				opposed := slices.ContainsFunc(v.grader.core.Peers(v.keys[id].text), func(peer string) bool { return peer == e.words[i].Text })
+				if e.words[end-1].End == stop && (shares || end == first+1 && e.words[i].weighty()) && !opposed && !slices.Equal(want, runes[at:stop]) {
+					e.record(hit{id, first, end, synonymCredit, misspelt, e.words[first].denial, 0})
+				}
+			}
+		}
+	}
+}
+
+var (
+	sharedCharacterCredit = tune("chars", 0.8)
+	sharedPower           = tune("charpow", 1.3)
+)
+
+// findSharedCharacters gives part credit where an item has some of a key's characters, as abbreviations and
+// paraphrases usually do.
+func (e *evidence) findSharedCharacters(letters []*letter) {
+	type tally struct {
+		mask       uint32
+		first, end int
+	}
+	keys := e.vocabulary.keys
+	tallies := make([]tally, len(keys))
+	var touched []int
+	for i := range e.words {
+		w := &e.words[i]
+		for at := w.Start; at < w.End && w.content(); at++ {
+			if letters[at] == nil {
+				continue
+			}
+			for _, position := range letters[at].within {
+				// A word that is another key whole is evidence only for the keys that it is a piece of.
+				if e.known[i] && !strings.Contains(keys[position.key].text, w.Text) {
+					continue
+				}
+				t := &tallies[position.key]
+				if t.mask == 0 {
+					touched, t.first = append(touched, position.key), i
+				}
+				t.mask, t.end = t.mask|1<<position.index, i+1
+			}
+		}
+		if i+1 < len(e.words) && e.words[i+1].item == w.item {
+			continue
+		}
+		for _, id := range touched {
+			t := tallies[id]
+			share := float64(bits.OnesCount32(t.mask)) / float64(len(keys[id].runes))
+			e.hits = append(e.hits, hit{id, t.first, t.end, sharedCharacterCredit * math.Pow(share, sharedPower), similar, e.words[t.first].denial, 0})
+			tallies[id] = tally{}
+		}
+		touched = touched[:0]
+	}
+}
+
+// index sorts the hits by key, keeping their order within each.
+func (e *evidence) index() {
+	starts := make([]int, len(e.vocabulary.keys)+2)
+	for i := range e.hits {
+		starts[e.hits[i].key+2]++
+	}
+	for i := 2; i < len(starts); i++ {
+		starts[i] += starts[i-1]
+	}
+	sorted := make([]hit, len(e.hits))
+	for _, h := range e.hits {
+		sorted[starts[h.key+1]] = h
+		starts[h.key+1]++
+	}
+	e.hits, e.keyStart = sorted, starts
+}

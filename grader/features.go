@@ -1,0 +1,78 @@
+package grader
+
+import (
+	"zhubi/grader/calibrate"
+	"zhubi/nlp"
+)
+
+// The weights of an answer's traits, beside 1 for a character of a content word.
+var (
+	pairWeight     = tune("fpair", 0.7)
+	functionWeight = tune("ffunc", 0.6)
+	senseWeight    = tune("fsense", 0)
+	wordWeight     = tune("fword", 0)
+	deniedWeight   = tune("fdenied", 0.7)
+)
+
+// unguidedPrior is the score assumed for an answer to a question with no reference.
+const unguidedPrior = 0.5
+
+// example describes an answer to the calibration: its characters and their pairs, the words that it denies, and what it
+// earned on each point.
+func (m *Marker) example(r reading) calibrate.Example {
+	p := r.passage
+	features := make([]calibrate.Feature, 0, 2*len(p.text.Runes))
+	add := func(weight float64, kind byte, text string) {
+		features = append(features, calibrate.Feature{ID: hashOf(kind, text), Weight: weight})
+	}
+	length, previous := 0, rune(0)
+	for i := range p.words {
+		w := &p.words[i]
+		if w.Kind == nlp.Punctuation {
+			continue
+		}
+		weight := 1.0
+		if !w.content() && w.Text != "比" {
+			weight = functionWeight
+		}
+		for _, r := range p.text.Runes[w.Start:w.End] {
+			r = lowerRune(r)
+			features = append(features, calibrate.Feature{ID: uint64(r), Weight: weight}, calibrate.Feature{ID: uint64(previous+1)<<32 | uint64(r), Weight: pairWeight * weight})
+			length, previous = length+1, r
+		}
+		if w.content() && w.denial != affirmed {
+			add(deniedWeight, '!', w.Text)
+		}
+		if w.weighty() && wordWeight > 0 {
+			add(wordWeight, 'w', w.Text)
+		}
+		if w.weighty() && senseWeight > 0 {
+			sense := w.Text
+			for _, s := range m.grader.core.Synonyms(w.Text) {
+				sense = min(sense, s)
+			}
+			add(senseWeight, 's', sense)
+		}
+	}
+	prior := unguidedPrior
+	if m.guided() {
+		prior = r.share
+	}
+	points := make([]calibrate.Feature, 0, len(r.Points)+1)
+	for _, point := range r.Points {
+		points = append(points, calibrate.Feature{ID: hashOf('p', point.Text), Weight: point.Earned / m.question.MaxScore})
+		if point.Reason.Contradicts() {
+			points = append(points, calibrate.Feature{ID: hashOf('f', point.Text), Weight: tune("ffault", 0.2)})
+		}
+	}
+	return calibrate.NewExample(features, points, length, prior)
+}
+
+// hashOf is FNV-1a, with its top bit set so that it cannot meet a character's number.
+func hashOf(kind byte, text string) uint64 {
+	hash := (14695981039346656037 ^ uint64(kind)) * 1099511628211
+	for i := range len(text) {
+		hash = (hash ^ uint64(text[i])) * 1099511628211
+	}
+	return hash | 1<<63
+}

@@ -1,0 +1,220 @@
+package grader
+
+import "slices"
+
+// finding is what an answer has to say on one claim.
+type finding struct {
+	// coverage is the share of the claim that the answer states.
+	coverage float64
+	// fault is set when the answer contradicts the claim.
+	fault           Reason
+	expected, found string
+	// contradicted is the share of a point's claims that are at fault.
+	contradicted float64
+	// first and end index the words that decided it; they are equal when there are none.
+	first, end int
+	unit       int
+	// misspelt is set when a required term was matched only by its sound.
+	misspelt bool
+}
+
+// cell holds the best hit for one slot in one unit of the answer, and the best against it.
+type cell struct{ pro, con *hit }
+
+// How much a word counts when it is not in the clause that a claim is found in.
+var (
+	neighbourCredit = tune("adj", 0.85)
+	distantCredit   = tune("far", 0.55)
+	// strayCredit is for a clause that seems to be about another topic or sub-question.
+	strayCredit = tune("stray", 0.6)
+	// mirrorCredit is for denying of the other topic what the reference affirms of this one.
+	mirrorCredit = tune("mirror", 0.5)
+)
+
+// view is one claim's sight of an answer: a row of cells for each unit (clause or list item).
+type view struct {
+	*evidence
+	claim *claim
+	scope *scope
+	// best is each slot's best hit anywhere in scope.
+	best []float64
+}
+
+func (v *view) unitOf(word int) int {
+	if v.claim.item {
+		return v.words[word].item
+	}
+	return v.words[word].clause
+}
+
+func (v *view) row(unit int) []cell {
+	n := len(v.claim.slots)
+	if unit < 0 || (unit+1)*n > len(v.cells) {
+		return nil
+	}
+	return v.cells[unit*n : (unit+1)*n]
+}
+
+// look fills the cells, and returns the first word of a hit in each unit that has one.
+func (v *view) look() (anchors []int) {
+	units, n := len(v.clauses), len(v.claim.slots)
+	if v.claim.item {
+		units = v.items
+	}
+	v.cells = slices.Grow(v.cells[:0], units*n)[:units*n]
+	clear(v.cells)
+	for s, slot := range v.claim.slots {
+		hits := v.hitsOf(slot.key)
+		for i := range hits {
+			h := &hits[i]
+			row := v.row(v.unitOf(h.first))
+			if !slices.ContainsFunc(row, func(c cell) bool { return c != cell{} }) {
+				anchors = append(anchors, h.first)
+			}
+			switch c := &row[s]; {
+			case h.relation.opposes():
+				c.con = h
+			case c.pro == nil || h.similarity > c.pro.similarity || h.similarity == c.pro.similarity && h.denial == slot.denial:
+				c.pro = h
+			}
+			if !h.relation.opposes() && (h.denial == affirmed) == (slot.denial == affirmed) && v.scope.fit(v.claim, v.words[h.first].clause) == fits {
+				v.best[s] = max(v.best[s], h.similarity)
+			}
+		}
+	}
+	return anchors
+}
+
+// judge finds the place in an answer that best states a claim, unless a contradiction of it is plainer.
+// It ignores the unit numbered except.
+func (e *evidence) judge(c *claim, s *scope, except int) finding {
+	v := &view{evidence: e, claim: c, scope: s, best: make([]float64, len(c.slots))}
+	var support, contradiction finding
+	var supportLocal, contradictionLocal float64
+	for _, anchor := range v.look() {
+		unit := v.unitOf(anchor)
+		if unit == except {
+			continue
+		}
+		fit := s.fit(c, e.words[anchor].clause)
+		f, local := v.assess(unit)
+		addressed := local
+		switch {
+		case fit != fits && f.fault != "":
+			if f.fault == Negated || f.fault == Reversed {
+				f.coverage = mirrorCredit * local
+			}
+			f.fault, local = "", 0
+		case fit == elsewhere && c.topic != 0 && local >= 0.75 && c.novel && !e.vocabulary.grader.without.Vetoes:
+			f.fault, f.coverage, local = Swapped, 0, local/2
+			f.expected, f.found = s.topics.name(c.topic), s.topics.name(s.about[e.words[anchor].clause].topics)
+		case fit != fits:
+			f.coverage, local = f.coverage*strayCredit, 0
+		}
+		if clause := e.words[anchor].clause; !c.item && s.explained != nil {
+			// A clause that rightly states another claim is not a contradiction of this one.
+			if f.fault == "" && c.novel {
+				s.explained[clause] = max(s.explained[clause], local)
+			} else if f.fault != Hedged && s.explained[clause] >= min(addressed, 0.8) {
+				continue
+			}
+		}
+		if f.fault != "" && local > contradictionLocal {
+			contradiction, contradictionLocal = f, local
+		} else if f.fault == "" {
+			if f.coverage > support.coverage || f.coverage == support.coverage && f.unit < support.unit {
+				support = f
+			}
+			supportLocal = max(supportLocal, local)
+		}
+	}
+	switch {
+	case contradiction.fault == "":
+	case contradiction.fault == Hedged, contradictionLocal > supportLocal+tune("margin", 0.15):
+		return contradiction
+	case contradiction.fault != Confused && supportLocal >= 0.8 && contradictionLocal >= 0.8 && v.saysBoth(support.unit, contradiction.unit):
+		contradiction.fault = Hedged
+		return contradiction
+	}
+	return support
+}
+
+// assess judges a claim as if it stood in one unit. It also returns the share of the claim that the unit itself
+// addresses, rightly or wrongly.
+func (v *view) assess(unit int) (f finding, local float64) {
+	c, row, keys := v.claim, v.row(unit), v.vocabulary.keys
+	f = finding{unit: unit, first: len(v.words)}
+	stance := v.stance(unit)
+	novel, lacking := 0.0, 0.0
+	for s, slot := range c.slots {
+		here, h := 0.0, row[s].pro
+		if con := row[s].con; con != nil && stance.restates(s) {
+			h, here = con, tune("restate", 0.8)
+		} else if h != nil && (con == nil || h.firm()) {
+			here = h.similarity
+		}
+		if h != nil && here >= 0.5 {
+			f.first, f.end = min(f.first, h.first), max(f.end, h.end)
+			f.misspelt = f.misspelt || h.relation == misspelt && (keys[slot.key].term || c.item && !keys[slot.key].given)
+		}
+		credit := here
+		if here < 1 && (row[s].con == nil || here > 0) {
+			credit = max(here, v.borrowed(unit, s))
+		}
+		local += slot.weight * here
+		f.coverage += slot.weight * credit
+		if !keys[slot.key].given {
+			novel += slot.weight * credit
+		}
+		if miss := slot.weight * (1 - credit); credit < 0.5 && miss > lacking {
+			lacking, f.expected = miss, keys[slot.key].text
+		}
+	}
+	local, f.coverage = local/c.weight, f.coverage/c.weight
+	if c.novel {
+		// The question's words count only in proportion to the new ones that come with them.
+		f.coverage = min(f.coverage, tune("givencap", 1.3)*novel/c.weight)
+	}
+	if f.first >= f.end || stance.fault != "" {
+		f.first, f.end = v.bounds(unit)
+	}
+	if stance.fault != "" {
+		f.coverage, f.fault, f.expected, f.found = 0, stance.fault, stance.expected, stance.found
+		return f, stance.addressed
+	}
+	f.coverage *= stance.doubt
+	return f, local * stance.doubt
+}
+
+// borrowed returns what a slot earns from outside a unit.
+func (v *view) borrowed(unit, s int) float64 {
+	c, credit := v.claim, 0.0
+	if !c.item {
+		credit = distantCredit * v.best[s]
+	}
+	for distance := 1; distance <= c.reach+1; distance++ {
+		share := 1.0
+		if distance > c.reach {
+			if share = neighbourCredit; c.item {
+				share = tune("itemadj", 0.4)
+			}
+		}
+		for _, other := range [2]int{unit - distance, unit + distance} {
+			if row := v.row(other); row != nil && row[s].pro != nil && v.scope.fit(c, v.words[row[s].pro.first].clause) == fits {
+				credit = max(credit, share*row[s].pro.similarity)
+			}
+		}
+	}
+	return credit
+}
+
+// bounds returns the words of a unit.
+func (v *view) bounds(unit int) (first, end int) {
+	if !v.claim.item {
+		return v.clauses[unit].first, v.clauses[unit].end
+	}
+	byItem := func(w word, item int) int { return w.item - item }
+	first, _ = slices.BinarySearchFunc(v.words, unit, byItem)
+	end, _ = slices.BinarySearchFunc(v.words, unit+1, byItem)
+	return first, end
+}

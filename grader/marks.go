@@ -1,0 +1,153 @@
+package grader
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"slices"
+
+	"zhubi/grader/calibrate"
+)
+
+// marks is what a question has learnt from its teacher.
+type marks struct {
+	model *calibrate.Model
+	// groups holds the marks on each set of near-identical answers, from lowest to highest.
+	groups map[string][]Mark
+	// fitted names the groups that the model was fitted to, in its order.
+	fitted []string
+}
+
+// WithMarks returns a marker that has learnt from these marks and no others. Their order does not matter.
+// Marks on blanks and pictures teach nothing. An objective question's key stands, unless it cannot settle an answer.
+func (m *Marker) WithMarks(given []Mark) *Marker {
+	learnt := *m
+	learnt.marks = nil
+	given = slices.Clone(given)
+	slices.SortFunc(given, func(a, b Mark) int {
+		return cmp.Or(cmp.Compare(a.Score, b.Score), cmp.Compare(a.Text, b.Text), cmp.Compare(a.ID, b.ID))
+	})
+	groups, examples := map[string][]Mark{}, map[string]calibrate.Example{}
+	for _, mark := range given {
+		r := m.read(mark.Text)
+		if r.Group == "" {
+			continue
+		}
+		if groups[r.Group] = append(groups[r.Group], mark); len(groups[r.Group]) == 1 && r.learnable() {
+			examples[r.Group] = m.example(r)
+		}
+	}
+	if len(groups) == 0 {
+		return &learnt
+	}
+	// Groups are named by a hash, so the first of them are a fair sample.
+	fitted := slices.Sorted(maps.Keys(examples))
+	learnt.marks = &marks{groups: groups, fitted: fitted[:min(len(fitted), calibrate.MaxMarks)]}
+	var marked []calibrate.Marked
+	for _, group := range learnt.marks.fitted {
+		total := 0.0
+		for _, mark := range groups[group] {
+			total += mark.Score / m.question.MaxScore
+		}
+		marked = append(marked, calibrate.Marked{Example: examples[group], Score: total / float64(len(groups[group])), Count: len(groups[group])})
+	}
+	if marked != nil {
+		learnt.marks.model = calibrate.Fit(marked, m.guided())
+	}
+	return &learnt
+}
+
+// guided reports whether the question has a reference.
+func (m *Marker) guided() bool { return m.key != nil || m.rubric != nil || m.references != nil }
+
+// learnable reports whether a reading is of a subjective answer with words in it.
+func (r *reading) learnable() bool { return r.passage != nil && !r.empty }
+
+// enoughMarks is the number of marks after which a doubtful scheme or an open-ended question counts as calibrated,
+// and a question with no reference can be trusted.
+const enoughMarks = 10
+
+// adjust moves a reading to what the teacher's marks suggest.
+func (m *Marker) adjust(r *reading) {
+	full, before := m.question.MaxScore, r.share
+	same := m.marks.groups[r.Group]
+	var nearest []Neighbour
+	switch {
+	case same != nil && (m.key == nil || len(r.Flags) > 0):
+		// The same answer gets the same mark.
+		middle := same[len(same)/2]
+		r.share, r.risk, r.Flags = middle.Score/full, 0, slices.DeleteFunc(r.Flags, func(f Flag) bool { return f != HasPicture })
+		if nearest = []Neighbour{{middle, 1}}; same[0].Score != same[len(same)-1].Score {
+			r.Flags, r.risk = append(r.Flags, ConflictingMarks), 0.5
+		}
+	case m.marks.model != nil && r.learnable():
+		p := m.marks.model.Predict(m.example(*r))
+		if os.Getenv("DUMP") != "" {
+			fmt.Fprintf(os.Stderr, "G\t%q\t%v\t%v\n", r.passage.text.Original, p.Debug, r.risk)
+		}
+		r.share, r.risk = p.Score, math.Erfc(0.3/p.Deviation/math.Sqrt2)
+		for _, n := range p.Nearest {
+			group := m.marks.groups[m.marks.fitted[n.Index]]
+			nearest = append(nearest, Neighbour{group[len(group)/2], hundredths(n.Similarity)})
+		}
+		if len(m.marks.fitted) >= enoughMarks {
+			r.Flags = slices.DeleteFunc(r.Flags, func(f Flag) bool { return f == DoubtfulScheme || f == OpenEnded || f == UnlistedPoint })
+		} else if !m.guided() {
+			r.risk = max(r.risk, 0.5)
+		}
+	default:
+		return
+	}
+	r.Scored, r.Calibration = true, &Calibration{hundredths((r.share - before) * full), nearest}
+}
+
+// Marked returns the result for an answer that the teacher has marked: the mark itself, with the points as the rules see them.
+func (m *Marker) Marked(answer string, mark float64) Result {
+	r := m.read(answer)
+	result := m.finish(r)
+	result.Score, result.Scored, result.Confidence, result.NeedsReview, result.Flags = mark, true, 1, false, nil
+	if m.marks != nil && conflicting(m.marks.groups[r.Group]) {
+		result.Flags = []Flag{ConflictingMarks}
+	}
+	return result
+}
+
+func conflicting(group []Mark) bool {
+	return len(group) > 1 && group[0].Score != group[len(group)-1].Score
+}
+
+// Conflicts returns the sets of near-identical answers that were given different marks, each from lowest to highest.
+func (m *Marker) Conflicts() [][]Mark {
+	if m.marks == nil {
+		return nil
+	}
+	var conflicts [][]Mark
+	for _, name := range slices.Sorted(maps.Keys(m.marks.groups)) {
+		if conflicting(m.marks.groups[name]) {
+			conflicts = append(conflicts, m.marks.groups[name])
+		}
+	}
+	return conflicts
+}
+
+// Check is a teacher's mark beside the score that the other marks would have given it.
+type Check struct {
+	Mark
+	Predicted float64
+}
+
+// Checks predicts each marked answer without its own mark or those of its copies, which shows how far the marker can be trusted.
+func (m *Marker) Checks() []Check {
+	if m.marks == nil {
+		return nil
+	}
+	var checks []Check
+	for i, group := range m.marks.fitted {
+		for _, mark := range m.marks.groups[group] {
+			checks = append(checks, Check{mark, m.question.round(m.marks.model.LeftOut(i) * m.question.MaxScore)})
+		}
+	}
+	return checks
+}

@@ -1,0 +1,72 @@
+package grader
+
+import (
+	"zhubi/nlp/lexicon"
+)
+
+// denial says whether a word stands in the scope of a negation.
+type denial uint8
+
+const (
+	affirmed denial = iota
+	denied
+	// prevented is the object of a verb such as 避免. It agrees with a denial, and with lessening (减少) too.
+	prevented
+)
+
+func (d denial) toggled(by denial) denial {
+	if d == affirmed {
+		return by
+	}
+	return affirmed
+}
+
+// markDenials finds the scope of each negation in a clause. A second negation inside the first one's scope cancels it.
+func (p *passage) markDenials(c *clause) {
+	state, scopeStart, filled, narrow := affirmed, 0, true, false
+	for i := c.first; i < c.end; i++ {
+		w := &p.words[i]
+		if filled && (narrow || p.endsScope(i, scopeStart)) {
+			state, narrow = affirmed, false
+		}
+		w.denial = state
+		switch {
+		case w.class&lexicon.Negator != 0 && !p.asksItself(i):
+			narrow = state == affirmed && (w.Text == "非" || w.Text == "无")
+			state, scopeStart, filled = state.toggled(denied), i, false
+			c.negators++
+		case w.class&lexicon.Preventer != 0 && i+1 < c.end && p.words[i+1].Text != "的":
+			state, scopeStart, filled = state.toggled(prevented), i, true
+		case w.content() && w.Text != "行" && w.Text != "成立":
+			filled = true
+		}
+	}
+	// A negation with nothing after it denies what came before: 删除是不可能的.
+	if !filled && state == denied {
+		for i := c.first; i < scopeStart; i++ {
+			p.words[i].denial = p.words[i].denial.toggled(denied)
+		}
+	}
+}
+
+func (p *passage) endsScope(i, scopeStart int) bool {
+	switch p.words[i].Text {
+	case "时", "则", "就", "却", "只", "且", "并", "并且", "而且", "才", "、", "也", "还", "只要", "只需", "只能", "只是", "仅", "从而", "便", "(", ")", ",", "会", "即可", "等":
+		return i > scopeStart+1
+	case "的":
+		// 不导电的物质 denies one word, while 不需要额外的空间 denies the phrase.
+		return i == scopeStart+2 && len(p.words[scopeStart].Text) == len("不") && p.words[scopeStart+1].weighty()
+	}
+	return false
+}
+
+// asksItself reports whether a negator is the middle of a question such as 变不变.
+func (p *passage) asksItself(i int) bool {
+	w := &p.words[i]
+	return w.End-w.Start == 1 && p.runeAt(w.Start-1) == p.runeAt(w.End) && p.runeAt(w.End) > 0x3400
+}
+
+// isNegatingPrefix reports whether a character negates the rest of the word that it starts.
+func isNegatingPrefix(r rune) bool {
+	return r == '不' || r == '非' || r == '无' || r == '未' || r == '没'
+}

@@ -1,0 +1,158 @@
+package grader
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"zhubi/grader/scheme"
+)
+
+// pointOutcome is what an answer earned on one point.
+type pointOutcome struct {
+	finding
+	point *point
+	// credit is the share of the point's marks that was earned.
+	credit float64
+	reason Reason
+}
+
+func (o *pointOutcome) earned() float64 { return o.credit * o.point.Marks }
+
+// judgePoint returns the outcome of the wording that the answer comes closest to.
+func (e *evidence) judgePoint(p *point, s *scope, except int) pointOutcome {
+	var best pointOutcome
+	for i, claims := range p.wordings {
+		o := pointOutcome{point: p}
+		switch {
+		case p.Kind == scheme.Result:
+			o.finding = judgeResult(e, claims[0], s)
+			o.credit = o.coverage
+		case claims[0].item:
+			o.finding = e.judge(claims[0], s, except)
+			o.credit = ramp(o.coverage, tune("itemlo", 0.4), tune("itemhi", 0.9))
+		default:
+			o.finding, o.credit = e.judgeStatement(claims, s)
+		}
+		if i == 0 || o.credit > best.credit && (best.fault == "" || o.credit >= 0.8) {
+			best = o
+		}
+	}
+	return best
+}
+
+// ramp rises from 0 at low to 1 at high.
+func ramp(x, low, high float64) float64 { return min(max((x-low)/(high-low), 0), 1) }
+
+// generous turns the share of an explanation that was stated into the share of its marks that teachers give.
+func generous(coverage float64) float64 {
+	return math.Pow(ramp(coverage, tune("lo", 0.05), tune("hi", 0.85)), tune("gamma", 0.6))
+}
+
+// judgeStatement judges a point's claims together. A contradicted claim costs more than its share, since it undoes the rest.
+func (e *evidence) judgeStatement(claims []*claim, s *scope) (finding, float64) {
+	var merged, fault finding
+	var total, covered, contradicted, mostLacking, mostCovered float64
+	for _, c := range claims {
+		f, weight := e.judge(c, s, -1), math.Sqrt(c.weight)
+		total, covered = total+weight, covered+weight*f.coverage
+		merged.misspelt = merged.misspelt || f.misspelt
+		if f.fault != "" {
+			contradicted, fault = contradicted+weight, f
+			continue
+		}
+		if lacking := weight * (1 - f.coverage); lacking > mostLacking && f.expected != "" {
+			mostLacking, merged.expected = lacking, f.expected
+		}
+		near := merged.first < merged.end && f.coverage >= 0.5 && f.first <= merged.end+longestGap && merged.first <= f.end+longestGap
+		if near {
+			merged.first, merged.end = min(merged.first, f.first), max(merged.end, f.end)
+		} else if weight*f.coverage > mostCovered {
+			merged.first, merged.end = f.first, f.end
+		}
+		mostCovered = max(mostCovered, weight*f.coverage)
+	}
+	merged.coverage = covered / total
+	if contradicted > 0 {
+		fault.coverage, fault.contradicted = merged.coverage, contradicted/total
+		return fault, generous(merged.coverage) * standing(fault.contradicted)
+	}
+	return merged, generous(merged.coverage)
+}
+
+// standing is the share of an explanation's credit that survives when a share of it is contradicted.
+func standing(contradicted float64) float64 { return max(0, 1-tune("undo", 2.5)*contradicted) }
+
+// longestGap is the most words between two claims' matches that are still highlighted as one stretch.
+const longestGap = 8
+
+// separateItems stops one phrase from earning two list items, as 直线职能 would earn 直线 too.
+// The item that accounts for more of the phrase keeps it, and the other is looked for elsewhere.
+func (e *evidence) separateItems(outcomes []pointOutcome, s *scope) {
+	for i := range outcomes {
+		o := &outcomes[i]
+		if o.credit == 0 && o.fault == "" || o.point.Kind != scheme.Content {
+			continue
+		}
+		taken := slices.ContainsFunc(outcomes, func(other pointOutcome) bool {
+			if other.point == o.point || other.fault != "" || other.unit != o.unit || other.coverage < 0.75 {
+				return false
+			}
+			within := other.first <= o.first && o.end <= other.end
+			return o.fault != "" || within && (other.coverage > o.coverage || other.coverage > o.coverage-1e-9 && other.point.size() > o.point.size())
+		})
+		if taken {
+			*o = e.judgePoint(o.point, s, o.unit)
+		}
+	}
+}
+
+func (p *point) size() int { return len(p.wordings[0][0].slots) }
+
+// enforceOrder keeps the most marks that stand in the reference's order, and takes away the rest.
+func enforceOrder(outcomes []pointOutcome) {
+	best, previous, last := make([]float64, len(outcomes)), make([]int, len(outcomes)), 0
+	for i := range outcomes {
+		previous[i] = -1
+		for j := range i {
+			if outcomes[j].credit > 0 && outcomes[j].first <= outcomes[i].first && best[j] > best[i] {
+				best[i], previous[i] = best[j], j
+			}
+		}
+		if best[i] += outcomes[i].earned(); outcomes[i].credit > 0 && best[i] > best[last] {
+			last = i
+		}
+	}
+	inOrder := make([]bool, len(outcomes))
+	for i := last; i >= 0; i = previous[i] {
+		inOrder[i] = true
+	}
+	if !slices.ContainsFunc(outcomes, func(o pointOutcome) bool { return o.credit > 0 }) {
+		return
+	}
+	for i := range outcomes {
+		if o := &outcomes[i]; o.credit > 0 && !inOrder[i] {
+			o.credit, o.reason = 0, WrongOrder
+		}
+	}
+}
+
+// enforceCap counts the best points, up to a number (0 for all) and a total.
+func enforceCap(outcomes []pointOutcome, count int, marks float64) {
+	order := make([]*pointOutcome, len(outcomes))
+	for i := range outcomes {
+		order[i] = &outcomes[i]
+	}
+	slices.SortStableFunc(order, func(a, b *pointOutcome) int { return cmp.Compare(b.credit, a.credit) })
+	for rank, o := range order {
+		if count > 0 && rank >= count {
+			marks = 0
+		}
+		if o.earned() > marks+1e-9 {
+			if o.credit = marks / o.point.Marks; o.reason == Matched {
+				o.reason = Surplus
+			}
+		}
+		marks = max(marks-o.earned(), 0)
+	}
+}

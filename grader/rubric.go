@@ -1,0 +1,208 @@
+package grader
+
+import (
+	"slices"
+	"strings"
+
+	"zhubi/grader/scheme"
+	"zhubi/nlp"
+)
+
+// rubric is a question's marking schemes, compiled for the points method.
+type rubric struct {
+	vocabulary *vocabulary
+	schemes    []scheme.Scheme
+	issues     []scheme.Issue
+	// answers holds the parts of each scheme.
+	answers   [][]*part
+	openEnded bool
+}
+
+type part struct {
+	scheme.Part
+	ways []*way
+	// verdicts is nil unless the part asks for one.
+	verdicts *verdictReader
+}
+
+type way struct {
+	scheme.Way
+	points []*point
+	topics topics
+}
+
+type point struct {
+	scheme.Point
+	label string
+	// wordings are the alternatives, each cut into claims.
+	wordings [][]*claim
+	// yes is a verdict point's verdict.
+	yes bool
+}
+
+func (p *point) topic() topicSet { return p.wordings[0][0].topic }
+
+func (g *Grader) newRubric(q Question) *rubric {
+	v := g.newVocabulary(q.Text)
+	r := &rubric{vocabulary: v}
+	reader := v.schemeReader()
+	for _, reference := range distinct(q.References) {
+		schemes, issues := reader.Read(q.Text, reference, q.MaxScore)
+		r.schemes, r.issues = append(r.schemes, schemes...), append(r.issues, issues...)
+	}
+	for _, s := range r.schemes {
+		var parts []*part
+		for _, read := range s.Parts {
+			p := &part{Part: read}
+			if p.Asks.Verdict {
+				p.verdicts = v.newVerdictReader(p.Asks)
+			}
+			for _, w := range read.Ways {
+				p.ways = append(p.ways, v.newWay(w, reader))
+			}
+			parts, r.openEnded = append(parts, p), r.openEnded || p.Asks.OpenEnded
+		}
+		r.answers = append(r.answers, parts)
+	}
+	// The question's own words are keys too, so that an answer's use of them is not taken for something new.
+	for _, w := range v.question.words {
+		if w.weighty() {
+			v.add(w)
+		}
+	}
+	for _, p := range slices.Concat(r.answers...) {
+		for _, w := range p.ways {
+			v.readAgainstItself(p, w)
+		}
+	}
+	return r
+}
+
+func (v *vocabulary) schemeReader() scheme.Reader {
+	g := v.grader
+	return scheme.Reader{
+		Words: func(text string) []string {
+			runes, start := []rune(text), 0
+			offset := len(runes) - len([]rune(strings.TrimLeft(text, " \n")))
+			var words []string
+			for _, token := range g.segmenter.Tokens(nlp.Normalise(text), g.terms) {
+				words, start = append(words, string(runes[start:offset+token.End])), offset+token.End
+			}
+			return words
+		},
+		Weight: func(text string) (weight float64) {
+			for _, w := range g.readString(text).words {
+				if w.weighty() && !v.isGiven(w) {
+					weight += v.weigh(w)
+				}
+			}
+			return weight
+		},
+		HasValue: func(text string) bool {
+			return slices.ContainsFunc(g.readString(text).words, func(w word) bool {
+				_, isValue := valueOf(w)
+				return isValue && !v.isGiven(w)
+			})
+		},
+	}
+}
+
+func (v *vocabulary) newWay(read scheme.Way, reader scheme.Reader) *way {
+	w := &way{Way: read}
+	var headings []string
+	var clauses []*passage
+	for _, p := range read.Points {
+		compiled := &point{Point: p, label: p.String()}
+		for _, wording := range reader.Wordings(p) {
+			compiled.wordings = append(compiled.wordings, v.newClaims(wording, read.Style == scheme.List, p.Kind))
+		}
+		w.points, headings = append(w.points, compiled), append(headings, p.Heading)
+		for _, text := range scheme.Clauses(p.Text) {
+			clauses = append(clauses, v.grader.readString(text))
+		}
+	}
+	if read.Style == scheme.List {
+		clauses = nil
+		v.sharpen(w.points, tune("sharplist", 1))
+	} else {
+		v.sharpen(w.points, tune("sharp", 0.3))
+	}
+	w.topics = v.findTopics(headings, clauses)
+	w.assignTopics(v.grader)
+	return w
+}
+
+// newClaims cuts a wording into claims. A clause that only repeats the question joins the next, whose subject it names.
+func (v *vocabulary) newClaims(wording string, item bool, kind scheme.Kind) []*claim {
+	if item || kind != scheme.Content {
+		return []*claim{v.newClaim(wording, item)}
+	}
+	var claims []*claim
+	pending := ""
+	for _, clause := range scheme.Clauses(wording) {
+		if c := v.newClaim(pending+clause, false); c.novel {
+			claims, pending = append(claims, c), ""
+		} else {
+			pending += clause + ","
+		}
+	}
+	if claims == nil {
+		return []*claim{v.newClaim(wording, false)}
+	}
+	return claims
+}
+
+// assignTopics reads the way in order, so that a claim with no subject of its own takes the last one named.
+func (w *way) assignTopics(g *Grader) {
+	if w.topics == nil {
+		return
+	}
+	var current about
+	for _, p := range w.points {
+		current.named = false
+		if trail := w.topics.trace(g.readString(p.Heading), current); len(trail) > 0 {
+			current = trail[0]
+		}
+		start := current
+		for i, claims := range p.wordings {
+			state := start
+			for _, c := range claims {
+				if trail := w.topics.trace(c.source, state); len(trail) > 0 {
+					state = trail[len(trail)-1]
+				}
+				c.topic = state.topics
+			}
+			if i == 0 {
+				current = state
+			}
+		}
+	}
+}
+
+// readAgainstItself learns from a way's own text what its verdicts are, and which claims it contrasts.
+func (v *vocabulary) readAgainstItself(p *part, w *way) {
+	for _, point := range w.points {
+		e := v.searchAll(v.grader.readString(point.Text))
+		if point.Kind == scheme.Verdict {
+			verdicts := p.verdicts.read(e, w.topics)
+			point.yes = len(verdicts) > 0 && verdicts[len(verdicts)-1].yes || len(verdicts) == 0 && !point.wordings[0][0].negative
+		}
+		for _, other := range w.points {
+			for _, c := range slices.Concat(other.wordings...) {
+				plain := *c
+				plain.topic = 0
+				if other != point && w.Style != scheme.List && e.judge(&plain, &scope{}, -1).fault != "" {
+					c.contrasted = true
+				}
+			}
+		}
+	}
+	// One thing has one verdict. If the reference seems to give two, the earlier is a statement about something else.
+	for i, earlier := range w.points {
+		if earlier.Kind == scheme.Verdict && len(earlier.wordings[0][0].slots) > 2 && slices.ContainsFunc(w.points[i+1:], func(later *point) bool {
+			return later.Kind == scheme.Verdict && later.yes != earlier.yes && (later.topic() == earlier.topic() || p.verdicts.isAbout(later, w.topics) && !p.verdicts.isAbout(earlier, w.topics))
+		}) {
+			earlier.Kind = scheme.Content
+		}
+	}
+}

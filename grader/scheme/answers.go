@@ -1,0 +1,117 @@
+package scheme
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+var (
+	because   = pattern(`^(?:因为|由于|原因|理由|这是因为)`)
+	therefore = pattern(`^(?:所以|因此|故|因而|可见|即|则|得|解得|可得|答)`)
+	condition = pattern(`^(?:若|如果|当|假设|设|由|根据|已知|代入)|(?:时|下)$`)
+)
+
+// separateAnswers cuts a sentence around the clauses that give a verdict, result or conclusion, which are points of their own.
+func (r Reader) separateAnswers(sentence string, asks Asks, first bool) []string {
+	clauses := splitOutside(sentence, ",")
+	results := r.resultClauses(clauses, asks)
+	var pieces []string
+	start := 0
+	for i, clause := range clauses {
+		concludes := first && asks.Choice && asks.Reasons && i+1 < len(clauses) && because().MatchString(clauses[i+1])
+		if !r.isVerdict(clause, asks) && !results[i] && !concludes {
+			continue
+		}
+		// Clauses that only repeat the question say what the answer is about, and stay with it.
+		from := i
+		for from > start && (concludes || r.Weight(clauses[from-1]) == 0) {
+			from--
+		}
+		if from > start {
+			pieces = append(pieces, strings.Join(clauses[start:from], ","))
+		}
+		pieces, start = append(pieces, strings.Join(clauses[from:i+1], ",")), i+1
+	}
+	if start < len(clauses) {
+		pieces = append(pieces, strings.Join(clauses[start:], ","))
+	}
+	return pieces
+}
+
+// resultClauses says which clauses of a sentence may state a result: the last with a value, and any before it that name
+// something the question asks about.
+func (r Reader) resultClauses(clauses []string, asks Asks) []bool {
+	results := make([]bool, len(clauses))
+	last := true
+	for i := len(clauses) - 1; i >= 0 && asks.Value; i-- {
+		if r.HasValue(clauses[i]) && !condition().MatchString(clauses[i]) {
+			results[i], last = last || r.namesAsked(clauses[i], asks), false
+		}
+	}
+	return results
+}
+
+// namesAsked reports whether a clause's Chinese words end in one from the part of the prompt that asks for a value.
+func (r Reader) namesAsked(clause string, asks Asks) bool {
+	asking := slices.DeleteFunc(splitOutside(asks.Prompt, ",。?;\n"), func(c string) bool { return !asksValue().MatchString(c) })
+	return slices.ContainsFunc(r.Words(clause), func(word string) bool {
+		return len(word) >= len("电流") && strings.Contains(strings.Join(asking, ","), word)
+	})
+}
+
+// isVerdict reports whether a clause of the reference only gives the verdict: alone (错误), after its subject (甲不可以),
+// or by repeating the claim (故不会发生这种现象).
+func (r Reader) isVerdict(clause string, asks Asks) bool {
+	if !asks.Verdict {
+		return false
+	}
+	pieces := splitOutside(clause, ",")
+	if len(pieces) == 0 {
+		return false
+	}
+	clause = pieces[len(pieces)-1]
+	words := asks.VerdictWords()
+	if _, ok := asks.Says(clause, words); ok {
+		return true
+	}
+	if condition().MatchString(clause) || because().MatchString(clause) {
+		return false
+	}
+	return slices.ContainsFunc(words, func(word VerdictWord) bool {
+		subject, found := strings.CutSuffix(strings.TrimSuffix(clause, "的"), word.Text)
+		if found && utf8.RuneCountInString(subject) <= 8 && r.Weight(subject) < 1 {
+			return true
+		}
+		subject, rest, found := strings.Cut(clause, word.Text)
+		return found && word.Modal && len(word.Text) > len("能") && r.Weight(subject+","+rest) < 1
+	})
+}
+
+// classify finds the points that are a way's verdicts, results and conclusion.
+func (r Reader) classify(way *Way, asks Asks) {
+	lastValue, named := -1, false
+	for i := range way.Points {
+		point := &way.Points[i]
+		switch {
+		case r.isVerdict(point.Text, asks):
+			point.Kind = Verdict
+		case asks.Value && (r.HasValue(point.Text) || !hasChinese(point.Text)):
+			// Values on the way to the result are working.
+			if lastValue = i; r.namesAsked(point.Heading+point.Text, asks) && !condition().MatchString(lastClause(point.Text)) || !hasChinese(point.Text) {
+				point.Kind, named = Result, true
+			}
+		case i == 0 && len(way.Points) > 1 && asks.Choice && asks.Reasons && !asks.Verdict && !because().MatchString(point.Text):
+			point.Kind = Conclusion
+		}
+	}
+	if lastValue >= 0 && (!named || therefore().MatchString(way.Points[lastValue].Text)) {
+		way.Points[lastValue].Kind = Result
+	}
+}
+
+func lastClause(text string) string { return text[strings.LastIndex(text, ",")+1:] }
+
+func hasChinese(text string) bool { return chinese().MatchString(text) }
+
+var chinese = pattern(`\p{Han}`)

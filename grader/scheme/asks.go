@@ -1,0 +1,78 @@
+package scheme
+
+import (
+	"strings"
+)
+
+// Asks is what a prompt asks for. Several can hold at once.
+type Asks struct {
+	// Prompt is the normalised text that was read.
+	Prompt string
+	// Verdict is a yes or no; Claim is the statement to be judged, as far as the prompt sets it apart.
+	Verdict bool
+	Claim   string
+	// Modal is set when the verdict is on whether something can, will or does happen, so that 能 or 不会 answers it.
+	Modal bool
+	// Several is set when something else is asked before the verdict.
+	Several bool
+	// Value is a number or formula.
+	Value bool
+	// Choice is one thing among several (哪种, 何种, 还是).
+	Choice bool
+	// Reasons is an explanation, or the working behind a value.
+	Reasons bool
+	// List is several things.
+	List bool
+	// OpenEnded is an example, code or a proof.
+	OpenEnded bool
+}
+
+var (
+	asksTruth = pattern(`(?:是否|是不是)(?:正确|成立|合理|属实)|对不对|正不正确|对吗|正确吗|对错|正误|正确与否|对还是错|辨析|判断题|` +
+		`^请?判断(?:并|:|下列|以下|下面)|是否(?:同意|赞同)|(?:同意|赞同).{0,8}吗`)
+	asksModal = pattern(`能否|可否|是否|有无|能不能|可不可以|会不会|有没有|是不是|要不要|需不需要|行不行|吗`)
+	// indirect matches 是否 inside a request for something else, as in 如何判断电路是否短路.
+	indirect    = pattern(`(?:如何|怎样|怎么|检验|检测|检查|鉴别|决定|验证|探究|\d[、.)]判断)[^,。?;]*(?:是否|能否|有无)|(?:是否|能否)[^,。?;]*(?:的(?:方法|依据|条件|标准|过程|步骤)|取决于)`)
+	instruction = pattern(`[^,。?:;"]*(?:判断|说法|叙述|观点|说明|解释|理由|为什么|辨析|改正|有人|正确吗|对吗|对不对)[^,。?:;"]*`)
+	asksValue   = pattern(`多少|多[大长高远快久重]|[是为]几|几[倍次年]|计算(?:[^机]|$)|试求|[,。;:? )]求|^求|估算|算出|何值|哪一?年|(?:写出|给出).{0,12}(?:公式|表达式|方程)|(?:公式|表达式|复杂度|的值)(?:是|为)`)
+	asksChoice  = pattern(`何种|哪一?[种个类]|还是|(?:采用|选用|选择|使用|属于)什么`)
+	asksReasons = pattern(`为什么|为何|原因|理由|解释|说明|分析|论述|阐述|如何|怎样|怎么|过程|步骤|推导|原理|依据|谈谈|评价|辨析`)
+	asksList    = pattern(`哪些|哪[几两三四五六]|列举|列出|包括|包含|分为|组成|构成|[几两三四五六][个种类点项条大]|特点|特征|原则|要素|因素|类型|种类|优点|缺点|流程`)
+	asksOpen    = pattern(`举例|举.{0,3}例|例子|编写|写出.{0,12}(?:程序|代码|算法)|设计.{0,12}(?:程序|算法|实验|方案)|伪代码|编程实现|证明|求证`)
+)
+
+func readAsks(prompt string) Asks {
+	asks := Asks{
+		Prompt:    prompt,
+		Value:     asksValue().MatchString(prompt),
+		Choice:    asksChoice().MatchString(prompt),
+		Reasons:   asksReasons().MatchString(prompt),
+		List:      asksList().MatchString(prompt),
+		OpenEnded: asksOpen().MatchString(prompt),
+	}
+	if asksTruth().MatchString(prompt) {
+		asks.Verdict = true
+		asks.Claim = trim(strings.NewReplacer(`"`, "", "?", "").Replace(instruction().ReplaceAllString(prompt, "")))
+		return asks
+	}
+	for _, clause := range splitOutside(prompt, ",。?;:\n") {
+		if asksModal().MatchString(clause) && !indirect().MatchString(clause) && !indirect().MatchString(prompt) {
+			asks.Verdict, asks.Modal = true, true
+			asks.Claim = strings.TrimSuffix(clause, "?")
+			earlier, _, _ := strings.Cut(prompt, clause)
+			asks.Several = request().MatchString(earlier)
+			break
+		}
+	}
+	return asks
+}
+
+// Interrogative reports whether a clause asks or instructs, so that a student who copies it has said nothing.
+func Interrogative(clause string) bool {
+	return asksModal().MatchString(clause) || asksTruth().MatchString(clause) || interrogative().MatchString(clause)
+}
+
+// request matches a sentence that asks for something.
+var request = pattern(`\?|(?:简述|说明|解释|写出|列举|举例|分析|比较)[^。]*。`)
+
+var interrogative = pattern(`什么|哪|多少|如何|怎样|为何|何种|还是|^请|^试`)

@@ -1,0 +1,94 @@
+package scheme
+
+import (
+	"math"
+	"slices"
+)
+
+// tolerance is the share by which marks may miss their total, as thirds written 0.33 do.
+const tolerance = 0.02
+
+// The share of a part's marks that its answer carries when the part also has reasons or working.
+const (
+	verdictShare = 0.4
+	resultShare  = 0.7
+)
+
+// share completes stated marks (0 where none is stated) so that they make up a total, dividing what is left by weight.
+// It returns the factor by which the stated marks had to be scaled. With capped, they may exceed the total.
+func share(stated, weights []float64, total float64, capped bool) (marks []float64, scale float64) {
+	given, unstated, count := 0.0, 0.0, 0
+	for i, mark := range stated {
+		if given += mark; mark == 0 {
+			unstated += weights[i]
+		} else {
+			count++
+		}
+	}
+	marks = slices.Clone(stated)
+	sum := 0.0
+	for i := range marks {
+		switch {
+		case marks[i] > 0:
+		case given < total*(1-tolerance):
+			marks[i] = (total - given) * weights[i] / unstated
+		default:
+			marks[i] = given / float64(count)
+		}
+		sum += marks[i]
+	}
+	if capped && sum >= total {
+		return marks, 1
+	}
+	for i := range marks {
+		marks[i] *= total / sum
+	}
+	return marks, total / sum
+}
+
+// allot gives every point its marks. If the stated ones fall short of the part's, it returns their sum.
+func (r Reader) allot(way *Way, part *Part) (short float64) {
+	stated := make([]float64, len(way.Points))
+	for i, point := range way.Points {
+		stated[i] = point.Marks
+	}
+	total := part.Marks
+	if way.Any >= len(way.Points) {
+		way.Any = 0
+	} else if way.Any > 0 {
+		total *= float64(len(way.Points)) / float64(way.Any)
+	}
+	marks, scale := share(stated, r.weights(way), total, true)
+	for i := range way.Points {
+		way.Points[i].Marks = marks[i]
+	}
+	if scale > 1+tolerance {
+		return part.Marks / scale
+	}
+	return 0
+}
+
+// weights divides a way between its verdicts, results and content, and prose content by how much each point says.
+func (r Reader) weights(way *Way) []float64 {
+	weights := make([]float64, len(way.Points))
+	var sums [Conclusion + 1]float64
+	for i, point := range way.Points {
+		weights[i] = 1
+		if way.Style == Prose && point.Kind == Content {
+			weights[i] = math.Sqrt(1 + r.Weight(point.Text))
+		}
+		sums[point.Kind] += weights[i]
+	}
+	if way.Any > 0 {
+		return slices.Repeat([]float64{1}, len(weights))
+	}
+	shares := [...]float64{Content: 1 - verdictShare, Verdict: verdictShare, Result: resultShare, Conclusion: verdictShare}
+	if sums[Result] > 0 {
+		shares[Content] = 1 - resultShare
+		shares[Verdict] = resultShare
+	}
+	for i, point := range way.Points {
+		weights[i] *= shares[point.Kind] / sums[point.Kind]
+	}
+	return weights
+}

@@ -1,0 +1,144 @@
+package grader
+
+import (
+	"slices"
+
+	"zhubi/grader/scheme"
+)
+
+// scope says which clauses of an answer can speak to the points of one way.
+type scope struct {
+	topics topics
+	about  []about
+	// part is the sub-question's number, and sections each clause's; 0 where unknown.
+	part     int
+	sections []int
+	// open and openEnded say that answers outside the reference can be right.
+	open, openEnded bool
+	// explained holds, for each clause, the largest share of any claim that it rightly states.
+	explained []float64
+	// results counts the values that the question asks for.
+	results int
+}
+
+// about is what a clause is about.
+type about struct {
+	// topics is empty when the clause may be about any.
+	topics topicSet
+	// named is set when the clause's own sentence says so.
+	named bool
+}
+
+type fit int
+
+const (
+	fits fit = iota
+	// unsure clauses seem to belong to another topic or sub-question.
+	unsure
+	// elsewhere clauses name another topic.
+	elsewhere
+)
+
+func (s *scope) fit(c *claim, clause int) fit {
+	if s.sections != nil && s.sections[clause] != 0 && s.sections[clause] != s.part {
+		return unsure
+	}
+	if c.topic == 0 || s.about[clause].topics == 0 || s.about[clause].topics&c.topic != 0 {
+		return fits
+	}
+	if s.about[clause].named {
+		return elsewhere
+	}
+	return unsure
+}
+
+// trace follows the topics through a passage. A topic that opens a clause holds until the next does; one mentioned in
+// passing only widens what the clause may be about.
+func (t topics) trace(p *passage, current about) []about {
+	if t == nil {
+		return nil
+	}
+	trail := make([]about, len(p.clauses))
+	for c, clause := range p.clauses {
+		if c > 0 && clause.sentence != p.clauses[c-1].sentence {
+			current.named = false
+		}
+		var opening, passing, loose topicSet
+		weighty := 0
+		for i := clause.first; i < clause.end; i++ {
+			set, end := t.namedAt(p, i)
+			switch {
+			case set != 0 && (weighty == 0 || opening != 0 && p.has(i-1, i, "和", "与", "、", "及")):
+				opening |= set
+			case set != 0:
+				passing |= set
+			case p.words[i].weighty():
+				for j := range t {
+					if t[j].initial == p.text.Runes[p.words[i].Start] {
+						loose |= 1 << j
+					}
+				}
+			}
+			if set != 0 || p.words[i].weighty() {
+				weighty++
+			}
+			i = max(i, end-1)
+		}
+		switch {
+		case opening != 0:
+			current = about{opening, true}
+		case passing != 0 && !current.named:
+			// 对于采用指针的链表 names its topic late.
+			current = about{passing | loose, false}
+		case current.topics != 0 && !current.named:
+			current.topics |= loose
+		}
+		if trail[c] = current; current.topics != 0 {
+			trail[c].topics |= passing | loose
+		}
+		if current.named {
+			current.topics |= passing
+		}
+	}
+	return trail
+}
+
+// namedAt returns the topic with the longest name that starts at word i, and the word after the name.
+func (t topics) namedAt(p *passage, i int) (set topicSet, end int) {
+	rest, longest := p.text.Runes[p.words[i].Start:], 0
+	for j := range t {
+		for _, name := range t[j].names {
+			if len(name) > longest && len(name) <= len(rest) && slices.EqualFunc(name, rest[:len(name)], func(a, b rune) bool { return a == lowerRune(b) }) {
+				set, longest = 1<<j, len(name)
+			}
+		}
+	}
+	for end = i; end < len(p.words) && p.words[end].Start < p.words[i].Start+longest; {
+		end++
+	}
+	return set, end
+}
+
+// sections returns the sub-question that each clause answers, by the answer's own numbering; nil if it has none that fits.
+func (p *passage) sections(parts int) []int {
+	var chosen []scheme.Marker
+	for _, first := range p.markers {
+		same := slices.DeleteFunc(slices.Clone(p.markers), func(m scheme.Marker) bool { return m.Style != first.Style })
+		rising := slices.IsSortedFunc(same, func(a, b scheme.Marker) int { return a.Number - b.Number - 1 })
+		if len(same) <= parts && rising && same[len(same)-1].Number <= parts && (len(same) > 1 || first.Style == scheme.Bracketed) {
+			chosen = same
+		}
+		break // only the outermost numbering can be the sub-questions'
+	}
+	if chosen == nil {
+		return nil
+	}
+	sections, current := make([]int, len(p.clauses)), 0
+	for c, clause := range p.clauses {
+		for len(chosen) > 0 && chosen[0].Start < p.words[clause.first].End {
+			current, chosen = chosen[0].Number, chosen[1:]
+		}
+		sections[c] = current
+	}
+	return sections
+}

@@ -1,0 +1,204 @@
+package grader
+
+import (
+	"slices"
+
+	"zhubi/grader/scheme"
+)
+
+// outcome is what an answer earned under one scheme, part or way.
+type outcome struct {
+	points []pointOutcome
+	earned float64
+	flags  []Flag
+	// listed is the share of the marks that are for list items, verdicts and results, where a miss is plain.
+	listed float64
+}
+
+// better prefers more marks, and then a contradiction, which says more than a miss.
+func (o outcome) better(than outcome) bool {
+	return than.points == nil || o.earned > than.earned+1e-9 || o.earned > than.earned-1e-9 && o.contradicted() && !than.contradicted()
+}
+
+func (o outcome) contradicted() bool {
+	return slices.ContainsFunc(o.points, func(p pointOutcome) bool { return p.fault != "" })
+}
+
+// score marks an answer against every scheme, and returns the best outcome with the evidence behind it.
+func (r *rubric) score(p *passage) (outcome, *evidence) {
+	copied, allCopied := r.vocabulary.copiedClauses(p)
+	e := r.vocabulary.search(p, copied)
+	var best outcome
+	for _, parts := range r.answers {
+		if o := r.scoreParts(e, parts); o.better(best) {
+			best = o
+		}
+	}
+	if allCopied && !r.vocabulary.grader.without.Vetoes {
+		best.forfeit(CopiedQuestion)
+	}
+	return best, e
+}
+
+func (o *outcome) forfeit(flag Flag) {
+	o.earned, o.flags = 0, append(o.flags, flag)
+	for i := range o.points {
+		o.points[i].forfeit()
+	}
+}
+
+func (o *pointOutcome) forfeit() {
+	if o.credit > 0 && o.fault == "" {
+		o.reason = Forfeited
+	}
+	o.credit = 0
+}
+
+func (r *rubric) scoreParts(e *evidence, parts []*part) outcome {
+	base := scope{openEnded: r.openEnded}
+	if len(parts) > 1 {
+		base.sections = e.sections(len(parts))
+	}
+	verdicts := 0
+	for _, p := range parts {
+		if len(p.ways) > 0 {
+			verdicts += p.ways[0].count(scheme.Verdict)
+			base.results += p.ways[0].count(scheme.Result)
+		}
+	}
+	var total outcome
+	judged, rank := 0.0, 0
+	for _, p := range parts {
+		var best outcome
+		for _, w := range p.ways {
+			s := base
+			s.part, s.topics, s.about, s.open = p.Number, w.topics, w.topics.trace(e.passage, about{}), w.Open
+			s.explained = make([]float64, len(e.clauses))
+			if o := e.scoreWay(p, w, &s, rank, verdicts); o.better(best) {
+				best = o
+			}
+		}
+		if len(p.ways) > 0 {
+			judged, rank = judged+p.Marks, rank+p.ways[0].count(scheme.Verdict)
+		}
+		total.points, total.flags = append(total.points, best.points...), append(total.flags, best.flags...)
+		total.earned, total.listed = total.earned+best.earned, total.listed+best.listed
+	}
+	// A part that the reference leaves out is guessed to be as good as the rest, if the answer seems to attempt it.
+	rate := total.earned / judged
+	for _, p := range parts {
+		if len(p.ways) == 0 {
+			o := pointOutcome{point: &point{Point: scheme.Point{Marks: p.Marks}, label: p.Asks.Prompt}, reason: Missing}
+			if slices.Contains(base.sections, p.Number) || base.sections == nil && e.novelty() >= 0.25 {
+				o.credit, o.reason = rate, Implied
+			}
+			total.points, total.earned = append(total.points, o), total.earned+o.earned()
+		}
+	}
+	return total
+}
+
+func (w *way) count(kind scheme.Kind) (n int) {
+	for _, p := range w.points {
+		if p.Kind == kind {
+			n++
+		}
+	}
+	return n
+}
+
+// scoreWay marks one answer to a part. Its verdicts are numbered from rank, among the question's count.
+func (e *evidence) scoreWay(p *part, w *way, s *scope, rank, count int) outcome {
+	o := outcome{points: make([]pointOutcome, len(w.points))}
+	var verdicts []verdict
+	if p.verdicts != nil {
+		verdicts = p.verdicts.read(e, w.topics)
+	}
+	for i, point := range w.points {
+		if point.Kind == scheme.Verdict {
+			f := judgeVerdict(e, point, s, verdicts, rank, count)
+			o.points[i], rank = pointOutcome{finding: f, point: point, credit: f.coverage}, rank+1
+		} else {
+			o.points[i] = e.judgePoint(point, s, -1)
+		}
+		if w.Style == scheme.List || point.Kind == scheme.Verdict || point.Kind == scheme.Result {
+			o.listed += point.Marks
+		}
+	}
+	o.listed = min(o.listed, p.Marks)
+	if w.Style == scheme.List {
+		e.separateItems(o.points, s)
+	}
+	// Now that it is known what each clause explains, the contradictions are looked at again.
+	for i, judged := range o.points {
+		if judged.fault != "" && w.Style != scheme.List && judged.point.Kind != scheme.Verdict {
+			o.points[i] = e.judgePoint(judged.point, s, -1)
+		}
+	}
+	for i := range o.points {
+		o.points[i].name()
+	}
+	if w.Style == scheme.Prose {
+		e.markAsWhole(w, o.points, p.Asks)
+	}
+	forfeitReasons(o.points, p.Asks)
+	if w.Ordered {
+		enforceOrder(o.points)
+	}
+	enforceCap(o.points, w.Any, p.Marks)
+	for _, point := range o.points {
+		o.earned += point.earned()
+	}
+	if o.earned > 0 && !e.vocabulary.grader.without.Vetoes && e.isStuffed(w) {
+		o.forfeit(BareKeywords)
+	}
+	if w.Open && o.earned < p.Marks-1e-9 && e.novelty() > 0 {
+		o.flags = append(o.flags, UnlistedPoint)
+	}
+	return o
+}
+
+func (o *pointOutcome) name() {
+	switch {
+	case o.fault != "":
+		o.reason = o.fault
+	case o.credit >= 0.95:
+		o.reason, o.credit = Matched, 1
+	case o.credit > 0:
+		o.reason = Partial
+	default:
+		o.reason = Missing
+	}
+}
+
+// forfeitReasons takes away the reasons given for a wrong verdict or conclusion.
+func forfeitReasons(points []pointOutcome, asks scheme.Asks) {
+	if asks.Several {
+		points = points[max(slices.IndexFunc(points, func(o pointOutcome) bool { return o.point.Kind == scheme.Verdict }), 0):]
+	}
+	for _, wrong := range points {
+		if wrong.fault == "" || wrong.point.Kind != scheme.Verdict && wrong.point.Kind != scheme.Conclusion {
+			continue
+		}
+		topic := wrong.point.topic()
+		for i := range points {
+			o := &points[i]
+			if o.point.Kind != scheme.Verdict && (topic == 0 || o.point.topic() == topic) {
+				o.forfeit()
+			}
+		}
+	}
+}
+
+// novelty returns the share of an answer's weighty words that neither the question nor any reference has.
+func (e *evidence) novelty() float64 {
+	total, unknown := 0, 0
+	for i := range e.words {
+		if e.words[i].weighty() && !e.copied[e.words[i].clause] {
+			if total++; !e.known[i] {
+				unknown++
+			}
+		}
+	}
+	return float64(unknown) / float64(max(total, 1))
+}

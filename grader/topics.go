@@ -1,0 +1,216 @@
+package grader
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"zhubi/nlp"
+)
+
+// topicSet has a bit for each of the things that a reference compares.
+type topicSet uint32
+
+const maxTopics = 32
+
+// topics are the things that a reference says different things about: 动脉 and 静脉, or 优点 and 缺点.
+// Knowing which one a clause is about catches one thing's property given to the other.
+type topics []topic
+
+type topic struct {
+	names [][]rune
+	// initial is a first character that no other topic's name holds, which marks its looser names (链式 for 链表); or 0.
+	initial rune
+}
+
+func (t topics) name(set topicSet) string {
+	return string(t[min(bits.TrailingZeros32(uint32(set)), len(t)-1)].names[0])
+}
+
+// lead is the words that open a clause of the reference, where its subject stands.
+type lead struct {
+	words []word
+	// next holds the word after each, function words included.
+	next []string
+}
+
+func (l lead) text(n int) string {
+	var text strings.Builder
+	for _, w := range l.words[:n] {
+		text.WriteString(w.Text)
+	}
+	return text.String()
+}
+
+const longestLead = 3
+
+func leadOf(p *passage) lead {
+	var l lead
+	start := slices.IndexFunc(p.words, func(w word) bool { return w.content() })
+	for i := start; i >= 0 && i < len(p.words) && len(l.words) < longestLead; i++ {
+		w := p.words[i]
+		if !w.content() || w.Kind == nlp.Quantity || w.denial != affirmed || w.clause != p.words[start].clause {
+			break
+		}
+		l.words, l.next = append(l.words, w), append(l.next, "")
+		if i+1 < len(p.words) {
+			l.next[len(l.next)-1] = p.words[i+1].Text
+		}
+	}
+	return l
+}
+
+// findTopics reads the topics from a way's headings, or else from the subjects of its clauses.
+func (v *vocabulary) findTopics(headings []string, clauses []*passage) topics {
+	names := distinct(headings)
+	if len(names) < 2 {
+		leads := make([]lead, len(clauses))
+		for i, clause := range clauses {
+			leads[i] = leadOf(clause)
+		}
+		if names = v.askedSubjects(leads); len(names) < 2 {
+			names = v.parallelSubjects(leads)
+		}
+	}
+	if len(names) < 2 || len(names) > maxTopics {
+		return nil
+	}
+	found := make(topics, len(names))
+	for i, name := range names {
+		aliases := []string{name}
+		for _, concept := range v.grader.ontology.Lookup(name) {
+			aliases = append(aliases, v.grader.ontology.LabelsOf(concept)...)
+		}
+		aliases = append(aliases, v.grader.core.Synonyms(name)...)
+		for _, phrase := range v.conjuncts() {
+			if strings.HasPrefix(phrase, name) && len(phrase) <= len(name)+len("三个字") {
+				aliases = append(aliases, phrase)
+			}
+		}
+		for j, alias := range distinct(aliases) {
+			if j == 0 || len(alias) > len("一") && !slices.Contains(names, alias) {
+				found[i].names = append(found[i].names, []rune(strings.ToLower(alias)))
+			}
+		}
+		initial := found[i].names[0][0]
+		if !slices.ContainsFunc(names, func(other string) bool { return other != name && strings.HasPrefix(other, string(initial)) }) {
+			found[i].initial = initial
+		}
+	}
+	return found
+}
+
+func distinct(texts []string) []string {
+	var kept []string
+	for _, text := range texts {
+		if text != "" && !slices.Contains(kept, text) {
+			kept = append(kept, text)
+		}
+	}
+	return kept
+}
+
+// conjuncts returns the runs of content words on either side of each 和, 与 or 、 in the question.
+func (v *vocabulary) conjuncts() []string {
+	q := v.question
+	var phrases []string
+	for i, w := range q.words {
+		if !slices.Contains([]string{"、", "和", "与", "及", "跟", "以及"}, w.Text) {
+			continue
+		}
+		first, end := i, i+1
+		for first > 0 && q.words[first-1].content() && q.words[first-1].clause == w.clause {
+			first--
+		}
+		for end < len(q.words) && q.words[end].content() && q.words[end].clause == w.clause {
+			end++
+		}
+		// The run before the conjunction may start with a verb, so each of its endings is a candidate.
+		for ; first < i; first++ {
+			phrases = append(phrases, strings.ToLower(string(q.runes(first, i))))
+		}
+		if end > i+1 {
+			phrases = append(phrases, strings.ToLower(string(q.runes(i+1, end))))
+		}
+	}
+	return phrases
+}
+
+// askedSubjects returns the subjects that the question lists side by side.
+func (v *vocabulary) askedSubjects(leads []lead) []string {
+	conjuncts := v.conjuncts()
+	var names []string
+	for _, l := range leads {
+		for n := len(l.words); n > 0; n-- {
+			name := l.text(n)
+			coordinated := slices.Contains([]string{"、", "和", "与", "及"}, l.next[n-1])
+			if !coordinated && l.words[n-1].weighty() && (len(name) > len("一") || v.grader.isNominal(l.words[0])) && slices.ContainsFunc(conjuncts, func(phrase string) bool { return strings.HasPrefix(phrase, name) }) {
+				names = append(names, name)
+				break
+			}
+		}
+	}
+	return withoutExtensions(distinct(names))
+}
+
+// withoutExtensions drops the names that only extend another, as 链表存储 extends 链表.
+func withoutExtensions(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return slices.ContainsFunc(names, func(other string) bool { return other != name && strings.HasPrefix(name, other) })
+	})
+}
+
+// parallelSubjects returns the subjects that are of one kind, or that the same verb follows.
+func (v *vocabulary) parallelSubjects(leads []lead) []string {
+	var names []string
+	for i, a := range leads {
+		for _, b := range leads[:i] {
+			if x, y := v.parallel(b, a); x != "" {
+				names = append(names, x, y)
+			}
+		}
+	}
+	return withoutExtensions(distinct(names))
+}
+
+func (v *vocabulary) parallel(a, b lead) (string, string) {
+	g := v.grader
+	for m := 1; m <= len(a.words); m++ {
+		for n := 1; n <= len(b.words); n++ {
+			x, y, lastX, lastY := a.text(m), b.text(n), a.words[m-1], b.words[n-1]
+			if a.words[0].Text == b.words[0].Text || strings.Contains(x, y) || strings.Contains(y, x) || a.next[m-1] == "" || b.next[n-1] == "" || !g.isNominal(lastX) || !g.isNominal(lastY) {
+				continue
+			}
+			sameKind := len(x) > len("一") && len(y) > len("一") && a.lastRune(m) == b.lastRune(n) || g.areRivals(x, y)
+			sameVerb := a.next[m-1] == b.next[n-1] && a.next[m-1] != "的" && m == n && lastX.weighty() && lastY.weighty() && !g.isNominal(word{Token: nlp.Token{Text: a.next[m-1]}})
+			if sameKind || sameVerb {
+				return x, y
+			}
+		}
+	}
+	return "", ""
+}
+
+func (l lead) lastRune(n int) rune {
+	runes := []rune(l.words[n-1].Text)
+	return runes[len(runes)-1]
+}
+
+func (g *Grader) isNominal(w word) bool {
+	tag := g.segmenter.Lookup(w.Text).Tag
+	if len(w.Text) == len("一") && len(g.lexicon.Antonyms(w.Text)) > 0 {
+		return false
+	}
+	return w.Kind != nlp.Word || tag == "" || tag == "l" || tag == "vn" || tag[0] == 'n'
+}
+
+func (g *Grader) areRivals(a, b string) bool {
+	for _, concept := range g.ontology.Lookup(a) {
+		for _, other := range g.ontology.Rivals(concept) {
+			if slices.Contains(g.ontology.LabelsOf(other), b) {
+				return true
+			}
+		}
+	}
+	return slices.Contains(g.core.Peers(a), b)
+}

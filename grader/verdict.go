@@ -1,0 +1,193 @@
+package grader
+
+import (
+	"slices"
+	"strings"
+
+	"zhubi/grader/scheme"
+	"zhubi/nlp/lexicon"
+)
+
+// verdictReader reads the yes or no that a passage gives to one prompt.
+type verdictReader struct {
+	asks  scheme.Asks
+	words []scheme.VerdictWord
+	// claim is the statement to be judged.
+	claim *claim
+}
+
+// verdict is a yes or no given by one clause.
+type verdict struct {
+	yes      bool
+	strength verdictStrength
+	clause   int
+	// both is set when the clause offers yes and no together.
+	both bool
+}
+
+type verdictStrength int
+
+const (
+	// hinted verdicts are a 能 or 不能 about something else.
+	hinted verdictStrength = iota + 1
+	// echoed verdicts repeat the claim, or deny it.
+	echoed
+	stated
+)
+
+func (v *vocabulary) newVerdictReader(asks scheme.Asks) *verdictReader {
+	claim := asks.Claim
+	for _, question := range []string{"能不能", "可不可以", "会不会", "有没有", "是不是", "需不需要"} {
+		claim = strings.ReplaceAll(claim, question, "是否")
+	}
+	return &verdictReader{asks, asks.VerdictWords(), v.newClaim(claim, false)}
+}
+
+// isAbout reports whether a point is on a topic that the claim names.
+func (r *verdictReader) isAbout(p *point, t topics) bool {
+	return slices.ContainsFunc(t.trace(r.claim.source, about{}), func(a about) bool { return a.topics&p.topic() != 0 })
+}
+
+// read returns the verdicts of a passage, in order.
+func (r *verdictReader) read(e *evidence, t topics) []verdict {
+	echoes := make([]float64, len(e.clauses))
+	reversed := make([]bool, len(e.clauses))
+	inClaim := make([]bool, len(e.words))
+	for _, s := range r.claim.slots {
+		last := -1
+		for _, h := range e.hitsOf(s.key) {
+			if c := e.words[h.first].clause; h.firm() || h.relation == opposite {
+				if c != last {
+					echoes[c], last = echoes[c]+e.vocabulary.keys[s.key].weight/r.claim.frame, c
+				}
+				reversed[c] = reversed[c] || h.relation == opposite && !e.known[h.first]
+				for i := h.first; i < h.end; i++ {
+					inClaim[i] = true
+				}
+			}
+		}
+	}
+	var verdicts []verdict
+	for c := range e.clauses {
+		if v, ok := r.readClause(e, t, c, inClaim, echoes[c], reversed[c]); ok && !e.copied[c] {
+			verdicts = append(verdicts, v)
+		}
+	}
+	return verdicts
+}
+
+// longestVerdict is the longest clause, in words, that can be only a verdict.
+const longestVerdict = 10
+
+func (r *verdictReader) readClause(e *evidence, t topics, c int, inClaim []bool, echo float64, reversed bool) (verdict, bool) {
+	clause := e.clauses[c]
+	var bare strings.Builder
+	strangers, shared, modal := 0, 0, false
+	for i := clause.first; i < clause.end; i++ {
+		w := &e.words[i]
+		if set, end := t.namedAt(e.passage, i); set != 0 {
+			i = end - 1
+			continue
+		}
+		isVerdictWord := slices.ContainsFunc(r.words, func(v scheme.VerdictWord) bool { return v.Text == w.Text })
+		modal = modal || isVerdictWord && w.Text != "是" && w.Text != "对" && w.Text != "要" && w.Text != "需要"
+		if inClaim[i] && w.content() {
+			shared++
+		} else if w.weighty() && !e.given[i] && !isVerdictWord {
+			strangers++
+		}
+		if clause.end-clause.first <= longestVerdict && (isVerdictWord || !r.asks.Modal || !e.given[i] && !slices.Contains([]string{"和", "与", "、", "都", "均", "中", "的"}, w.Text)) {
+			bare.WriteString(w.Text)
+		}
+	}
+	if yes, ok := r.asks.Says(bare.String(), r.words); ok {
+		return verdict{yes, stated, c, false}, true
+	}
+	if r.offersBoth(bare.String()) {
+		return verdict{false, stated, c, true}, true
+	}
+	if yes, ok := r.opensWithVerdict(e, c); ok {
+		return verdict{yes, stated, c, false}, true
+	}
+	if e.has(clause.first, clause.first+2, "若", "如果", "假如", "要", "若要", "想要", "当", "只有", "除非") {
+		return verdict{}, false
+	}
+	denies := (clause.negators%2 == 1) != reversed
+	if r.asks.Modal {
+		if shared > 0 && strangers <= shared/2 && (modal || clause.negators > 0 || echo >= 0.6) {
+			return verdict{denies == r.claim.negative, echoed, c, false}, true
+		}
+		return verdict{!denies, hinted, c, false}, modal
+	}
+	return verdict{denies == r.claim.negative, echoed, c, false}, echo >= 0.7 && strangers <= 1
+}
+
+// opensWithVerdict reads a verdict that runs into its reasons without punctuation: 错误栈底元素可以删除.
+func (r *verdictReader) opensWithVerdict(e *evidence, c int) (yes, ok bool) {
+	words := e.clauseWords(c)
+	if c > 0 || len(words) < 2 || words[0].class&lexicon.Stop != 0 || words[1].Text == "的" || words[1].Text == "地" {
+		return false, false
+	}
+	if !slices.Contains([]string{"正确", "错误", "不对", "错", "√", "×"}, words[0].Text) {
+		return false, false
+	}
+	return r.asks.Says(words[0].Text, r.words)
+}
+
+// offersBoth reports whether a clause is two opposite verdicts: 正确或错误, 可能对也可能不对.
+func (r *verdictReader) offersBoth(clause string) bool {
+	for at := range clause {
+		if at == 0 || len(clause) > len("这个说法可能正确也可能是错误的") {
+			continue
+		}
+		if a, ok := r.asks.Says(clause[:at], r.words); ok {
+			if b, ok := r.asks.Says(strings.TrimLeft(clause[at:], "/、"), r.words); ok && a != b {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// judgeVerdict compares an answer's verdicts with a point's. rank is the point's place among the question's verdicts,
+// of which there are count; it decides when the answer gives them in a bare row.
+func judgeVerdict(e *evidence, p *point, s *scope, verdicts []verdict, rank, count int) finding {
+	c := p.wordings[0][0]
+	verdicts = slices.DeleteFunc(slices.Clone(verdicts), func(v verdict) bool {
+		return s.fit(c, v.clause) != fits || v.strength == hinted && c.topic == 0
+	})
+	strongest := verdictStrength(0)
+	for _, v := range verdicts {
+		strongest = max(strongest, v.strength)
+	}
+	verdicts = slices.DeleteFunc(verdicts, func(v verdict) bool { return v.strength < strongest })
+	placed := func(v verdict) bool { return s.sections != nil || c.topic != 0 && s.about[v.clause].topics != 0 }
+	if count > 1 && len(verdicts) > 1 && strongest == stated && !slices.ContainsFunc(verdicts, placed) {
+		verdicts = verdicts[min(rank, len(verdicts)):min(rank+1, len(verdicts))]
+	} else if slices.ContainsFunc(verdicts, placed) {
+		verdicts = slices.DeleteFunc(verdicts, func(v verdict) bool { return !placed(v) })
+	}
+	if len(verdicts) == 0 {
+		return finding{}
+	}
+	last := verdicts[len(verdicts)-1]
+	if strongest == hinted {
+		last = verdicts[0]
+	}
+	f := finding{first: e.clauses[last.clause].first, end: e.clauses[last.clause].end}
+	mixed := slices.ContainsFunc(verdicts, func(v verdict) bool { return v.both || v.yes != last.yes })
+	switch {
+	case e.vocabulary.grader.without.Vetoes:
+		f.coverage = 1
+	case mixed && strongest == stated:
+		f.fault, f.first = Hedged, e.clauses[verdicts[0].clause].first
+	case mixed && strongest == echoed:
+		f.coverage = 0.5
+	case last.yes == p.yes:
+		f.coverage = 1
+	case strongest == hinted:
+	default:
+		f.fault = WrongVerdict
+	}
+	return f
+}

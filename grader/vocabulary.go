@@ -1,0 +1,269 @@
+package grader
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"zhubi/grader/scheme"
+	"zhubi/nlp"
+	"zhubi/nlp/lexicon"
+	"zhubi/nlp/quantity"
+)
+
+// key is a word of a question or its references that answers are searched for.
+type key struct {
+	text  string
+	runes []rune
+	// weight says how much the word tells, before the question and the other points are considered.
+	weight float64
+	// given words are in the question, so that an answer shows little by using them.
+	given bool
+	term  bool
+	// polar words have an opposite.
+	polar bool
+	// incidental words are common little ones of place and order (上, 后, 出), which do many jobs.
+	incidental bool
+	// rivals counts the things that could be mistaken for this one.
+	rivals  int
+	value   quantity.Value
+	isValue bool
+}
+
+// relation is how a stretch of an answer stands to a key.
+type relation uint8
+
+const (
+	same relation = iota
+	synonym
+	misspelt
+	similar
+	// The rest are wrong in the key's place.
+	opposite
+	rival
+	otherValue
+	otherUnit
+)
+
+func (r relation) opposes() bool { return r >= opposite }
+
+// form is one way in which a key, or something wrong in its place, can be written.
+type form struct {
+	runes      []rune
+	key        int
+	relation   relation
+	similarity float64
+	// identity is the same for all the names of one rival.
+	identity int
+}
+
+// vocabulary holds a question's keys and finds them in answers. It is read-only once the question is compiled.
+type vocabulary struct {
+	grader       *Grader
+	question     *passage
+	questionText string
+	// givenText is the question as one string, without the options of a choice between A and B.
+	givenText string
+	options   []string
+	// asking holds the question's clauses that ask or instruct.
+	asking  [][]rune
+	keys    []key
+	ids     map[string]int
+	values  []int
+	letters map[rune]*letter
+	// bySound lists the keys by the syllable that starts them.
+	bySound map[uint16][]int
+}
+
+// letter is what one character of an answer may be a part of.
+type letter struct {
+	starts []form
+	within []keyPosition
+}
+
+type keyPosition struct{ key, index int }
+
+func (g *Grader) newVocabulary(question string) *vocabulary {
+	v := &vocabulary{grader: g, question: g.readString(question), ids: map[string]int{}, letters: map[rune]*letter{}, bySound: map[uint16][]int{}}
+	v.questionText = v.question.text.String()
+	v.givenText = strings.ToLower(v.questionText)
+	for _, c := range v.question.clauses {
+		if runes := v.question.runes(c.first, c.end); scheme.Interrogative(string(runes)) {
+			v.asking = append(v.asking, runes)
+		}
+	}
+	for i, w := range v.question.words {
+		if w.Text != "还是" {
+			continue
+		}
+		for _, step := range []int{-1, 1} {
+			for at := i + step; at >= 0 && at < len(v.question.words); at += step {
+				if option := v.question.words[at]; option.weighty() && strings.Count(v.givenText, option.Text) == 1 {
+					v.options, v.givenText = append(v.options, option.Text), strings.Replace(v.givenText, option.Text, " ", 1)
+					break
+				}
+			}
+		}
+	}
+	return v
+}
+
+// The weights of kinds of word, beside about 1 for an uncommon one.
+var (
+	termWeight   = tune("term", 1.3)
+	letterWeight = tune("letter", 0.5)
+	lightWeight  = tune("light", 0.25)
+)
+
+func (v *vocabulary) weigh(w word) float64 {
+	switch {
+	case w.Kind == nlp.Term || w.Kind == nlp.Quantity:
+		return termWeight
+	case w.class&lexicon.Light != 0:
+		return lightWeight
+	case w.End-w.Start == 1 && len(v.grader.lexicon.Antonyms(w.Text)) == 0:
+		return letterWeight
+	case w.End-w.Start == 1 || w.Kind == nlp.Latin:
+		return 1 - letterWeight/2
+	}
+	// Rarity in general text: 0.5 for one word in a thousand, and 1.25 for one in a million.
+	frequency := max(v.grader.segmenter.Lookup(w.Text).Frequency, 1e-6)
+	return max(0.5, -math.Log10(frequency)/4-0.25)
+}
+
+func (v *vocabulary) isGiven(w word) bool {
+	if slices.Contains(v.options, w.Text) {
+		return false
+	}
+	if w.Kind == nlp.Word && w.End-w.Start > 1 || w.Kind == nlp.Term {
+		return strings.Contains(v.givenText, w.Text)
+	}
+	return slices.ContainsFunc(v.question.words, func(q word) bool {
+		return strings.EqualFold(q.Text, w.Text) || w.Kind == nlp.Word && len(q.Text) <= len("栈顶") && strings.Contains(q.Text, w.Text)
+	})
+}
+
+// add returns the key for a word, making it on first sight.
+func (v *vocabulary) add(w word) int {
+	if id, ok := v.ids[w.Text]; ok {
+		return id
+	}
+	id, g := len(v.keys), v.grader
+	v.ids[w.Text] = id
+	v.keys = append(v.keys, key{text: w.Text, runes: []rune(w.Text), weight: v.weigh(w), given: v.isGiven(w), term: w.Kind == nlp.Term})
+	k := &v.keys[id]
+	k.incidental = w.class&lexicon.Light != 0 || len(k.runes) == 1 && strings.ContainsRune("上下前后先进出入内外里来去左右顶底首尾头加开关", k.runes[0])
+	if k.value, k.isValue = valueOf(w); k.isValue {
+		v.values = append(v.values, id)
+		return id
+	}
+	v.addForms(id)
+	if w.Kind == nlp.Word || w.Kind == nlp.Term {
+		for index, r := range k.runes[:min(len(k.runes), 32)] {
+			if nlp.IsHan(r) {
+				v.letter(r).within = append(v.letter(r).within, keyPosition{id, index})
+			}
+		}
+		for _, sound := range g.lexicon.Syllables(k.runes[0]) {
+			if sound != 0 && len(k.runes) > 1 && w.weighty() {
+				v.bySound[sound] = append(v.bySound[sound], id)
+			}
+		}
+	}
+	return id
+}
+
+// How much of a key's credit its substitutes earn.
+var (
+	synonymCredit  = tune("syn", 0.95)
+	narrowerCredit = tune("narrow", 0.7)
+	nearCredit     = tune("near", 0.5)
+)
+
+// addForms lists what can stand in a key's place. The first relation that a word is given holds.
+func (v *vocabulary) addForms(id int) {
+	g, k := v.grader, &v.keys[id]
+	seen := map[string]bool{}
+	add := func(words []string, relation relation, similarity float64, identity int) (added bool) {
+		for _, text := range words {
+			if text == "" || seen[text] || relation != same && g.lexicon.Class(text)&(lexicon.Stop|lexicon.Negator) != 0 {
+				continue
+			}
+			seen[text], added = true, true
+			runes := []rune(text)
+			v.letter(runes[0]).starts = append(v.letter(runes[0]).starts, form{runes, id, relation, similarity, identity})
+		}
+		return added
+	}
+	addRival := func(names ...string) {
+		if add(names, rival, 1, k.rivals) {
+			k.rivals++
+		}
+	}
+	add([]string{strings.ToLower(k.text)}, same, 1, 0)
+	concepts := g.ontology.Lookup(k.text)
+	for _, concept := range concepts {
+		add(g.ontology.LabelsOf(concept), synonym, 1, 0)
+	}
+	for _, concept := range concepts {
+		for _, other := range g.ontology.Rivals(concept) {
+			addRival(g.ontology.LabelsOf(other)...)
+		}
+	}
+	synonyms := g.core.Synonyms(k.text)
+	k.polar = add(g.opposites(k.text), opposite, 1, 0)
+	add(synonyms, synonym, synonymCredit, 0)
+	for _, text := range synonyms {
+		if k.polar && len(text) > len("高") {
+			add(g.lexicon.Antonyms(text), opposite, 1, 0)
+		}
+	}
+	for _, peer := range g.core.Peers(k.text) {
+		addRival(peer)
+	}
+	if at := slices.Index(v.options, k.text); at >= 0 && at^1 < len(v.options) {
+		addRival(v.options[at^1])
+	}
+	for _, concept := range concepts {
+		for _, other := range slices.Concat(g.ontology.Children(concept), g.ontology.Parents(concept), g.ontology.Wholes(concept)) {
+			if similarity, _ := g.ontology.Similarity(k.text, g.ontology.Name(other)); similarity > 0 {
+				add(g.ontology.LabelsOf(other), similar, narrowerCredit*similarity, 0)
+			}
+		}
+	}
+	add(g.thesaurus.Synonyms(k.text), similar, narrowerCredit, 0)
+	add(g.core.Near(k.text), similar, nearCredit, 0)
+}
+
+// opposites returns a word's antonyms, with those that a negating prefix makes: 无序 and 有序, 不对称 and 对称.
+func (g *Grader) opposites(text string) []string {
+	words := slices.Clone(g.lexicon.Antonyms(text))
+	first, size := utf8.DecodeRuneInString(text)
+	rest := text[size:]
+	if isNegatingPrefix(first) && utf8.RuneCountInString(rest) > 1 {
+		words = append(words, rest)
+	}
+	if twin, ok := map[rune]string{'无': "有", '有': "无"}[first]; ok && rest != "" {
+		words = append(words, twin+rest)
+	}
+	return words
+}
+
+func (v *vocabulary) letter(r rune) *letter {
+	if v.letters[r] == nil {
+		v.letters[r] = &letter{}
+	}
+	return v.letters[r]
+}
+
+// valueOf reads a number or formula, or a count in Chinese such as 三个.
+func valueOf(w word) (quantity.Value, bool) {
+	if w.Kind == nlp.Quantity {
+		return quantity.Parse(w.Text)
+	}
+	if first, _ := utf8.DecodeRuneInString(w.Text); w.Kind != nlp.Word || !strings.ContainsRune("零二两三四五六七八九十", first) {
+		return quantity.Value{}, false
+	}
+	return quantity.Parse(strings.TrimRight(w.Text, "个种类次条倍对层年天位项级"))
+}

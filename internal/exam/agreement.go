@@ -1,0 +1,112 @@
+package exam
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// LargeError is the share of full marks beyond which a difference from the teacher is large.
+const LargeError = 0.3
+
+// Agreement compares the machine with a teacher, on scores scaled to 0..1. An unscored answer counts as 0.
+type Agreement struct {
+	// QuestionID is empty for the whole paper.
+	QuestionID string  `json:"question_id,omitempty"`
+	Answers    int     `json:"answers"`
+	MAE        float64 `json:"mae"`
+	RMSE       float64 `json:"rmse"`
+	SMAPE      float64 `json:"smape"`
+	// Pearson and QWK are 0 where either side gave only one score.
+	Pearson float64 `json:"pearson"`
+	QWK     float64 `json:"qwk"`
+	// Flagged counts the answers that need review, and Caught the large errors among them.
+	Flagged     int `json:"flagged"`
+	LargeErrors int `json:"large_errors"`
+	Caught      int `json:"large_errors_flagged"`
+}
+
+// Comparison is one answer's two scores.
+type Comparison struct {
+	Teacher, Machine, MaxScore float64
+	Flagged                    bool
+}
+
+// Evaluate hides the teacher's marks, but for the n a question that [Paper.Pick] asks for, and compares the machine's
+// scores with the hidden ones. It returns each question's agreement, and then the whole paper's.
+func (p *Paper) Evaluate(ctx context.Context, answers []Answer, n int) []Agreement {
+	marked := slices.DeleteFunc(slices.Clone(answers), func(a Answer) bool { return a.TeacherScore == nil })
+	type cell struct {
+		student  Student
+		question string
+	}
+	hidden, marks := slices.Clone(marked), map[cell]*float64{}
+	for i, answer := range marked {
+		hidden[i].TeacherScore, marks[cell{answer.Student, answer.QuestionID}] = nil, answer.TeacherScore
+	}
+	shown := p.WithMarks(nil).Pick(hidden, n)
+	for i, answer := range shown {
+		key := cell{answer.Student, answer.QuestionID}
+		shown[i].TeacherScore = marks[key]
+		delete(marks, key)
+	}
+	byQuestion := make([][]Comparison, len(p.questions))
+	for score := range p.WithMarks(shown).Scores(ctx, hidden) {
+		if mark := marks[cell{score.Answer.Student, score.Answer.QuestionID}]; mark != nil {
+			i := p.index[score.Answer.QuestionID]
+			byQuestion[i] = append(byQuestion[i], Comparison{*mark, score.Score, score.MaxScore, score.NeedsReview})
+		}
+	}
+	var agreements []Agreement
+	for i, comparisons := range byQuestion {
+		if len(comparisons) > 0 {
+			agreements = append(agreements, Agree(p.questions[i].ID, comparisons))
+		}
+	}
+	return append(agreements, Agree("", slices.Concat(byQuestion...)))
+}
+
+// Agree summarises comparisons. For QWK, scores are put into whole marks where full marks are 2 or 3, and otherwise into tenths.
+func Agree(questionID string, comparisons []Comparison) Agreement {
+	a := Agreement{QuestionID: questionID, Answers: len(comparisons)}
+	if a.Answers == 0 {
+		return a
+	}
+	var teacher, machine, teacherGrades, machineGrades []float64
+	var gradeError float64
+	n := float64(a.Answers)
+	for _, c := range comparisons {
+		t, m, levels := c.Teacher/c.MaxScore, c.Machine/c.MaxScore, 10.0
+		if c.MaxScore == 2 || c.MaxScore == 3 {
+			levels = c.MaxScore
+		}
+		tg, mg := math.Floor(t*levels+0.5+1e-9)/levels, math.Floor(m*levels+0.5+1e-9)/levels
+		teacher, machine, teacherGrades, machineGrades = append(teacher, t), append(machine, m), append(teacherGrades, tg), append(machineGrades, mg)
+		gap := math.Abs(t - m)
+		a.MAE, a.RMSE, gradeError = a.MAE+gap/n, a.RMSE+gap*gap/n, gradeError+(tg-mg)*(tg-mg)/n
+		if gap > 0 {
+			a.SMAPE += 2 * gap / (t + m) / n
+		}
+		large := gap > LargeError+1e-9
+		a.Flagged, a.LargeErrors, a.Caught = a.Flagged+count(c.Flagged), a.LargeErrors+count(large), a.Caught+count(large && c.Flagged)
+	}
+	a.RMSE = math.Sqrt(a.RMSE)
+	if slices.Min(teacher) < slices.Max(teacher) && slices.Min(machine) < slices.Max(machine) {
+		a.Pearson = stat.Correlation(teacher, machine, nil)
+		teacherMean, teacherVariance := stat.PopMeanVariance(teacherGrades, nil)
+		machineMean, machineVariance := stat.PopMeanVariance(machineGrades, nil)
+		if chance := teacherVariance + machineVariance + (teacherMean-machineMean)*(teacherMean-machineMean); chance > 0 {
+			a.QWK = 1 - gradeError/chance
+		}
+	}
+	return a
+}
+
+func count(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,103 @@
+package exam
+
+import (
+	"errors"
+	"slices"
+
+	"zhubi/grader"
+	"zhubi/grader/objective"
+	"zhubi/grader/scheme"
+)
+
+// Paper is a set of questions, compiled for grading. It is read-only, and so safe for concurrent use.
+type Paper struct {
+	questions []Question
+	markers   []*grader.Marker
+	index     map[string]int
+}
+
+// NewPaper compiles questions. Its error is a [Problem].
+func NewPaper(g *grader.Grader, questions []Question) (*Paper, error) {
+	p := &Paper{slices.Clone(questions), make([]*grader.Marker, len(questions)), make(map[string]int, len(questions))}
+	errs := make([]error, len(questions))
+	inParallel(len(questions), func(i int) { p.markers[i], errs[i] = g.Compile(questions[i].Question) })
+	for i, q := range questions {
+		if _, repeated := p.index[q.ID]; repeated {
+			return nil, repeatedQuestion.At(Place{}, q.ID)
+		}
+		if errs[i] != nil {
+			return nil, questionProblem(q, errs[i])
+		}
+		p.index[q.ID], p.questions[i].Question = i, p.markers[i].Question()
+	}
+	return p, nil
+}
+
+// Questions returns the questions in order, with their types and steps filled in.
+func (p *Paper) Questions() []Question { return p.questions }
+
+// Marker returns a question's marker, or nil.
+func (p *Paper) Marker(questionID string) *grader.Marker {
+	if i, ok := p.index[questionID]; ok {
+		return p.markers[i]
+	}
+	return nil
+}
+
+var (
+	repeatedQuestion = ProblemKind{"repeated_question", Wording{"question %q is given twice; list its references in one question", "题号“%s”重复，请把参考答案写在同一题中"}}
+	badMaxScore      = ProblemKind{"bad_max_score", Wording{"question %q: full marks must be above 0", "第 %s 题：分值必须大于 0"}}
+	badStep          = ProblemKind{"bad_step", Wording{"question %q: the step must be above 0 and no more than full marks", "第 %s 题：给分间隔必须大于 0，且不超过分值"}}
+	badPartial       = ProblemKind{"bad_partial_score", Wording{"question %q: the score for a partial choice must be from 0 to full marks", "第 %s 题：少选得分必须在 0 到分值之间"}}
+	badType          = ProblemKind{"bad_type", Wording{"question %q: the type must be subjective, single_choice, multiple_choice, true_false or fill_blank", "第 %s 题：题型只能是主观题、单选、多选、判断或填空"}}
+	longQuestion     = ProblemKind{"question_too_long", Wording{
+		"question %q: a reference may have %d characters, and a question %d with all its references; shorten it or split it",
+		"第 %s 题：每个参考答案最多 %d 字，题干与参考答案合计最多 %d 字，请精简或拆分"}}
+	badKey = ProblemKind{"bad_key", Wording{
+		"question %[1]q: %[2]v; correct the reference or the type",
+		"第 %[1]s 题：参考答案“%[3]s”不符合该题型。选择题写选项字母，判断题写对或错，填空题各空用；分隔"}}
+
+	missingPart = ProblemKind{"missing_part", Wording{
+		"question %q: the reference does not answer part (%d); complete it, or mark some answers",
+		"第 %s 题：参考答案缺少第（%d）小题，请补全，或先人工评几份"}}
+	marksMismatch = ProblemKind{"marks_mismatch", Wording{
+		"question %q: the scheme's marks come to %s where %s are available, so they were scaled; correct one or the other",
+		"第 %s 题：评分标准中的分值合计为 %s 分，与 %s 分不符，已按比例折算，请核对"}}
+	noReference = ProblemKind{"no_reference", Wording{
+		"question %q has no reference, so its answers stay unscored until some are marked",
+		"第 %s 题没有参考答案，人工评几份之后才能自动评分"}}
+)
+
+func questionProblem(q Question, err error) Problem {
+	if key, ok := errors.AsType[*objective.KeyError](err); ok {
+		return badKey.At(Place{}, q.ID, key, key.Reference)
+	}
+	for cause, kind := range map[error]ProblemKind{grader.ErrMaxScore: badMaxScore, grader.ErrStep: badStep, grader.ErrPartial: badPartial, grader.ErrType: badType} {
+		if errors.Is(err, cause) {
+			return kind.At(Place{}, q.ID)
+		}
+	}
+	return longQuestion.At(Place{}, q.ID, grader.MaxReferenceLength, grader.MaxQuestionLength)
+}
+
+// Warnings lists what a teacher should check in the marking schemes and in the marks given.
+func (p *Paper) Warnings() []Problem {
+	var warnings []Problem
+	for i, q := range p.questions {
+		if !p.markers[i].CanScore() {
+			warnings = append(warnings, noReference.At(Place{}, q.ID))
+		}
+		_, issues := p.markers[i].Schemes()
+		for _, issue := range slices.Compact(slices.Clone(issues)) {
+			if issue.Kind == scheme.MissingPart {
+				warnings = append(warnings, missingPart.At(Place{}, q.ID, issue.Part))
+			} else {
+				warnings = append(warnings, marksMismatch.At(Place{}, q.ID, FormatMarks(roundMarks(issue.Have)), FormatMarks(roundMarks(issue.Want))))
+			}
+		}
+		for _, conflict := range p.markers[i].Conflicts() {
+			warnings = append(warnings, conflictProblem(q.ID, conflict))
+		}
+	}
+	return warnings
+}
