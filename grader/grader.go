@@ -10,6 +10,9 @@ import (
 	"zhubi/ontology"
 )
 
+// Version changes whenever a release could give some answer a different score.
+const Version = "1"
+
 // Method is a way of scoring subjective answers.
 type Method string
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-ego/gse"
 
+	"zhubi/dictionaries"
 	"zhubi/nlp/quantity"
 )
 
@@ -35,17 +36,13 @@ type Token struct {
 	Kind       Kind
 }
 
-// rarestWord leaves the rarest three fifths of gse's dictionary unloaded, which cuts start-up to a third.
-// They are mostly names and compounds, and a compound is matched as well by its parts.
-const rarestWord = 5
-
 // Segmenter cuts text into words with gse. It is safe for concurrent use; one is enough for a process.
 type Segmenter struct{ gse gse.Segmenter }
 
-// NewSegmenter loads gse's Simplified dictionary, which takes a few tenths of a second.
+// NewSegmenter loads the dictionary, which takes a few tenths of a second.
 func NewSegmenter() (*Segmenter, error) {
-	s := &Segmenter{gse.Segmenter{NotLoadHMM: true, SkipLog: true, MinTokenFreq: rarestWord}}
-	if err := s.gse.LoadDictEmbed("zh_s"); err != nil {
+	s := &Segmenter{gse.Segmenter{NotLoadHMM: true, SkipLog: true}}
+	if err := s.gse.LoadDictStr(dictionaries.Segmenter); err != nil {
 		return nil, fmt.Errorf("loading the segmenter's dictionary: %w", err)
 	}
 	return s, nil
