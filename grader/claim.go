@@ -4,9 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"zhubi/nlp"
-	"zhubi/nlp/lexicon"
 )
 
 // claim is one clause of a scoring point, or one list item: the unit that is looked for in an answer.
@@ -21,8 +18,12 @@ type claim struct {
 	reach int
 	// topic is the one thing among several that the claim is about, or 0.
 	topic topicSet
+	// topicNamed is set when the claim's own sentence or heading names the topic.
+	topicNamed bool
 	// negative claims deny something.
 	negative bool
+	// mixed claims affirm and deny the same word, in a condition and its consequence.
+	mixed bool
 	// proportion claims (越…越…, 若…则…) stay true when both of their directions are reversed.
 	proportion bool
 	// novel claims have a word that the question does not give.
@@ -55,21 +56,24 @@ func (v *vocabulary) newClaim(text string, item bool) *claim {
 		c.reach = p.items - 1
 	}
 	owner := -1
-	for _, i := range v.keyWords(p) {
-		w := p.words[i]
+	for _, found := range v.keyWords(p) {
+		w, i := found.word, found.index
 		id := v.add(w)
 		k := &v.keys[id]
 		if at := slices.IndexFunc(c.slots, func(s slot) bool { return s.key == id }); at >= 0 && !k.polar {
-			c.slots[at].repeated = true
+			// A word that is both affirmed and denied cannot show which way an answer leans.
+			if c.slots[at].repeated = true; c.slots[at].denial != w.denial {
+				c.slots[at].denial, c.mixed = affirmed, true
+			}
 			continue
 		}
 		s := slot{key: id, weight: k.weight, denial: w.denial, word: i, owner: -1}
 		if k.given {
 			s.weight *= givenWeight
 		}
-		if k.polar {
+		if k.polar && owner >= 0 && i-c.slots[owner].word <= 3 && !p.has(i-1, i+2, "和", "与", "或", "及") {
 			s.owner = owner
-		} else if w.weighty() {
+		} else if !k.polar && w.weighty() {
 			owner = len(c.slots)
 		}
 		c.slots = append(c.slots, s)
@@ -82,40 +86,6 @@ func (v *vocabulary) newClaim(text string, item bool) *claim {
 		c.roles = v.findRoles(c)
 	}
 	return c
-}
-
-// keyWords returns the indexes of the words that become keys. It rewrites them where the segmenter's cut is a poor
-// key: a run of single characters is usually one word that it does not know, and 大于 is 大 with a preposition.
-func (v *vocabulary) keyWords(p *passage) []int {
-	lex := v.grader.lexicon
-	loose := func(w word) bool {
-		return w.Kind == nlp.Word && w.End-w.Start == 1 && w.content() && len(lex.Antonyms(w.Text)) == 0 && !v.isGiven(w)
-	}
-	var indexes []int
-	for i := 0; i < len(p.words); i++ {
-		w := &p.words[i]
-		if !w.content() {
-			continue
-		}
-		indexes = append(indexes, i)
-		if stem, found := strings.CutSuffix(w.Text, "于"); found && len(stem) == len("大") && len(lex.Antonyms(stem)) > 0 {
-			w.Text, w.End, w.class = stem, w.Start+1, 0
-		} else if runes := []rune(w.Text); isInflected(runes, 1) && runes[0] != '不' && runes[0] != '变' && len(lex.Antonyms(string(runes[1]))) > 0 {
-			w.Text, w.Start = string(runes[1]), w.Start+1
-		} else if tune("merge", 1) > 0 && i+1 < len(p.words) && loose(*w) && loose(p.words[i+1]) && p.words[i+1].Start == w.End && (w.class&p.words[i+1].class)&lexicon.Light == 0 {
-			w.Text, w.End, w.class = w.Text+p.words[i+1].Text, w.End+1, 0
-			i++
-		}
-	}
-	if len(indexes) == 0 {
-		// A reference made only of function words, such as 把 or 不能, is still an answer.
-		for i := range p.words {
-			if p.words[i].Kind != nlp.Punctuation {
-				indexes = append(indexes, i)
-			}
-		}
-	}
-	return indexes
 }
 
 func (c *claim) total(v *vocabulary) {

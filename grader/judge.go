@@ -27,6 +27,8 @@ var (
 	distantCredit   = tune("far", 0.55)
 	// strayCredit is for a clause that seems to be about another topic or sub-question.
 	strayCredit = tune("stray", 0.6)
+	// restatedCredit is for saying a word through its opposite: 不高 for 低.
+	restatedCredit = 0.85
 	// mirrorCredit is for denying of the other topic what the reference affirms of this one.
 	mirrorCredit = tune("mirror", 0.5)
 )
@@ -38,6 +40,8 @@ type view struct {
 	scope *scope
 	// best is each slot's best hit anywhere in scope.
 	best []float64
+	// credits is what each slot earned in the unit being assessed.
+	credits []float64
 }
 
 func (v *view) unitOf(word int) int {
@@ -88,7 +92,8 @@ func (v *view) look() (anchors []int) {
 // judge finds the place in an answer that best states a claim, unless a contradiction of it is plainer.
 // It ignores the unit numbered except.
 func (e *evidence) judge(c *claim, s *scope, except int) finding {
-	v := &view{evidence: e, claim: c, scope: s, best: make([]float64, len(c.slots))}
+	scratch := make([]float64, 2*len(c.slots))
+	v := &view{evidence: e, claim: c, scope: s, best: scratch[:len(c.slots)], credits: scratch[len(c.slots):]}
 	var support, contradiction finding
 	var supportLocal, contradictionLocal float64
 	for _, anchor := range v.look() {
@@ -105,11 +110,11 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 				f.coverage = mirrorCredit * local
 			}
 			f.fault, local = "", 0
-		case fit == elsewhere && c.topic != 0 && local >= 0.75 && c.novel && !e.vocabulary.grader.without.Vetoes:
+		case fit == elsewhere && c.topicNamed && min(local, f.coverage) >= 0.75 && c.novel && !e.vocabulary.grader.without.Vetoes:
 			f.fault, f.coverage, local = Swapped, 0, local/2
 			f.expected, f.found = s.topics.name(c.topic), s.topics.name(s.about[e.words[anchor].clause].topics)
 		case fit != fits:
-			f.coverage, local = f.coverage*strayCredit, 0
+			f.coverage, local = f.coverage*strayCredit*local, 0
 		}
 		if clause := e.words[anchor].clause; !c.item && s.explained != nil {
 			// A clause that rightly states another claim is not a contradiction of this one.
@@ -145,35 +150,45 @@ func (v *view) assess(unit int) (f finding, local float64) {
 	c, row, keys := v.claim, v.row(unit), v.vocabulary.keys
 	f = finding{unit: unit, first: len(v.words)}
 	stance := v.stance(unit)
-	novel, lacking := 0.0, 0.0
+	var novel, novelWeight, lacking float64
 	for s, slot := range c.slots {
-		here, h := 0.0, row[s].pro
+		here, h, k := 0.0, row[s].pro, &keys[slot.key]
 		if con := row[s].con; con != nil && stance.restates(s) {
-			h, here = con, tune("restate", 0.8)
+			h, here = con, restatedCredit
 		} else if h != nil && (con == nil || h.firm()) {
 			here = h.similarity
 		}
 		if h != nil && here >= 0.5 {
 			f.first, f.end = min(f.first, h.first), max(f.end, h.end)
-			f.misspelt = f.misspelt || h.relation == misspelt && (keys[slot.key].term || c.item && !keys[slot.key].given)
+			f.misspelt = f.misspelt || h.relation == misspelt && (k.term || c.item && !k.given)
 		}
 		credit := here
 		if here < 1 && (row[s].con == nil || here > 0) {
 			credit = max(here, v.borrowed(unit, s))
 		}
-		local += slot.weight * here
-		f.coverage += slot.weight * credit
-		if !keys[slot.key].given {
-			novel += slot.weight * credit
+		// 大 says nothing without the thing that is 大.
+		if slot.owner >= 0 && !keys[c.slots[slot.owner].key].given {
+			credit *= min(1, tune("own", 0.1)+v.credits[slot.owner])
+		}
+		v.credits[s] = credit
+		local += k.weight * here / c.frame
+		f.coverage += slot.weight * credit / c.weight
+		if !k.given {
+			novel, novelWeight = novel+slot.weight*credit, novelWeight+slot.weight
 		}
 		if miss := slot.weight * (1 - credit); credit < 0.5 && miss > lacking {
-			lacking, f.expected = miss, keys[slot.key].text
+			lacking, f.expected = miss, k.text
 		}
 	}
-	local, f.coverage = local/c.weight, f.coverage/c.weight
 	if c.novel {
-		// The question's words count only in proportion to the new ones that come with them.
+		// The question's words count only in proportion to the new ones that come with them, and may go unsaid
+		// unless something else is said in their place.
 		f.coverage = min(f.coverage, tune("givencap", 1.3)*novel/c.weight)
+		if novel/novelWeight > max(f.coverage, 0.5) {
+			if _, _, strangers := v.wordsOf(unit); strangers == 0 {
+				f.coverage = novel / novelWeight
+			}
+		}
 	}
 	if f.first >= f.end || stance.fault != "" {
 		f.first, f.end = v.bounds(unit)

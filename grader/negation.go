@@ -32,7 +32,7 @@ func (p *passage) markDenials(c *clause) {
 		w.denial = state
 		switch {
 		case w.class&lexicon.Negator != 0 && !p.asksItself(i):
-			narrow = state == affirmed && (w.Text == "非" || w.Text == "无")
+			narrow = state == affirmed && (w.Text == "非" || w.Text == "无") && !p.has(i-1, i, "而", "并")
 			state, scopeStart, filled = state.toggled(denied), i, false
 			c.negators++
 		case w.class&lexicon.Preventer != 0 && i+1 < c.end && p.words[i+1].Text != "的":
@@ -42,7 +42,7 @@ func (p *passage) markDenials(c *clause) {
 		}
 	}
 	// A negation with nothing after it denies what came before: 删除是不可能的.
-	if !filled && state == denied {
+	if !filled && state == denied && p.has(scopeStart, scopeStart+1, "不", "不是", "不能", "不可", "不可以", "不可能", "不会", "没有", "不存在") {
 		for i := c.first; i < scopeStart; i++ {
 			p.words[i].denial = p.words[i].denial.toggled(denied)
 		}

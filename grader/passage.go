@@ -104,7 +104,7 @@ func (p *passage) breakAt(tokens []nlp.Token, i int) (strength breakStrength, ke
 		}
 		return clauseBreak, false
 	case ",":
-		if p.continuesProportion(tokens[i+1:]) {
+		if p.endsCondition() || p.continuesProportion(tokens[i+1:]) {
 			return itemBreak, true
 		}
 		return clauseBreak, false
@@ -119,6 +119,16 @@ func (p *passage) breakAt(tokens []nlp.Token, i int) (strength breakStrength, ke
 		return clauseBreak, true
 	}
 	return noBreak, true
+}
+
+// endsCondition reports whether the open clause is a condition, which makes one claim with its consequence.
+func (p *passage) endsCondition() bool {
+	if len(p.clauses) == 0 {
+		return false
+	}
+	open := p.clauses[len(p.clauses)-1]
+	last := len(p.words) - 1
+	return !p.has(open.first, open.end, ",") && (p.has(open.first, open.first+2, "若", "如果", "假如", "一旦", "只要", "只有", "当", "每当") || p.has(last, last+1, "时", "时候"))
 }
 
 // continuesProportion reports whether a comma stands inside 越…，越…, which is one claim.

@@ -70,6 +70,7 @@ func (g *Grader) newRubric(q Question) *rubric {
 			v.add(w)
 		}
 	}
+	v.addParts()
 	for _, p := range slices.Concat(r.answers...) {
 		for _, w := range p.ways {
 			v.readAgainstItself(p, w)
@@ -170,7 +171,7 @@ func (w *way) assignTopics(g *Grader) {
 				if trail := w.topics.trace(c.source, state); len(trail) > 0 {
 					state = trail[len(trail)-1]
 				}
-				c.topic = state.topics
+				c.topic, c.topicNamed = state.topics, state.named
 			}
 			if i == 0 {
 				current = state

@@ -60,7 +60,7 @@ func (t topics) trace(p *passage, current about) []about {
 	}
 	trail := make([]about, len(p.clauses))
 	for c, clause := range p.clauses {
-		if c > 0 && clause.sentence != p.clauses[c-1].sentence {
+		if c > 0 && (clause.sentence != p.clauses[c-1].sentence || p.has(clause.first, clause.first+1, "而", "然而") || p.has(clause.first+1, clause.first+2, "是")) {
 			current.named = false
 		}
 		var opening, passing, loose topicSet

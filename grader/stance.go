@@ -34,7 +34,7 @@ func (v *view) stance(unit int) stance {
 		return s
 	}
 	var flips, substitutes []opposition
-	var frame, opposed, negatedStated, negatedTotal float64
+	var addressed, frame, opposed, negatedStated, negatedTotal float64
 	answerDenial, needsEcho := affirmed, false
 	for i, slot := range c.slots {
 		h, k := v.standing(unit, i), &keys[slot.key]
@@ -44,7 +44,7 @@ func (v *view) stance(unit int) stance {
 		if h == nil || h.relation == similar || h.relation > opposite && h.denial != affirmed {
 			continue
 		}
-		s.addressed += slot.weight / c.weight
+		addressed += slot.weight / c.weight
 		switch {
 		case h.relation == opposite:
 			flips, opposed = append(flips, opposition{i, h}), opposed+k.weight
@@ -58,7 +58,7 @@ func (v *view) stance(unit int) stance {
 		if slot.denial != affirmed {
 			negatedStated += slot.weight
 		}
-		if h.denial != affirmed && (v.words[h.first].weighty() || slot.denial != affirmed) && v.isFocus(h) {
+		if h.denial != affirmed && v.words[h.first].class&lexicon.Preventer == 0 && (v.words[h.first].weighty() || slot.denial != affirmed) && v.isFocus(h) {
 			answerDenial = h.denial
 		}
 		if h.firm() && !k.given {
@@ -67,12 +67,17 @@ func (v *view) stance(unit int) stance {
 			}
 		}
 	}
+	s.addressed = (frame + opposed) / c.frame
 	swap := v.swapped(unit, row)
+	if swap != nil {
+		// Two opposites that changed places are the swap itself: 从低温到高温.
+		flips = slices.DeleteFunc(flips, func(o opposition) bool { return o.slot == swap.a || o.slot == swap.b })
+	}
 	negation := v.negationDiffers(unit, answerDenial, negatedStated, negatedTotal)
 	if s.fault == "" && len(flips)+len(substitutes) == 0 && !negation && swap == nil {
 		return s
 	}
-	if rest := c.frame - opposed; !v.sameSubject(unit, s.addressed, frame/max(rest, 1e-9), rest, needsEcho) {
+	if rest := c.frame - opposed; !v.sameSubject(unit, addressed, frame/max(rest, 1e-9), rest, needsEcho) {
 		s.fault = ""
 		if negation && len(flips) == 0 {
 			s.doubt = tune("doubt", 0.7)
@@ -175,6 +180,9 @@ func (v *view) isFocus(h *hit) bool {
 // negationDiffers reports whether exactly one of the claim and the unit denies what they share.
 func (v *view) negationDiffers(unit int, answerDenial denial, negatedStated, negatedTotal float64) bool {
 	c := v.claim
+	if c.mixed {
+		return false
+	}
 	if !c.negative {
 		return answerDenial == denied || answerDenial == prevented && !lessens(c.source, 0, len(c.source.words))
 	}
@@ -184,12 +192,12 @@ func (v *view) negationDiffers(unit int, answerDenial denial, negatedStated, neg
 	first, end := v.bounds(unit)
 	for i := first; i < end; i++ {
 		// A denial of other words may be the same denial in a paraphrase.
-		if w := &v.words[i]; w.denial != affirmed && w.content() || w.class&lexicon.Preventer != 0 {
+		if w := &v.words[i]; w.content() && (w.denial != affirmed) != (w.class&lexicon.Preventer != 0 || isNegatingPrefix(v.text.Runes[w.Start])) {
 			return false
 		}
 	}
 	for i, slot := range c.slots {
-		if h := v.row(unit)[i].pro; h != nil && h.similarity >= nearCredit && c.source.words[slot.word].class&lexicon.Preventer != 0 {
+		if h := v.row(unit)[i].pro; h != nil && h.denial == affirmed && h.similarity >= nearCredit && c.source.words[slot.word].class&lexicon.Preventer != 0 {
 			return false
 		}
 	}
@@ -222,7 +230,7 @@ func (v *view) sameSubject(unit int, addressed, frame, rest float64, needsEcho b
 func (v *view) wordsOf(unit int) (own, fromQuestion, strangers int) {
 	first, end := v.bounds(unit)
 	for i := first; i < end; i++ {
-		covers := func(h *hit) bool { return h != nil && h.similarity >= 0.5 && h.first <= i && i < h.end }
+		covers := func(h *hit) bool { return h != nil && h.similarity >= 0.5 && (h.first <= i && i < h.end || v.words[h.first].Text == v.words[i].Text) }
 		switch {
 		case !v.words[i].weighty():
 		case slices.ContainsFunc(v.row(unit), func(c cell) bool { return covers(c.pro) || covers(c.con) }):

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"zhubi/nlp"
+	"zhubi/nlp/lexicon"
 )
 
 // topicSet has a bit for each of the things that a reference compares.
@@ -49,7 +50,7 @@ func leadOf(p *passage) lead {
 	start := slices.IndexFunc(p.words, func(w word) bool { return w.content() })
 	for i := start; i >= 0 && i < len(p.words) && len(l.words) < longestLead; i++ {
 		w := p.words[i]
-		if !w.content() || w.Kind == nlp.Quantity || w.denial != affirmed || w.clause != p.words[start].clause {
+		if !w.content() || w.Kind == nlp.Quantity || i > 0 && p.words[i-1].class&lexicon.Negator != 0 || w.clause != p.words[start].clause {
 			break
 		}
 		l.words, l.next = append(l.words, w), append(l.next, "")
@@ -181,7 +182,7 @@ func (v *vocabulary) parallel(a, b lead) (string, string) {
 			if a.words[0].Text == b.words[0].Text || strings.Contains(x, y) || strings.Contains(y, x) || a.next[m-1] == "" || b.next[n-1] == "" || !g.isNominal(lastX) || !g.isNominal(lastY) {
 				continue
 			}
-			sameKind := len(x) > len("一") && len(y) > len("一") && a.lastRune(m) == b.lastRune(n) || g.areRivals(x, y)
+			sameKind := len(x) > len("一") && len(y) > len("一") && a.lastRune(m) == b.lastRune(n) && max(len(x)-len(y), len(y)-len(x)) <= len("一") || g.areRivals(x, y)
 			sameVerb := a.next[m-1] == b.next[n-1] && a.next[m-1] != "的" && m == n && lastX.weighty() && lastY.weighty() && !g.isNominal(word{Token: nlp.Token{Text: a.next[m-1]}})
 			if sameKind || sameVerb {
 				return x, y

@@ -120,7 +120,9 @@ func (v *vocabulary) weigh(w word) float64 {
 	switch {
 	case w.Kind == nlp.Term || w.Kind == nlp.Quantity:
 		return termWeight
-	case w.class&lexicon.Light != 0:
+	case w.class&lexicon.Light != 0 && strings.HasPrefix(v.grader.segmenter.Lookup(w.Text).Tag, "v"):
+		return lightWeight / 3
+	case w.class&(lexicon.Light|lexicon.Preventer) != 0:
 		return lightWeight
 	case w.End-w.Start == 1 && len(v.grader.lexicon.Antonyms(w.Text)) == 0:
 		return letterWeight
@@ -181,6 +183,9 @@ var (
 	nearCredit     = tune("near", 0.5)
 )
 
+// scales are the adjectives of much and of little, which students use for one another: 开销低 for 开销小.
+var scales = [2][]string{{"大", "高", "多", "强"}, {"小", "低", "少", "弱"}}
+
 // addForms lists what can stand in a key's place. The first relation that a word is given holds.
 func (v *vocabulary) addForms(id int) {
 	g, k := v.grader, &v.keys[id]
@@ -211,8 +216,14 @@ func (v *vocabulary) addForms(id int) {
 			addRival(g.ontology.LabelsOf(other)...)
 		}
 	}
-	synonyms := g.core.Synonyms(k.text)
+	synonyms := append(g.core.Synonyms(k.text), v.shortForm(k.runes))
 	k.polar = add(g.opposites(k.text), opposite, 1, 0)
+	for i, scale := range scales {
+		if slices.Contains(scale, k.text) {
+			synonyms = append(synonyms, scale...)
+			add(scales[1-i], opposite, 1, 0)
+		}
+	}
 	add(synonyms, synonym, synonymCredit, 0)
 	for _, text := range synonyms {
 		if k.polar && len(text) > len("高") {

@@ -136,6 +136,11 @@ func (s *Segmenter) appendWords(tokens []Token, run string, start int) []Token {
 	for _, segment := range s.gse.Segment([]byte(run)) {
 		word := run[segment.Start():segment.End()]
 		end := start + utf8.RuneCountInString(word)
+		// gse gives every single character the same low count, so it cuts 不可靠 as 不可|靠.
+		if last := len(tokens) - 1; end-start == 1 && segment.Start() > 0 && tokens[last].Text == "不可" && s.Lookup("可"+word).Frequency > 0 {
+			tokens[last].Text, tokens[last].End = "不", start-1
+			word, start = "可"+word, start-1
+		}
 		tokens = append(tokens, Token{word, start, end, Word})
 		start = end
 	}

@@ -84,7 +84,7 @@ func (r Reader) isVerdict(clause string, asks Asks) bool {
 			return true
 		}
 		subject, rest, found := strings.Cut(clause, word.Text)
-		return found && word.Modal && len(word.Text) > len("能") && r.Weight(subject+","+rest) < 1
+		return found && word.Modal && len(word.Text) > len("能") && r.Weight(subject+","+rest) < 0.5
 	})
 }
 

@@ -2,12 +2,16 @@ package scheme
 
 import "strings"
 
-// verdictWords are the words that answer yes or no by themselves. A leading "~" marks those that only answer a modal
-// question (能否, 有没有), and a "!" those that say no.
-const verdictWords = "正确 对 是 成立 √ ✓ ✔ true t yes 同意 赞同 合理 没错 对的 是的 " +
-	"!错误 !错 !不对 !不正确 !否 !不是 !不成立 !× !✗ !✘ !false !f !no !不同意 !不赞同 !不合理 !有误 !片面 !不准确 !不完全正确 !不一定 !未必 !错了 " +
-	"~能 ~可以 ~能够 ~会 ~有 ~可 ~行 ~可行 ~可能 ~需要 ~要 ~存在 ~一定 ~相同 ~相等 ~一样 ~属于 " +
-	"~!不能 ~!不可以 ~!不能够 ~!不会 ~!没有 ~!无 ~!不可 ~!不行 ~!不可行 ~!不可能 ~!无法 ~!不需要 ~!不用 ~!不必 ~!不存在 ~!不 ~!不同 ~!不相同 ~!不相等 ~!不一样 ~!不属于"
+// The words that answer yes or no by themselves; "!" marks those that say no.
+const (
+	truthWords = "正确 对 是 成立 √ ✓ ✔ true t yes 同意 赞同 赞成 支持 合理 没错 对的 是的 !错误 !错 !不对 !不正确 !否 !不是 !不成立 !× !✗ !✘ !false !f !no " +
+		"!不同意 !不赞同 !不赞成 !不支持 !反对 !不合理 !有误 !片面 !不准确 !不完全正确 !不一定 !未必 !错了"
+	// modalWords answer a question on whether something can, will or does happen.
+	modalWords = "能 可以 能够 会 有 可 行 可行 可能 存在 !不能 !不可以 !不能够 !不会 !没有 !无 !不可 !不行 !不可行 !不可能 !无法 !不存在 !不"
+)
+
+// echoWords answer a modal question only if it uses the first of them.
+var echoWords = []string{"需要 要 !不需要 !不用 !不必 !无需", "一定", "相同 一样 !不同 !不相同 !不一样", "相等 !不相等 !不等", "属于 !不属于", "一样 相同 !不同 !不一样"}
 
 // VerdictWord is a word that answers yes or no.
 type VerdictWord struct {
@@ -17,12 +21,18 @@ type VerdictWord struct {
 
 // VerdictWords lists the words that can give the verdict a prompt asks for.
 func (a Asks) VerdictWords() []VerdictWord {
-	var words []VerdictWord
-	for entry := range strings.FieldsSeq(verdictWords) {
-		word := VerdictWord{strings.TrimLeft(entry, "~!"), !strings.Contains(entry, "!"), entry[0] == '~'}
-		if a.Modal || !word.Modal {
-			words = append(words, word)
+	entries := truthWords
+	if a.Modal {
+		entries += " " + modalWords
+		for _, family := range echoWords {
+			if strings.Contains(a.Claim, strings.Fields(family)[0]) {
+				entries += " " + family
+			}
 		}
+	}
+	var words []VerdictWord
+	for i, entry := range strings.Fields(entries) {
+		words = append(words, VerdictWord{strings.TrimPrefix(entry, "!"), entry[0] != '!', i > strings.Count(truthWords, " ")})
 	}
 	return words
 }

@@ -71,8 +71,10 @@ func (r Reader) keptBefore(before, option string, last bool) string {
 func Clauses(wording string) []string {
 	var clauses []string
 	pending := ""
-	for _, clause := range splitOutside(wording, ",;。:!\n") {
-		if pending += clause; premise().MatchString(clause) {
+	pieces := splitOutside(wording, ",;。:!\n")
+	for i, clause := range pieces {
+		proportion := pending == "" && strings.Count(clause, "越") == 1 && i+1 < len(pieces) && strings.Contains(pieces[i+1], "越")
+		if pending += clause; proportion || premise().MatchString(clause) {
 			pending += ","
 			continue
 		}
