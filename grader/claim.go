@@ -89,7 +89,7 @@ func (v *vocabulary) newClaim(text string, item bool) *claim {
 }
 
 func (c *claim) total(v *vocabulary) {
-	c.weight, c.frame = 0, 0
+	c.weight, c.frame = 1e-9, 1e-9 // a claim may be all punctuation
 	for _, s := range c.slots {
 		c.weight, c.frame = c.weight+s.weight, c.frame+v.keys[s.key].weight
 	}

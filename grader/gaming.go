@@ -52,11 +52,12 @@ func (e *evidence) isStuffed(w *way) bool {
 		if current.Kind == nlp.Punctuation {
 			continue
 		}
-		if !current.content() && current.class != 0 && !e.has(i, i+1, "和", "与", "及", "答") {
-			if current.Text != "不" && current.Text != "无" {
-				return false // a function word is a sign of a sentence
+		// A function word is a sign of a sentence, apart from one 和 before the last keyword.
+		if !current.content() {
+			if e.has(i, i+1, "不", "无", "答") || i == len(e.words)-2 && e.has(i, i+1, "和", "与", "及") {
+				continue
 			}
-			continue
+			return false
 		}
 		if words++; e.known[i] {
 			known++
@@ -92,8 +93,8 @@ func (w *way) listsKeywords() bool {
 	items, clauses := 0, 0
 	for _, p := range w.points {
 		for _, c := range p.wordings[0] {
-			items, clauses = items+c.source.items, clauses+len(c.source.clauses)
+			items, clauses = items+strings.Count(c.source.text.String(), "、"), clauses+1
 		}
 	}
-	return items >= 2*clauses
+	return items >= clauses
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"zhubi/internal/sharedtest"
 )
 
 var testSegmenter = sync.OnceValues(NewSegmenter)
@@ -65,7 +67,7 @@ func TestTermsStayWhole(t *testing.T) {
 func TestTokensCoverTheText(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"电压", "升", "İ", "ß", "A", "1", ".", " ", "\n", "（", "%", "😀", "𠀀", "\xff", "千伏", "²"})
 	cut(t, "")
-	rapid.Check(t, func(r *rapid.T) {
+	sharedtest.Check(t, func(r *rapid.T) {
 		source := strings.Join(rapid.SliceOf(pieces).Draw(r, "pieces"), "")
 		runes, at := Normalise(source).Runes, 0
 		for _, token := range append(cut(t, source, "电压升", "a1"), Token{Start: len(runes), End: len(runes)}) {

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"zhubi/internal/sharedtest"
 )
 
 func TestNormalise(t *testing.T) {
@@ -40,7 +42,7 @@ func TestSpanPointsIntoTheOriginal(t *testing.T) {
 
 func TestEverySpanAgreesWithItsOffsets(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"電", "a", " ", "\n", "<br>", "&amp;", "\u200b", "<sup>", "😀", "<", "，"})
-	rapid.Check(t, func(t *rapid.T) {
+	sharedtest.Check(t, func(t *rapid.T) {
 		text := Normalise(strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), ""))
 		for i := range text.Runes {
 			if from, to, original := text.Span(i, len(text.Runes)); string([]rune(text.Original)[from:to]) != original {

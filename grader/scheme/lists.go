@@ -36,7 +36,7 @@ func (r Reader) isList(items []Point, asks Asks, counted bool) bool {
 	if len(items) == 0 || asks.Verdict || 6*dependent > len(items) && !counted {
 		return false
 	}
-	if asks.List && !asks.Reasons || counted {
+	if (asks.List || counted) && !asks.Reasons {
 		return length <= askedItemLength*len(items) && (len(items) > 1 || length <= unaskedItemLength)
 	}
 	if asks.List {

@@ -121,7 +121,7 @@ func outermost(text string) (lead string, sections []section, style MarkerStyle)
 	markers := Markers(runes)
 	for _, first := range markers {
 		same := slices.DeleteFunc(slices.Clone(markers), func(m Marker) bool { return m.Style != first.Style })
-		if len(same) < 2 && first.Start > 0 {
+		if len(same) < 2 && trim(string(runes[:first.Start])) != "" {
 			continue
 		}
 		for i, marker := range same {

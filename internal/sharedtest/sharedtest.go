@@ -1,4 +1,4 @@
-// Package sharedtest finds the outside data that some tests need.
+// Package sharedtest holds what the tests of several packages need: outside data, and seeded property checks.
 package sharedtest
 
 import (
