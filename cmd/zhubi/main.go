@@ -30,5 +30,6 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(newGradeCommand(), newEvalCommand(), newPickCommand(), newRubricCommand())
 	root.AddCommand(newParseCommand(), newSimilarityCommand(), newDictionariesCommand())
+	root.AddCommand(newReportCommand(), newExampleCommand())
 	return root
 }

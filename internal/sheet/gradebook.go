@@ -50,20 +50,33 @@ func writeScoresWorkbook(w io.Writer, report Report, scores iter.Seq[exam.Score]
 }
 
 func (b *workbookWriter) writeScores(w io.Writer, report Report, scores iter.Seq[exam.Score]) error {
-	g := gradebook{workbookWriter: b, report: report, questionAt: map[string]int{}, studentAt: map[string]int{}}
-	for _, question := range report.Questions {
-		g.position(question)
-	}
-	if err := g.writeDetails(scores); err != nil {
+	g := b.newGradebook(report)
+	if err := g.writeMarks(scores); err != nil {
 		return err
 	}
-	if err := g.writeTotals(); err != nil {
-		return err
+	var notes [][2]string
+	for _, warning := range report.Warnings {
+		notes = append(notes, [2]string{"提示", warning.Message(exam.Chinese)})
 	}
-	if err := g.writeAbout(); err != nil {
+	if err := g.writeAbout(notes); err != nil {
 		return err
 	}
 	return b.file.Write(w)
+}
+
+func (b *workbookWriter) newGradebook(report Report) *gradebook {
+	g := &gradebook{workbookWriter: b, report: report, questionAt: map[string]int{}, studentAt: map[string]int{}}
+	for _, question := range report.Questions {
+		g.position(question)
+	}
+	return g
+}
+
+func (g *gradebook) writeMarks(scores iter.Seq[exam.Score]) error {
+	if err := g.writeDetails(scores); err != nil {
+		return err
+	}
+	return g.writeTotals()
 }
 
 // position returns a question's place among the columns, adding it if it is new.
@@ -92,23 +105,6 @@ func (g *gradebook) keep(s exam.Score) exam.Question {
 	return g.questions[column]
 }
 
-func statusText(status exam.Status, question exam.Question) string {
-	switch status {
-	case exam.Auto:
-		return "自动评分"
-	case exam.Teacher:
-		return "教师评分"
-	case exam.Blank:
-		return "未作答"
-	case exam.Unscored:
-		return "待评分"
-	}
-	if question.Optional {
-		return "未选做"
-	}
-	return "缺考"
-}
-
 // writeDetails gives each scoring point a row. The answer and its score stand on the first, so that columns add up.
 func (g *gradebook) writeDetails(scores iter.Seq[exam.Score]) error {
 	details := sheetWriter{book: g.workbookWriter, name: "明细", frozen: 2}
@@ -129,7 +125,7 @@ func (g *gradebook) writeDetails(scores iter.Seq[exam.Score]) error {
 		whole := s
 		whole.Points = nil
 		cells := []any{g.text(student.ID), student.Name, student.Class, g.text(question.ID),
-			score, s.MaxScore, statusText(s.Status, question), review, confidence, whole.Explain(exam.Chinese), s.Answer.Text}
+			score, s.MaxScore, exam.StatusText(s.Status, question.Optional), review, confidence, whole.Explain(exam.Chinese), s.Answer.Text}
 		for i := range max(1, len(s.Points)) {
 			if i < len(s.Points) {
 				point, span := s.Points[i], ""
@@ -151,10 +147,7 @@ func (g *gradebook) writeTotals() error {
 	totals := sheetWriter{book: g.workbookWriter, name: totalsSheet, frozen: 2}
 	totals.columns = append(append(totals.columns, studentColumnSpecs...), []columnSpec{{"总分", 8}, {"待评分题数", 12}, {"需复核题数", 12}}...)
 	for _, question := range g.questions {
-		title := question.ID
-		if title != "" && isDigit(rune(title[0])) {
-			title = "第" + title + "题"
-		}
+		title := exam.QuestionTitle(question.ID)
 		totals.columns = append(totals.columns, columnSpec{fmt.Sprintf("%s（%s分）", title, exam.FormatMarks(question.MaxScore)), 15})
 	}
 	for _, student := range g.students {
@@ -172,9 +165,9 @@ func (g *gradebook) totalsRow(student studentMarks) []any {
 		switch mark.status {
 		case "":
 		case exam.Unscored:
-			marks[i], unscored = statusText(mark.status, g.questions[i]), unscored+1
+			marks[i], unscored = exam.StatusText(mark.status, g.questions[i].Optional), unscored+1
 		case exam.Absent:
-			marks[i] = statusText(mark.status, g.questions[i])
+			marks[i] = exam.StatusText(mark.status, g.questions[i].Optional)
 		default:
 			marks[i], sum, scored = mark.score, sum+mark.score, scored+1
 		}
@@ -189,9 +182,9 @@ func (g *gradebook) totalsRow(student studentMarks) []any {
 	var total any = rounded(sum, 1e6)
 	switch {
 	case scored == 0 && unscored == 0:
-		total = statusText(exam.Absent, exam.Question{})
+		total = exam.StatusText(exam.Absent, false)
 	case scored == 0:
-		total = statusText(exam.Unscored, exam.Question{})
+		total = exam.StatusText(exam.Unscored, false)
 	}
 	if unscored > 0 {
 		total = excelize.Cell{StyleID: g.styles.attention, Value: total}
@@ -201,7 +194,7 @@ func (g *gradebook) totalsRow(student studentMarks) []any {
 
 func rounded(value, perUnit float64) float64 { return math.Round(value*perUnit) / perUnit }
 
-func (g *gradebook) writeAbout() error {
+func (g *gradebook) writeAbout(more [][2]string) error {
 	about := sheetWriter{book: g.workbookWriter, name: "说明", columns: []columnSpec{{"项目", 14}, {"内容", 100}}}
 	rows := [][2]string{
 		{"评分方法", g.report.Method},
@@ -211,10 +204,7 @@ func (g *gradebook) writeAbout() error {
 		{"总分", "只合计已有分数的题目。未作答记 0 分；待评分、缺考和未选做的题目没有分数。"},
 		{"黄色单元格", "待评分或需复核的作答，以及还有题目待评分的总分。"},
 	}
-	for _, warning := range g.report.Warnings {
-		rows = append(rows, [2]string{"提示", warning.Message(exam.Chinese)})
-	}
-	for _, row := range rows {
+	for _, row := range append(rows, more...) {
 		if err := about.add(row[0], excelize.Cell{StyleID: g.styles.wrapped, Value: row[1]}); err != nil {
 			return err
 		}

@@ -13,13 +13,13 @@ type workbookWriter struct {
 	file *excelize.File
 	// sheetRows is how many rows fit on a sheet, the header included.
 	sheetRows int
-	styles    struct{ header, text, wrapped, attention int }
+	styles    struct{ header, text, wrapped, attention, percent, hundredths, mastered, uncertain, weak int }
 }
 
 // newWorkbookWriter starts a workbook whose first sheet has this name. The caller closes its file.
 func newWorkbookWriter(firstSheet string) (*workbookWriter, error) {
 	b := &workbookWriter{file: excelize.NewFile(), sheetRows: excelize.TotalRows}
-	const textFormat = 49
+	const textFormat, hundredthsFormat, percentFormat = 49, 2, 9
 	fill := func(colour string) excelize.Fill {
 		return excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{colour}}
 	}
@@ -31,6 +31,11 @@ func newWorkbookWriter(firstSheet string) (*workbookWriter, error) {
 		{&b.styles.text, excelize.Style{NumFmt: textFormat}},
 		{&b.styles.wrapped, excelize.Style{Alignment: &excelize.Alignment{WrapText: true, Vertical: "top"}}},
 		{&b.styles.attention, excelize.Style{Fill: fill("FFF2CC")}},
+		{&b.styles.percent, excelize.Style{NumFmt: percentFormat}},
+		{&b.styles.hundredths, excelize.Style{NumFmt: hundredthsFormat}},
+		{&b.styles.mastered, excelize.Style{NumFmt: percentFormat, Fill: fill("A9C8E2")}},
+		{&b.styles.uncertain, excelize.Style{NumFmt: percentFormat, Fill: fill("EDEDED"), Font: &excelize.Font{Italic: true}}},
+		{&b.styles.weak, excelize.Style{NumFmt: percentFormat, Fill: fill("F6CB9C")}},
 	} {
 		var err error
 		if *style.id, err = b.file.NewStyle(&style.Style); err != nil {

@@ -1,0 +1,105 @@
+package exam
+
+import (
+	"slices"
+	"strings"
+
+	"zhubi/nlp"
+	"zhubi/ontology"
+)
+
+// Knowledge is what a paper tests. Each [Item] says which of the points it needs.
+type Knowledge struct {
+	Points []string `json:"points"`
+	// Suggested is set when no question named its knowledge points, so that they came from the ontology.
+	Suggested bool `json:"suggested"`
+	// Prerequisites holds, for each point, the positions of the points that are learnt directly before it.
+	Prerequisites [][]int `json:"prerequisites"`
+}
+
+var prerequisiteCycle = ProblemKind{"prerequisite_cycle", Wording{
+	"the ontology makes %s prerequisites of one another, so the links among them were not used",
+	"本体中 %s 互为先修，诊断时未采用它们之间的先修关系"}}
+
+// mapKnowledge fills in the summary's knowledge points, and those of its items.
+func (s *Summary) mapKnowledge(questions []Question, o *ontology.Ontology, segmenter *nlp.Segmenter) {
+	names := make([][]string, len(questions))
+	for i, question := range questions {
+		names[i] = question.KnowledgePoints
+	}
+	if !NamesKnowledge(questions) && segmenter != nil {
+		names = SuggestKnowledge(questions, o, segmenter)
+		s.Knowledge.Suggested = slices.ContainsFunc(names, func(row []string) bool { return row != nil })
+	}
+	positions := map[string]int{}
+	for i, row := range names {
+		for _, name := range row {
+			key := nlp.Fold(name)
+			if concepts := o.Lookup(name); len(concepts) == 1 {
+				key = nlp.Fold(o.Name(concepts[0]))
+			}
+			at, known := positions[key]
+			if !known {
+				at = len(s.Knowledge.Points)
+				positions[key], s.Knowledge.Points = at, append(s.Knowledge.Points, name)
+			}
+			if !slices.Contains(s.Items[i].KnowledgePoints, at) {
+				s.Items[i].KnowledgePoints = append(s.Items[i].KnowledgePoints, at)
+			}
+		}
+	}
+	var cyclic []string
+	if s.Knowledge.Prerequisites, cyclic = prerequisitesAmong(s.Knowledge.Points, o); cyclic != nil {
+		s.note(prerequisiteCycle, strings.Join(cyclic, "、"))
+	}
+}
+
+// NamesKnowledge reports whether any question names its knowledge points. If none does, they are suggested.
+func NamesKnowledge(questions []Question) bool {
+	return slices.ContainsFunc(questions, func(q Question) bool { return len(q.KnowledgePoints) > 0 })
+}
+
+// prerequisitesAmong follows prerequisite links through concepts that the paper does not test, and keeps the links
+// that no others imply. It also names the points that lie on a cycle, between which it keeps none.
+func prerequisitesAmong(points []string, o *ontology.Ontology) (direct [][]int, cyclic []string) {
+	concepts, needs := make([][]ontology.Concept, len(points)), make([][]bool, len(points))
+	for i, name := range points {
+		concepts[i] = o.Lookup(name)
+	}
+	for i := range points {
+		earlier := allPrerequisites(o, concepts[i])
+		for j := range points {
+			needs[i] = append(needs[i], i != j && slices.ContainsFunc(concepts[j], func(c ontology.Concept) bool { return earlier[c] }))
+		}
+	}
+	after := func(i, j int) bool { return needs[i][j] && !needs[j][i] }
+	direct = make([][]int, len(points))
+	for i, name := range points {
+		var all []int
+		for j := range points {
+			if after(i, j) {
+				all = append(all, j)
+			} else if needs[i][j] && !slices.Contains(cyclic, name) {
+				cyclic = append(cyclic, name)
+			}
+		}
+		for _, j := range all {
+			if !slices.ContainsFunc(all, func(between int) bool { return after(between, j) }) {
+				direct[i] = append(direct[i], j)
+			}
+		}
+	}
+	return direct, cyclic
+}
+
+func allPrerequisites(o *ontology.Ontology, concepts []ontology.Concept) map[ontology.Concept]bool {
+	found := map[ontology.Concept]bool{}
+	for queue := slices.Clone(concepts); len(queue) > 0; queue = queue[1:] {
+		for _, earlier := range o.Prerequisites(queue[0]) {
+			if !found[earlier] {
+				found[earlier], queue = true, append(queue, earlier)
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,58 @@
+package exam
+
+import (
+	"cmp"
+	"strings"
+
+	"zhubi/grader"
+)
+
+// The words below are those that pages and workbooks share, and so are in Chinese.
+
+// QuestionTitle is 第3题 for an id that starts with a digit, and otherwise the id.
+func QuestionTitle(id string) string {
+	if id != "" && id[0] >= '0' && id[0] <= '9' {
+		return "第" + id + "题"
+	}
+	return id
+}
+
+// ClassTitle names a class, or the students who have none.
+func ClassTitle(class string) string { return cmp.Or(class, "未填班级") }
+
+// TypeText names a type of question.
+func TypeText(t grader.Type) string {
+	return map[grader.Type]string{
+		grader.Subjective: "主观题", grader.SingleChoice: "单选", grader.MultipleChoice: "多选", grader.TrueFalse: "判断", grader.FillBlank: "填空",
+	}[t]
+}
+
+// StatusText names a status. To be absent from an optional question is not to have chosen it.
+func StatusText(status Status, optional bool) string {
+	if status == Absent && optional {
+		return "未选做"
+	}
+	return map[Status]string{Auto: "自动评分", Teacher: "教师评分", Blank: "未作答", Unscored: "待评分", Absent: "缺考"}[status]
+}
+
+// Names lists the knowledge points at these positions.
+func (k Knowledge) Names(positions []int) string {
+	names := make([]string, len(positions))
+	for i, at := range positions {
+		names[i] = k.Points[at]
+	}
+	return strings.Join(names, "、")
+}
+
+// Kind says what sort of confusion it is.
+func (c Confusion) Kind(item Item) string {
+	if item.Type == grader.FillBlank {
+		return "填错"
+	}
+	return ReasonText(grader.Point{Reason: c.Reason}, Chinese)
+}
+
+// BandRange is the totals in one of [Totals.Bands].
+func (s *Summary) BandRange(band int) string {
+	return FormatMarks(roundMarks(s.FullMarks*float64(band)/10)) + "–" + FormatMarks(roundMarks(s.FullMarks*float64(band+1)/10))
+}

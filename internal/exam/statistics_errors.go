@@ -1,0 +1,120 @@
+package exam
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"zhubi/grader"
+	"zhubi/nlp"
+)
+
+const (
+	// listedErrors is how many missed points, and how many confusions, are kept for a class.
+	listedErrors = 20
+	// longestConfusion is the most bytes of a wrong wording that could recur in another answer.
+	longestConfusion = 180
+)
+
+// MissedPoint is a scoring point and how many of the written answers lost it.
+type MissedPoint struct {
+	// Item is a position in [Summary.Items].
+	Item int    `json:"item"`
+	Text string `json:"text"`
+	// Of the Answers judged on the point, Missed earned none of it and Partial some.
+	Answers int `json:"answers"`
+	Missed  int `json:"missed"`
+	Partial int `json:"partial"`
+}
+
+// Confusion is one wrong thing that several students wrote in place of one right thing.
+type Confusion struct {
+	Item     int           `json:"item"`
+	Expected string        `json:"expected"`
+	Found    string        `json:"found"`
+	Reason   grader.Reason `json:"reason"`
+	Students int           `json:"students"`
+}
+
+// errorTally counts what a class got wrong, so that no explanation need be kept. Keys have no counts in them.
+type errorTally struct {
+	points              map[MissedPoint]MissedPoint
+	confusions, choices map[Confusion]int
+}
+
+func newErrorTally() *errorTally {
+	return &errorTally{map[MissedPoint]MissedPoint{}, map[Confusion]int{}, map[Confusion]int{}}
+}
+
+// add takes full marks to overrule the points: a teacher may have given them, or the scheme asks for only some points.
+func (t *errorTally) add(item int, score Score) {
+	lost := score.Score < score.MaxScore
+	var seen []Confusion
+	for _, point := range score.Points {
+		switch score.Type {
+		case grader.TrueFalse:
+		case grader.SingleChoice, grader.MultipleChoice:
+			if lost && point.Found != "" && len(point.Found) <= longestConfusion {
+				t.choices[Confusion{Item: item, Found: chosenLetters(point.Found)}]++
+			}
+		default:
+			t.addPoint(item, point, lost)
+			confusion := Confusion{Item: item, Expected: point.Expected, Found: strings.Clone(point.Found), Reason: point.Reason}
+			if lost && point.Reason.Contradicts() && point.Expected != "" && point.Found != "" &&
+				len(point.Found) <= longestConfusion && !slices.Contains(seen, confusion) {
+				seen = append(seen, confusion)
+				t.confusions[confusion]++
+			}
+		}
+	}
+}
+
+func (t *errorTally) addPoint(item int, point grader.Point, lost bool) {
+	key := MissedPoint{Item: item, Text: point.Text}
+	counts := cmp.Or(t.points[key], key)
+	counts.Answers++
+	if lost && point.Earned < point.Marks && point.Reason != grader.Surplus {
+		counts.Missed += count(point.Earned == 0)
+		counts.Partial += count(point.Earned > 0)
+	}
+	t.points[key] = counts
+}
+
+// chosenLetters makes 选c、a and AC one answer. An option that was written out stays as it is.
+func chosenLetters(answer string) string {
+	letters := slices.DeleteFunc([]rune(strings.ToUpper(nlp.Fold(answer))), func(r rune) bool { return r < 'A' || r > 'Z' })
+	if slices.Sort(letters); len(letters) == 0 || letters[len(letters)-1] > 'H' {
+		return strings.Clone(answer)
+	}
+	return string(slices.Compact(letters))
+}
+
+// report puts the commonest errors into a class's statistics.
+func (t *errorTally) report(stats *Statistics) {
+	points := slices.DeleteFunc(slices.Collect(maps.Values(t.points)), func(p MissedPoint) bool { return p.Missed+p.Partial == 0 })
+	slices.SortFunc(points, func(a, b MissedPoint) int {
+		return cmp.Or(cmp.Compare(b.Missed+b.Partial, a.Missed+a.Partial), cmp.Compare(b.Missed, a.Missed), cmp.Compare(a.Item, b.Item), cmp.Compare(a.Text, b.Text))
+	})
+	confusions := commonest(t.confusions)
+	stats.MissedPoints = slices.Clone(points[:min(len(points), listedErrors)])
+	stats.Confusions = slices.Clone(confusions[:min(len(confusions), listedErrors)])
+	for _, choice := range slices.Backward(commonest(t.choices)) {
+		stats.Items[choice.Item].WrongChoice, stats.Items[choice.Item].WrongChoosers = choice.Found, choice.Students
+	}
+}
+
+// commonest lists the errors that at least two students made.
+func commonest(counts map[Confusion]int) []Confusion {
+	var list []Confusion
+	for confusion, students := range counts {
+		if confusion.Students = students; students > 1 {
+			list = append(list, confusion)
+		}
+	}
+	slices.SortFunc(list, func(a, b Confusion) int {
+		return cmp.Or(cmp.Compare(b.Students, a.Students), cmp.Compare(a.Item, b.Item),
+			cmp.Compare(a.Expected, b.Expected), cmp.Compare(a.Found, b.Found), cmp.Compare(a.Reason, b.Reason))
+	})
+	return list
+}

@@ -1,0 +1,186 @@
+package exam_test
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+
+	"zhubi/grader"
+	"zhubi/internal/exam"
+)
+
+// In a table of marks, these stand for answers with no score.
+const (
+	unscoredMark = -1
+	absentMark   = -2
+)
+
+func questionsWorth(marks ...float64) []exam.Question {
+	questions := make([]exam.Question, len(marks))
+	for i, full := range marks {
+		questions[i] = exam.Question{ID: fmt.Sprint(i + 1), Question: grader.Question{MaxScore: full, Type: grader.Subjective}}
+	}
+	return questions
+}
+
+// scoresFrom makes scores from a row of marks for each student.
+func scoresFrom(questions []exam.Question, rows [][]float64) (scores []exam.Score) {
+	for s, row := range rows {
+		for i, mark := range row {
+			score := exam.Score{Status: exam.Auto, Type: questions[i].Type, MaxScore: questions[i].MaxScore}
+			score.Answer = exam.Answer{Student: exam.Student{ID: fmt.Sprint("s", s)}, QuestionID: questions[i].ID}
+			switch mark {
+			case unscoredMark:
+				score.Status, score.NeedsReview = exam.Unscored, true
+			case absentMark:
+				score.Status = exam.Absent
+			default:
+				score.Score = mark
+			}
+			scores = append(scores, score)
+		}
+	}
+	return scores
+}
+
+func analysed(t *testing.T, questions []exam.Question, scores []exam.Score, options exam.AnalysisOptions) *exam.Analysis {
+	t.Helper()
+	analysis, err := exam.Analyse(t.Context(), questions, slices.Values(scores), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return analysis
+}
+
+func analysedMarks(t *testing.T, questions []exam.Question, rows [][]float64) *exam.Analysis {
+	t.Helper()
+	return analysed(t, questions, scoresFrom(questions, rows), exam.AnalysisOptions{})
+}
+
+func wantFigure(t *testing.T, name string, got *float64, want float64) {
+	t.Helper()
+	if got == nil {
+		t.Errorf("%s is missing, want %v", name, want)
+	} else if math.Abs(*got-want) > 1e-9 {
+		t.Errorf("%s is %v, want %v", name, *got, want)
+	}
+}
+
+// The totals are 10, 9, 6, 6, 4, 3 and 0, and the groups have two students each.
+var workedMarks = [][]float64{{2, 3, 5}, {2, 3, 4}, {2, 1, 3}, {0, 2, 4}, {2, 0, 2}, {0, 2, 1}, {0, 0, 0}}
+
+func TestStatisticsMatchAWorkedExample(t *testing.T) {
+	stats := analysedMarks(t, questionsWorth(2, 3, 5), workedMarks).Overall
+	totals := stats.Totals
+	// Each variance is (7·Σx² − (Σx)²) / 49: 48, 68 and 136 for the questions, and 502 for the totals.
+	wantFigure(t, "mean", &totals.Mean, 38.0/7)
+	wantFigure(t, "median", &totals.Median, 6)
+	wantFigure(t, "deviation", &totals.Deviation, math.Sqrt(502)/7)
+	wantFigure(t, "pass rate", &totals.Passed, 4.0/7)
+	wantFigure(t, "excellent rate", &totals.Excellent, 2.0/7)
+	wantFigure(t, "alpha", totals.Reliability, 1.5*(1-252.0/502))
+	wantFigure(t, "discrimination", totals.Discrimination, (9.5-1.5)/10)
+	wantFigure(t, "question 2's rate", stats.Items[1].Rate, 11.0/21)
+	wantFigure(t, "question 2's discrimination", stats.Items[1].Discrimination, (3-1)/3.0)
+	if want := [10]int{1, 0, 0, 1, 1, 0, 2, 0, 0, 2}; totals.Bands != want {
+		t.Errorf("bands are %v, want %v", totals.Bands, want)
+	}
+}
+
+func TestMissingScoresAreNotZeros(t *testing.T) {
+	questions := questionsWorth(2, 3, 5)
+	a := analysedMarks(t, questions, append(slices.Clone(workedMarks), []float64{absentMark, absentMark, absentMark}, []float64{2, unscoredMark, 5}, []float64{2}))
+	stats := a.Overall
+	if want := analysedMarks(t, questions, workedMarks).Overall.Totals; !reflect.DeepEqual(stats.Totals, want) {
+		t.Errorf("totals are %+v, want those of the complete students, %+v", stats.Totals, want)
+	}
+	if got, want := []int{stats.Students, stats.Absent, stats.Incomplete, stats.Unscored, stats.Unreviewed}, []int{10, 1, 2, 1, 0}; !slices.Equal(got, want) {
+		t.Errorf("counts are %v, want %v", got, want)
+	}
+	wantFigure(t, "question 1's mean", stats.Items[0].Mean, 12.0/9)
+	wantFigure(t, "question 2's mean", stats.Items[1].Mean, 11.0/7)
+	if student := a.Students[8]; student.Marks[1].Score != nil || student.Total != 7 || student.Complete {
+		t.Errorf("the student with an unscored answer is %+v", student)
+	}
+}
+
+func TestAQuestionThatNobodyHasAScoreOnIsLeftOut(t *testing.T) {
+	a := analysedMarks(t, questionsWorth(4, 6), [][]float64{{4, unscoredMark}, {2, unscoredMark}})
+	if a.FullMarks != 4 || len(a.Notes) != 1 || a.Overall.Items[1].Rate != nil {
+		t.Errorf("full marks %v, notes %v, item %+v", a.FullMarks, a.Notes, a.Overall.Items[1])
+	}
+	wantFigure(t, "rate", &a.Overall.Totals.Rate, 0.75)
+}
+
+func TestOptionalQuestionsCountOnce(t *testing.T) {
+	questions := questionsWorth(2, 3, 5, 5)
+	questions[2].Optional, questions[3].Optional = true, true
+	var rows [][]float64
+	for i, row := range workedMarks {
+		rows = append(rows, slices.Insert(slices.Clone(row), 2+i%2, absentMark))
+	}
+	a := analysedMarks(t, questions, rows)
+	if a.FullMarks != 10 || a.Overall.Incomplete != 0 {
+		t.Errorf("full marks %v with %d incomplete, want 10 and none", a.FullMarks, a.Overall.Incomplete)
+	}
+	wantFigure(t, "alpha", a.Overall.Totals.Reliability, 1.5*(1-252.0/502))
+}
+
+func TestTiedStudentsShareAPlaceInAGroup(t *testing.T) {
+	rows := [][]float64{{1, 0}, {0, 1}, {0, 1}, {1, 1}, {1, 1}}
+	for range 2 {
+		wantFigure(t, "discrimination", analysedMarks(t, questionsWorth(1, 1), rows).Overall.Items[0].Discrimination, 1-1.0/3)
+		slices.Reverse(rows)
+	}
+}
+
+func TestATotalOnABoundaryIsInTheHigherBand(t *testing.T) {
+	totals := analysedMarks(t, questionsWorth(0.1, 0.7, 2.2), [][]float64{{0.1, 0.7, 1}}).Overall.Totals
+	if totals.Bands[6] != 1 || totals.Passed != 1 {
+		t.Errorf("1.8 of 3 gave bands %v and a pass rate of %v", totals.Bands, totals.Passed)
+	}
+}
+
+func TestCommonestErrors(t *testing.T) {
+	questions := questionsWorth(4, 2)
+	questions[1].Type = grader.MultipleChoice
+	scores := scoresFrom(questions, [][]float64{{2, 0}, {1, 0}, {4, 0}, {2, 2}})
+	reversed := grader.Point{Text: "电压降低", Marks: 2, Reason: grader.Reversed, Expected: "降低", Found: "升高"}
+	held := grader.Point{Text: "损耗增大", Marks: 2, Earned: 2, Reason: grader.Matched}
+	scores[0].Points = []grader.Point{reversed, held}
+	scores[2].Points = []grader.Point{reversed, {Text: held.Text, Marks: 2, Earned: 1, Reason: grader.Partial}}
+	// The teacher gave full marks, so this is no error.
+	scores[4].Points, scores[4].Status = []grader.Point{reversed, held}, exam.Teacher
+	scores[6].Points = []grader.Point{{Text: reversed.Text, Marks: 2, Reason: grader.Missing}, held}
+	for i, chosen := range []string{"选ｃ、a", "AC", "D"} {
+		scores[2*i+1].Points = []grader.Point{{Text: "AB", Marks: 2, Reason: grader.WrongChoice, Expected: "AB", Found: chosen}}
+	}
+	stats := analysed(t, questions, scores, exam.AnalysisOptions{}).Overall
+	if want := []exam.MissedPoint{{Text: "电压降低", Answers: 4, Missed: 3}, {Text: "损耗增大", Answers: 4, Partial: 1}}; !slices.Equal(stats.MissedPoints, want) {
+		t.Errorf("missed points are %v, want %v", stats.MissedPoints, want)
+	}
+	if want := []exam.Confusion{{Expected: "降低", Found: "升高", Reason: grader.Reversed, Students: 2}}; !slices.Equal(stats.Confusions, want) {
+		t.Errorf("confusions are %v, want %v", stats.Confusions, want)
+	}
+	if item := stats.Items[1]; item.WrongChoice != "AC" || item.WrongChoosers != 2 {
+		t.Errorf("the commonest wrong choice is %q by %d, want AC by 2", item.WrongChoice, item.WrongChoosers)
+	}
+}
+
+func TestClassesAreDescribedApartAndInOrder(t *testing.T) {
+	questions := questionsWorth(10)
+	scores := scoresFrom(questions, [][]float64{{9}, {2}, {4}, {5}})
+	for i, class := range []string{"10班", "2班", "2班", ""} {
+		scores[i].Answer.Student.Class = class
+	}
+	a := analysed(t, questions, scores, exam.AnalysisOptions{})
+	var got []string
+	for _, class := range a.Classes {
+		got = append(got, fmt.Sprint(class.Class, ":", class.Totals.Mean))
+	}
+	if want := []string{":5", "2班:3", "10班:9"}; !slices.Equal(got, want) {
+		t.Errorf("classes are %v, want %v", got, want)
+	}
+}

@@ -1,0 +1,71 @@
+package report
+
+import (
+	"html/template"
+	"math"
+	"strconv"
+	"strings"
+
+	"zhubi/grader"
+	"zhubi/internal/exam"
+)
+
+func functions() template.FuncMap {
+	return template.FuncMap{
+		"marks": exam.FormatMarks, "title": exam.QuestionTitle, "classTitle": exam.ClassTitle,
+		"typeText": exam.TypeText, "statusText": exam.StatusText, "level": exam.LevelOf,
+		"difficulty": exam.RateDifficulty, "discrimination": exam.RateDiscrimination, "reliability": exam.RateReliability,
+		"levelText": func(probability float64) string { return exam.LevelOf(probability).In(exam.Chinese) },
+		"reason":    func(point grader.Point) string { return exam.ReasonText(point, exam.Chinese) },
+		"limits":    limits, "fixed": fixed, "percent": percent, "chance": chance, "shade": shade, "clip": clip,
+		"outcome": outcomeOf, "length": length, "join": strings.Join,
+		"value": func(figure *float64) float64 { return *figure },
+		"add":   func(a, b int) int { return a + b },
+		"share": func(part, whole int) float64 { return float64(part) / float64(max(1, whole)) },
+	}
+}
+
+func limits() map[string]int {
+	return map[string]int{"Pass": 100 * exam.PassRate, "Excellent": 100 * exam.ExcellentRate, "Mastered": exam.MasteredPercent, "Weak": exam.WeakPercent}
+}
+
+// fixed rounds halves up, as teachers and spreadsheets do.
+func fixed(places int, value float64) string {
+	scale := math.Pow10(places)
+	return strconv.FormatFloat(math.Round(value*scale)/scale+0, 'f', places, 64)
+}
+
+func percent(share float64) string { return fixed(0, 100*share) + "%" }
+
+// chance is a probability in percent. It never claims certainty.
+func chance(probability float64) string {
+	switch text := fixed(0, 100*probability); text {
+	case "100":
+		return ">99"
+	case "0":
+		return "<1"
+	default:
+		return text
+	}
+}
+
+// shade is the class of a heat map's cell: its level, and whether there is little doubt of it.
+func shade(probability float64) string {
+	class := "zb-" + string(exam.LevelOf(probability))
+	if math.Abs(probability-0.5) >= 0.4 {
+		class += " zb-sure"
+	}
+	return class
+}
+
+// length is a share as an SVG length.
+func length(share float64) string { return fixed(1, 100*min(1, max(0, share))) + "%" }
+
+// clip puts a text on one line of at most so many characters.
+func clip(most int, text string) string {
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) <= most {
+		return string(runes)
+	}
+	return string(runes[:most-1]) + "…"
+}

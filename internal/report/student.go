@@ -1,0 +1,103 @@
+package report
+
+import (
+	"io"
+	"strings"
+
+	"zhubi/grader"
+	"zhubi/internal/exam"
+)
+
+// StudentView is one student's page. It shows nothing about anyone else: no rank, no class figure, no other answer.
+type StudentView struct {
+	// Title names the exam.
+	Title   string
+	Summary *exam.Summary
+	Student *exam.StudentAnalysis
+	// Scores are the student's own, with their explanations, in any order.
+	Scores []exam.Score
+	// Back is the address of the class view, if there is to be a link to it.
+	Back string
+}
+
+// WriteStudent writes a student's page as a fragment.
+func WriteStudent(w io.Writer, view StudentView) error {
+	s := view.Summary
+	page := studentPage{
+		Title: view.Title, Back: view.Back, StudentAnalysis: view.Student,
+		Sources: s.Sources, FullMarks: s.FullMarks, Knowledge: s.Knowledge,
+	}
+	if s.Diagnosis != nil {
+		page.Inseparable = s.Diagnosis.Inseparable
+	}
+	page.Unscored, page.Unreviewed = view.Student.Pending()
+	scores := map[string]exam.Score{}
+	for _, score := range view.Scores {
+		if score.Answer.Student.ID == view.Student.Student.ID {
+			scores[score.Answer.QuestionID] = score
+		}
+	}
+	page.Earned, page.Possible = make([]float64, len(s.Knowledge.Points)), make([]float64, len(s.Knowledge.Points))
+	for i, item := range s.Items {
+		mark := view.Student.Marks[i]
+		page.Answers = append(page.Answers, newAnswer(item, mark, scores[item.ID]))
+		for _, point := range item.KnowledgePoints {
+			if mark.Score != nil {
+				page.Earned[point], page.Possible[point] = page.Earned[point]+*mark.Score, page.Possible[point]+item.MaxScore
+			}
+		}
+	}
+	return render(w, "student", page)
+}
+
+// studentPage copies what it may show, so that its template cannot reach the class's figures or a classmate's answer.
+type studentPage struct {
+	Title, Back string
+	*exam.StudentAnalysis
+	Sources              exam.Sources
+	FullMarks            float64
+	Knowledge            exam.Knowledge
+	Inseparable          [][]int
+	Unscored, Unreviewed int
+	// Earned and Possible are marks by knowledge point.
+	Earned, Possible []float64
+	Answers          []answer
+}
+
+type answer struct {
+	exam.Item
+	exam.Mark
+	Outcome outcome
+	Pieces  []piece
+	Points  []grader.Point
+	// Adjustment is how far the teacher's marks on other answers moved the score.
+	Adjustment float64
+	Flags      string
+}
+
+func newAnswer(item exam.Item, mark exam.Mark, score exam.Score) answer {
+	a := answer{Item: item, Mark: mark, Outcome: pending}
+	if mark.Score != nil {
+		a.Outcome, a.Points = outcomeOf(grader.Point{Marks: item.MaxScore, Earned: *mark.Score}), score.Points
+	}
+	if !grader.IsBlank(score.Answer.Text) && mark.Status != exam.Absent {
+		a.Pieces = highlight(score.Answer.Text, a.Points)
+	}
+	if score.Calibration != nil {
+		a.Adjustment = score.Calibration.Adjustment
+	}
+	var flags []string
+	for _, flag := range score.Flags {
+		// That flag would tell of a classmate's answer and mark.
+		if flag != grader.ConflictingMarks {
+			flags = append(flags, exam.FlagText(flag, exam.Chinese))
+		}
+	}
+	a.Flags = strings.Join(flags, "；")
+	return a
+}
+
+// Keyed reports whether the answer is one choice or verdict, which needs no list of points.
+func (a answer) Keyed() bool {
+	return a.Type != grader.Subjective && a.Type != grader.FillBlank && len(a.Points) == 1
+}
