@@ -1,0 +1,126 @@
+package exam
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"zhubi/cdm"
+	"zhubi/cdm/irt"
+	"zhubi/cdm/recommend"
+)
+
+// DefaultAdviceCount and MaxAdviceCount are numbers of items of each kind for one student.
+const (
+	DefaultAdviceCount = 3
+	MaxAdviceCount     = 50
+)
+
+// AdviceOptions are all optional.
+type AdviceOptions struct {
+	// Count is the most items of each kind for one student; 0 means [DefaultAdviceCount].
+	Count int
+	// Bank holds practice items beyond the exam's, labelled or not, with any results on them. It has its own list of knowledge
+	// points, matched to the exam's by name. An item or student with one of the exam's ids is that item or student.
+	Bank *cdm.Data
+}
+
+// Advice is what every student should do next.
+type Advice struct {
+	// Students are in the order of the data.
+	Students []StudentAdvice
+	Warnings []Problem
+}
+
+// StudentAdvice is what one student should do next.
+type StudentAdvice struct {
+	StudentID string
+	// Recommendations are the items to remediate and then those to consolidate, each best first.
+	// There is always at least one: a student with nothing to remediate on a weak point, or no item at all, gets a [Study].
+	Recommendations []Recommendation
+	// StudyFirst names the weak knowledge points whose prerequisites the student holds, the most useful first.
+	StudyFirst []string
+}
+
+// Recommendation is one thing to do, and why.
+type Recommendation struct {
+	Kind AdviceKind
+	// ItemID is empty for [Study].
+	ItemID string
+	Reason Reason
+}
+
+var badAdviceCount = ProblemKind{"advice_count", Wording{
+	"cannot recommend %d items of each kind; choose from 1 to %d", "每类推荐题数不能是 %d，请在 1 到 %d 之间选择"}}
+
+// Advise recommends practice from data and its diagnosis by any model. Unlabelled items in the data are the pool for consolidation.
+func Advise(ctx context.Context, data cdm.Data, diagnosis *cdm.Result, options AdviceOptions) (*Advice, error) {
+	count := cmp.Or(options.Count, DefaultAdviceCount)
+	if count < 1 || count > MaxAdviceCount {
+		return nil, badAdviceCount.At(Place{}, count, MaxAdviceCount)
+	}
+	if err := data.Validate(); err != nil {
+		return nil, err
+	}
+	if !slices.Equal(diagnosis.Students, data.Students) || !slices.Equal(diagnosis.Points, data.Points) {
+		return nil, &cdm.Error{Fault: cdm.BadShape}
+	}
+	in := recommend.Input{Points: len(data.Points), Hierarchy: data.Hierarchy, Items: slices.Clone(data.Items)}
+	for i, scores := range data.Scores {
+		student := recommend.Student{Results: irt.Responses(scores)}
+		if hasEvidence(in.Items, student) {
+			student.Mastery = diagnosis.Mastery[i]
+		}
+		in.Students = append(in.Students, student)
+	}
+	advice := &Advice{Students: make([]StudentAdvice, len(data.Students))}
+	if options.Bank != nil {
+		var err error
+		if advice.Warnings, err = addBank(ctx, &in, data, *options.Bank); err != nil {
+			return nil, err
+		}
+	}
+	advice.Warnings = append(advice.Warnings, untriedWarning(in)...)
+	plans, err := recommend.Plans(ctx, in, count)
+	if err != nil {
+		return nil, err
+	}
+	for i, plan := range plans {
+		advice.Students[i] = studentAdvice(plan, in.Students[i].Mastery != nil, in.Items, data.Points)
+		advice.Students[i].StudentID = data.Students[i]
+	}
+	return advice, nil
+}
+
+// hasEvidence reports whether a student answered a labelled item. If not, their mastery is only the population's.
+func hasEvidence(items []cdm.Item, student recommend.Student) bool {
+	return slices.ContainsFunc(student.Results, func(r irt.Response) bool { return items[r.Item].Labelled() })
+}
+
+func studentAdvice(plan recommend.Plan, diagnosed bool, items []cdm.Item, points []string) StudentAdvice {
+	names := func(indexes []int) (named []string) {
+		for _, k := range indexes {
+			named = append(named, points[k])
+		}
+		return named
+	}
+	advice := StudentAdvice{StudyFirst: names(plan.StudyFirst)}
+	add := func(kind AdviceKind, picks []recommend.Pick) {
+		for _, pick := range picks {
+			reason := Reason{Basis: pick.Basis, Points: names(pick.Points), Chance: pick.Chance, Peers: pick.Peers, PeerShare: pick.PeerShare}
+			advice.Recommendations = append(advice.Recommendations, Recommendation{kind, items[pick.Item].ID, reason})
+		}
+	}
+	add(Remediate, plan.Remediate)
+	switch {
+	case !diagnosed:
+		advice.Recommendations = []Recommendation{{Kind: Study, Reason: Reason{Basis: NotDiagnosed}}}
+	case len(plan.Remediate) == 0 && len(plan.StudyFirst) > 0:
+		first := advice.StudyFirst[:min(len(advice.StudyFirst), namedStudyPoints)]
+		advice.Recommendations = []Recommendation{{Kind: Study, Reason: Reason{Basis: StudyFirst, Points: first}}}
+	case len(plan.Remediate) == 0 && len(plan.Consolidate) == 0:
+		advice.Recommendations = []Recommendation{{Kind: Study, Reason: Reason{Basis: AllHeld}}}
+	}
+	add(Consolidate, plan.Consolidate)
+	return advice
+}

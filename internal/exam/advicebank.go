@@ -1,0 +1,148 @@
+package exam
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"zhubi/cdm"
+	"zhubi/cdm/irt"
+	"zhubi/cdm/recommend"
+)
+
+var (
+	emptyBank     = ProblemKind{"empty_bank", Wording{"the practice bank has no items", "题库中没有题目"}}
+	bankItemClash = ProblemKind{"bank_item_clash", Wording{
+		"item %q of the practice bank has the id of an exam item but other full marks or knowledge points; give it an id of its own",
+		"题库中的题目“%s”与试卷中的题目同号，但满分或知识点不同，请改用别的题号"}}
+	bankScoreClash = ProblemKind{"bank_score_clash", Wording{
+		"student %q has one score on item %q in the exam and another in the practice bank; give different students and items different ids",
+		"学生“%s”在题目“%s”上的成绩在试卷和题库中不一致；不同的学生或题目请使用不同的编号"}}
+	bankSharedItems = ProblemKind{"bank_shared_items", Wording{
+		"%d items of the practice bank, such as %q, have the ids of exam items and are taken to be those items",
+		"题库中有 %d 道题（如“%s”）与试卷中的题目同号，已视为同一道题"}}
+	bankUntestedPoint = ProblemKind{"bank_untested_point", Wording{
+		"%d items of the practice bank are left out because they need knowledge points that the exam does not test, such as %q",
+		"题库中有 %d 道题涉及试卷未考查的知识点（如“%s”），不予推荐"}}
+	bankUnlinked = ProblemKind{"bank_unlinked", Wording{
+		"the practice bank's results share no student or item with the exam, so the two groups are assumed to be equally able",
+		"题库的作答记录与试卷没有共同的学生或题目，已假定两批学生总体水平相同"}}
+	untriedItems = ProblemKind{"untried_items", Wording{
+		"%d items, such as %q, cannot be recommended: they have no knowledge points and fewer than %d results",
+		"有 %d 道题（如“%s”）既未标注知识点，作答记录又少于 %d 条，无法推荐"}}
+)
+
+// addBank appends a bank's items and results to those of the exam.
+func addBank(ctx context.Context, in *recommend.Input, data, bank cdm.Data) ([]Problem, error) {
+	if err := validateBank(bank); err != nil {
+		return nil, err
+	}
+	places, warnings, err := addBankItems(in, data, bank)
+	if err != nil {
+		return nil, err
+	}
+	students, linked := indexOf(data.Students), false
+	for b, id := range bank.Students {
+		i, sat := students[id]
+		var results []irt.Response
+		for _, r := range irt.Responses(bank.Scores[b]) {
+			if r.Item = places[r.Item]; r.Item < 0 {
+				continue
+			}
+			inExam := r.Item < len(data.Items)
+			linked = linked || sat || inExam
+			if !sat || !inExam || cdm.IsMissing(data.Scores[i][r.Item]) {
+				results = append(results, r)
+			} else if data.Scores[i][r.Item] != r.Score {
+				return nil, bankScoreClash.At(Place{}, id, data.Items[r.Item].ID)
+			}
+		}
+		if sat {
+			in.Students[i].Results = append(in.Students[i].Results, results...)
+		} else if len(results) > 0 {
+			in.Past = append(in.Past, recommend.Student{Results: results})
+		}
+	}
+	if len(in.Past) > 0 && !linked {
+		warnings = append(warnings, bankUnlinked.At(Place{}))
+	}
+	return warnings, ctx.Err()
+}
+
+// validateBank allows what an exam may not lack: students, labels and results.
+func validateBank(bank cdm.Data) error {
+	if len(bank.Items) == 0 {
+		return emptyBank.At(Place{})
+	}
+	// Validate stops at the first fault, so the bank is given a labelled item and a student, and only a lack of scores remains.
+	if len(bank.Students) == 0 {
+		bank.Students, bank.Scores = []string{""}, cdm.NewMatrix(1, len(bank.Items), cdm.Missing())
+	}
+	if !slices.ContainsFunc(bank.Items, cdm.Item.Labelled) {
+		bank.Items, bank.Points = slices.Clone(bank.Items), []string{""}
+		bank.Items[0].Points = []int{0}
+	}
+	bank.Hierarchy = cdm.Hierarchy{}
+	err := bank.Validate()
+	if refusal, ok := errors.AsType[*cdm.Error](err); ok && refusal.Fault == cdm.NoScores {
+		return nil
+	}
+	return err
+}
+
+// addBankItems returns where each of the bank's items stands in the input, or -1 if it is left out.
+func addBankItems(in *recommend.Input, data, bank cdm.Data) (places []int, warnings []Problem, err error) {
+	points, items := indexOf(data.Points), map[string]int{}
+	for j, item := range data.Items {
+		items[item.ID] = j
+	}
+	var shared, untested []string
+	for _, item := range bank.Items {
+		labels, unknown := item.Points, -1
+		item.Points = nil
+		for _, b := range labels {
+			k, tested := points[bank.Points[b]]
+			if item.Points = append(item.Points, k); !tested {
+				unknown = b
+			}
+		}
+		slices.Sort(item.Points)
+		j, inExam := items[item.ID]
+		switch {
+		case inExam:
+			relabelled := item.Labelled() && (unknown >= 0 || !slices.Equal(item.Points, data.Items[j].Points))
+			if relabelled || item.MaxScore != data.Items[j].MaxScore {
+				return nil, nil, bankItemClash.At(Place{}, item.ID)
+			}
+			shared = append(shared, item.ID)
+		case unknown >= 0:
+			j, untested = -1, append(untested, bank.Points[unknown])
+		default:
+			j, in.Items = len(in.Items), append(in.Items, item)
+		}
+		places = append(places, j)
+	}
+	if len(shared) > 0 {
+		warnings = append(warnings, bankSharedItems.At(Place{}, len(shared), shared[0]))
+	}
+	if len(untested) > 0 {
+		warnings = append(warnings, bankUntestedPoint.At(Place{}, len(untested), untested[0]))
+	}
+	return places, warnings, nil
+}
+
+// untriedWarning names the items about which nothing is known.
+func untriedWarning(in recommend.Input) []Problem {
+	if untried := in.Untried(); len(untried) > 0 {
+		return []Problem{untriedItems.At(Place{}, len(untried), in.Items[untried[0]].ID, recommend.FewestAnswers)}
+	}
+	return nil
+}
+
+func indexOf(names []string) map[string]int {
+	index := make(map[string]int, len(names))
+	for i, name := range names {
+		index[name] = i
+	}
+	return index
+}
