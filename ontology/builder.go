@@ -1,76 +1,150 @@
 package ontology
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"hash"
+	"io"
+	"maps"
+	"net/url"
+	"slices"
 	"strings"
 
+	"zhubi/nlp/plaintext"
 	"zhubi/ontology/rdf"
 )
 
-// Builder makes a Pack from triples in any order, keeping only what the concept graph needs.
+// Builder makes a Pack from one or more files, keeping only what the concept graph needs.
 type Builder struct {
-	predicates Predicates
-	pack       Pack
+	pack     Pack
+	defaults Predicates
+	// unused holds, by predicateKey, the expert's spelling of each entry of the mapping that nothing has matched yet.
+	unused map[string]string
+	digest hash.Hash
+	// blankScope keeps apart the blank nodes of different files.
+	blankScope string
 	ids        map[string]int32
-	// Lists and owl:members are kept until the end, when the sets of disjoint classes can be read off.
-	first, rest, members map[int32]int32
-	disjointSets         []int32
+	terms      map[string]int32
+	predicates map[int32]*predicate
+	byIRI      map[string]*predicate
+
+	// The rest waits for the end, when every property and class expression is known.
+	pending      []statement
+	facts        map[fact]int32
+	literalForms map[int32]rdf.Term
+	expressions  []link
+	disjointSets []int32
+	classes      []int32
+	imports      []string
+	headers      map[string]bool
 }
 
-// NewBuilder starts an empty pack. Nil predicates mean DefaultPredicates.
-func NewBuilder(predicates Predicates) *Builder {
-	if predicates == nil {
-		predicates = DefaultPredicates()
+// statement is a triple. It has an object or a literal.
+type statement struct {
+	predicate       *predicate
+	subject, object int32
+	text, language  string
+}
+
+const noNode = -1
+
+// NewBuilder starts an empty pack. The mapping may be nil.
+func NewBuilder(mapping Predicates) *Builder {
+	b := &Builder{defaults: defaultPredicates(), unused: map[string]string{}, digest: sha256.New(), blankScope: "_:",
+		ids: map[string]int32{}, terms: map[string]int32{}, predicates: map[int32]*predicate{}, byIRI: map[string]*predicate{},
+		facts: map[fact]int32{}, literalForms: map[int32]rdf.Term{}, headers: map[string]bool{}}
+	b.pack.mapping = Predicates{}
+	for _, name := range slices.Sorted(maps.Keys(mapping)) {
+		b.pack.mapping[predicateKey(name)], b.unused[predicateKey(name)] = mapping[name], name
 	}
-	return &Builder{predicates: predicates, ids: map[string]int32{},
-		first: map[int32]int32{}, rest: map[int32]int32{}, members: map[int32]int32{}}
+	for _, key := range slices.Sorted(maps.Keys(b.pack.mapping)) {
+		fmt.Fprintln(b.digest, key, b.pack.mapping[key].Word())
+	}
+	return b
 }
 
-// Add takes in one triple.
+// AddText takes in an RDF document or a list of one term a line, told apart by content.
+func (b *Builder) AddText(text, name string) error {
+	text = plaintext.UnixLines(text)
+	syntax, isRDF := rdf.Detect(text)
+	if !isRDF {
+		return b.addTermList(text)
+	}
+	_, _ = io.Copy(b.digest, io.LimitReader(strings.NewReader(text), rdf.MaxExpandedBytes)) // in pieces, not as a second copy
+	b.blankScope = fmt.Sprintf("_:%d", len(b.pack.nodes)) + ":"
+	// The version keeps apart the relative IRIs of two files of one name.
+	skipped, err := syntax.Parse(text, "pack://"+b.version()+"/"+url.PathEscape(name), b.Add)
+	b.pack.skipped = append(b.pack.skipped, skipped...)
+	return err
+}
+
+// Skip notes a file that was left out, for the report.
+func (b *Builder) Skip(file string) {
+	b.pack.skipped = append(b.pack.skipped, rdf.Skipped{Kind: rdf.OtherFile, Target: file})
+}
+
+func (b *Builder) version() string { return hex.EncodeToString(b.digest.Sum(nil)[:6]) }
+
+// Add takes in one triple. Triples may come in any order.
 func (b *Builder) Add(t rdf.Triple) {
-	if t.Object.Kind == rdf.Literal {
-		b.addLabel(t.Subject, b.predicates.meaning(t.Predicate.Value), t.Object)
+	if inVocabulary(t.Predicate.Value) && b.addStructure(t) {
 		return
 	}
-	switch t.Predicate.Value {
-	case rdf.RDF + "type":
-		b.addType(t.Subject, t.Object)
-	case rdf.RDF + "first":
-		b.first[b.node(t.Subject, mentioned)] = b.node(t.Object, mentioned)
-	case rdf.RDF + "rest":
-		b.rest[b.node(t.Subject, mentioned)] = b.node(t.Object, mentioned)
-	case rdf.OWL + "members":
-		b.members[b.node(t.Subject, mentioned)] = b.node(t.Object, mentioned)
-	case rdf.RDFS + "domain", rdf.RDFS + "range", rdf.RDFS + "subPropertyOf":
-		b.node(t.Subject, machinery)
-	default:
-		b.addLink(t.Subject, b.predicates.meaning(t.Predicate.Value), t.Object)
+	p := b.byIRI[t.Predicate.Value]
+	if p == nil {
+		p = b.predicate(b.node(t.Predicate, machinery))
+		b.byIRI[t.Predicate.Value] = p
+	}
+	if p.settled && p.relation == Ignored {
+		return
+	}
+	s := statement{predicate: p, subject: b.node(t.Subject, mentioned), object: noNode}
+	if t.Object.Kind == rdf.Literal {
+		s.text, s.language = t.Object.Value, t.Object.Language
+	} else {
+		s.object = b.node(t.Object, mentioned)
+	}
+	if p.settled && !(p.labelNodes && s.object != noNode) {
+		b.apply(s)
+	} else {
+		b.pending = append(b.pending, s)
 	}
 }
 
 // Pack finishes the pack. The builder must not be used afterwards.
-func (b *Builder) Pack(info PackInfo) *Pack {
-	for _, set := range b.disjointSets {
-		var classes []int32
-		for cell, ok := b.members[set]; ok; cell, ok = b.rest[cell] {
-			class, unread := b.first[cell]
-			if !unread {
-				break
-			}
-			delete(b.first, cell) // so that a circular list ends
-			b.pack.nodes[class].role = max(b.pack.nodes[class].role, concept)
-			classes = append(classes, class)
+func (b *Builder) Pack(name string) *Pack {
+	b.settlePredicates()
+	for _, s := range b.pending {
+		if form, isLabel := b.literalForms[s.object]; isLabel {
+			s.object, s.text, s.language = noNode, form.Value, form.Language
 		}
-		b.pack.disjoint = append(b.pack.disjoint, classes)
+		b.apply(s)
 	}
+	b.unfoldExpressions()
+	for _, set := range b.disjointSets {
+		b.addDisjoint(b.takeList(set, members)...)
+	}
+	// A class stays a concept even where its IRI also names a property.
+	for _, class := range b.classes {
+		b.pack.nodes[class].role = concept
+	}
+	for _, iri := range b.imports {
+		if !b.headers[strings.TrimRight(iri, "#/")] {
+			b.pack.skipped = append(b.pack.skipped, rdf.Skipped{Kind: rdf.Import, Target: iri})
+		}
+	}
+	b.reportPredicates()
 	pack := b.pack
-	pack.PackInfo = info
+	pack.unused = slices.Sorted(maps.Values(b.unused))
+	pack.PackInfo = PackInfo{name, b.version()}
 	return &pack
 }
 
 func (b *Builder) node(term rdf.Term, least role) int32 {
 	key := term.Value
 	if term.Kind == rdf.Blank {
-		key = "_:" + key
+		key = b.blankScope + key
 	}
 	id, known := b.ids[key]
 	if !known {
@@ -82,44 +156,62 @@ func (b *Builder) node(term rdf.Term, least role) int32 {
 		b.ids[key] = id
 		b.pack.nodes = append(b.pack.nodes, node{iri: key})
 	}
-	b.pack.nodes[id].role = max(b.pack.nodes[id].role, least)
+	b.raise(id, least)
 	return id
 }
 
-func (b *Builder) addType(subject, class rdf.Term) {
-	switch class.Value {
-	case rdf.OWL + "Class", rdf.RDFS + "Class", rdf.SKOS + "Concept", rdf.OWL + "NamedIndividual", rdf.OWL + "Thing":
-		b.node(subject, concept)
-	case rdf.RDFS + "Resource", rdf.OWL + "DeprecatedClass":
-	case rdf.OWL + "AllDisjointClasses":
-		b.disjointSets = append(b.disjointSets, b.node(subject, machinery))
-	default:
-		if inVocabulary(class.Value) {
-			b.node(subject, machinery)
-		} else {
-			b.addLink(subject, KindOf, class)
-		}
+func (b *Builder) raise(id int32, least role) {
+	b.pack.nodes[id].role = max(b.pack.nodes[id].role, least)
+}
+
+func (b *Builder) apply(s statement) {
+	p := s.predicate
+	if p.uses++; p.uses == 1 || p.example.object == noNode && p.example.text == "" {
+		p.example = s
+	}
+	if b.pack.nodes[s.subject].role != machinery {
+		p.ofSubjects = true
+	}
+	switch {
+	case p.relation == Ignored:
+	case s.object != noNode:
+		b.addLink(s.subject, p.relation, s.object)
+	case p.relation.isName() || p.relation == Synonym && p.standard:
+		b.addLabel(s.subject, p.relation, s.text, s.language)
+	case b.pack.nodes[s.subject].role != machinery:
+		b.addByName(s.subject, p.relation, s.text, s.language)
 	}
 }
 
-func (b *Builder) addLink(subject rdf.Term, relation Relation, object rdf.Term) {
-	switch relation {
-	case Ignored, PreferredName, Named:
-	case HasKind, HasPart, RequiredBy:
-		b.addLink(object, relation.inverse(), subject)
-	case Disjoint:
-		b.pack.disjoint = append(b.pack.disjoint, []int32{b.node(subject, concept), b.node(object, concept)})
-	default:
-		b.pack.links = append(b.pack.links, link{b.node(subject, concept), b.node(object, concept), relation})
-	}
-}
-
-func (b *Builder) addLabel(subject rdf.Term, relation Relation, literal rdf.Term) {
-	if relation != PreferredName && relation != Named && relation != Synonym {
+func (b *Builder) addLink(subject int32, relation Relation, object int32) {
+	switch {
+	case relation == Ignored || relation.isName():
 		return
+	case b.pack.nodes[object].isBlank():
+		b.expressions = append(b.expressions, link{subject, object, relation})
+	case relation == Equivalent && b.pack.nodes[subject].isBlank():
+		b.expressions = append(b.expressions, link{object, subject, relation})
+	case relation == Disjoint:
+		b.addDisjoint(subject, object)
+	case relation == HasKind || relation == HasPart || relation == RequiredBy:
+		b.pack.links = append(b.pack.links, link{object, subject, relation.inverse()})
+	default:
+		b.pack.links = append(b.pack.links, link{subject, object, relation})
 	}
-	id := b.node(subject, concept)
-	if rank, usable := rankLabel(relation, literal); usable {
-		b.pack.labels = append(b.pack.labels, label{id, rank, strings.Clone(strings.TrimSpace(literal.Value))})
+	b.raise(subject, concept)
+	b.raise(object, concept)
+}
+
+func (b *Builder) addDisjoint(set ...int32) {
+	for _, member := range set {
+		b.raise(member, concept)
+	}
+	b.pack.disjoint = append(b.pack.disjoint, set)
+}
+
+func (b *Builder) addLabel(subject int32, relation Relation, text, language string) {
+	b.raise(subject, concept)
+	if rank, usable := rankLabel(relation, text, language); usable {
+		b.pack.labels = append(b.pack.labels, label{subject, rank, strings.Clone(strings.TrimSpace(text))})
 	}
 }

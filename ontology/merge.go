@@ -2,12 +2,13 @@ package ontology
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sync/atomic"
 )
 
-// New merges packs into one ontology. Nodes with one IRI, or declared equivalent, become one concept.
-// Concepts that only share a name stay apart, but a term list adds only the terms that no other pack has.
+// New merges packs into one ontology. Nodes with one IRI, or declared the same, become one concept.
+// Concepts that only share a name stay apart, but a term of a list or spreadsheet joins the concept that has its name.
 func New(packs ...*Pack) *Ontology {
 	o := &Ontology{}
 	var distinct []*Pack
@@ -18,7 +19,6 @@ func New(packs ...*Pack) *Ontology {
 	}
 	all := concatenate(distinct)
 	all.labels = withLocalNames(all.nodes, all.labels)
-	all.dropKnownTerms()
 	concepts := o.numberConcepts(all)
 
 	labels := all.labels[:0]
@@ -36,9 +36,10 @@ func New(packs ...*Pack) *Ontology {
 
 // concatenate copies packs into one, in which each IRI is one node.
 func concatenate(packs []*Pack) *Pack {
-	all := &Pack{}
+	all := &Pack{mapping: Predicates{}}
 	byIRI := map[string]int32{}
 	for i, p := range packs {
+		maps.Copy(all.mapping, p.mapping)
 		all.nodes = slices.Grow(all.nodes, len(p.nodes))
 		all.labels = slices.Grow(all.labels, len(p.labels))
 		all.links = slices.Grow(all.links, len(p.links))
@@ -48,7 +49,7 @@ func concatenate(packs []*Pack) *Pack {
 			if !known {
 				id = int32(len(all.nodes))
 				all.nodes = append(all.nodes, n)
-				if n.iri != "" && i < len(packs)-1 {
+				if n.iri != "" && !n.isBlank() && i < len(packs)-1 {
 					byIRI[n.iri] = id
 				}
 			}
@@ -72,60 +73,21 @@ func concatenate(packs []*Pack) *Pack {
 	return all
 }
 
-// dropKnownTerms takes out the listed terms that repeat a label.
-func (p *Pack) dropKnownTerms() {
-	listed := map[string]int32{}
-	for _, l := range p.labels {
-		if p.nodes[l.node].iri != "" {
-			continue
-		}
-		term := fold(l.text)
-		if _, repeat := listed[term]; repeat || term == "" {
-			p.nodes[l.node].role = mentioned
-		} else {
-			listed[term] = l.node
-		}
-	}
-	if len(listed) == 0 {
-		return
-	}
-	for _, l := range p.labels {
-		if n := p.nodes[l.node]; n.iri != "" && n.role == concept {
-			if id, known := listed[fold(l.text)]; known {
-				p.nodes[id].role = mentioned
-			}
-		}
-	}
-}
-
 const noConcept = -1
 
 // numberConcepts returns each node's concept, or noConcept.
 func (o *Ontology) numberConcepts(p *Pack) []int32 {
-	leader := make([]int32, len(p.nodes))
-	for i := range leader {
-		leader[i] = int32(i)
-	}
-	find := func(n int32) int32 {
-		for leader[n] != n {
-			leader[n] = leader[leader[n]]
-			n = leader[n]
-		}
-		return n
-	}
-	for _, l := range p.links {
-		if l.relation == Synonym && p.nodes[l.from].role == concept && p.nodes[l.to].role == concept {
-			a, b := find(l.from), find(l.to)
-			leader[max(a, b)] = min(a, b)
-		}
-	}
+	groups := p.identify()
 	concepts := make([]int32, len(p.nodes))
 	for i, n := range p.nodes {
-		switch first := find(int32(i)); {
+		switch leader := groups.find(int32(i)); {
 		case n.role != concept:
 			concepts[i] = noConcept
-		case int(first) < i:
-			concepts[i] = concepts[first]
+		case int(leader) < i:
+			concepts[i] = concepts[leader]
+			if o.iris[concepts[i]] == "" {
+				o.iris[concepts[i]] = n.iri
+			}
 		default:
 			concepts[i] = int32(len(o.iris))
 			o.iris = append(o.iris, n.iri)
@@ -140,6 +102,9 @@ func conceptLinks(links []link, concepts []int32) []link {
 	kept := links[:0]
 	for _, l := range links {
 		if l.from, l.to = concepts[l.from], concepts[l.to]; l.from != noConcept && l.to != noConcept && l.from != l.to {
+			if l.relation == Equivalent {
+				l.from, l.to = min(l.from, l.to), max(l.from, l.to)
+			}
 			kept = append(kept, l)
 		}
 	}
@@ -150,12 +115,13 @@ func conceptLinks(links []link, concepts []int32) []link {
 }
 
 func (o *Ontology) indexLinks(links []link) {
-	for _, relation := range [...]Relation{KindOf, HasKind, PartOf, HasPart, Requires, RequiredBy} {
+	for _, relation := range [...]Relation{KindOf, HasKind, PartOf, HasPart, Requires, RequiredBy, Equivalent} {
 		o.linked[relation] = newTable(o.Len(), func(add func(Concept, Concept)) {
 			for _, l := range links {
 				if l.relation == relation {
 					add(Concept(l.from), Concept(l.to))
-				} else if l.relation.inverse() == relation {
+				}
+				if l.relation.inverse() == relation {
 					add(Concept(l.to), Concept(l.from))
 				}
 			}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"zhubi/nlp"
-	"zhubi/ontology/rdf"
 )
 
 // rank orders a concept's labels: the lowest is its name and the others are its synonyms.
@@ -17,21 +16,23 @@ const (
 	chineseName
 	traditionalName
 	chineseLocalName
+	listedName // a term of a list or spreadsheet
 	chineseSynonym
 	foreignName
 	foreignSynonym
+	citedName // a term that only a link names
 )
 
 // rankLabel keeps Chinese, English and untagged labels. Other languages are no use in grading,
 // and Japanese ones would pass for Chinese.
-func rankLabel(relation Relation, literal rdf.Term) (_ rank, usable bool) {
-	language, region, _ := strings.Cut(literal.Language, "-")
+func rankLabel(relation Relation, text, tag string) (_ rank, usable bool) {
+	language, region, _ := strings.Cut(tag, "-")
 	tagged := language == "zh" || language == "cn" || language == "ch" || language == "cmn" || language == "zho" || language == "chi"
-	if !tagged && language != "" && language != "en" || fold(literal.Value) == "" {
+	if !tagged && language != "" && language != "en" || !hasHan(text) && fold(text) == "" {
 		return 0, false
 	}
 	// Editors tag labels as English by default, so the script counts for more than that tag.
-	switch chinese := tagged || hasHan(literal.Value); {
+	switch chinese := tagged || hasHan(text); {
 	case !chinese && relation == Synonym:
 		return foreignSynonym, true
 	case !chinese:
@@ -85,6 +86,9 @@ func (o *Ontology) indexLabels(labels []label) {
 		slices.SortStableFunc(own, func(a, b label) int { return cmp.Compare(a.rank, b.rank) })
 		if len(own) > 0 {
 			o.names[c] = own[0].text
+			if own[0].rank == citedName {
+				o.onlyCited = append(o.onlyCited, c)
+			}
 		}
 		for _, l := range own {
 			folded := fold(l.text)

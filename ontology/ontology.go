@@ -16,13 +16,14 @@ type Concept int32
 type Ontology struct {
 	packs       []PackInfo
 	iris, names []string
+	onlyCited   []Concept
 
 	labels   []string // folded
 	labelIDs map[string]int32
 	meanings table[int32, Concept]
 	labelsOf table[Concept, string]
 
-	linked         [RequiredBy + 1]table[Concept, Concept]
+	linked         [Equivalent + 1]table[Concept, Concept]
 	edges          table[Concept, edge]
 	disjointSets   table[int32, Concept]
 	disjointSetsOf table[Concept, int32]
@@ -91,6 +92,28 @@ func (o *Ontology) Synonyms(c Concept) []string {
 		return labels[1:]
 	}
 	return nil
+}
+
+// Roots returns the concepts from which Children and Parts reach all the others: those that are neither a kind nor a
+// part of anything, and one for each cycle that hangs from none of those.
+func (o *Ontology) Roots() (roots []Concept) {
+	reached := make([]bool, o.Len())
+	for _, inCycle := range []bool{false, true} {
+		for c := range Concept(o.Len()) {
+			if reached[c] || !inCycle && len(o.Parents(c))+len(o.Wholes(c)) > 0 {
+				continue
+			}
+			roots, reached[c] = append(roots, c), true
+			for queue := []Concept{c}; len(queue) > 0; queue = queue[1:] {
+				for _, below := range slices.Concat(o.Children(queue[0]), o.Parts(queue[0])) {
+					if !reached[below] {
+						queue, reached[below] = append(queue, below), true
+					}
+				}
+			}
+		}
+	}
+	return roots
 }
 
 // Parents returns the concepts that c is directly a kind or an instance of.

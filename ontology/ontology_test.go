@@ -54,7 +54,7 @@ func TestNamesAndSynonyms(t *testing.T) {
 		:p a owl:ObjectProperty ; rdfs:label "属性" .
 		:a a owl:Class ; rdfs:label "Transformer"@en, "変圧器"@ja, "變壓器"@zh-TW, "变压器"@zh-CN ; skos:altLabel "主变" ;
 			rdfs:subClassOf owl:Thing, [ a owl:Restriction ] .
-		:母线 a skos:Concept ; owl:equivalentClass :汇流排 .
+		:母线 a skos:Concept ; owl:sameAs :汇流排 .
 		<http://example.org/%E7%94%B5%E6%B5%81> a owl:NamedIndividual .
 		:电压_1 rdfs:label "电压" .
 		:Opaque a rdfs:Class .`)
@@ -118,9 +118,8 @@ func TestMerging(t *testing.T) {
 }
 
 func TestExtendedPredicates(t *testing.T) {
-	predicates := DefaultPredicates()
-	predicates["先修"], predicates["http://example.org/俗称"] = Requires, Synonym
-	p, err := Read(strings.NewReader(prefixes+`:积分 :先修 :极限 ; :俗称 "求积" .`), "test", predicates)
+	predicates := Predicates{"先学": Requires, "http://example.org/叫法": Synonym}
+	p, err := Read(strings.NewReader(prefixes+`:积分 :先学 :极限 ; :叫法 "求积" .`), "test", predicates)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -35,9 +35,10 @@ func (o *Ontology) Rivals(c Concept) []Concept {
 	})
 }
 
-// overlap reports whether one concept is a kind of the other, or they have a child in common.
+// overlap reports whether one concept is a kind of the other or may be the same, or they have a child in common.
 func (o *Ontology) overlap(a, b Concept) bool {
-	return o.IsA(a, b) || o.IsA(b, a) || slices.ContainsFunc(o.Children(a), func(child Concept) bool {
-		return slices.Contains(o.Parents(child), b)
-	})
+	return o.IsA(a, b) || o.IsA(b, a) || slices.Contains(o.related(a, Equivalent), b) ||
+		slices.ContainsFunc(o.Children(a), func(child Concept) bool {
+			return slices.Contains(o.Parents(child), b)
+		})
 }

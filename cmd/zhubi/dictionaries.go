@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"zhubi/nlp/cilin"
-	"zhubi/nlp/cilin/plaintext"
+	"zhubi/nlp/plaintext"
 	"zhubi/ontology"
 )
 

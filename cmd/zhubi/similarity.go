@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"zhubi/nlp/cilin/plaintext"
+	"zhubi/nlp/plaintext"
 	"zhubi/ontology"
 )
 

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"zhubi/internal/sharedtest"
-	"zhubi/nlp/cilin/plaintext"
+	"zhubi/nlp/plaintext"
 )
 
 const sample = `Aa01A01= 老师 教师 先生 教师

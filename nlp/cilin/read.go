@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"zhubi/nlp/cilin/plaintext"
+	"zhubi/nlp/plaintext"
 )
 
 // MaxBytes is the largest thesaurus that Read accepts; the full Cilin is under 1 MB.

@@ -3,12 +3,11 @@ package rdf
 
 import (
 	"fmt"
-	"io"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
-	"zhubi/nlp/cilin/plaintext"
+	"zhubi/nlp/plaintext"
 )
 
 // Limits on one document, far above real files.
@@ -32,27 +31,36 @@ const (
 	Turtle   Syntax = "turtle"
 	NTriples Syntax = "ntriples"
 	RDFXML   Syntax = "rdfxml"
+	OWLXML   Syntax = "owlxml"
 	JSONLD   Syntax = "jsonld"
 )
 
-// Reader returns the syntax's reader, or an *UnsupportedError.
-func (s Syntax) Reader() (Reader, error) {
-	switch s {
-	case Turtle:
-		return ReadTurtle, nil
-	case NTriples:
-		return ReadNTriples, nil
-	}
-	return nil, &UnsupportedError{s}
+// Skipped is something that a document refers to and that was not read.
+type Skipped struct {
+	Kind   SkippedKind `json:"kind"`
+	Target string      `json:"target"`
 }
 
-// ReadText returns a document of at most MaxBytes as text for a Reader.
-func ReadText(r io.Reader) (string, error) {
-	data, err := plaintext.ReadBytes(r, MaxBytes)
-	if err != nil {
-		return "", err
+// SkippedKind says what was skipped.
+type SkippedKind string
+
+// What can be skipped. Parse reports entities and contexts; an import is an ordinary triple.
+const (
+	Import         SkippedKind = "import"
+	ExternalEntity SkippedKind = "entity"
+	RemoteContext  SkippedKind = "context"
+	OtherFile      SkippedKind = "file"
+)
+
+// Parse is a Reader for the syntax that also says what it skipped. An error is a *SyntaxError or an *UnsupportedError.
+func (s Syntax) Parse(text, base string, emit func(Triple)) ([]Skipped, error) {
+	switch s {
+	case Turtle:
+		return nil, ReadTurtle(text, base, emit)
+	case NTriples:
+		return nil, ReadNTriples(text, base, emit)
 	}
-	return plaintext.Decode(data)
+	return nil, &UnsupportedError{s}
 }
 
 // Detect tells the syntax from the start of a document, and reports false for text that is not RDF.
