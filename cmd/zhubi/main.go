@@ -31,5 +31,6 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newGradeCommand(), newEvalCommand(), newPickCommand(), newRubricCommand())
 	root.AddCommand(newParseCommand(), newSimilarityCommand(), newDictionariesCommand())
 	root.AddCommand(newReportCommand(), newExampleCommand())
+	root.AddCommand(newOntologyCommand())
 	return root
 }

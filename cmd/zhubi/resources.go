@@ -12,6 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"zhubi/internal/exam"
+	"zhubi/internal/sheet"
 	"zhubi/nlp/cilin"
 	"zhubi/ontology"
 )
@@ -57,14 +59,28 @@ type resourceFlags struct {
 	data       dataFolder
 	cilin      string
 	ontologies []string
+	mapping    mappingFlag
 }
 
 func (f *resourceFlags) register(command *cobra.Command) {
 	f.data.register(command)
 	command.Flags().StringVar(&f.cilin, "cilin", "", "thesaurus `file` in Cilin's format (default: the installed Cilin, or else the core thesaurus)")
 	command.Flags().StringArrayVar(&f.ontologies, "ontology", nil,
-		"ontology `file`, term list or bundled pack ("+strings.Join(ontology.BundledNames(), ", ")+"); may be repeated")
+		"ontology `file`, term list or spreadsheet, pack folder, or bundled pack ("+strings.Join(ontology.BundledNames(), ", ")+"); may be repeated")
+	f.mapping.register(command)
 }
+
+// mappingFlag is the value of --map.
+type mappingFlag struct{ predicates ontology.Predicates }
+
+func (m *mappingFlag) register(command *cobra.Command) {
+	m.predicates = ontology.Predicates{}
+	command.Flags().Var(m, "map", "read an ontology's predicate or column as `NAME=MEANING` ("+ontology.RelationWords()+"); may be repeated")
+}
+
+func (m *mappingFlag) Set(entry string) error { return m.predicates.Set(entry) }
+func (m *mappingFlag) String() string         { return "" }
+func (m *mappingFlag) Type() string           { return "mapping" }
 
 // resources are the dictionaries that the flags chose.
 type resources struct {
@@ -79,11 +95,11 @@ func (f *resourceFlags) load() (resources, error) {
 	}
 	packs := make([]*ontology.Pack, len(f.ontologies))
 	for i, source := range f.ontologies {
-		if packs[i], err = readPack(source); err != nil {
+		if packs[i], err = readPack(source, f.mapping.predicates); err != nil {
 			return resources{}, err
 		}
-		if err := packs[i].Validate(); err != nil {
-			return resources{}, fmt.Errorf("%s: %w", source, err)
+		if err := exam.ValidateOntology(packs[i], source); err != nil {
+			return resources{}, err
 		}
 	}
 	return resources{thesaurus, ontology.New(packs...)}, nil
@@ -113,17 +129,23 @@ func readThesaurus(path, name string) (*cilin.Thesaurus, error) {
 }
 
 // readPack takes a bundled pack's name or a path; "./NAME" is a file that has a bundled pack's name.
-func readPack(source string) (*ontology.Pack, error) {
+func readPack(source string, mapping ontology.Predicates) (*ontology.Pack, error) {
 	bundled := ontology.BundledNames()
 	if slices.Contains(bundled, source) {
 		return ontology.Bundled(source)
 	}
-	name := strings.TrimSuffix(filepath.Base(source), filepath.Ext(source))
-	pack, err := readResource(source, func(r io.Reader) (*ontology.Pack, error) { return ontology.Read(r, name, nil) })
+	file, err := os.Open(source)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is neither a file nor a bundled pack (%s)", source, strings.Join(bundled, ", "))
+	} else if err != nil {
+		return nil, err
 	}
-	return pack, err
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		folder, _ := filepath.Abs(source) // only to name the pack when the source is "."
+		return sheet.ReadOntologyFolder(source, filepath.Base(folder), os.DirFS(source), mapping)
+	}
+	return sheet.ReadOntology(source, file, mapping)
 }
 
 // readResource reads a file with read, and names the file in any error.

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"zhubi/nlp"
 	"zhubi/ontology"
+	"zhubi/ontology/draft"
 	"zhubi/ontology/rdf"
 )
 
@@ -124,6 +126,15 @@ func SkippedProblems(skipped []rdf.Skipped) (problems []Problem) {
 		problems = append(problems, kinds[s.Kind].At(Place{}, fmt.Sprintf("%.200s", s.Target)))
 	}
 	return problems
+}
+
+// PaperTerms finds the likely terms of a paper that the ontology, which may be nil, lacks.
+func PaperTerms(segmenter *nlp.Segmenter, known *ontology.Ontology, questions []Question) *draft.Paper {
+	var texts []string
+	for _, q := range questions {
+		texts = append(append(texts, q.Text), q.References...)
+	}
+	return draft.Read(segmenter, known, texts)
 }
 
 func someOf(names []string, most int) string {

@@ -16,6 +16,10 @@ const (
 	MaxNesting = 200
 	// MaxExpandedBytes bounds the triples once abbreviations are written out, which a small file could make endless.
 	MaxExpandedBytes = 1 << 30
+	// MaxEntityBytes bounds the text of all XML entities as declared; their uses count towards MaxBytes.
+	MaxEntityBytes = 1 << 20
+	// MaxJSONBytes is lower than MaxBytes because JSON-LD is expanded in memory.
+	MaxJSONBytes = 64 << 20
 )
 
 // Reader is what every syntax provides. It passes each triple of text to emit, in the document's order and
@@ -59,12 +63,19 @@ func (s Syntax) Parse(text, base string, emit func(Triple)) ([]Skipped, error) {
 		return nil, ReadTurtle(text, base, emit)
 	case NTriples:
 		return nil, ReadNTriples(text, base, emit)
+	case RDFXML:
+		return readRDFXML(text, base, emit)
+	case OWLXML:
+		return readOWLXML(text, base, emit)
+	case JSONLD:
+		return readJSONLD(text, base, emit)
 	}
 	return nil, &UnsupportedError{s}
 }
 
 // Detect tells the syntax from the start of a document, and reports false for text that is not RDF.
-// N-Triples is a subset of Turtle and is reported as Turtle.
+// N-Triples is a subset of Turtle and is reported as Turtle. Other things that ontology editors save get a name
+// that Parse refuses.
 func Detect(text string) (Syntax, bool) {
 	const sample = 16 << 10
 	head := skipSpace(text)
@@ -73,12 +84,19 @@ func Detect(text string) (Syntax, bool) {
 		syntax  Syntax
 		pattern string
 	}{
-		{RDFXML, `^<([?!]|[\w:.-]+\s)`},
+		{"HTML", `(?i)^<(!doctype\s+)?html[\s>]`},
+		{RDFXML, `^<([?!]|[\w:.-]+\s|[\w.-]+:RDF>)`},
+		{"OWL Functional Syntax", `^(Prefix|Ontology)\s*\(`},
+		{"Manchester Syntax", `^(Prefix|Ontology):\s`},
+		{"OBO", `^(format-version:|\[Term\])`},
 		{JSONLD, `^(\{|\[\s*\{)`},
 		// Any line will do, so that a damaged first line is a syntax error and not a list of terms.
 		{Turtle, `(?im)^\s*(@prefix|@base|prefix\s+\S*:|base\s*<|<\S*>\s*<|\S*[:>]\S*\s+(a|\S*[:>]\S*)\s+\S)`},
 	} {
 		if regexp.MustCompile(sign.pattern).MatchString(head) {
+			if sign.syntax == RDFXML && isOWLXML(text) {
+				return OWLXML, true
+			}
 			return sign.syntax, true
 		}
 	}
@@ -89,7 +107,7 @@ func Detect(text string) (Syntax, bool) {
 type UnsupportedError struct{ Syntax Syntax }
 
 func (e *UnsupportedError) Error() string {
-	return fmt.Sprintf("the syntax %q cannot be read; save the file as Turtle or N-Triples", string(e.Syntax))
+	return fmt.Sprintf("the syntax %q cannot be read; save the file as Turtle, RDF/XML, OWL/XML or JSON-LD", string(e.Syntax))
 }
 
 // SyntaxError is a fault in a document. Line and Column count from 1, and Column counts characters.
@@ -104,7 +122,7 @@ func (e *SyntaxError) Error() string {
 
 // ErrorAt describes a problem at a byte offset of text.
 func ErrorAt(text string, offset int, problem string) *SyntaxError {
-	before := plaintext.UnixLines(text[:offset])
+	before := plaintext.UnixLines(text[:min(offset, len(text))])
 	line := before[strings.LastIndexByte(before, '\n')+1:]
 	return &SyntaxError{strings.Count(before, "\n") + 1, utf8.RuneCountInString(line) + 1, problem}
 }

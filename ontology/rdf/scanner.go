@@ -162,11 +162,7 @@ func (s *scanner) annotated(value string, datatype func() string) Term {
 	literal := Term{Kind: Literal, Value: value}
 	if s.take("@") {
 		start := s.at
-		valid := s.skip(isLetter) > 0
-		for valid && s.take("-") {
-			valid = s.skip(func(c byte) bool { return isLetter(c) || isDigit(c) }) > 0
-		}
-		if !valid {
+		if !s.languageTag() {
 			s.expected("a language tag such as zh")
 		}
 		literal.Language = strings.ToLower(s.text[start:s.at])
@@ -176,6 +172,15 @@ func (s *scanner) annotated(value string, datatype func() string) Term {
 		}
 	}
 	return literal
+}
+
+// languageTag passes a language tag, and reports whether it is well formed.
+func (s *scanner) languageTag() bool {
+	valid := s.skip(isLetter) > 0
+	for valid && s.take("-") {
+		valid = s.skip(func(c byte) bool { return isLetter(c) || isDigit(c) }) > 0
+	}
+	return valid
 }
 
 // skip passes the bytes of a class and counts them.

@@ -1,0 +1,186 @@
+package draft
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"zhubi/nlp"
+	"zhubi/ontology"
+	"zhubi/ontology/rdf"
+)
+
+// wording is a way in which a sentence links the phrase before it to those after it.
+type wording struct {
+	relation ontology.Relation
+	words    string
+}
+
+func wordings() []wording {
+	return []wording{
+		{ontology.Synonym, "又称 又称为 也称 也称为 亦称 又叫 也叫 又名 简称 简称为 俗称"},
+		{ontology.KindOf, "是一种 是一类"},
+		{ontology.HasKind, "分为 可分为 可以分为"},
+		{ontology.HasPart, "包括 包含 主要包括"},
+	}
+}
+
+func linkOf(text string) ontology.Relation {
+	for _, w := range wordings() {
+		if slices.Contains(strings.Fields(w.words), text) {
+			return w.relation
+		}
+	}
+	return ontology.Ignored
+}
+
+func isLinkWord(text string) bool { return linkOf(text) != ontology.Ignored }
+
+// Concept is one proposal.
+type Concept struct {
+	Name                      string
+	Synonyms, Parents, Wholes []string
+}
+
+// Concepts proposes the paper's terms, with the links that its sentences state or its compounds suggest.
+func (p *Paper) Concepts() []Concept {
+	var order []string
+	byName := map[string]*Concept{}
+	concept := func(name string) *Concept {
+		if byName[name] == nil {
+			byName[name], order = &Concept{Name: name}, append(order, name)
+		}
+		return byName[name]
+	}
+	for _, term := range p.Terms() {
+		concept(term)
+	}
+	aliases := map[string]string{}
+	for _, sentence := range p.sentences {
+		eachLink(sentence, func(subject string, relation ontology.Relation, object string) {
+			switch s := concept(subject); relation {
+			case ontology.Synonym:
+				if aliases[subject] == "" && aliases[object] == "" && (byName[object] == nil || byName[object].Synonyms == nil) {
+					s.Synonyms, aliases[object] = append(s.Synonyms, object), subject
+				}
+			case ontology.KindOf:
+				s.Parents = append(s.Parents, concept(object).Name)
+			case ontology.HasKind:
+				concept(object).Parents = append(concept(object).Parents, subject)
+			default:
+				concept(object).Wholes = append(concept(object).Wholes, subject)
+			}
+		})
+	}
+	var concepts []Concept
+	for _, name := range order {
+		if aliases[name] != "" {
+			continue
+		}
+		c := byName[name]
+		// A Chinese compound is a kind of its ending: 有功功率 of 功率.
+		for at := range name {
+			if head := name[at:]; at > 0 && c.Parents == nil && byName[head] != nil && utf8.RuneLen([]rune(head)[0]) > 1 {
+				c.Parents = []string{head}
+			}
+		}
+		c.Parents, c.Wholes = canonical(c.Parents, aliases, name), canonical(c.Wholes, aliases, name)
+		concepts = append(concepts, *c)
+	}
+	return concepts
+}
+
+// canonical names each concept once and by its own name, leaving out self.
+func canonical(names []string, aliases map[string]string, self string) []string {
+	for i, name := range names {
+		if aliases[name] != "" {
+			names[i] = aliases[name]
+		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == self })
+}
+
+// eachLink finds "PHRASE wording PHRASE、PHRASE和PHRASE". A phrase counts only if it stands whole, between punctuation.
+func eachLink(sentence []piece, link func(subject string, relation ontology.Relation, object string)) {
+	isBreak := func(at int) bool {
+		return at < 0 || at >= len(sentence) || !sentence[at].isPhrase && strings.ContainsAny(sentence[at].text, "。,;:、.?!()\n")
+	}
+	isJoin := func(at int) bool {
+		return at < len(sentence) && slices.Contains([]string{"、", "和", "与", "及", "以及"}, sentence[at].text)
+	}
+	for i, subject := range sentence {
+		if !subject.isPhrase || !isBreak(i-1) {
+			continue
+		}
+		at, between := i+1, ""
+		for ; at < len(sentence) && !sentence[at].isPhrase; at++ {
+			between += sentence[at].text
+		}
+		relation := linkOf(strings.Trim(between, ",(:"))
+		for ; relation != ontology.Ignored && at < len(sentence) && sentence[at].isPhrase && (isBreak(at+1) || isJoin(at+1)); at += 2 {
+			if sentence[at].text != subject.text {
+				link(subject.text, relation, sentence[at].text)
+			}
+			if !isJoin(at + 1) {
+				break
+			}
+		}
+	}
+}
+
+// WriteTurtle writes the concepts as a file for an expert to correct.
+func WriteTurtle(w io.Writer, concepts []Concept) error {
+	var body strings.Builder
+	for _, c := range concepts {
+		fmt.Fprintf(&body, "\n%s a owl:Class ; rdfs:label %s", reference(c.Name), label(c.Name))
+		for _, synonym := range c.Synonyms {
+			body.WriteString(" ;\n    skos:altLabel " + label(synonym))
+		}
+		for _, parent := range c.Parents {
+			body.WriteString(" ;\n    rdfs:subClassOf " + reference(parent))
+		}
+		for _, whole := range c.Wholes {
+			body.WriteString(" ;\n    dcterms:isPartOf " + reference(whole))
+		}
+		body.WriteString(" .\n")
+	}
+	// A namespace of its own keeps one draft's concepts apart from another's.
+	digest := sha256.Sum256([]byte(body.String()))
+	_, err := fmt.Fprintf(w, `# A draft, proposed by rule from a paper. Delete what is not a term, check every link, and add:
+#   skos:altLabel "…"@zh    a name that earns the same marks
+#   rdfs:subClassOf :…      is a kind of
+#   dcterms:isPartOf :…     is a part of
+#   dcterms:requires :…     is learnt after
+#   owl:disjointWith :…     is a wrong answer in its place
+
+@prefix : <https://zhubi.example/draft/%x#> .
+@prefix dcterms: <%s> .
+@prefix owl: <%s> .
+@prefix rdfs: <%s> .
+@prefix skos: <%s> .
+%s`, digest[:4], rdf.DCTerms, rdf.OWL, rdf.RDFS, rdf.SKOS, body.String())
+	return err
+}
+
+func label(name string) string {
+	return rdf.Term{Kind: rdf.Literal, Value: name, Language: "zh"}.String()
+}
+
+// reference writes a prefixed name, with escapes for what Turtle might not allow in one.
+func reference(name string) string {
+	local := []byte{':'}
+	for _, r := range name {
+		if nlp.IsHan(r) || r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
+			local = utf8.AppendRune(local, r)
+			continue
+		}
+		for _, b := range []byte(string(r)) {
+			local = fmt.Appendf(local, "%%%02X", b)
+		}
+	}
+	return string(local)
+}
