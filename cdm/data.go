@@ -58,7 +58,7 @@ func (d Data) Validate() error {
 	if len(d.Students) == 0 {
 		return &Error{Fault: NoStudents}
 	}
-	if err := validatePaper(d.Points, d.Items, d.Hierarchy); err != nil {
+	if err := ValidatePaper(d.Points, d.Items, d.Hierarchy); err != nil {
 		return err
 	}
 	if id, found := firstRepeat(d.Students); found {
@@ -86,7 +86,8 @@ func (d Data) Validate() error {
 	return nil
 }
 
-func validatePaper(points []string, items []Item, hierarchy Hierarchy) error {
+// ValidatePaper checks a Q matrix without any scores.
+func ValidatePaper(points []string, items []Item, hierarchy Hierarchy) error {
 	if name, found := firstRepeat(points); found {
 		return &Error{Fault: RepeatedPoint, Points: []string{name}}
 	}

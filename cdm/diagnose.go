@@ -1,6 +1,7 @@
 package cdm
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -49,6 +50,11 @@ func addFigures(means []float64, weight float64, m *Model, s State, ability floa
 // Diagnose gives each student's mastery, without refitting: a student's result depends only on the model and their own scores.
 // Items are matched by id, and the knowledge points and the hierarchy are the model's.
 func (m *Model) Diagnose(d Data, options Options) (*Result, error) {
+	return m.DiagnoseContext(context.Background(), d, options)
+}
+
+// DiagnoseContext is [Model.Diagnose], stopping with the context's error when it ends.
+func (m *Model) DiagnoseContext(ctx context.Context, d Data, options Options) (*Result, error) {
 	if err := m.Validate(); err != nil {
 		return nil, err
 	}
@@ -67,9 +73,12 @@ func (m *Model) Diagnose(d Data, options Options) (*Result, error) {
 	}
 	out := &posteriors{NewMatrix(len(r.rows), figures, 0), make([]State, len(r.rows)), make([]float64, len(r.rows))}
 	if c == nil {
-		newSampler(m).diagnose(r, options, out)
+		newSampler(m).diagnose(ctx, r, options, out)
 	} else {
 		c.diagnose(m, r, options, out)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	result := m.describe(d, columns)
 	result.Sampled, result.LogLikelihood = c == nil, floats.Dot(r.weights, out.logLikelihoods)

@@ -2,6 +2,7 @@ package cdm
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -22,6 +23,11 @@ type Settings struct {
 
 // Fit estimates a model from the labelled items.
 func Fit(d Data, settings Settings) (*Model, error) {
+	return FitContext(context.Background(), d, settings)
+}
+
+// FitContext is [Fit], stopping with the context's error when it ends.
+func FitContext(ctx context.Context, d Data, settings Settings) (*Model, error) {
 	if err := d.Validate(); err != nil {
 		return nil, err
 	}
@@ -39,18 +45,18 @@ func Fit(d Data, settings Settings) (*Model, error) {
 		f.items = append(f.items, newItemFitter(&m.Items[j], totals, f.priors))
 	}
 	if c == nil {
-		f.fitBySampling(r)
-		return m, nil
+		f.fitBySampling(ctx, r)
+		return m, ctx.Err()
 	}
 	if !m.Population.HigherOrder() {
 		m.Population.Shares = c.shares(m.Population)
 	}
 	// Most of the way can be gone on a sample.
 	if n := len(r.rows) / warmUpRows; n >= 4 {
-		f.converge(newExact(m, c, r.sample(n)), 100*tolerance)
+		f.converge(ctx, newExact(m, c, r.sample(n)), 100*tolerance)
 	}
-	m.Unconverged = !f.converge(newExact(m, c, r), tolerance)
-	return m, nil
+	m.Unconverged = !f.converge(ctx, newExact(m, c, r), tolerance)
+	return m, ctx.Err()
 }
 
 // newModel lays out a model without tables, and returns each item's column in the data.
@@ -122,7 +128,7 @@ const (
 
 // converge runs EM, accelerated by SQUAREM: two steps, a leap along the curve that they show, and a step from there.
 // A leap that loses ground is taken back. It stops when a cycle gains less than a share of the log-likelihood.
-func (f *fitter) converge(e *exact, share float64) bool {
+func (f *fitter) converge(ctx context.Context, e *exact, share float64) bool {
 	logPrior := math.Inf(-1)
 	// step returns the log posterior from before it.
 	step := func() float64 {
@@ -135,7 +141,7 @@ func (f *fitter) converge(e *exact, share float64) bool {
 	reach, last := 4.0, math.Inf(-1)
 	var retreat []float64
 	var retreatPrior, retreatHeight float64
-	for range mostCycles {
+	for cycle := 0; cycle < mostCycles && ctx.Err() == nil; cycle++ {
 		x0 := f.parameters()
 		height := step()
 		if retreat != nil && !(height >= retreatHeight) {

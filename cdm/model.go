@@ -47,7 +47,7 @@ func (m *Model) Validate() error {
 	if len(m.Points) > MaxPoints {
 		return &Error{Fault: TooManyPoints, Value: float64(len(m.Points)), Limit: MaxPoints}
 	}
-	if err := validatePaper(m.Points, m.Paper(), m.Hierarchy); err != nil {
+	if err := ValidatePaper(m.Points, m.Paper(), m.Hierarchy); err != nil {
 		return err
 	}
 	for j := range m.Items {

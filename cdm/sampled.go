@@ -1,6 +1,7 @@
 package cdm
 
 import (
+	"context"
 	"hash/fnv"
 	"math"
 	"math/rand/v2"
@@ -149,13 +150,13 @@ const (
 	burnInSweeps, keptSweeps = 40, 600
 )
 
-func (f *fitter) fitBySampling(r responses) {
+func (f *fitter) fitBySampling(ctx context.Context, r responses) {
 	chains := make([]chain, len(r.rows))
 	for i, row := range r.rows {
 		chains[i] = newChain(row, len(f.model.Points))
 	}
 	mean := newSampledCounts(f.model)
-	for iteration := range freeIterations + averagedIterations {
+	for iteration := 0; iteration < freeIterations+averagedIterations && ctx.Err() == nil; iteration++ {
 		s := newSampler(f.model)
 		size := (len(chains) + samplingShards - 1) / samplingShards
 		shards := make([]counts, (len(chains)+size-1)/size)
@@ -219,10 +220,10 @@ func (n counts) blend(keep, gain float64, other counts) {
 }
 
 // diagnose fills a posterior for each row.
-func (s *sampler) diagnose(r responses, options Options, out *posteriors) {
+func (s *sampler) diagnose(ctx context.Context, r responses, options Options, out *posteriors) {
 	inRanges(len(r.rows), 16, func(from, to int) {
 		w, visited := s.newWalker(), map[State]struct{}{}
-		for i := from; i < to; i++ {
+		for i := from; i < to && ctx.Err() == nil; i++ {
 			c := newChain(r.rows[i], len(s.uses))
 			w.enter(&c, r.rows[i])
 			clear(visited)

@@ -32,5 +32,6 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newParseCommand(), newSimilarityCommand(), newDictionariesCommand())
 	root.AddCommand(newReportCommand(), newExampleCommand())
 	root.AddCommand(newOntologyCommand())
+	root.AddCommand(newDiagnoseCommand())
 	return root
 }

@@ -1,0 +1,95 @@
+package sheet
+
+import (
+	"io"
+	"slices"
+
+	"zhubi/cdm"
+	"zhubi/internal/exam"
+)
+
+var (
+	prerequisiteNames = names("prerequisite prerequisites 先修知识点 前置知识点 先决知识点 前驱知识点 先修 前置 先决条件 前提 先决属性 先修知識點 前置知識點")
+	linkedPointNames  = slices.Concat(names("knowledgepoint 后继知识点 后续知识点 后置知识点"), knowledgeNames, names("point attribute 属性 后继 后续"))
+)
+
+// ReadHierarchy reads prerequisite links and refuses a cycle. Points lists every point named, in order of first mention;
+// a row with no prerequisite names a point alone.
+func ReadHierarchy(name string, r io.Reader) (points []string, links []cdm.Link, problems []exam.Problem, err error) {
+	t, err := ReadTable(name, r, TableSpec{NoHeader: noHierarchyHeader, Rate: func(row Row) int {
+		return oneIf(rowHas(row, prerequisiteNames) && rowHas(row, linkedPointNames))
+	}})
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	columns, err := t.columnsOf(prerequisiteNames, linkedPointNames)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	var warn warnings
+	warn.add(t.Warnings...)
+	var list pointList
+	spelling := func(name string) string {
+		k := list.add(name)
+		return list.names[k]
+	}
+	for _, row := range t.Rows {
+		before, point := row.Cell(columns[0]), row.Cell(columns[1])
+		if err := t.CheckWidth(row, len(t.Header.Cells)); err != nil {
+			return nil, nil, nil, err
+		}
+		switch {
+		case (before == "" || point == "") && row.IsNote(min(columns[0], columns[1])):
+			warn.add(t.skipped(row))
+		case point == "":
+			return nil, nil, nil, noLinkedPoint.At(t.At(row, columns[1]))
+		case isNoValue(before) || before == "无":
+			spelling(point)
+		default:
+			links = append(links, cdm.Link{Prerequisite: spelling(before), Point: spelling(point)})
+		}
+	}
+	if _, err := cdm.NewHierarchy(list.names, links); err != nil {
+		return nil, nil, nil, exam.DiagnosisProblem(exam.Place{File: t.File, Sheet: t.Sheet}, err)
+	}
+	return list.names, links, warn.list(), nil
+}
+
+// readHierarchyOf keeps the part of a hierarchy that concerns the tested points, joining links that pass through others.
+func readHierarchyOf(tested []string, source Source, warn *warnings) (cdm.Hierarchy, error) {
+	named, links, problems, err := ReadHierarchy(source.Name, source.Reader)
+	if err != nil {
+		return cdm.Hierarchy{}, err
+	}
+	warn.add(problems...)
+	whole, err := cdm.NewHierarchy(named, links)
+	if err != nil {
+		return whole, err
+	}
+	place, spellings := exam.Place{File: source.Name}, map[string]string{}
+	for _, name := range tested {
+		spellings[pointKey(name)] = name
+	}
+	// inQ is each named point's spelling in the Q matrix, or empty.
+	inQ := make([]string, len(named))
+	for k, name := range named {
+		if inQ[k] = spellings[pointKey(name)]; inQ[k] == "" {
+			warn.add(pointNotTested.At(place, name))
+		}
+	}
+	var kept []cdm.Link
+	for k, point := range inQ {
+		if point == "" {
+			continue
+		}
+		for _, p := range whole.Ancestors(k) {
+			if inQ[p] != "" {
+				kept = append(kept, cdm.Link{Prerequisite: inQ[p], Point: point})
+			}
+		}
+	}
+	if stranger := slices.Index(inQ, ""); len(kept) == 0 && stranger >= 0 {
+		return whole, exam.DiagnosisProblem(place, &cdm.Error{Fault: cdm.UnknownPoint, Points: named[stranger : stranger+1]})
+	}
+	return cdm.NewHierarchy(tested, kept)
+}
