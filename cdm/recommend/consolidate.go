@@ -9,13 +9,15 @@ import (
 )
 
 const (
-	// Sure is the least share of the marks that a student must be expected to earn. Anything more doubtful is withheld.
-	Sure = 0.75
-	// EnoughPeers answers to an item end the search for covered students further away.
-	EnoughPeers = 20
-	// AbilityWeight is how many covered students the prediction from ability is worth.
-	AbilityWeight = 10.0
-	Floor         = 0.5
+	// sure is the share of the marks that a student must be expected to earn. Anything more doubtful is withheld,
+	// except that a student who would get nothing gets their one best item if it is likely.
+	sure, likely = 0.75, 2.0 / 3
+	// peerFloor withholds an item on which the covered students earned less, whatever the student's ability.
+	peerFloor = 0.5
+	// enoughPeers answers to an item end the search for covered students further away.
+	enoughPeers = 20
+	// abilityWeight is how many covered students the prediction from ability is worth.
+	abilityWeight = 30
 )
 
 // FewestAnswers is the least evidence that is quoted, or on which an unlabelled item is set.
@@ -119,7 +121,7 @@ func (c *consolidator) covered(state cdm.State) []tally {
 		nearer := slices.Clone(peers)
 		for _, lower := range ring {
 			for j, t := range c.byState[lower] {
-				if nearer[j].students < EnoughPeers {
+				if nearer[j].students < enoughPeers {
 					peers[j] = peers[j].plus(t)
 				}
 			}
@@ -144,23 +146,23 @@ func (c *consolidator) choose(student Student, earned []float64, peers []tally, 
 		for _, k := range item.Points {
 			merit *= student.Mastery[k]
 		}
-		if c.tried(j) && merit >= Sure {
+		if c.tried(j) && merit >= likely {
 			pick = judge(j, c.abilities.Predict(&ability, j)/item.MaxScore, peers[j])
 			merit = pick.Chance
-			if pick.Basis == Covered && pick.PeerShare < Floor {
-				continue
-			}
 		}
-		if merit >= Sure {
+		if merit >= likely && (pick.Basis != Covered || pick.PeerShare >= peerFloor) {
 			best.offer(pick, merit)
 		}
+	}
+	if doubtful := slices.IndexFunc(best.merits, func(merit float64) bool { return merit < sure }); doubtful >= 0 {
+		return best.picks[:max(doubtful, 1)]
 	}
 	return best.picks
 }
 
 // judge corrects the share expected from a student's ability by how far the covered students beat or missed theirs.
 func judge(item int, expected float64, peers tally) Pick {
-	pick := Pick{Item: item, Basis: Ability, Chance: min(1, expected+(peers.earned-peers.expected)/(float64(peers.students)+AbilityWeight))}
+	pick := Pick{Item: item, Basis: Ability, Chance: min(1, expected+(peers.earned-peers.expected)/(float64(peers.students)+abilityWeight))}
 	if peers.students >= FewestAnswers {
 		pick.Basis, pick.Peers, pick.PeerShare = Covered, peers.students, peers.earned/float64(peers.students)
 	}

@@ -121,14 +121,14 @@ func TestCoveringFindsWhatUnlabelledItemsNeed(t *testing.T) {
 
 func TestOnlyCoveredStudentsCountNearestFirst(t *testing.T) {
 	c := consolidator{items: make([]cdm.Item, 2), abilities: &irt.Model{}, byState: map[cdm.State]map[int]tally{
-		0b0111: {0: {students: EnoughPeers}, 1: {students: 1}},
+		0b0111: {0: {students: enoughPeers}, 1: {students: 1}},
 		0b0110: {0: {students: 100}, 1: {students: 2}},
 		0b0100: {1: {students: 4}},
 		0b0000: {1: {students: 100}},
 		0b1111: {1: {students: 100}},
 		0b1011: {1: {students: 100}},
 	}}
-	if got := c.covered(0b0111); got[0].students != EnoughPeers || got[1].students != 7 {
+	if got := c.covered(0b0111); got[0].students != enoughPeers || got[1].students != 7 {
 		t.Errorf("got %+v", got)
 	}
 }
