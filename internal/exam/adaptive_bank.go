@@ -1,0 +1,85 @@
+package exam
+
+import (
+	"zhubi/cdm"
+	"zhubi/grader"
+)
+
+// The assumed chances are on the poor side of real questions, so that a quiz asks a few too many rather than too few.
+const (
+	assumedSlip         = 0.2
+	assumedGuess        = 0.15
+	assumedChoiceGuess  = 0.25
+	assumedVerdictGuess = 0.5
+)
+
+var quizNoReference = ProblemKind{"quiz_no_reference", Wording{
+	"Left out, having no reference to mark an answer by: questions %s.", "第 %s 题没有参考答案，无法即时评分，未计入。"}}
+
+// DefaultQuizModel makes the model of a quiz whose questions have no past answers, from their knowledge points and types.
+// Questions are as [Paper.Questions] gives them. Of the syllabus, which may be empty, only the points that they test are
+// kept. Its error is a [Problem].
+func DefaultQuizModel(questions []Question, syllabus Syllabus) (*cdm.Model, []Note, error) {
+	if len(questions) > MaxBankQuestions {
+		return nil, nil, tooManyQuestions.At(Place{})
+	}
+	var usable []Question
+	var unlabelled, unmarkable []string
+	for _, q := range questions {
+		switch {
+		case len(q.KnowledgePoints) == 0:
+			unlabelled = append(unlabelled, q.ID)
+		case len(q.References) == 0:
+			unmarkable = append(unmarkable, q.ID)
+		default:
+			usable = append(usable, q)
+		}
+	}
+	if len(usable) == 0 {
+		return nil, nil, nothingToAsk.At(Place{})
+	}
+	x, err := syllabus.index(usable)
+	if err == nil {
+		x, err = x.among(x.pointsOf(usable...)).index(nil)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	model := &cdm.Model{Name: string(cdm.RPDINA), Points: x.names, Hierarchy: x.hierarchy, Items: make([]cdm.ItemModel, len(usable))}
+	for j, q := range usable {
+		if model.Items[j], err = assumedItem(q, x.pointsOf(q)); err != nil {
+			return nil, nil, err
+		}
+	}
+	if err := model.Validate(); err != nil {
+		return nil, nil, designProblem(err)
+	}
+	return model, noteOnNames(noteOnNames(nil, questionsUnlabelled, unlabelled), quizNoReference, unmarkable), nil
+}
+
+var nothingToAsk = ProblemKind{"no_quiz_questions", Wording{
+	"no question has both knowledge points and a reference, which an adaptive test needs", "自适应测验的题目须同时有知识点和参考答案，目前一道也没有"}}
+
+// assumedItem marks a choice right or wrong, and anything else in a step for each knowledge point, as far as its marks allow.
+func assumedItem(q Question, points []int) (cdm.ItemModel, error) {
+	rule, highestGuess := cdm.DINA, assumedGuess
+	switch q.Type {
+	case grader.SingleChoice:
+		highestGuess = assumedChoiceGuess
+	case grader.TrueFalse:
+		highestGuess = assumedVerdictGuess
+	case grader.MultipleChoice:
+	default:
+		rule = cdm.RPDINA
+	}
+	outline, err := outlineQuestion(q, points, rule)
+	if err != nil {
+		return outline, err
+	}
+	steps := min(len(points), len(outline.Scores)-1)
+	slip, guess := make([]float64, steps), make([]float64, steps)
+	for t := range steps {
+		slip[t], guess[t] = assumedSlip*float64(t+1)/float64(steps), highestGuess*float64(steps-t)/float64(steps)
+	}
+	return cdm.NewItemModel(rule, outline.Item, slip, guess)
+}

@@ -1,0 +1,91 @@
+package exam
+
+import (
+	"cmp"
+
+	"zhubi/cdm"
+	"zhubi/cdm/design"
+)
+
+// Blueprint is the shortest tests that can diagnose a syllabus. Items and states are lists of knowledge points.
+type Blueprint struct {
+	Points []string `json:"knowledge_points"`
+	// Reachability holds each point with all its prerequisites.
+	Reachability [][]string `json:"reachability"`
+	States       int        `json:"states"`
+	// AllowedStates runs from the empty state to the full one.
+	AllowedStates [][]string        `json:"allowed_states"`
+	Structured    []BlueprintMatrix `json:"structured"`
+	Notes         []Note            `json:"notes"`
+}
+
+// BlueprintMatrix is a structured simplest complete Q matrix, with unstructured ones of the same length.
+type BlueprintMatrix struct {
+	Items        [][]string   `json:"items"`
+	Unstructured [][][]string `json:"unstructured"`
+}
+
+// DesignOptions say how many matrices are wanted.
+type DesignOptions struct {
+	// Count is the most structured matrices, and the most unstructured ones for each. Zero means 3.
+	Count int
+	All   bool
+}
+
+// MaxDesignCount bounds [DesignOptions.Count].
+const MaxDesignCount = 20
+
+// DesignTest finds the simplest complete Q matrices, best first unless all are wanted. Its error is a [Problem].
+func DesignTest(syllabus Syllabus, options DesignOptions) (*Blueprint, error) {
+	if options.Count < 0 || options.Count > MaxDesignCount {
+		return nil, badDesignCount.At(Place{}, MaxDesignCount)
+	}
+	x, err := syllabus.index(nil)
+	if err != nil {
+		return nil, err
+	}
+	space, err := design.NewSpace(len(x.names), x.hierarchy)
+	if err != nil {
+		return nil, designProblem(err)
+	}
+	var designs []design.Design
+	proved := true
+	if !options.All {
+		designs, proved = space.Best(cmp.Or(options.Count, 3))
+	} else if designs, err = space.All(); err != nil {
+		return nil, designProblem(err)
+	}
+	b := &Blueprint{
+		Points: x.names, Reachability: namesOfStates(x.names, space.Reachability),
+		States: len(space.States), AllowedStates: namesOfStates(x.names, space.States),
+		Notes: []Note{noteOf(designSummary.At(Place{}, len(x.names), len(space.States), len(designs[0].Structured))), noteOf(simplestAmongColumns.At(Place{}))},
+	}
+	if !proved {
+		b.Notes = append(b.Notes, noteOf(maybeNotFewest.At(Place{})))
+	}
+	for _, d := range designs {
+		m := BlueprintMatrix{Items: namesOfStates(x.names, d.Structured), Unstructured: make([][][]string, len(d.Unstructured))}
+		for i, u := range d.Unstructured {
+			m.Unstructured[i] = namesOfStates(x.names, u)
+		}
+		b.Structured = append(b.Structured, m)
+	}
+	return b, nil
+}
+
+// OutlineQuestions turns the items of a blueprint into questions with one mark for each knowledge point.
+func OutlineQuestions(items [][]string) []Question {
+	questions := make([]Question, len(items))
+	for j, points := range items {
+		questions[j].KnowledgePoints, questions[j].MaxScore, questions[j].Step = points, float64(len(points)), 1
+	}
+	return questions
+}
+
+// DesignModels lists the models under which a paper can be checked, the default first.
+func DesignModels() (names []string) {
+	for _, rule := range cdm.Rules() {
+		names = append(names, string(rule))
+	}
+	return names
+}
