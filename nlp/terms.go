@@ -1,21 +1,29 @@
 package nlp
 
 import (
+	"math/bits"
 	"unicode"
 	"unicode/utf8"
 )
 
 // Terms is a set of words to find in text, such as an ontology's labels. It is read-only, and nil is empty.
 type Terms struct {
-	// prefixes holds every prefix of every term, by hash, and whether it is a whole term.
-	prefixes map[uint64]bool
-	// starts has a bit for each first character, which spares most positions the map.
+	// prefixes is an open hash table of every prefix of every term, which fills several times faster than a map.
+	// A slot has the prefix's hash above the bits used and wholeTerm.
+	prefixes []uint64
+	// starts has a bit for each first character, which spares most positions the table.
 	starts [1 << 10]uint64
 }
 
+const used, wholeTerm = 1, 2
+
 // NewTerms folds and indexes words. One-character words are left out: they would split the words that contain them.
 func NewTerms(words []string) *Terms {
-	terms := &Terms{prefixes: make(map[uint64]bool, 2*len(words))}
+	characters := 0
+	for _, word := range words {
+		characters += utf8.RuneCountInString(word)
+	}
+	terms := &Terms{prefixes: make([]uint64, 1<<bits.Len(uint(characters+characters/3)))}
 	for _, word := range words {
 		if word = Fold(word); utf8.RuneCountInString(word) < 2 {
 			continue
@@ -26,10 +34,20 @@ func NewTerms(words []string) *Terms {
 				terms.starts[uint16(r)>>6] |= 1 << (r & 63)
 			}
 			hash = extend(hash, r)
-			terms.prefixes[hash] = terms.prefixes[hash] || at+utf8.RuneLen(r) == len(word)
+			*terms.slot(hash) |= hash&^wholeTerm | used
 		}
+		*terms.slot(hash) |= wholeTerm
 	}
 	return terms
+}
+
+// slot returns the slot that holds a hash, or else the empty one where it belongs.
+func (t *Terms) slot(hash uint64) *uint64 {
+	for at := hash >> 2; ; at++ {
+		if slot := &t.prefixes[at&uint64(len(t.prefixes)-1)]; *slot == 0 || *slot>>2 == hash>>2 {
+			return slot
+		}
+	}
 }
 
 func extend(hash uint64, r rune) uint64 {
@@ -46,11 +64,11 @@ func (t *Terms) longest(runes []rune, at int) int {
 	hash := uint64(0)
 	for i := at; i < len(runes); i++ {
 		hash = extend(hash, lower(runes[i]))
-		whole, known := t.prefixes[hash]
-		if !known {
+		slot := *t.slot(hash)
+		if slot == 0 {
 			break
 		}
-		if whole && (i+1 == len(runes) || !isAlphanumeric(runes[i]) || !isAlphanumeric(runes[i+1])) {
+		if slot&wholeTerm != 0 && (i+1 == len(runes) || !isAlphanumeric(runes[i]) || !isAlphanumeric(runes[i+1])) {
 			end = i + 1
 		}
 	}

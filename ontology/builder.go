@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash"
-	"io"
 	"maps"
 	"net/url"
 	"slices"
@@ -23,11 +22,13 @@ type Builder struct {
 	unused map[string]string
 	digest hash.Hash
 	// blankScope keeps apart the blank nodes of different files.
-	blankScope string
-	ids        map[string]int32
-	terms      map[string]int32
-	predicates map[int32]*predicate
-	byIRI      map[string]*predicate
+	blankScope  string
+	ids         map[string]int32
+	terms       map[string]int32
+	predicates  map[int32]*predicate
+	byIRI       map[string]*predicate
+	lastSubject rdf.Term
+	lastNode    int32
 
 	// The rest waits for the end, when every property and class expression is known.
 	pending      []statement
@@ -71,8 +72,12 @@ func (b *Builder) AddText(text, name string) error {
 	if !isRDF {
 		return b.addTermList(text)
 	}
-	_, _ = io.Copy(b.digest, io.LimitReader(strings.NewReader(text), rdf.MaxExpandedBytes)) // in pieces, not as a second copy
-	b.blankScope = fmt.Sprintf("_:%d", len(b.pack.nodes)) + ":"
+	// In pieces, which spares a second copy of the text.
+	const piece = 32 << 10
+	for at := 0; at < len(text); at += piece {
+		b.digest.Write([]byte(text[at:min(at+piece, len(text))]))
+	}
+	b.blankScope = fmt.Sprintf("_:%d:", len(b.pack.nodes))
 	// The version keeps apart the relative IRIs of two files of one name.
 	skipped, err := syntax.Parse(text, "pack://"+b.version()+"/"+url.PathEscape(name), b.Add)
 	b.pack.skipped = append(b.pack.skipped, skipped...)
@@ -99,13 +104,17 @@ func (b *Builder) Add(t rdf.Triple) {
 	if p.settled && p.relation == Ignored {
 		return
 	}
-	s := statement{predicate: p, subject: b.node(t.Subject, mentioned), object: noNode}
+	// Statements about one subject mostly come together.
+	if t.Subject != b.lastSubject || t.Subject.Kind == rdf.Blank || t.Subject.Value == "" {
+		b.lastSubject, b.lastNode = t.Subject, b.node(t.Subject, mentioned)
+	}
+	s := statement{predicate: p, subject: b.lastNode, object: noNode}
 	if t.Object.Kind == rdf.Literal {
 		s.text, s.language = t.Object.Value, t.Object.Language
 	} else {
 		s.object = b.node(t.Object, mentioned)
 	}
-	if p.settled && !(p.labelNodes && s.object != noNode) {
+	if p.settled && !p.labelNodes {
 		b.apply(s)
 	} else {
 		b.pending = append(b.pending, s)
@@ -145,6 +154,8 @@ func (b *Builder) node(term rdf.Term, least role) int32 {
 	key := term.Value
 	if term.Kind == rdf.Blank {
 		key = b.blankScope + key
+	} else {
+		key = unescapeLetters(key)
 	}
 	id, known := b.ids[key]
 	if !known {
@@ -166,11 +177,10 @@ func (b *Builder) raise(id int32, least role) {
 
 func (b *Builder) apply(s statement) {
 	p := s.predicate
-	if p.uses++; p.uses == 1 || p.example.object == noNode && p.example.text == "" {
-		p.example = s
-	}
 	if b.pack.nodes[s.subject].role != machinery {
-		p.ofSubjects = true
+		if p.uses++; p.uses == 1 || p.example.object == noNode && p.example.text == "" {
+			p.example = s
+		}
 	}
 	switch {
 	case p.relation == Ignored:

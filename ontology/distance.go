@@ -1,6 +1,9 @@
 package ontology
 
-import "container/heap"
+import (
+	"container/heap"
+	"slices"
+)
 
 // Horizon is how many of the nearest concepts a Source measures the distance to. Any others count as unconnected,
 // which keeps its time and memory the same in an ontology of any size.
@@ -77,10 +80,11 @@ type arrival struct {
 	relation Relation
 }
 
-// nearest runs Dijkstra's search from start as far as the Horizon.
-func (o *Ontology) nearest(start Concept) map[Concept]arrival {
+// nearest runs Dijkstra's search from start as far as the Horizon, or until it has reached all of some targets.
+func (o *Ontology) nearest(start Concept, targets []Concept) map[Concept]arrival {
 	reached := map[Concept]arrival{}
 	queue := arrivals{{from: start, to: start}}
+	missing := len(targets)
 	for len(queue) > 0 && len(reached) < Horizon {
 		next := queue[0]
 		heap.Pop(&queue)
@@ -88,6 +92,11 @@ func (o *Ontology) nearest(start Concept) map[Concept]arrival {
 			continue
 		}
 		reached[next.to] = next
+		if slices.Contains(targets, next.to) {
+			if missing--; missing == 0 {
+				break
+			}
+		}
 		for _, e := range o.edges.row(next.to) {
 			if _, done := reached[e.to]; !done {
 				queue = append(queue, arrival{next.distance + e.length, next.to, e.to, e.relation})

@@ -95,7 +95,7 @@ func (o *Ontology) Synonyms(c Concept) []string {
 }
 
 // Roots returns the concepts from which Children and Parts reach all the others: those that are neither a kind nor a
-// part of anything, and one for each cycle that hangs from none of those.
+// part of anything, and then enough of those that hang from cycles.
 func (o *Ontology) Roots() (roots []Concept) {
 	reached := make([]bool, o.Len())
 	for _, inCycle := range []bool{false, true} {

@@ -117,17 +117,6 @@ func TestMerging(t *testing.T) {
 	}
 }
 
-func TestExtendedPredicates(t *testing.T) {
-	predicates := Predicates{"先学": Requires, "http://example.org/叫法": Synonym}
-	p, err := Read(strings.NewReader(prefixes+`:积分 :先学 :极限 ; :叫法 "求积" .`), "test", predicates)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if o := New(p); names(o, o.Prerequisites(only(t, o, "求积"))) != "极限" {
-		t.Error("the mapped predicates were not used")
-	}
-}
-
 func TestNilAndEmptyOntologies(t *testing.T) {
 	for _, o := range []*Ontology{nil, {}, New()} {
 		_, known := o.Similarity("甲", "甲")

@@ -2,7 +2,9 @@ package ontology
 
 import (
 	"net/url"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"zhubi/nlp/plaintext"
 	"zhubi/ontology/rdf"
@@ -123,6 +125,27 @@ func localName(iri string) string {
 		name, _ = plaintext.Decode([]byte(decoded)) // bytes that it cannot read are replaced
 	}
 	return name
+}
+
+// unescapeLetters decodes the percent escapes of characters beyond ASCII, which one tool writes and another does not.
+func unescapeLetters(iri string) string {
+	if strings.IndexByte(iri, '%') < 0 {
+		return iri
+	}
+	var plain []byte
+	for i := 0; i < len(iri); i++ {
+		c := iri[i]
+		if c == '%' && i+2 < len(iri) {
+			if code, err := strconv.ParseUint(iri[i+1:i+3], 16, 8); err == nil && code >= utf8.RuneSelf {
+				c, i = byte(code), i+2
+			}
+		}
+		plain = append(plain, c)
+	}
+	if !utf8.Valid(plain) {
+		return iri
+	}
+	return string(plain)
 }
 
 // inVocabulary reports whether an IRI belongs to RDF's own machinery, as owl:Thing does, and so to no subject.

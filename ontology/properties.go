@@ -19,10 +19,9 @@ type predicate struct {
 	standard bool
 	// labelNodes says that the objects are SKOS-XL labels.
 	labelNodes bool
-	// ofSubjects says that it describes more than the file's own header and properties.
-	ofSubjects bool
-	uses       int
-	example    statement
+	// uses leaves out statements about the file's own header and properties.
+	uses    int
+	example statement
 }
 
 // PredicateUse is a predicate or column of a pack, and what it was taken to mean.
@@ -119,7 +118,7 @@ func (b *Builder) reportPredicates() {
 	name := func(id int32) string { return cmp.Or(names[id], localName(b.pack.nodes[id].iri)) }
 	for _, p := range b.predicates {
 		n := b.pack.nodes[p.node]
-		if !p.ofSubjects || n.isBlank() {
+		if p.uses == 0 || n.isBlank() {
 			continue
 		}
 		object := p.example.text

@@ -28,10 +28,11 @@ type Step struct {
 // Similarity is the term similarity of the closest pair of concepts that a and b name, in [0, 1].
 // It reports false unless both are in the ontology. To compare one term with many, use From.
 func (o *Ontology) Similarity(a, b string) (float64, bool) {
-	if len(o.Lookup(b)) == 0 {
+	targets := o.Lookup(b)
+	if len(targets) == 0 {
 		return 0, false
 	}
-	return o.From(a).Similarity(b)
+	return o.source(o.Lookup(a), targets[:min(len(targets), maxSenses)]).Similarity(b)
 }
 
 // Path returns the shortest path behind Similarity(a, b): nothing for synonyms, or where there is none.
@@ -54,7 +55,10 @@ type sense struct {
 func (o *Ontology) From(term string) *Source { return o.FromConcepts(o.Lookup(term)...) }
 
 // FromConcepts prepares the concepts that one term may mean.
-func (o *Ontology) FromConcepts(concepts ...Concept) *Source {
+func (o *Ontology) FromConcepts(concepts ...Concept) *Source { return o.source(concepts, nil) }
+
+// source is good only for the targets, if there are any.
+func (o *Ontology) source(concepts, targets []Concept) *Source {
 	if o.Len() == 0 || len(concepts) == 0 {
 		return nil
 	}
@@ -65,7 +69,7 @@ func (o *Ontology) FromConcepts(concepts ...Concept) *Source {
 			ancestors[above] = true
 			return true
 		})
-		source.senses = append(source.senses, sense{c, o.nearest(c), ancestors})
+		source.senses = append(source.senses, sense{c, o.nearest(c, targets), ancestors})
 	}
 	return source
 }

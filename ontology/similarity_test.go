@@ -113,14 +113,6 @@ func TestLongChainStopsAtTheHorizon(t *testing.T) {
 	}
 }
 
-func BenchmarkLoad100000Concepts(b *testing.B) {
-	text := generated(100_000, 8)
-	b.ReportAllocs()
-	for b.Loop() {
-		New(pack(b, text))
-	}
-}
-
 func BenchmarkSourceIn100000Concepts(b *testing.B) {
 	o := New(pack(b, generated(100_000, 8)))
 	b.Run("prepare", func(b *testing.B) {

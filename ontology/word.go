@@ -5,10 +5,10 @@ import "zhubi/nlp/cilin"
 // WordSimilarity is the term similarity of two words if the ontology has both, and otherwise their
 // similarity in the thesaurus. Either may be nil.
 func WordSimilarity(o *Ontology, thesaurus *cilin.Thesaurus, a, b string) float64 {
-	if len(o.Lookup(b)) == 0 {
-		o = nil // spares the search from a
+	if similarity, bothTerms := o.Similarity(a, b); bothTerms {
+		return similarity
 	}
-	return NewWord(o, thesaurus, a).Similarity(b)
+	return thesaurus.Similarity(a, b)
 }
 
 // Word is a word prepared for comparison with many others. It is safe for concurrent use.

@@ -60,6 +60,8 @@ type resourceFlags struct {
 	cilin      string
 	ontologies []string
 	mapping    mappingFlag
+	// command, if set, is told what a pack skipped.
+	command *cobra.Command
 }
 
 func (f *resourceFlags) register(command *cobra.Command) {
@@ -68,6 +70,7 @@ func (f *resourceFlags) register(command *cobra.Command) {
 	command.Flags().StringArrayVar(&f.ontologies, "ontology", nil,
 		"ontology `file`, term list or spreadsheet, pack folder, or bundled pack ("+strings.Join(ontology.BundledNames(), ", ")+"); may be repeated")
 	f.mapping.register(command)
+	f.command = command
 }
 
 // mappingFlag is the value of --map.
@@ -100,6 +103,9 @@ func (f *resourceFlags) load() (resources, error) {
 		}
 		if err := exam.ValidateOntology(packs[i], source); err != nil {
 			return resources{}, err
+		}
+		if skipped := exam.SkippedProblems(packs[i].Skipped()); f.command != nil {
+			warn(f.command, skipped)
 		}
 	}
 	return resources{thesaurus, ontology.New(packs...)}, nil

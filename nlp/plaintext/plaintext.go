@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -34,11 +33,10 @@ func ReadBytes(r io.Reader, limit int64) ([]byte, error) {
 
 // Decode follows a byte-order mark, and otherwise reads UTF-8, or GB18030 where the bytes are not UTF-8.
 func Decode(data []byte) (string, error) {
-	unmarked := encoding.Nop
-	if !utf8.Valid(data) {
-		unmarked = simplifiedchinese.GB18030
+	if utf8.Valid(data) {
+		return strings.TrimPrefix(string(data), "\ufeff"), nil
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
+	text, _, err := transform.Bytes(unicode.BOMOverride(simplifiedchinese.GB18030.NewDecoder()), data)
 	return string(text), err
 }
 

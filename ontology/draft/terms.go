@@ -77,10 +77,12 @@ func classify(segmenter *nlp.Segmenter, token nlp.Token) word {
 		w.inTerm, w.canEnd = length > 1, length > 1
 	case nlp.Word:
 		entry := segmenter.Lookup(token.Text)
-		isNoun := strings.HasPrefix(entry.Tag, "n") || entry.Tag == "vn" || entry.Tag == "j" || entry.Tag == "l" || entry.Tag == "g"
+		// Subject words that were added to the dictionary have no tag, and long ones are often tagged as modifiers.
+		isNoun := entry.Tag == "n" || length > 1 && (strings.HasPrefix(entry.Tag, "n") || slices.Contains([]string{"", "vn", "j", "l"}, entry.Tag)) ||
+			length > 2 && entry.Tag == "b" || length > 1 && entry.Tag == "v" && entry.Frequency < rare/10
 		w.isRare = length > 1 && entry.Frequency < rare
 		if lexicon.Default().Class(token.Text)&(lexicon.Stop|lexicon.Light|lexicon.Negator) == 0 && !isLinkWord(token.Text) {
-			w.inTerm, w.canEnd = isNoun || entry.Tag == "b" || w.isRare && entry.Tag == "v", isNoun
+			w.inTerm, w.canEnd = isNoun || entry.Tag == "b", isNoun
 		}
 	}
 	return w
@@ -103,7 +105,8 @@ func (p *Paper) phrase(run []word) (pieces []piece) {
 		}
 		pieces = append(pieces, piece{text, true})
 		if technical := slices.ContainsFunc(run[:end], func(w word) bool { return w.isRare }); end > 1 || technical || run[0].Kind == nlp.Latin {
-			p.count(text, !technical || end == longestTerm)
+			extendsKnown := slices.ContainsFunc(run[:end], func(w word) bool { return w.Kind == nlp.Term })
+			p.count(text, !technical || end == longestTerm || extendsKnown)
 		}
 		run = run[end:]
 	}

@@ -83,7 +83,7 @@ func (p *Paper) Concepts() []Concept {
 		c := byName[name]
 		// A Chinese compound is a kind of its ending: 有功功率 of 功率.
 		for at := range name {
-			if head := name[at:]; at > 0 && c.Parents == nil && byName[head] != nil && utf8.RuneLen([]rune(head)[0]) > 1 {
+			if head := name[at:]; at > 0 && c.Parents == nil && byName[head] != nil && head[0] >= utf8.RuneSelf {
 				c.Parents = []string{head}
 			}
 		}

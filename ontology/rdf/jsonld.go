@@ -30,8 +30,8 @@ func readJSONLD(text, base string, emit func(Triple)) ([]Skipped, error) {
 		}
 		return nil, ErrorAt(text, offset, "the JSON is not well formed: "+err.Error())
 	}
-	p := &jsonLD{output: output{out: emit, place: func(problem string) error { return ErrorAt(text, 0, problem) }}}
-	nodes, err := p.expandDocument(document, base)
+	p := &jsonLD{base: base, output: output{out: emit, place: func(problem string) error { return ErrorAt(text, 0, problem) }}}
+	nodes, err := p.expandDocument(document)
 	if err != nil {
 		// The library knows no places, but often names the value at fault.
 		offset := 0
@@ -84,6 +84,7 @@ func checkJSONLimits(text string) error {
 
 type jsonLD struct {
 	output
+	base    string
 	skipped []Skipped
 }
 
@@ -93,7 +94,7 @@ func (p *jsonLD) LoadDocument(address string) (*ld.RemoteDocument, error) {
 	return &ld.RemoteDocument{DocumentURL: address, Document: map[string]any{"@context": map[string]any{}}}, nil
 }
 
-func (p *jsonLD) expandDocument(document any, base string) (nodes []any, err error) {
+func (p *jsonLD) expandDocument(document any) (nodes []any, err error) {
 	// The library asserts the types of values that it has not checked.
 	defer func() {
 		if recover() != nil {
@@ -103,7 +104,7 @@ func (p *jsonLD) expandDocument(document any, base string) (nodes []any, err err
 	if _, isAddress := document.(string); isAddress {
 		return nil, errors.New("expected an object or an array")
 	}
-	options := ld.NewJsonLdOptions(base)
+	options := ld.NewJsonLdOptions(p.base)
 	options.DocumentLoader = p
 	return ld.NewJsonLdProcessor().Expand(document, options)
 }
@@ -113,8 +114,11 @@ func (p *jsonLD) term(item any) Term {
 	object, _ := item.(map[string]any)
 	if value, isValue := object["@value"]; isValue {
 		datatype, _ := object["@type"].(string)
+		if datatype != "" && datatype != "@json" {
+			datatype = p.resolve(p.base, datatype)
+		}
 		language, _ := object["@language"].(string)
-		return jsonLiteral(value, languageTag(language), escapeIRI(datatype))
+		return jsonLiteral(value, languageTag(language), datatype)
 	}
 	if list, isList := object["@list"]; isList {
 		var items []Term
@@ -159,7 +163,7 @@ func (p *jsonLD) reference(id any) Term {
 	} else if !isNamed {
 		return p.newBlank()
 	}
-	return Term{Value: escapeIRI(name)}
+	return Term{Value: p.resolve(p.base, name)}
 }
 
 func jsonLiteral(value any, language, datatype string) Term {

@@ -3,6 +3,7 @@ package rdf
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -72,7 +73,7 @@ func TestDetect(t *testing.T) {
 
 // checkAnyText requires a syntax error, or triples that survive being written as N-Triples.
 func checkAnyText(t *testing.T, text string) {
-	for _, read := range []Reader{ReadTurtle, ReadNTriples} {
+	for _, read := range []Reader{ReadTurtle, ReadNTriples, RDFXML.read, OWLXML.read, JSONLD.read} {
 		triples, err := distinctTriples(read, text, "http://e/")
 		if err != nil {
 			if _, ok := errors.AsType[*SyntaxError](err); !ok {
@@ -81,24 +82,36 @@ func checkAnyText(t *testing.T, text string) {
 			continue
 		}
 		again, err := distinctTriples(ReadNTriples, lines(triples), "")
-		if utf8.ValidString(text) && (err != nil || !isomorphic(triples, again, map[Term]Term{})) {
+		if utf8.ValidString(text) && (err != nil || !slices.EqualFunc(triples, again, sameButForBlanks)) {
 			t.Fatalf("%q: written as %s, read back as %v (%v)", text, lines(triples), again, err)
 		}
 	}
 }
 
+func sameButForBlanks(a, b Triple) bool {
+	same := func(x, y Term) bool { return x == y || x.Kind == Blank && y.Kind == Blank }
+	return same(a.Subject, b.Subject) && a.Predicate == b.Predicate && same(a.Object, b.Object)
+}
+
+// TestDamagedDocuments is a short seeded fuzz: it cuts, overwrites and splices a sample of each syntax.
 func TestDamagedDocuments(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 5000 {
-		from := random.IntN(len(sample))
-		to := min(len(sample), from+random.IntN(4))
-		checkAnyText(t, sample[:from])
-		checkAnyText(t, sample[:from]+string(sample[random.IntN(len(sample))])+sample[to:])
+	for _, text := range []string{sample, rdfXMLSample, owlXMLSample, jsonSample} {
+		for range 500 {
+			from, source := random.IntN(len(text)), random.IntN(len(text))
+			to := min(len(text), from+random.IntN(4))
+			checkAnyText(t, text[:from])
+			checkAnyText(t, text[:from]+string(text[source])+text[to:])
+			checkAnyText(t, text[:from]+text[source:])
+		}
 	}
 }
 
 func FuzzReaders(f *testing.F) {
 	f.Add(sample)
 	f.Add(`<a:a> <a:b> "c\t"@en-GB . # d` + "\n_:a <a:b> _:c .")
+	for _, text := range samples() {
+		f.Add(text)
+	}
 	f.Fuzz(checkAnyText)
 }

@@ -71,7 +71,7 @@ func TestW3CSuites(t *testing.T) {
 		folder string
 		read   Reader
 		tests  int
-	}{{"rdf-turtle", ReadTurtle, 313}, {"rdf-n-triples", ReadNTriples, 70}} {
+	}{{"rdf-turtle", ReadTurtle, 313}, {"rdf-n-triples", ReadNTriples, 70}, {"rdf-xml", RDFXML.read, 166}} {
 		folder := sharedtest.Path(t, "w3c-rdf/"+suite.folder)
 		base := "https://w3c.github.io/rdf-tests/rdf/rdf11/" + suite.folder + "/"
 		manifest, err := readFile(t, ReadTurtle, filepath.Join(folder, "manifest.ttl"), "")
@@ -108,8 +108,13 @@ func TestW3CSuites(t *testing.T) {
 }
 
 func TestRealFilesHaveRdflibsTripleCounts(t *testing.T) {
-	for file, want := range map[string]int{"cs-vocabulary.ttl": 321, "hxa.nt": 1471, "geologic-time-skos.ttl": 12998} {
-		triples, err := readFile(t, ReadTurtle, sharedtest.Path(t, "ontologies/"+file), "http://example.org/")
+	detecting := func(text, base string, emit func(Triple)) error {
+		syntax, _ := Detect(text)
+		return syntax.read(text, base, emit)
+	}
+	for file, want := range map[string]int{"cs-vocabulary.ttl": 321, "hxa.nt": 1471, "geologic-time-skos.ttl": 12998, "calculus.owl": 575,
+		"python-course.owl": 242, "highschool-physics.owl": 123, "xiangshan-culture.owl": 10282, "cnschema-core.jsonld": 16555} {
+		triples, err := readFile(t, detecting, sharedtest.Path(t, "ontologies/"+file), "http://example.org/")
 		if err != nil || len(triples) != want {
 			t.Errorf("%s: %d triples, want %d (%v)", file, len(triples), want, err)
 		}
