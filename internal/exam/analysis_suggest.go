@@ -20,6 +20,8 @@ const (
 	minorTopic = 0.6
 	// questionsATopic is the fewest questions that the parts of a divided topic may have on average.
 	questionsATopic = 2
+	// broadTopic is the fewest questions for which a topic is divided.
+	broadTopic = 6
 )
 
 // mention is a concept that a question names.
@@ -45,7 +47,7 @@ func SuggestKnowledge(questions []Question, o *ontology.Ontology, segmenter *nlp
 		after := len(byUse(assignTopics(mentions, divided, nil)))
 		// A topic with one part in use keeps its name, unless it is all that there is.
 		parts := after - len(topics) + 1
-		divided[broad.topic] = len(topics) == 1 || parts > 1 && after <= MaxSuggested && broad.questions >= questionsATopic*parts
+		divided[broad.topic] = len(topics) == 1 || parts > 1 && after <= MaxSuggested && broad.questions >= max(broadTopic, questionsATopic*parts)
 	}
 	kept := map[ontology.Concept]bool{}
 	for rank, use := range byUse(assignTopics(mentions, divided, nil)) {

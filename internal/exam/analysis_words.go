@@ -27,6 +27,14 @@ func TypeText(t grader.Type) string {
 	}[t]
 }
 
+// KeyText words the alternatives for a blank, which a key separates by bars. Other text stays as it is.
+func KeyText(t grader.Type, text string) string {
+	if t != grader.FillBlank {
+		return text
+	}
+	return strings.ReplaceAll(text, "|", "／")
+}
+
 // StatusText names a status. To be absent from an optional question is not to have chosen it.
 func StatusText(status Status, optional bool) string {
 	if status == Absent && optional {

@@ -3,6 +3,7 @@ package exam
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -26,11 +27,15 @@ type MissedPoint struct {
 	Answers int `json:"answers"`
 	Missed  int `json:"missed"`
 	Partial int `json:"partial"`
+	// Lost is the share of the point's marks that those answers lost: its 失分率.
+	Lost float64 `json:"lost"`
 }
 
 // Confusion is one wrong thing that several students wrote in place of one right thing.
 type Confusion struct {
-	Item     int           `json:"item"`
+	Item int `json:"item"`
+	// Point is the scoring point on which they wrote it.
+	Point    string        `json:"point"`
 	Expected string        `json:"expected"`
 	Found    string        `json:"found"`
 	Reason   grader.Reason `json:"reason"`
@@ -47,9 +52,14 @@ func newErrorTally() *errorTally {
 	return &errorTally{map[MissedPoint]MissedPoint{}, map[Confusion]int{}, map[Confusion]int{}}
 }
 
-// add takes full marks to overrule the points: a teacher may have given them, or the scheme asks for only some points.
+// add blames the points for no more marks than the answer lost: a teacher may have given more than they earned, or the
+// scheme may ask for only some of them.
 func (t *errorTally) add(item int, score Score) {
-	lost := score.Score < score.MaxScore
+	lost, unearned := score.Score < score.MaxScore, 0.0
+	for _, point := range score.Points {
+		unearned += shortfall(point)
+	}
+	blame := min(1, max(0, score.MaxScore-score.Score)/max(unearned, tolerance))
 	var seen []Confusion
 	for _, point := range score.Points {
 		switch score.Type {
@@ -59,8 +69,9 @@ func (t *errorTally) add(item int, score Score) {
 				t.choices[Confusion{Item: item, Found: chosenLetters(point.Found)}]++
 			}
 		default:
-			t.addPoint(item, point, lost)
-			confusion := Confusion{Item: item, Expected: point.Expected, Found: strings.Clone(point.Found), Reason: point.Reason}
+			point.Text, point.Expected = KeyText(score.Type, point.Text), KeyText(score.Type, point.Expected)
+			t.addPoint(item, point, blame)
+			confusion := Confusion{Item: item, Point: point.Text, Expected: point.Expected, Found: strings.Clone(point.Found), Reason: point.Reason}
 			if lost && point.Reason.Contradicts() && point.Expected != "" && point.Found != "" &&
 				len(point.Found) <= longestConfusion && !slices.Contains(seen, confusion) {
 				seen = append(seen, confusion)
@@ -70,11 +81,20 @@ func (t *errorTally) add(item int, score Score) {
 	}
 }
 
-func (t *errorTally) addPoint(item int, point grader.Point, lost bool) {
+func shortfall(point grader.Point) float64 {
+	if point.Reason == grader.Surplus {
+		return 0
+	}
+	return max(0, point.Marks-point.Earned)
+}
+
+func (t *errorTally) addPoint(item int, point grader.Point, blame float64) {
 	key := MissedPoint{Item: item, Text: point.Text}
 	counts := cmp.Or(t.points[key], key)
 	counts.Answers++
-	if lost && point.Earned < point.Marks && point.Reason != grader.Surplus {
+	if lost := blame * shortfall(point); lost > 0 {
+		// Whole thousandths add up to the same in any order.
+		counts.Lost += math.Round(1000 * lost / point.Marks)
 		counts.Missed += count(point.Earned == 0)
 		counts.Partial += count(point.Earned > 0)
 	}
@@ -94,8 +114,11 @@ func chosenLetters(answer string) string {
 func (t *errorTally) report(stats *Statistics) {
 	points := slices.DeleteFunc(slices.Collect(maps.Values(t.points)), func(p MissedPoint) bool { return p.Missed+p.Partial == 0 })
 	slices.SortFunc(points, func(a, b MissedPoint) int {
-		return cmp.Or(cmp.Compare(b.Missed+b.Partial, a.Missed+a.Partial), cmp.Compare(b.Missed, a.Missed), cmp.Compare(a.Item, b.Item), cmp.Compare(a.Text, b.Text))
+		return cmp.Or(cmp.Compare(b.Lost, a.Lost), cmp.Compare(a.Item, b.Item), cmp.Compare(a.Text, b.Text))
 	})
+	for i := range points {
+		points[i].Lost /= 1000 * float64(points[i].Answers)
+	}
 	confusions := commonest(t.confusions)
 	stats.MissedPoints = slices.Clone(points[:min(len(points), listedErrors)])
 	stats.Confusions = slices.Clone(confusions[:min(len(confusions), listedErrors)])
@@ -113,7 +136,7 @@ func commonest(counts map[Confusion]int) []Confusion {
 		}
 	}
 	slices.SortFunc(list, func(a, b Confusion) int {
-		return cmp.Or(cmp.Compare(b.Students, a.Students), cmp.Compare(a.Item, b.Item),
+		return cmp.Or(cmp.Compare(b.Students, a.Students), cmp.Compare(a.Item, b.Item), cmp.Compare(a.Point, b.Point),
 			cmp.Compare(a.Expected, b.Expected), cmp.Compare(a.Found, b.Found), cmp.Compare(a.Reason, b.Reason))
 	})
 	return list

@@ -158,10 +158,10 @@ func TestCommonestErrors(t *testing.T) {
 		scores[2*i+1].Points = []grader.Point{{Text: "AB", Marks: 2, Reason: grader.WrongChoice, Expected: "AB", Found: chosen}}
 	}
 	stats := analysed(t, questions, scores, exam.AnalysisOptions{}).Overall
-	if want := []exam.MissedPoint{{Text: "电压降低", Answers: 4, Missed: 3}, {Text: "损耗增大", Answers: 4, Partial: 1}}; !slices.Equal(stats.MissedPoints, want) {
+	if want := []exam.MissedPoint{{Text: "电压降低", Answers: 4, Missed: 3, Lost: 0.75}, {Text: "损耗增大", Answers: 4, Partial: 1, Lost: 0.125}}; !slices.Equal(stats.MissedPoints, want) {
 		t.Errorf("missed points are %v, want %v", stats.MissedPoints, want)
 	}
-	if want := []exam.Confusion{{Expected: "降低", Found: "升高", Reason: grader.Reversed, Students: 2}}; !slices.Equal(stats.Confusions, want) {
+	if want := []exam.Confusion{{Point: "电压降低", Expected: "降低", Found: "升高", Reason: grader.Reversed, Students: 2}}; !slices.Equal(stats.Confusions, want) {
 		t.Errorf("confusions are %v, want %v", stats.Confusions, want)
 	}
 	if item := stats.Items[1]; item.WrongChoice != "AC" || item.WrongChoosers != 2 {

@@ -13,7 +13,7 @@ import (
 func functions() template.FuncMap {
 	return template.FuncMap{
 		"marks": exam.FormatMarks, "title": exam.QuestionTitle, "classTitle": exam.ClassTitle,
-		"typeText": exam.TypeText, "statusText": exam.StatusText, "level": exam.LevelOf,
+		"keyText": exam.KeyText, "typeText": exam.TypeText, "statusText": exam.StatusText, "level": exam.LevelOf,
 		"difficulty": exam.RateDifficulty, "discrimination": exam.RateDiscrimination, "reliability": exam.RateReliability,
 		"levelText": func(probability float64) string { return exam.LevelOf(probability).In(exam.Chinese) },
 		"reason":    func(point grader.Point) string { return exam.ReasonText(point, exam.Chinese) },

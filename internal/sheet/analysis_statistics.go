@@ -82,20 +82,20 @@ func (a analysisBook) items() analysisTable {
 }
 
 func (a analysisBook) missedPoints() analysisTable {
-	columns := append([]columnSpec{{"题号", 8}, {"得分点", 60}}, narrow("作答人数", "未得分", "部分得分", "失分人数比例")...)
+	columns := append([]columnSpec{{"题号", 8}, {"得分点", 60}}, narrow("作答人数", "未得分", "部分得分", "失分率")...)
 	return a.byClass("失分点", columns, func(s *exam.Statistics) (rows [][]any) {
 		for _, p := range s.MissedPoints {
-			rows = append(rows, []any{a.text(a.Items[p.Item].ID), p.Text, p.Answers, p.Missed, p.Partial, a.percent(new(float64(p.Missed+p.Partial) / float64(p.Answers)))})
+			rows = append(rows, []any{a.text(a.Items[p.Item].ID), p.Text, p.Answers, p.Missed, p.Partial, a.percent(&p.Lost)})
 		}
 		return rows
 	})
 }
 
 func (a analysisBook) confusions() analysisTable {
-	columns := []columnSpec{{"题号", 8}, {"应为", 26}, {"学生写成", 26}, {"类型", 20}, {"人数", 8}}
+	columns := []columnSpec{{"题号", 8}, {"得分点", 40}, {"应为", 26}, {"学生写成", 26}, {"类型", 20}, {"人数", 8}}
 	return a.byClass("常见混淆", columns, func(s *exam.Statistics) (rows [][]any) {
 		for _, c := range s.Confusions {
-			rows = append(rows, []any{a.text(a.Items[c.Item].ID), c.Expected, c.Found, c.Kind(a.Items[c.Item]), c.Students})
+			rows = append(rows, []any{a.text(a.Items[c.Item].ID), c.Point, c.Expected, c.Found, c.Kind(a.Items[c.Item]), c.Students})
 		}
 		return rows
 	})
