@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ import (
 type reportFlags struct {
 	examFlags
 	target, title string
+	model, bank   string
 	studentPages  bool
 }
 
@@ -41,6 +43,8 @@ func newReportCommand() *cobra.Command {
 	flags.register(command)
 	command.Flags().StringVar(&flags.target, "out", "", "`folder` to write into, or one .html, .xlsx or .json file")
 	command.Flags().StringVar(&flags.title, "title", "", "`name` of the exam in the report")
+	command.Flags().StringVar(&flags.model, "model", exam.ModelNames()[0], "`name` of the diagnosis model, as for diagnose")
+	command.Flags().StringVar(&flags.bank, "bank", "", "question `file` of practice to recommend, with knowledge_points")
 	command.Flags().BoolVar(&flags.studentPages, "student-pages", false, "also write each student's page as a file of its own, to hand out")
 	return command
 }
@@ -61,13 +65,26 @@ func (f *reportFlags) paths() ([]string, error) {
 	return []string{filepath.Join(folder, "report.xlsx"), filepath.Join(folder, "report.html")}, nil
 }
 
+func (f *reportFlags) loadBank() (*exam.PracticeBank, []exam.Problem, error) {
+	if f.bank == "" {
+		return nil, nil, nil
+	}
+	file, err := os.Open(f.bank)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer file.Close()
+	questions, warnings, err := sheet.ReadQuestions(f.bank, file)
+	return exam.NewPracticeBank(questions), warnings, err
+}
+
 func runReport(command *cobra.Command, flags *reportFlags) error {
 	paths, err := flags.paths()
 	if err != nil {
 		return err
 	}
 	for _, path := range paths {
-		if err := (&output{path: path}).spare(slices.Concat([]string{flags.questions, flags.answers, flags.cilin}, flags.ontologies)...); err != nil {
+		if err := (&output{path: path}).spare(slices.Concat([]string{flags.questions, flags.answers, flags.bank, flags.cilin}, flags.ontologies)...); err != nil {
 			return err
 		}
 	}
@@ -107,13 +124,18 @@ func newReportRun(command *cobra.Command, flags *reportFlags) (*reportRun, error
 	if err != nil {
 		return nil, err
 	}
+	bank, warnings, err := flags.loadBank()
+	if err != nil {
+		return nil, err
+	}
+	e.warnings = append(e.warnings, warnings...)
 	run := &reportRun{loadedExam: e, command: command, title: cmp.Or(flags.title, "考试"), sources: e.report(flags.method), answersOf: map[string][]int{}}
 	for i, answer := range e.answers {
 		run.answersOf[answer.Student.ID] = append(run.answersOf[answer.Student.ID], i)
 	}
 	options := exam.AnalysisOptions{
 		Sources:  exam.Sources{Method: flags.method, Thesaurus: run.sources.Thesaurus, Ontologies: run.sources.Ontologies},
-		Warnings: e.warnings, Ontology: e.ontology,
+		Warnings: e.warnings, Ontology: e.ontology, Model: flags.model, Bank: bank,
 	}
 	if e.ontology.Len() > 0 && !exam.NamesKnowledge(e.paper.Questions()) {
 		if options.Segmenter, err = nlp.NewSegmenter(); err != nil {

@@ -63,6 +63,12 @@ func (s *Summary) note(kind ProblemKind, args ...any) {
 	s.Notes = append(s.Notes, noteOf(kind.At(Place{}, args...)))
 }
 
+func (s *Summary) noteAll(problems []Problem) {
+	for _, problem := range problems {
+		s.Notes = append(s.Notes, noteOf(problem))
+	}
+}
+
 // Class returns one class's statistics, or nil.
 func (s *Summary) Class(name string) *Statistics {
 	if i := slices.IndexFunc(s.Classes, func(c Statistics) bool { return c.Class == name }); i >= 0 {

@@ -24,6 +24,9 @@ type AnalysisOptions struct {
 	// Ontology gives the prerequisites. With Segmenter, it also suggests knowledge points if no question names any.
 	Ontology  *ontology.Ontology
 	Segmenter *nlp.Segmenter
+	// Model is one of [ModelNames].
+	Model string
+	Bank  *PracticeBank
 }
 
 // Analyse describes a paper's scores, diagnoses each student and recommends practice. The questions are those of
@@ -55,6 +58,7 @@ func NewAnalyser(questions []Question, options AnalysisOptions) *Analyser {
 	for i, question := range questions {
 		a.itemAt[question.ID] = i
 	}
+	_, a.err = findModel(options.Model)
 	return a
 }
 
@@ -87,15 +91,14 @@ func (a *Analyser) student(student Student) *StudentAnalysis {
 	return &a.students[at]
 }
 
-// Finish returns the analysis; call it once. It fails only if the context has ended or a score was for another paper.
+// Finish returns the analysis; call it once. It fails if the context has ended, a score was for another paper, or
+// the model or the practice bank is unusable.
 func (a *Analyser) Finish(ctx context.Context) (*Analysis, error) {
 	if err := cmp.Or(ctx.Err(), a.err); err != nil {
 		return nil, err
 	}
 	analysis := &Analysis{Summary{Sources: a.options.Sources}, a.students}
-	for _, warning := range a.options.Warnings {
-		analysis.Notes = append(analysis.Notes, noteOf(warning))
-	}
+	analysis.noteAll(a.options.Warnings)
 	analysis.listItems(a.questions)
 	analysis.addUp()
 	analysis.mapKnowledge(a.questions, a.options.Ontology, a.options.Segmenter)

@@ -65,7 +65,7 @@ func (t *errorTally) add(item int, score Score) {
 		switch score.Type {
 		case grader.TrueFalse:
 		case grader.SingleChoice, grader.MultipleChoice:
-			if lost && point.Found != "" && len(point.Found) <= longestConfusion {
+			if lost && point.Reason.Contradicts() && point.Found != "" && len(point.Found) <= longestConfusion {
 				t.choices[Confusion{Item: item, Found: chosenLetters(point.Found)}]++
 			}
 		default:

@@ -87,10 +87,7 @@ func (p classPage) Tabs() []link {
 
 func first[T any](n int, list []T) []T { return list[:min(n, len(list))] }
 
-func (p classPage) Classes() []exam.Statistics { return first(listedClasses, p.Summary.Classes) }
-func (p classPage) MissedPoints() []exam.MissedPoint {
-	return first(listedErrors, p.Stats.MissedPoints)
-}
+func (p classPage) Classes() []exam.Statistics   { return first(listedClasses, p.Summary.Classes) }
 func (p classPage) Confusions() []exam.Confusion { return first(listedErrors, p.Stats.Confusions) }
 func (p classPage) Notes() []exam.Note           { return first(listedNotes, p.Summary.Notes) }
 func (p classPage) Thin() bool                   { return p.Stats.Totals.Students < thinEvidence }
@@ -113,6 +110,11 @@ func (p classPage) Pager() *pager {
 		pages.Next = p.Links.Page(pages.Page + 1)
 	}
 	return pages
+}
+
+// MissedPoints are chosen by the marks lost, but shown by the rate, which is the figure that a reader sees.
+func (p classPage) MissedPoints() []exam.MissedPoint {
+	return slices.SortedStableFunc(slices.Values(first(listedErrors, p.Stats.MissedPoints)), func(a, b exam.MissedPoint) int { return cmp.Compare(b.Lost, a.Lost) })
 }
 
 // leading returns the positions of the few entries that weigh the most, leaving out those that weigh nothing.

@@ -12,13 +12,14 @@ import (
 
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"marks": exam.FormatMarks, "title": exam.QuestionTitle, "classTitle": exam.ClassTitle,
+		"marks": func(marks float64) string { return exam.FormatMarks(math.Round(marks*1e6) / 1e6) },
+		"title": exam.QuestionTitle, "classTitle": exam.ClassTitle,
 		"keyText": exam.KeyText, "typeText": exam.TypeText, "statusText": exam.StatusText, "level": exam.LevelOf,
 		"difficulty": exam.RateDifficulty, "discrimination": exam.RateDiscrimination, "reliability": exam.RateReliability,
 		"levelText": func(probability float64) string { return exam.LevelOf(probability).In(exam.Chinese) },
 		"reason":    func(point grader.Point) string { return exam.ReasonText(point, exam.Chinese) },
-		"limits":    limits, "fixed": fixed, "percent": percent, "chance": chance, "shade": shade, "clip": clip,
-		"outcome": outcomeOf, "length": length, "join": strings.Join,
+		"limits":    limits, "fixed": fixed, "percent": percent, "chance": chance, "shade": shade, "clip": clip, "opening": opening,
+		"outcome": outcomeOf, "length": length, "join": strings.Join, "upper": strings.ToUpper,
 		"value": func(figure *float64) float64 { return *figure },
 		"add":   func(a, b int) int { return a + b },
 		"share": func(part, whole int) float64 { return float64(part) / float64(max(1, whole)) },
@@ -60,6 +61,12 @@ func shade(probability float64) string {
 
 // length is a share as an SVG length.
 func length(share float64) string { return fixed(1, 100*min(1, max(0, share))) + "%" }
+
+// opening is a question's first line, without the options below it.
+func opening(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return line
+}
 
 // clip puts a text on one line of at most so many characters.
 func clip(most int, text string) string {

@@ -11,15 +11,15 @@ type outcome int
 
 const (
 	plain outcome = iota
-	right
 	partly
+	right
 	wrong
 	pending
 )
 
 func outcomeOf(point grader.Point) outcome {
 	switch {
-	case point.Earned >= point.Marks && !point.Reason.Contradicts(), point.Earned >= point.Marks && point.Marks > 0, point.Reason == grader.Surplus:
+	case point.Marks > 0 && point.Earned >= point.Marks, point.Reason == grader.Matched, point.Reason == grader.Surplus:
 		return right
 	case point.Earned > 0:
 		return partly
@@ -29,11 +29,11 @@ func outcomeOf(point grader.Point) outcome {
 
 // Class is for the stylesheet.
 func (o outcome) Class() string {
-	return [...]string{"", "zb-right", "zb-partly", "zb-wrong", "zb-pending"}[o]
+	return [...]string{"", "zb-partly", "zb-right", "zb-wrong", "zb-pending"}[o]
 }
 
 // Sign says the same without colour.
-func (o outcome) Sign() string { return [...]string{"", "✓", "△", "×", "–"}[o] }
+func (o outcome) Sign() string { return [...]string{"", "△", "✓", "×", "–"}[o] }
 
 // piece is a stretch of an answer with one outcome.
 type piece struct {

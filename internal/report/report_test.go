@@ -13,6 +13,7 @@ import (
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
+	"zhubi/internal/sharedtest"
 )
 
 // markup goes into every text that a user supplies.
@@ -142,6 +143,16 @@ func TestEveryRuleOfTheStylesheetIsConfinedToTheFragments(t *testing.T) {
 	}
 }
 
+func TestAVerdictThatTheMarksBelieIsPointedOut(t *testing.T) {
+	a, scores := sitting(t, 4)
+	// This student has full marks.
+	view := StudentView{Summary: &a.Summary, Student: &a.Students[0], Scores: scores}
+	for probability, belied := range map[float64]bool{0.95: false, 0.05: true} {
+		view.Student.Mastery[0] = probability
+		wantAll(t, drawn(t, func(w io.Writer) error { return WriteStudent(w, view) }), belied, "与得分不符")
+	}
+}
+
 func TestOverlappingHighlights(t *testing.T) {
 	var got []string
 	for _, p := range highlight("𠮷甲乙丙丁", []grader.Point{
@@ -156,7 +167,7 @@ func TestOverlappingHighlights(t *testing.T) {
 }
 
 func TestHighlightsAddUpToTheAnswer(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	sharedtest.Check(t, func(t *rapid.T) {
 		text, whole := rapid.String().Draw(t, "text"), ""
 		var points []grader.Point
 		for _, ends := range rapid.SliceOf(rapid.SliceOfN(rapid.IntRange(-1, 12), 2, 2)).Draw(t, "spans") {

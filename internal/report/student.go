@@ -27,8 +27,8 @@ func WriteStudent(w io.Writer, view StudentView) error {
 		Title: view.Title, Back: view.Back, StudentAnalysis: view.Student,
 		Sources: s.Sources, FullMarks: s.FullMarks, Knowledge: s.Knowledge,
 	}
-	if s.Diagnosis != nil {
-		page.Inseparable = s.Diagnosis.Inseparable
+	if d := s.Diagnosis; d != nil {
+		page.Inseparable, page.BarelyMeasured, page.Thin = d.Inseparable, d.BarelyMeasured, d.Thin
 	}
 	page.Unscored, page.Unreviewed = view.Student.Pending()
 	scores := map[string]exam.Score{}
@@ -58,10 +58,24 @@ type studentPage struct {
 	FullMarks            float64
 	Knowledge            exam.Knowledge
 	Inseparable          [][]int
+	BarelyMeasured       []bool
+	Thin                 bool
 	Unscored, Unreviewed int
 	// Earned and Possible are marks by knowledge point.
 	Earned, Possible []float64
 	Answers          []answer
+}
+
+// The score rates from which a point does not look weak, and under which it does not look mastered.
+const (
+	soundRate = 0.7
+	poorRate  = 0.4
+)
+
+// Belied reports whether the marks on a knowledge point suggest the opposite of the model's verdict.
+func (p studentPage) Belied(point int) bool {
+	level, earned, possible := exam.LevelOf(p.Mastery[point]), p.Earned[point], p.Possible[point]
+	return possible > 0 && (level == exam.Weak && earned >= soundRate*possible || level == exam.Mastered && earned < poorRate*possible)
 }
 
 type answer struct {
@@ -88,8 +102,8 @@ func newAnswer(item exam.Item, mark exam.Mark, score exam.Score) answer {
 	}
 	var flags []string
 	for _, flag := range score.Flags {
-		// That flag would tell of a classmate's answer and mark.
-		if flag != grader.ConflictingMarks {
+		// The first would tell of a classmate's answer, and the second only repeats that the score awaits review.
+		if flag != grader.ConflictingMarks && flag != grader.LowConfidence {
 			flags = append(flags, exam.FlagText(flag, exam.Chinese))
 		}
 	}

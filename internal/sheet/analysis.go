@@ -139,9 +139,6 @@ func (a analysisBook) about() [][2]string {
 	} else {
 		rows = append(rows, [2]string{"掌握概率", fmt.Sprintf("由 %s 模型估计。不低于 %d%% 为已掌握（蓝色），不高于 %d%% 为未掌握（橙色），其间为不确定（灰色斜体）。",
 			a.Diagnosis.Model, exam.MasteredPercent, exam.WeakPercent)})
-		for _, group := range a.Diagnosis.Inseparable {
-			rows = append(rows, [2]string{"无法区分", "本卷不能把这些知识点分开判断：" + a.Knowledge.Names(group)})
-		}
 	}
 	for _, note := range a.Notes {
 		rows = append(rows, [2]string{"提示", note.Chinese})

@@ -60,7 +60,7 @@ func (a analysisBook) bands() analysisTable {
 
 func (a analysisBook) items() analysisTable {
 	columns := slices.Concat(narrow("题号", "题型"), []columnSpec{{"知识点", 24}}, narrow("满分", "已评人数", "平均分", "得分率", "难度", "难度评价",
-		"区分度", "区分度评价", "满分人数", "零分人数", "未作答", "待评分", "需复核", "常见错选", "错选人数", "猜对", "失误", "拟合"))
+		"区分度", "区分度评价", "满分人数", "零分人数", "未作答", "待评分", "需复核", "常见错选", "错选人数", "猜对", "失误", "拟合偏差", "拟合"))
 	return a.byClass("试题分析", columns, func(s *exam.Statistics) (rows [][]any) {
 		for i, stats := range s.Items {
 			item := a.Items[i]
@@ -73,7 +73,7 @@ func (a analysisBook) items() analysisTable {
 			}
 			if a.Diagnosis != nil && a.Diagnosis.Items[i] != nil {
 				fit := a.Diagnosis.Items[i]
-				row = append(row, a.percent(&fit.Guess), a.percent(&fit.Slip), fit.Rating.Chinese)
+				row = append(row, a.percent(fit.Guess), a.percent(fit.Slip), a.decimal(fit.Misfit), fit.Rating.Chinese)
 			}
 			rows = append(rows, row)
 		}

@@ -1,0 +1,121 @@
+package exam
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"zhubi/cdm"
+	"zhubi/cdm/recommend"
+	"zhubi/grader"
+)
+
+// Practice is an item recommended to a student.
+type Practice struct {
+	Kind   AdviceKind `json:"kind"`
+	ItemID string     `json:"item_id"`
+	Text   string     `json:"text,omitempty"`
+	// InPaper is set for a question of the paper itself, as opposed to one from the bank.
+	InPaper bool    `json:"in_paper,omitempty"`
+	Reason  Wording `json:"reason"`
+}
+
+// Purpose names the kind in Chinese.
+func (p Practice) Purpose() string { return p.Kind.In(Chinese) }
+
+// Title names the item in Chinese.
+func (p Practice) Title() string {
+	if p.InPaper {
+		return "本卷" + QuestionTitle(p.ItemID)
+	}
+	return "题库 " + p.ItemID
+}
+
+// PracticeBank holds items to recommend besides the paper's own.
+type PracticeBank struct {
+	// Data is as [AdviceOptions.Bank]: the items, and any past results on them.
+	cdm.Data
+	// Texts word the items, by id. An item with a question's id but another text is another item.
+	Texts map[string]string
+}
+
+// NewPracticeBank makes a bank of questions, with no results yet.
+func NewPracticeBank(questions []Question) *PracticeBank {
+	bank := &PracticeBank{Texts: map[string]string{}}
+	positions := map[string]int{}
+	for _, q := range questions {
+		item := cdm.Item{ID: q.ID, MaxScore: q.MaxScore, Subjective: q.Type == grader.Subjective}
+		for _, name := range q.KnowledgePoints {
+			if _, known := positions[name]; !known {
+				positions[name], bank.Points = len(bank.Points), append(bank.Points, name)
+			}
+			item.Points = append(item.Points, positions[name])
+		}
+		slices.Sort(item.Points)
+		item.Points = slices.Compact(item.Points)
+		bank.Items, bank.Texts[q.ID] = append(bank.Items, item), q.Text
+	}
+	return bank
+}
+
+// catalogue describes every item that can be recommended, by the id that it has in the returned bank or in the paper.
+func (s *Summary) catalogue(bank *PracticeBank) (map[string]Practice, *cdm.Data) {
+	items := map[string]Practice{}
+	for _, item := range s.Items {
+		items[item.ID] = Practice{ItemID: item.ID, Text: item.Text, InPaper: true}
+	}
+	if bank == nil {
+		return items, nil
+	}
+	data := bank.Data
+	data.Items = slices.Clone(data.Items)
+	for j, item := range data.Items {
+		practice := Practice{ItemID: item.ID, Text: bank.Texts[item.ID]}
+		if same := items[item.ID]; same.InPaper && (practice.Text == "" || practice.Text == same.Text) {
+			continue
+		} else if same.InPaper {
+			// Papers and banks alike are numbered from 1.
+			data.Items[j].ID = practice.Title()
+		}
+		items[data.Items[j].ID] = practice
+	}
+	return items, &data
+}
+
+var tooManyPointsToAdvise = ProblemKind{"too_many_points_to_advise", Wording{
+	"no practice is recommended, since there are more than %d knowledge points", "知识点超过 %d 个，没有推荐练习"}}
+
+func (a *Analysis) recommend(ctx context.Context, data cdm.Data, result *cdm.Result, students []*StudentAnalysis, bank *PracticeBank) error {
+	items, bankData := a.catalogue(bank)
+	advice, err := Advise(ctx, data, result, AdviceOptions{Bank: bankData})
+	if refusal, refused := errors.AsType[*cdm.Error](err); refused && refusal.Fault == cdm.TooManyPoints {
+		a.note(tooManyPointsToAdvise, recommend.MaxPoints)
+		return nil
+	} else if err != nil {
+		return DiagnosisProblem(Place{}, err)
+	}
+	a.noteAll(advice.Warnings)
+	for i, student := range students {
+		for _, name := range advice.Students[i].StudyFirst {
+			student.StudyFirst = append(student.StudyFirst, slices.Index(data.Points, name))
+		}
+		for _, r := range advice.Students[i].Recommendations {
+			if practice := items[r.ItemID]; r.Kind != Study {
+				practice.Kind, practice.Reason = r.Kind, ownReason(r.Reason)
+				student.Practice = append(student.Practice, practice)
+			}
+		}
+	}
+	return nil
+}
+
+// ownReason words a reason for the student's own page, which may not tell how classmates did.
+func ownReason(r Reason) Wording {
+	if r.Basis != recommend.Covered {
+		return Wording{r.Message(English), r.Message(Chinese)}
+	}
+	w := Wording{"suits what is already mastered; about %.0f%% of its marks are expected", "适合目前掌握的知识，预计得分率约 %.0f%%"}
+	chance := min(math.Round(100*r.Chance), 99)
+	return Wording{w.In(English, chance), w.In(Chinese, chance)}
+}

@@ -1,0 +1,88 @@
+package exam_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"zhubi/internal/exam"
+	"zhubi/internal/sharedtest"
+)
+
+// twoTopics has students who hold both topics, only the first, and neither, and then one who was absent.
+func twoTopics() ([]exam.Question, []exam.Score) {
+	questions := questionsOn("加法", "加法", "加法", "方程", "方程", "方程")
+	rows := slices.Repeat([][]float64{{1, 1, 1, 1, 1, 1}, {1, 1, 1, 0, 0, 0}, {0, 0, 0, 0, 0, 0}}, 12)
+	return questions, scoresFrom(questions, append(rows, slices.Repeat([]float64{absentMark}, 6)))
+}
+
+func TestMasteryAndPractice(t *testing.T) {
+	questions, scores := twoTopics()
+	// The bank is numbered from 1, as the paper is.
+	bank := questionsOn("方程", "加法")
+	bank[0].Text, bank[1].Text = "解方程", "求和"
+	a := analysed(t, questions, scores, exam.AnalysisOptions{
+		Ontology: ontologyOf(t, course("加法 方程", ":方程 d:requires :加法 .")), Bank: exam.NewPracticeBank(bank)})
+	if got := a.Overall.Knowledge; got[0].Mastered != 24 || got[0].Weak != 12 || got[1].Mastered != 12 || got[1].Weak != 24 {
+		t.Errorf("knowledge is %+v", got)
+	}
+	for student, want := range map[int][2]string{1: {"方程", "解方程"}, 2: {"加法", "求和"}} {
+		s := a.Students[student]
+		if p := s.Practice[0]; a.Knowledge.Names(s.StudyFirst) != want[0] || p.Text != want[1] || p.InPaper || p.Kind != exam.Remediate {
+			t.Errorf("student %d should study %s and do %s: %+v", student, want[0], want[1], s)
+		}
+	}
+	if absent := a.Students[36]; absent.Mastery != nil || absent.Practice != nil {
+		t.Errorf("the absent student has %+v", absent)
+	}
+}
+
+func TestPointsAlwaysTestedTogetherAreInseparable(t *testing.T) {
+	_, scores := twoTopics()
+	a := analysed(t, questionsOn("甲", "甲", "甲", "乙 丙", "乙 丙", "丙 乙"), scores, exam.AnalysisOptions{})
+	if want := [][]int{{1, 2}}; !reflect.DeepEqual(a.Diagnosis.Inseparable, want) {
+		t.Errorf("got %v, want %v", a.Diagnosis.Inseparable, want)
+	}
+}
+
+func TestWithoutKnowledgePointsTheRestStillComes(t *testing.T) {
+	a := analysedMarks(t, questionsWorth(2, 3, 5), workedMarks)
+	if a.Diagnosis != nil || a.NoDiagnosis.Code != "no_knowledge_points" || a.Overall.Totals == nil {
+		t.Errorf("got %+v", a.Summary)
+	}
+}
+
+func TestAnalysisRefusals(t *testing.T) {
+	questions, scores := twoTopics()
+	if _, err := exam.Analyse(t.Context(), questions[:1], slices.Values(scores), exam.AnalysisOptions{}); err == nil {
+		t.Error("scores for another paper were taken")
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := exam.Analyse(ctx, questions, slices.Values(scores[:5]), exam.AnalysisOptions{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("a stream cut short gave %v", err)
+	}
+}
+
+// JSON has no NaN or infinity, so this also shows that no figure is one.
+func TestAnyScoresGiveAnAnalysisThatSurvivesJSON(t *testing.T) {
+	sharedtest.Check(t, func(r *rapid.T) {
+		questions := questionsOn(rapid.SliceOfN(rapid.SampledFrom([]string{"", "甲", "乙", "乙 甲"}), 1, 4).Draw(r, "points")...)
+		questions[0].Optional = rapid.Bool().Draw(r, "optional")
+		row := rapid.SliceOfN(rapid.SampledFrom([]float64{0, 0.5, 1, unscoredMark, absentMark}), len(questions), len(questions))
+		a := analysedMarks(t, questions, rapid.SliceOfN(row, 0, 12).Draw(r, "marks"))
+		text, err := json.Marshal(a)
+		var read exam.Analysis
+		if err := errors.Join(err, json.Unmarshal(text, &read)); err != nil || !reflect.DeepEqual(&read, a) {
+			r.Fatalf("%+v came back as %+v (%v)", a, read, err)
+		}
+		if (a.Diagnosis == nil) == (a.NoDiagnosis == nil) {
+			r.Fatalf("diagnosis %v, and reason for none %v", a.Diagnosis, a.NoDiagnosis)
+		}
+	})
+}
