@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"zhubi/cdm"
+	"zhubi/cdm/irt"
 	"zhubi/internal/sharedtest"
 )
 
@@ -37,7 +38,7 @@ func TestIndexesMatchTheirDefinitions(t *testing.T) {
 				item, want, she := &b.items[j], map[Selection]float64{}, 0.0
 				for c, state := range b.states {
 					kl := stat.KullbackLeibler(item.Probabilities(b.states[floats.MaxIdx(w)]), item.Probabilities(state))
-					want[KL], want[PWKL] = want[KL]+kl, want[PWKL]+w[c]*kl
+					want[KL], want[PWKL] = want[KL]+kl/16, want[PWKL]+w[c]*kl
 					for d, other := range b.states {
 						want[MPWKL] += w[c] * w[d] * stat.KullbackLeibler(item.Probabilities(state), item.Probabilities(other))
 					}
@@ -58,6 +59,28 @@ func TestIndexesMatchTheirDefinitions(t *testing.T) {
 					t.Errorf("%s of item %d: got %v, want %v", rule, j, got, want[rule])
 				}
 			}
+		}
+	}
+}
+
+// Over a short reach δ, the integral tends to the Fisher information times δ³/3.
+func TestAbilityDivergenceAgreesWithFisherInformation(t *testing.T) {
+	item := irt.Item{Discrimination: 1.4, Thresholds: []float64{-0.5, 1}, Scores: []float64{0, 1, 2}}
+	if got, want := abilityDivergence(item, 0.3, 0.1), item.Information(0.3)*0.001/3; math.Abs(got/want-1) > 0.01 {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestPriorityTurnsToTheNeglectedPoint(t *testing.T) {
+	model := must(RandomBank{Points: 2, Items: 2, Low: 0.1, High: 0.1}.Model())
+	for j := 2; j < 10; j++ {
+		model.Items = append(model.Items, model.Items[j%2])
+		model.Items[j].ID = fmt.Sprint("copy", j)
+	}
+	for first := range 2 {
+		s := must(must(NewBank(model)).Start(Options{Selection: Priority, Stop: Length}, Response{first, 1}))
+		if j, _ := s.Next(Exposure{}); j%2 == first {
+			t.Errorf("item %d follows item %d, on the same point", j, first)
 		}
 	}
 }

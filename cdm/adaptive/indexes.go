@@ -26,8 +26,9 @@ func (s *Session) view() *view {
 		Session: s, estimate: floats.MaxIdx(s.posterior), ability: s.bank.ability.Ability(s.evidence).Mean,
 		weights: s.posterior, massOf: make([][]float64, len(s.bank.layouts)),
 	}
+	// A mean ranks items as the published sum does, and does not swamp the divergence of ability that is added to it.
 	if s.options.Selection == KL || s.options.Selection == WeightedKL {
-		v.weights = slices.Repeat([]float64{1}, len(s.posterior))
+		v.weights = slices.Repeat([]float64{1 / float64(len(s.posterior))}, len(s.posterior))
 	}
 	return v
 }

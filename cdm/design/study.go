@@ -159,3 +159,14 @@ func (c Condition) incomplete(random *rand.Rand) (m Matrix) {
 	}
 	return m
 }
+
+// Published returns the floors that the paper gives for the condition, or zeros where it gives none.
+func (c Condition) Published() Accuracy {
+	switch {
+	case c.Items == longTest && c.Study == 1 && c.High == 0.15:
+		return Accuracy{0.95, 0.99}
+	case c.Items == longTest && c.Study == 2:
+		return Accuracy{0.88, 0.97}
+	}
+	return Accuracy{}
+}

@@ -33,5 +33,6 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newReportCommand(), newExampleCommand())
 	root.AddCommand(newOntologyCommand())
 	root.AddCommand(newDiagnoseCommand())
+	root.AddCommand(newDesignCommand(), newSimulateCommand(), newClassifyCommand())
 	return root
 }

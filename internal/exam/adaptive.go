@@ -18,7 +18,7 @@ type Quiz struct {
 	assumed bool
 }
 
-// NewQuiz takes a model that was fitted to past scores, or else one from [DefaultQuizModel]. Its error is a [Problem].
+// NewQuiz takes a model from [FittedModel.QuizModel] or [DefaultQuizModel]. Its error is a [Problem].
 func NewQuiz(model *cdm.Model, options adaptive.Options) (*Quiz, error) {
 	bank, err := adaptive.NewBank(model)
 	if err != nil {

@@ -1,6 +1,8 @@
 package exam
 
 import (
+	"slices"
+
 	"zhubi/cdm"
 	"zhubi/grader"
 )
@@ -16,6 +18,17 @@ const (
 var quizNoReference = ProblemKind{"quiz_no_reference", Wording{
 	"Left out, having no reference to mark an answer by: questions %s.", "第 %s 题没有参考答案，无法即时评分，未计入。"}}
 
+var notAQuizModel = ProblemKind{"not_a_quiz_model", Wording{
+	"the model %s has no knowledge states, which an adaptive test needs; fit rp-dina instead", "%s 模型没有知识状态，不能用于自适应测验，请改用 rp-dina"}}
+
+// QuizModel returns what [NewQuiz] needs of a model that was fitted to past scores. Its error is a [Problem].
+func (m *FittedModel) QuizModel() (*cdm.Model, error) {
+	if model, overStates := m.diagnoser.(*cdm.Model); overStates {
+		return model, nil
+	}
+	return nil, notAQuizModel.At(Place{}, m.Name)
+}
+
 // DefaultQuizModel makes the model of a quiz whose questions have no past answers, from their knowledge points and types.
 // Questions are as [Paper.Questions] gives them. Of the syllabus, which may be empty, only the points that they test are
 // kept. Its error is a [Problem].
@@ -25,11 +38,13 @@ func DefaultQuizModel(questions []Question, syllabus Syllabus) (*cdm.Model, []No
 	}
 	var usable []Question
 	var unlabelled, unmarkable []string
+	// A bank without any reference is marked elsewhere, and its scores are passed in.
+	markedHere := slices.ContainsFunc(questions, func(q Question) bool { return len(q.References) > 0 })
 	for _, q := range questions {
 		switch {
 		case len(q.KnowledgePoints) == 0:
 			unlabelled = append(unlabelled, q.ID)
-		case len(q.References) == 0:
+		case markedHere && len(q.References) == 0:
 			unmarkable = append(unmarkable, q.ID)
 		default:
 			usable = append(usable, q)

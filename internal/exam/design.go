@@ -5,6 +5,7 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/cdm/design"
+	"zhubi/grader"
 )
 
 // Blueprint is the shortest tests that can diagnose a syllabus. Items and states are lists of knowledge points.
@@ -80,6 +81,15 @@ func OutlineQuestions(items [][]string) []Question {
 		questions[j].KnowledgePoints, questions[j].MaxScore, questions[j].Step = points, float64(len(points)), 1
 	}
 	return questions
+}
+
+// QuestionOfItem turns a row of a Q matrix into a question: a subjective one marked in half marks, or else right or wrong.
+func QuestionOfItem(item cdm.Item, points []string) Question {
+	q := Question{ID: item.ID, KnowledgePoints: namesAt(points, item.Points)}
+	if q.MaxScore, q.Step, q.Type = cmp.Or(item.MaxScore, 1), 0.5, grader.SingleChoice; item.Subjective {
+		q.Type = grader.Subjective
+	}
+	return q
 }
 
 // DesignModels lists the models under which a paper can be checked, the default first.

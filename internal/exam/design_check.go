@@ -1,7 +1,7 @@
 package exam
 
 import (
-	"cmp"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -146,8 +146,9 @@ type paperOutline struct {
 }
 
 func outlinePaper(questions []Question, syllabus Syllabus, model string) (*paperOutline, error) {
+	kind, _ := findModel(model) // an unknown model has no name, and so no rule
 	// The higher-order structure changes the population, not what an item can show.
-	o := &paperOutline{rule: cmp.Or(cdm.Rule(strings.TrimPrefix(strings.ToLower(model), "ho-")), cdm.RPDINA)}
+	o := &paperOutline{rule: cdm.Rule(strings.TrimPrefix(kind.name, "ho-"))}
 	if !slices.Contains(cdm.Rules(), o.rule) {
 		return nil, badDesignModel.At(Place{}, model, strings.Join(DesignModels(), ", "))
 	}
@@ -200,8 +201,9 @@ func outlineQuestion(q Question, points []int, rule cdm.Rule) (cdm.ItemModel, er
 		return cdm.ItemModel{}, badMaxScore.At(Place{}, q.ID)
 	}
 	item := design.Outline(rule, cdm.Item{ID: q.ID, MaxScore: q.MaxScore, Points: points}, 1)
-	if refusal, ok := item.Validate().(*cdm.Error); ok && refusal.Fault == cdm.TooManyItemPoints { //nolint:errorlint // never wrapped
-		return item, crowdedItem.At(Place{}, q.ID, cdm.MaxItemPoints)
+	// An outline has no parameters, so this is the only refusal that counts.
+	if refusal, ok := errors.AsType[*cdm.Error](item.Validate()); ok && refusal.Fault == cdm.TooManyItemPoints {
+		return item, designProblem(refusal)
 	}
 	if !rule.Graded() {
 		return item, nil

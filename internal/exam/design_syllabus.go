@@ -67,21 +67,18 @@ func WithKnowledge(questions []Question, o *ontology.Ontology, segmenter *nlp.Se
 	return questions, summary.Knowledge.Syllabus(), summary.Notes
 }
 
-// Among keeps some of the points, and follows links through the others.
-func (s Syllabus) Among(names []string) (Syllabus, error) {
-	all, err := s.index(nil)
+// Among keeps the named points and those of any questions, and follows links through the others.
+func (s Syllabus) Among(names []string, questions ...Question) (Syllabus, error) {
+	all, err := s.index(questions)
 	if err != nil {
 		return Syllabus{}, err
 	}
-	var kept []int
 	for _, name := range names {
-		k, known := all.places[pointKey(name)]
-		if !known {
+		if _, known := all.places[pointKey(name)]; !known {
 			return Syllabus{}, notInSyllabus.At(Place{}, name)
 		}
-		kept = append(kept, k)
 	}
-	return all.among(kept), nil
+	return all.among(all.pointsOf(append([]Question{{KnowledgePoints: names}}, questions...)...)), nil
 }
 
 // pointIndex numbers knowledge points.

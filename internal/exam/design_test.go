@@ -39,7 +39,7 @@ func TestCheckPaperUsesRealMarksAndTheModel(t *testing.T) {
 		{questionOn("1", grader.Subjective, 2, 1, "a b c"), "", 1},
 		{questionOn("1", grader.MultipleChoice, 4, 0.5, "a b c"), "", 1},
 		{questionOn("1", grader.SingleChoice, 4, 0.5, "a b c"), "", 1},
-		{questionOn("1", grader.Subjective, 3, 1, "a b c"), "ho-dina", 2},
+		{questionOn("1", grader.Subjective, 3, 1, "a b c"), "HO-DINA", 2},
 		{questionOn("1", grader.Subjective, 3, 1, "a b"), "", 1},
 	} {
 		check, err := CheckPaper([]Question{c.question}, chainSyllabus, c.model)
@@ -83,7 +83,7 @@ func TestSyllabusKeepsLinksThroughPointsLeftOut(t *testing.T) {
 	_, cycle := DesignTest(Syllabus{Links: []cdm.Link{{Prerequisite: "a", Point: "A"}}}, DesignOptions{})
 	_, empty := DesignTest(Syllabus{}, DesignOptions{})
 	_, model := CheckPaper(nil, chainSyllabus, "hocdf")
-	for code, err := range map[string]error{"not_in_syllabus": unknown, "prerequisite_cycle": cycle, "no_knowledge_points": empty, "bad_model": model} {
+	for code, err := range map[string]error{"not_in_syllabus": unknown, "hierarchy_cycle": cycle, "no_knowledge_points": empty, "bad_model": model} {
 		if problemCode(err) != code {
 			t.Errorf("got %v, want %s", err, code)
 		}

@@ -3,7 +3,6 @@ package exam
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"zhubi/cdm"
 	"zhubi/cdm/adaptive"
@@ -16,19 +15,17 @@ var (
 		"没有知识点。请提供知识点的先修关系，或填写试题的“知识点”一栏"}}
 	notInSyllabus = ProblemKind{"not_in_syllabus", Wording{
 		"%q is not among the knowledge points of the hierarchy or ontology; check its spelling", "先修关系或本体中没有知识点“%s”，请核对名称"}}
-	syllabusCycle = ProblemKind{"prerequisite_cycle", Wording{
-		"the prerequisites go round in a circle (%s); remove one of these links", "先修关系构成循环（%s），请删去其中一条"}}
 	tooLargeToDesign = ProblemKind{"too_many_states", Wording{
 		fmt.Sprintf("too many knowledge points: at most %d, with %d knowledge states, can be compared; take one chapter's points at a time", cdm.MaxPoints, design.MaxStates),
 		fmt.Sprintf("知识点太多：一次最多比较 %d 个知识点、%d 种知识状态。请分章节进行", cdm.MaxPoints, design.MaxStates)}}
 	tooManyMatrices = ProblemKind{"too_many_matrices", Wording{
 		"this hierarchy has too many simplest complete Q matrices to list; ask for the best few instead of all, or take fewer knowledge points",
 		"该层级的最简完备 Q 矩阵太多，无法全部列出。请只取较优的几个，或减少知识点"}}
-	badDesignCount = ProblemKind{"bad_count", Wording{"the number of matrices must be from 1 to %d", "方案个数必须在 1 到 %d 之间"}}
-	badDesignModel = ProblemKind{"bad_model", Wording{"a paper cannot be checked under the model %q; use one of %s", "无法按模型“%s”检查试卷，可选：%s"}}
-	crowdedItem    = ProblemKind{"too_many_item_points", Wording{
-		"question %q has more than the %d knowledge points that this model takes in one question; split it, or use rp-dina",
-		"第 %s 题的知识点超过该模型每题 %d 个的上限，请拆分，或改用 rp-dina"}}
+	tooLargeToClassify = ProblemKind{"too_many_states", Wording{
+		"the knowledge points allow more than the %.0f states that this model takes; add prerequisites, merge points, or diagnose with the default model",
+		"知识状态超过该模型 %.0f 种的上限。请补充先修关系、合并知识点，或改用默认模型诊断"}}
+	badDesignCount   = ProblemKind{"bad_count", Wording{"the number of matrices must be from 1 to %d", "方案个数必须在 1 到 %d 之间"}}
+	badDesignModel   = ProblemKind{"bad_model", Wording{"a paper cannot be checked under the model %q; use one of %s", "无法按模型“%s”检查试卷，可选：%s"}}
 	tooManyQuestions = ProblemKind{"too_many_questions", Wording{
 		"too many questions for so many knowledge points; take one chapter at a time", "相对于知识点数量，题目太多，请分章节进行"}}
 	badSimulation = ProblemKind{"bad_simulation", Wording{
@@ -80,16 +77,10 @@ func designProblem(err error) error {
 		return err
 	}
 	switch refusal.Fault {
-	case cdm.Cycle:
-		return syllabusCycle.At(Place{}, strings.Join(refusal.Points, " → "))
 	case cdm.TooManyPoints, cdm.TooManyStates:
 		return tooLargeToDesign.At(Place{})
 	case cdm.TooManyItems:
 		return tooManyQuestions.At(Place{})
-	case cdm.NoLabelledItems:
-		return nothingToDesign.At(Place{})
-	case cdm.RepeatedItem:
-		return repeatedQuestion.At(Place{}, refusal.Item)
 	}
-	return err
+	return DiagnosisProblem(Place{}, err)
 }
