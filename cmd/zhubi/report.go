@@ -129,7 +129,7 @@ func newReportRun(command *cobra.Command, flags *reportFlags) (*reportRun, error
 		return nil, err
 	}
 	e.warnings = append(e.warnings, warnings...)
-	run := &reportRun{loadedExam: e, command: command, title: cmp.Or(flags.title, "考试"), sources: e.report(flags.method), answersOf: map[string][]int{}}
+	run := &reportRun{loadedExam: e, command: command, title: cmp.Or(flags.title, "成绩与学情分析"), sources: e.report(flags.method), answersOf: map[string][]int{}}
 	for i, answer := range e.answers {
 		run.answersOf[answer.Student.ID] = append(run.answersOf[answer.Student.ID], i)
 	}
