@@ -22,7 +22,7 @@ type claim struct {
 	topicNamed bool
 	// negative claims deny something.
 	negative bool
-	// mixed claims affirm and deny the same word, in a condition and its consequence.
+	// mixed claims can be put with a denial or without: they affirm and deny one word, or say that something is zero.
 	mixed bool
 	// proportion claims (越…越…, 若…则…) stay true when both of their directions are reversed.
 	proportion bool
@@ -37,6 +37,8 @@ type claim struct {
 type slot struct {
 	key    int
 	weight float64
+	// given words may go unsaid: the question has them, or the claim chooses one of the question's options.
+	given  bool
 	denial denial
 	// word is its place in the claim's source.
 	word int
@@ -47,19 +49,23 @@ type slot struct {
 }
 
 // givenWeight is the share of its weight that a word keeps when the question gives it.
-var givenWeight = tune("given", 0.15)
+const givenWeight = 0.15
 
-func (v *vocabulary) newClaim(text string, item bool) *claim {
+// newClaim compiles a clause or a list item. answers says that it opens the reference, where a choice is made.
+func (v *vocabulary) newClaim(text string, item, answers bool) *claim {
 	p := v.grader.readString(text)
 	c := &claim{source: p, item: item, reach: len(p.clauses) - 1}
 	if item {
 		c.reach = p.items - 1
 	}
 	owner := -1
-	for _, found := range v.keyWords(p) {
+	words := v.keyWords(p)
+	chooses := answers && slices.ContainsFunc(words, func(w keyWord) bool { return slices.Contains(v.options, w.Text) })
+	for _, found := range words {
 		w, i := found.word, found.index
 		id := v.add(w)
 		k := &v.keys[id]
+		v.addWithNeighbours(id, p, i)
 		if at := slices.IndexFunc(c.slots, func(s slot) bool { return s.key == id }); at >= 0 && !k.polar {
 			// A word that is both affirmed and denied cannot show which way an answer leans.
 			if c.slots[at].repeated = true; c.slots[at].denial != w.denial {
@@ -68,7 +74,10 @@ func (v *vocabulary) newClaim(text string, item bool) *claim {
 			continue
 		}
 		s := slot{key: id, weight: k.weight, denial: w.denial, word: i, owner: -1}
-		if k.given {
+		if item && len(p.words) <= 3 && k.weight == lightWeight {
+			s.weight = letterWeight // 时间 is all that tells 时间成本 from 人力成本
+		}
+		if s.given = k.given || chooses && !slices.Contains(v.options, k.text); s.given {
 			s.weight *= givenWeight
 		}
 		if k.polar && owner >= 0 && i-c.slots[owner].word <= 3 && !p.has(i-1, i+2, "和", "与", "或", "及") {
@@ -76,9 +85,9 @@ func (v *vocabulary) newClaim(text string, item bool) *claim {
 		} else if !k.polar && w.weighty() {
 			owner = len(c.slots)
 		}
-		c.slots = append(c.slots, s)
+		c.slots, c.mixed = append(c.slots, s), c.mixed || k.isZero() && p.has(i-1, i, "为", "是", "等于")
 		c.negative = c.negative || w.denial != affirmed
-		c.novel = c.novel || !k.given && w.weighty()
+		c.novel = c.novel || !s.given && w.weighty()
 	}
 	c.proportion = strings.Count(text, "越") > 1 || p.has(0, len(p.words), "随", "随着", "若", "如果", "则", "时", "当")
 	c.total(v)

@@ -113,11 +113,16 @@ func (e *evidence) findForms(i, at int, forms []form) {
 			continue
 		case end > i+1 && (at > w.Start && stop < last.End || form.relation != same):
 			continue
-		case form.relation.opposes() && w.Kind == nlp.Term:
+		case w.Kind == nlp.Term && (form.relation.opposes() || e.vocabulary.keys[form.key].term && e.isRivalOf(form.key, w)):
 			continue
 		}
 		e.record(h)
 	}
+}
+
+// isRivalOf reports whether a term is a rival of a key that it contains, as 非周期分量 is of 周期分量.
+func (e *evidence) isRivalOf(key int, w *word) bool {
+	return slices.Contains(e.vocabulary.keys[key].rivalNames, w.Text)
 }
 
 // isInflected reports whether a two-character word is one character with a mark of degree or aspect: 较高, 大于, 少了.
@@ -137,13 +142,28 @@ func (e *evidence) findValues(i int) {
 		return
 	}
 	value, ok := valueOf(*w)
+	if w.Text == "没有" || w.Text == "无" {
+		for _, id := range v.values {
+			if v.keys[id].isZero() {
+				e.record(hit{key: id, first: i, end: i + 1, similarity: synonymCredit, relation: synonym})
+			}
+		}
+	}
 	if !ok {
 		return
 	}
 	for _, id := range v.values {
 		h := hit{key: id, first: i, end: i + 1, similarity: 1, denial: w.denial}
-		switch quantity.Compare(v.keys[id].value, value) {
+		relation := quantity.Equal
+		if w.Text != v.keys[id].text {
+			relation = quantity.Compare(v.keys[id].value, value)
+		}
+		switch relation {
 		case quantity.Equal:
+			// 0.25 rounds to 0.3, but a student who wrote it probably meant something else.
+			if v.keys[id].isRough() && quantity.Compare(value, v.keys[id].value) == quantity.Different {
+				h.relation, h.similarity = synonym, missingUnitCredit
+			}
 		case quantity.MissingUnit:
 			h.relation, h.similarity = synonym, missingUnitCredit
 		case quantity.WrongUnit:
@@ -157,7 +177,7 @@ func (e *evidence) findValues(i int) {
 	}
 }
 
-// missingUnitCredit is what the right number earns without its unit.
+// missingUnitCredit is what the right number earns without its unit, or when it is right only once rounded.
 const missingUnitCredit = 0.75
 
 // findMisspelt looks for a key typed with characters of the same sound, starting at word i or just before it.
@@ -186,9 +206,9 @@ func (e *evidence) findMisspelt(i int) {
 	}
 }
 
-var (
-	sharedCharacterCredit = tune("chars", 0.8)
-	sharedPower           = tune("charpow", 1.3)
+const (
+	sharedCharacterCredit = 0.8
+	sharedPower           = 1.3
 )
 
 // findSharedCharacters gives part credit where an item has some of a key's characters, as abbreviations and
@@ -225,7 +245,11 @@ func (e *evidence) findSharedCharacters(letters []*letter) {
 		for _, id := range touched {
 			t := tallies[id]
 			share := float64(bits.OnesCount32(t.mask)) / float64(len(keys[id].runes))
-			e.hits = append(e.hits, hit{id, t.first, t.end, sharedCharacterCredit * math.Pow(share, sharedPower), similar, e.words[t.first].denial, 0})
+			credit := sharedCharacterCredit * math.Pow(share, sharedPower)
+			if share == 1 && len(keys[id].runes) >= 4 {
+				credit = synonymCredit // a compound with something put into it: 生产的效率
+			}
+			e.hits = append(e.hits, hit{id, t.first, t.end, credit, similar, e.words[t.first].denial, 0})
 			tallies[id] = tally{}
 		}
 		touched = touched[:0]

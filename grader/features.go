@@ -6,12 +6,12 @@ import (
 )
 
 // The weights of an answer's traits, beside 1 for a character of a content word.
-var (
-	pairWeight     = tune("fpair", 0.7)
-	functionWeight = tune("ffunc", 0.6)
-	senseWeight    = tune("fsense", 0)
-	wordWeight     = tune("fword", 0)
-	deniedWeight   = tune("fdenied", 0.7)
+const (
+	// pairWeight is for two characters in a row, a whole word, or a denied one.
+	pairWeight     = 0.7
+	functionWeight = 0.6
+	// faultWeight is for contradicting a point, beside the share of full marks earned on it.
+	faultWeight = 0.2
 )
 
 // unguidedPrior is the score assumed for an answer to a question with no reference.
@@ -32,7 +32,7 @@ func (m *Marker) example(r reading) calibrate.Example {
 			continue
 		}
 		weight := 1.0
-		if !w.content() && w.Text != "比" {
+		if !w.content() {
 			weight = functionWeight
 		}
 		for _, r := range p.text.Runes[w.Start:w.End] {
@@ -41,17 +41,10 @@ func (m *Marker) example(r reading) calibrate.Example {
 			length, previous = length+1, r
 		}
 		if w.content() && w.denial != affirmed {
-			add(deniedWeight, '!', w.Text)
+			add(pairWeight, '!', w.Text)
 		}
-		if w.weighty() && wordWeight > 0 {
-			add(wordWeight, 'w', w.Text)
-		}
-		if w.weighty() && senseWeight > 0 {
-			sense := w.Text
-			for _, s := range m.grader.core.Synonyms(w.Text) {
-				sense = min(sense, s)
-			}
-			add(senseWeight, 's', sense)
+		if w.weighty() {
+			add(pairWeight, 'w', w.Text)
 		}
 	}
 	prior := unguidedPrior
@@ -62,7 +55,7 @@ func (m *Marker) example(r reading) calibrate.Example {
 	for _, point := range r.Points {
 		points = append(points, calibrate.Feature{ID: hashOf('p', point.Text), Weight: point.Earned / m.question.MaxScore})
 		if point.Reason.Contradicts() {
-			points = append(points, calibrate.Feature{ID: hashOf('f', point.Text), Weight: tune("ffault", 0.2)})
+			points = append(points, calibrate.Feature{ID: hashOf('f', point.Text), Weight: faultWeight})
 		}
 	}
 	return calibrate.NewExample(features, points, length, prior)

@@ -26,6 +26,20 @@ func (v *vocabulary) copiedClauses(p *passage) (copied []bool, all bool) {
 	return copied, count == len(p.clauses) && (asks || 5*length >= 3*len(question) && len(v.options) == 0)
 }
 
+// quotationLength is the fewest characters around a word that show it to be quoted from the question.
+const quotationLength = 4
+
+// inQuotation reports whether a hit stands in a phrase of the question, as 专业 does in an answer that opens 按专业化程度.
+func (e *evidence) inQuotation(h *hit) bool {
+	start, end := e.words[h.first].Start, e.words[h.end-1].End
+	for before := range quotationLength + 1 {
+		if from, to := start-before, end+quotationLength-before; from >= 0 && to <= len(e.text.Runes) && strings.Contains(e.vocabulary.questionText, string(e.text.Runes[from:to])) {
+			return true
+		}
+	}
+	return false
+}
+
 // The fewest words that can be keyword stuffing, and the fewest to a claim for which a reference is a real explanation.
 const (
 	fewestStuffed    = 4

@@ -44,7 +44,9 @@ func full(answer string) expectation { return expectation{answer, 10, 10, ""} }
 
 func between(low, high float64, answer string) expectation { return expectation{answer, low, high, ""} }
 
-func nothing[T Reason | Flag](why T, answer string) expectation { return expectation{answer, 0, 0, string(why)} }
+func nothing[T Reason | Flag](why T, answer string) expectation {
+	return expectation{answer, 0, 0, string(why)}
+}
 
 func costs[T Reason | Flag](why T, low, high float64, answer string) expectation {
 	return expectation{answer, low, high, string(why)}

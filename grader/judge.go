@@ -16,22 +16,29 @@ type finding struct {
 	unit       int
 	// misspelt is set when a required term was matched only by its sound.
 	misspelt bool
+	// verbatim is set when one of a point's claims is there word for word.
+	verbatim bool
 }
 
 // cell holds the best hit for one slot in one unit of the answer, and the best against it.
 type cell struct{ pro, con *hit }
 
 // How much a word counts when it is not in the clause that a claim is found in.
-var (
-	neighbourCredit = tune("adj", 0.85)
-	distantCredit   = tune("far", 0.55)
+const (
+	neighbourCredit = 0.85
+	distantCredit   = 0.7
+	// nextItemCredit is for a list item's word in the item beside it, as in 公路、铁路运输.
+	nextItemCredit = 0.4
 	// strayCredit is for a clause that seems to be about another topic or sub-question.
-	strayCredit = tune("stray", 0.6)
+	strayCredit = 0.6
 	// restatedCredit is for saying a word through its opposite: 不高 for 低.
 	restatedCredit = 0.85
 	// mirrorCredit is for denying of the other topic what the reference affirms of this one.
-	mirrorCredit = tune("mirror", 0.5)
+	mirrorCredit = 0.5
 )
+
+// plainerBy is how much more of a claim a contradiction must address than any agreement does.
+const plainerBy = 0.15
 
 // view is one claim's sight of an answer: a row of cells for each unit (clause or list item).
 type view struct {
@@ -71,6 +78,9 @@ func (v *view) look() (anchors []int) {
 		hits := v.hitsOf(slot.key)
 		for i := range hits {
 			h := &hits[i]
+			if v.claim.item && !v.claim.novel && v.inQuotation(h) || v.scope.taken(h.first, v.claim) {
+				continue
+			}
 			row := v.row(v.unitOf(h.first))
 			if !slices.ContainsFunc(row, func(c cell) bool { return c != cell{} }) {
 				anchors = append(anchors, h.first)
@@ -118,13 +128,13 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 		}
 		if clause := e.words[anchor].clause; !c.item && s.explained != nil {
 			// A clause that rightly states another claim is not a contradiction of this one.
-			if f.fault == "" && c.novel {
+			if f.fault == "" && (c.novel || c.negative) {
 				s.explained[clause] = max(s.explained[clause], local)
 			} else if f.fault != Hedged && s.explained[clause] >= min(addressed, 0.8) {
 				continue
 			}
 		}
-		if f.fault != "" && local > contradictionLocal {
+		if f.fault == Hedged || f.fault != "" && local > contradictionLocal && contradiction.fault != Hedged {
 			contradiction, contradictionLocal = f, local
 		} else if f.fault == "" {
 			if f.coverage > support.coverage || f.coverage == support.coverage && f.unit < support.unit {
@@ -135,13 +145,30 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 	}
 	switch {
 	case contradiction.fault == "":
-	case contradiction.fault == Hedged, contradictionLocal > supportLocal+tune("margin", 0.15):
+	case contradiction.fault == Hedged, contradictionLocal > supportLocal+plainerBy:
 		return contradiction
 	case contradiction.fault != Confused && supportLocal >= 0.8 && contradictionLocal >= 0.8 && v.saysBoth(support.unit, contradiction.unit):
 		contradiction.fault = Hedged
 		return contradiction
 	}
+	v.own(support)
 	return support
+}
+
+// own records the words that a claim was found in.
+func (v *view) own(support finding) {
+	s := v.scope
+	if _, judged := s.reached[v.claim]; s.owners == nil || judged {
+		return
+	}
+	s.reached[v.claim] = support.coverage
+	for _, c := range v.row(support.unit) {
+		for i := 0; c.pro != nil && i < c.pro.end-c.pro.first; i++ {
+			if owner := &s.owners[c.pro.first+i]; support.coverage > owner.coverage {
+				*owner = ownership{v.claim, support.coverage}
+			}
+		}
+	}
 }
 
 // assess judges a claim as if it stood in one unit. It also returns the share of the claim that the unit itself
@@ -163,17 +190,17 @@ func (v *view) assess(unit int) (f finding, local float64) {
 			f.misspelt = f.misspelt || h.relation == misspelt && (k.term || c.item && !k.given)
 		}
 		credit := here
-		if here < 1 && (row[s].con == nil || here > 0) {
+		if here < 1 && (row[s].con == nil || here > 0 || v.fillsOtherSlot(row, row[s].con)) {
 			credit = max(here, v.borrowed(unit, s))
 		}
 		// 大 says nothing without the thing that is 大.
-		if slot.owner >= 0 && !keys[c.slots[slot.owner].key].given {
-			credit *= min(1, tune("own", 0.1)+v.credits[slot.owner])
+		if slot.owner >= 0 && !c.slots[slot.owner].given {
+			credit *= min(1, 0.1+slices.Max(v.credits[max(slot.owner-1, 0):slot.owner+1]))
 		}
 		v.credits[s] = credit
 		local += k.weight * here / c.frame
 		f.coverage += slot.weight * credit / c.weight
-		if !k.given {
+		if !slot.given {
 			novel, novelWeight = novel+slot.weight*credit, novelWeight+slot.weight
 		}
 		if miss := slot.weight * (1 - credit); credit < 0.5 && miss > lacking {
@@ -183,7 +210,7 @@ func (v *view) assess(unit int) (f finding, local float64) {
 	if c.novel {
 		// The question's words count only in proportion to the new ones that come with them, and may go unsaid
 		// unless something else is said in their place.
-		f.coverage = min(f.coverage, tune("givencap", 1.3)*novel/c.weight)
+		f.coverage = min(f.coverage, 2*novel/c.weight)
 		if novel/novelWeight > max(f.coverage, 0.5) {
 			if _, _, strangers := v.wordsOf(unit); strangers == 0 {
 				f.coverage = novel / novelWeight
@@ -211,7 +238,7 @@ func (v *view) borrowed(unit, s int) float64 {
 		share := 1.0
 		if distance > c.reach {
 			if share = neighbourCredit; c.item {
-				share = tune("itemadj", 0.4)
+				share = nextItemCredit
 			}
 		}
 		for _, other := range [2]int{unit - distance, unit + distance} {

@@ -19,7 +19,9 @@ type keyWord struct {
 func (v *vocabulary) keyWords(p *passage) []keyWord {
 	g := v.grader
 	polar := func(text string) bool { return len(text) == len("大") && len(g.lexicon.Antonyms(text)) > 0 }
-	loose := func(w word) bool { return w.Kind == nlp.Word && w.End-w.Start == 1 && w.content() && !polar(w.Text) && !v.isGiven(w) }
+	loose := func(w word) bool {
+		return w.Kind == nlp.Word && w.End-w.Start == 1 && w.content() && !polar(w.Text) && !v.isGiven(w)
+	}
 	var words []keyWord
 	for i := 0; i < len(p.words); i++ {
 		w, index := p.words[i], i
@@ -78,7 +80,7 @@ func (v *vocabulary) shortForm(compound []rune) string {
 }
 
 // partCredit is what half of a compound earns, if no other key has that half.
-var partCredit = tune("part", 0.65)
+const partCredit = 0.8
 
 // addParts lets the telling half of a compound stand for it in part. It runs once every key is known.
 func (v *vocabulary) addParts() {
@@ -95,6 +97,22 @@ func (v *vocabulary) addParts() {
 			if runes := []rune(part); len(parts[id]) > 1 && uses[part] == 1 {
 				v.letter(runes[0]).starts = append(v.letter(runes[0]).starts, form{runes, id, similar, partCredit, 0})
 			}
+		}
+	}
+}
+
+// addWithNeighbours lets a one-character key be found beside its neighbour in the reference, however the answer is cut:
+// the segmenter gives 收|货人 in one sentence and 收货|人 in another.
+func (v *vocabulary) addWithNeighbours(id int, p *passage, i int) {
+	w := &p.words[i]
+	if w.Kind != nlp.Word || w.End-w.Start > 1 || len(v.keys[id].runes) > 1 {
+		return
+	}
+	for _, j := range [2]int{i - 1, i + 1} {
+		if j >= 0 && j < len(p.words) && p.words[j].content() && p.words[j].Kind == nlp.Word && (p.words[j].End == w.Start || p.words[j].Start == w.End) {
+			start := w.Start + min(j-i, 0)
+			pair := p.text.Runes[start : start+2]
+			v.letter(pair[0]).starts = append(v.letter(pair[0]).starts, form{pair, id, same, 1, 0})
 		}
 	}
 }

@@ -2,10 +2,7 @@ package grader
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"math"
-	"os"
 	"slices"
 
 	"zhubi/grader/calibrate"
@@ -54,13 +51,31 @@ func (m *Marker) WithMarks(given []Mark) *Marker {
 		marked = append(marked, calibrate.Marked{Example: examples[group], Score: total / float64(len(groups[group])), Count: len(groups[group])})
 	}
 	if marked != nil {
-		learnt.marks.model = calibrate.Fit(marked, m.guided())
+		learnt.marks.model = calibrate.Fit(marked, m.trust())
 	}
 	return &learnt
 }
 
 // guided reports whether the question has a reference.
 func (m *Marker) guided() bool { return m.key != nil || m.rubric != nil || m.references != nil }
+
+// The number of marks that the rules' scores are worth: many for a list, which teachers mark by counting, and few otherwise.
+const (
+	listTrust  = 40
+	proseTrust = 5
+)
+
+func (m *Marker) trust() float64 {
+	switch {
+	case m.rubric != nil && len(m.rubric.issues) == 0 && m.rubric.isList():
+		return listTrust
+	case m.rubric != nil:
+		return proseTrust
+	case m.guided():
+		return 1
+	}
+	return 0
+}
 
 // learnable reports whether a reading is of a subjective answer with words in it.
 func (r *reading) learnable() bool { return r.passage != nil && !r.empty }
@@ -83,11 +98,8 @@ func (m *Marker) adjust(r *reading) {
 			r.Flags, r.risk = append(r.Flags, ConflictingMarks), 0.5
 		}
 	case m.marks.model != nil && r.learnable():
-		p := m.marks.model.Predict(m.example(*r))
-		if os.Getenv("DUMP") != "" {
-			fmt.Fprintf(os.Stderr, "G\t%q\t%v\t%v\n", r.passage.text.Original, p.Debug, r.risk)
-		}
-		r.share, r.risk = p.Score, math.Erfc(0.3/p.Deviation/math.Sqrt2)
+		p := m.marks.model.Predict(m.example(*r), r.risk)
+		r.share, r.risk = p.Score, p.Risk
 		for _, n := range p.Nearest {
 			group := m.marks.groups[m.marks.fitted[n.Index]]
 			nearest = append(nearest, Neighbour{group[len(group)/2], hundredths(n.Similarity)})

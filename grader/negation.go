@@ -26,7 +26,7 @@ func (p *passage) markDenials(c *clause) {
 	state, scopeStart, filled, narrow := affirmed, 0, true, false
 	for i := c.first; i < c.end; i++ {
 		w := &p.words[i]
-		if filled && (narrow || p.endsScope(i, scopeStart)) {
+		if filled && (narrow || p.endsScope(i, scopeStart) || state == prevented && p.has(i, i+1, "和", "与", "及", "以及")) {
 			state, narrow = affirmed, false
 		}
 		w.denial = state

@@ -30,7 +30,7 @@ func (e *evidence) judgePoint(p *point, s *scope, except int) pointOutcome {
 			o.credit = o.coverage
 		case claims[0].item:
 			o.finding = e.judge(claims[0], s, except)
-			o.credit = ramp(o.coverage, tune("itemlo", 0.4), tune("itemhi", 0.9))
+			o.credit = ramp(o.coverage, 0.45, 0.9) // half of a term is another term
 		default:
 			o.finding, o.credit = e.judgeStatement(claims, s)
 		}
@@ -44,9 +44,13 @@ func (e *evidence) judgePoint(p *point, s *scope, except int) pointOutcome {
 // ramp rises from 0 at low to 1 at high.
 func ramp(x, low, high float64) float64 { return min(max((x-low)/(high-low), 0), 1) }
 
-// generous turns the share of an explanation that was stated into the share of its marks that teachers give.
-func generous(coverage float64) float64 {
-	return math.Pow(ramp(coverage, tune("lo", 0.05), tune("hi", 0.85)), tune("gamma", 0.6))
+// statementCredit turns the share of a statement that is there into the share of its marks. A few stray words earn
+// nothing, and a paraphrase need not have them all. Prose is marked more generously than points that the teacher divided.
+func statementCredit(coverage float64, style scheme.Style) float64 {
+	if style == scheme.Prose {
+		return math.Pow(ramp(coverage, 0.05, 0.85), 0.6)
+	}
+	return math.Pow(ramp(coverage, 0.15, 0.75), 0.85)
 }
 
 // judgeStatement judges a point's claims together. A contradicted claim costs more than its share, since it undoes the rest.
@@ -56,7 +60,7 @@ func (e *evidence) judgeStatement(claims []*claim, s *scope) (finding, float64) 
 	for _, c := range claims {
 		f, weight := e.judge(c, s, -1), math.Sqrt(c.weight)
 		total, covered = total+weight, covered+weight*f.coverage
-		merged.misspelt = merged.misspelt || f.misspelt
+		merged.misspelt, merged.verbatim = merged.misspelt || f.misspelt, merged.verbatim || f.coverage > 0.99
 		if f.fault != "" {
 			contradicted, fault = contradicted+weight, f
 			continue
@@ -75,13 +79,14 @@ func (e *evidence) judgeStatement(claims []*claim, s *scope) (finding, float64) 
 	merged.coverage = covered / total
 	if contradicted > 0 {
 		fault.coverage, fault.contradicted = merged.coverage, contradicted/total
-		return fault, generous(merged.coverage) * standing(fault.contradicted)
+		return fault, statementCredit(merged.coverage, s.style) * standing(fault.contradicted)
 	}
-	return merged, generous(merged.coverage)
+	return merged, statementCredit(merged.coverage, s.style)
 }
 
 // standing is the share of an explanation's credit that survives when a share of it is contradicted.
-func standing(contradicted float64) float64 { return max(0, 1-tune("undo", 2.5)*contradicted) }
+// Two fifths undo it all.
+func standing(contradicted float64) float64 { return max(0, 1-contradicted/0.4) }
 
 // longestGap is the most words between two claims' matches that are still highlighted as one stretch.
 const longestGap = 8

@@ -1,6 +1,36 @@
 package grader
 
-var reviewRisk = 0.25
+import (
+	"math"
+	"slices"
+	"strings"
 
-func (o outcome) risk(e *evidence, full float64) float64 { return e.novelty() }
-func paperRisk(share float64) float64                    { return 1 - share }
+	"zhubi/grader/scheme"
+)
+
+// reviewRisk is the chance of a large error above which a score needs review.
+const reviewRisk = 0.1
+
+// risk estimates the chance that a score given without marks is far from a teacher's. Lost marks are the danger: in an
+// explanation, or beside words that were not understood, they may be a paraphrase. It is a logistic regression on
+// teachers' marks.
+func (o outcome) risk(e *evidence, full float64) float64 {
+	unknown := 0.0
+	for i := range e.words {
+		if e.words[i].weighty() && !e.known[i] && !e.copied[e.words[i].clause] {
+			unknown++
+		}
+	}
+	lost, explanation := 1-o.earned/full, 1-o.listed/full
+	risk := 1 / (1 + math.Exp(3.4-lost*(2.6*unknown/(unknown+2)+3.2*explanation)))
+	// An answer that is right in places and contradicts the reference in others may only be putting it differently.
+	if o.earned > 0 && slices.ContainsFunc(o.points, func(p pointOutcome) bool {
+		return p.fault != "" && (p.point.Kind == scheme.Content && !p.point.wordings[0][0].item || strings.Contains(p.expected, "="))
+	}) {
+		return max(risk, 1.5*reviewRisk)
+	}
+	return risk
+}
+
+// paperRisk is the same chance for the paper's method, whose errors are nearly all low scores for right answers.
+func paperRisk(share float64) float64 { return (1 - share) * 0.8 }

@@ -29,6 +29,8 @@ type way struct {
 	scheme.Way
 	points []*point
 	topics topics
+	// keys are the words of the points' first wordings, verdicts apart.
+	keys []int
 }
 
 type point struct {
@@ -79,6 +81,13 @@ func (g *Grader) newRubric(q Question) *rubric {
 	return r
 }
 
+// isList reports whether every answer to the question is a list.
+func (r *rubric) isList() bool {
+	return !slices.ContainsFunc(slices.Concat(r.answers...), func(p *part) bool {
+		return slices.ContainsFunc(p.ways, func(w *way) bool { return w.Style != scheme.List })
+	})
+}
+
 func (v *vocabulary) schemeReader() scheme.Reader {
 	g := v.grader
 	return scheme.Reader{
@@ -115,7 +124,7 @@ func (v *vocabulary) newWay(read scheme.Way, reader scheme.Reader) *way {
 	for _, p := range read.Points {
 		compiled := &point{Point: p, label: p.String()}
 		for _, wording := range reader.Wordings(p) {
-			compiled.wordings = append(compiled.wordings, v.newClaims(wording, read.Style == scheme.List, p.Kind))
+			compiled.wordings = append(compiled.wordings, v.newClaims(wording, read.Style == scheme.List, p.Kind, len(w.points) == 0))
 		}
 		w.points, headings = append(w.points, compiled), append(headings, p.Heading)
 		for _, text := range scheme.Clauses(p.Text) {
@@ -124,9 +133,18 @@ func (v *vocabulary) newWay(read scheme.Way, reader scheme.Reader) *way {
 	}
 	if read.Style == scheme.List {
 		clauses = nil
-		v.sharpen(w.points, tune("sharplist", 1))
+		v.sharpen(w.points, 1)
 	} else {
-		v.sharpen(w.points, tune("sharp", 0.3))
+		v.sharpen(w.points, 0.3)
+	}
+	for _, p := range w.points {
+		for _, c := range p.wordings[0] {
+			for _, s := range c.slots {
+				if p.Kind != scheme.Verdict && !slices.Contains(w.keys, s.key) {
+					w.keys = append(w.keys, s.key)
+				}
+			}
+		}
 	}
 	w.topics = v.findTopics(headings, clauses)
 	w.assignTopics(v.grader)
@@ -134,21 +152,21 @@ func (v *vocabulary) newWay(read scheme.Way, reader scheme.Reader) *way {
 }
 
 // newClaims cuts a wording into claims. A clause that only repeats the question joins the next, whose subject it names.
-func (v *vocabulary) newClaims(wording string, item bool, kind scheme.Kind) []*claim {
+func (v *vocabulary) newClaims(wording string, item bool, kind scheme.Kind, opening bool) []*claim {
 	if item || kind != scheme.Content {
-		return []*claim{v.newClaim(wording, item)}
+		return []*claim{v.newClaim(wording, item, opening)}
 	}
 	var claims []*claim
 	pending := ""
 	for _, clause := range scheme.Clauses(wording) {
-		if c := v.newClaim(pending+clause, false); c.novel {
+		if c := v.newClaim(pending+clause, false, opening && claims == nil); c.novel || c.negative {
 			claims, pending = append(claims, c), ""
 		} else {
 			pending += clause + ","
 		}
 	}
 	if claims == nil {
-		return []*claim{v.newClaim(wording, false)}
+		return []*claim{v.newClaim(wording, false, opening)}
 	}
 	return claims
 }

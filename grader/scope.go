@@ -8,6 +8,7 @@ import (
 
 // scope says which clauses of an answer can speak to the points of one way.
 type scope struct {
+	style  scheme.Style
 	topics topics
 	about  []about
 	// part is the sub-question's number, and sections each clause's; 0 where unknown.
@@ -17,9 +18,30 @@ type scope struct {
 	open, openEnded bool
 	// explained holds, for each clause, the largest share of any claim that it rightly states.
 	explained []float64
+	// owners holds, for each word, the claim that made the best use of it; nil where claims may share words.
+	owners []ownership
+	// reached holds each claim's coverage when it was first judged.
+	reached map[*claim]float64
 	// results counts the values that the question asks for.
 	results int
 }
+
+type ownership struct {
+	claim    *claim
+	coverage float64
+}
+
+// taken reports whether a word does so much more for another claim that it is no evidence for this one.
+func (s *scope) taken(word int, c *claim) bool {
+	if s.owners == nil || s.owners[word].claim == c {
+		return false
+	}
+	reached, judged := s.reached[c]
+	return judged && reached < stated && s.owners[word].coverage >= max(stated, reached+0.15)
+}
+
+// stated is the coverage from which a claim is plainly in the answer.
+const stated = 0.65
 
 // about is what a clause is about.
 type about struct {

@@ -73,7 +73,10 @@ func (r *rubric) scoreParts(e *evidence, parts []*part) outcome {
 		for _, w := range p.ways {
 			s := base
 			s.part, s.topics, s.about, s.open = p.Number, w.topics, w.topics.trace(e.passage, about{}), w.Open
-			s.explained = make([]float64, len(e.clauses))
+			s.style, s.explained = w.Style, make([]float64, len(e.clauses))
+			if w.Style == scheme.Statements {
+				s.owners, s.reached = make([]ownership, len(e.words)), map[*claim]float64{}
+			}
 			if o := e.scoreWay(p, w, &s, rank, verdicts); o.better(best) {
 				best = o
 			}
@@ -129,9 +132,9 @@ func (e *evidence) scoreWay(p *part, w *way, s *scope, rank, count int) outcome 
 	if w.Style == scheme.List {
 		e.separateItems(o.points, s)
 	}
-	// Now that it is known what each clause explains, the contradictions are looked at again.
+	// Now that it is known what each clause explains, contradictions and faint matches are looked at again.
 	for i, judged := range o.points {
-		if judged.fault != "" && w.Style != scheme.List && judged.point.Kind != scheme.Verdict {
+		if (judged.fault != "" || s.owners != nil && judged.credit > 0 && judged.credit < 1) && w.Style != scheme.List && judged.point.Kind != scheme.Verdict {
 			o.points[i] = e.judgePoint(judged.point, s, -1)
 		}
 	}

@@ -3,6 +3,7 @@ package grader
 import (
 	"slices"
 
+	"zhubi/nlp"
 	"zhubi/nlp/lexicon"
 )
 
@@ -21,6 +22,9 @@ type stance struct {
 
 func (s *stance) restates(slot int) bool { return slot < 64 && s.restated&(1<<slot) != 0 }
 
+// faintDenialCredit is kept by a unit that shares a claim's words but not its denial, and seems to be about something else.
+const faintDenialCredit = 0.7
+
 // opposition is a wrong word in a slot's place.
 type opposition struct {
 	slot int
@@ -35,7 +39,7 @@ func (v *view) stance(unit int) stance {
 	}
 	var flips, substitutes []opposition
 	var addressed, frame, opposed, negatedStated, negatedTotal float64
-	answerDenial, needsEcho := affirmed, false
+	answerDenial, needsEcho, onlyGiven := affirmed, false, true
 	for i, slot := range c.slots {
 		h, k := v.standing(unit, i), &keys[slot.key]
 		if slot.denial != affirmed {
@@ -60,6 +64,7 @@ func (v *view) stance(unit int) stance {
 		}
 		if h.denial != affirmed && v.words[h.first].class&lexicon.Preventer == 0 && (v.words[h.first].weighty() || slot.denial != affirmed) && v.isFocus(h) {
 			answerDenial = h.denial
+			onlyGiven = onlyGiven && slot.given
 		}
 		if h.firm() && !k.given {
 			if other := v.hedge(h); other != nil {
@@ -77,10 +82,11 @@ func (v *view) stance(unit int) stance {
 	if s.fault == "" && len(flips)+len(substitutes) == 0 && !negation && swap == nil {
 		return s
 	}
+	needsEcho = needsEcho || negation && answerDenial != affirmed && onlyGiven && c.novel
 	if rest := c.frame - opposed; !v.sameSubject(unit, addressed, frame/max(rest, 1e-9), rest, needsEcho) {
 		s.fault = ""
 		if negation && len(flips) == 0 {
-			s.doubt = tune("doubt", 0.7)
+			s.doubt = faintDenialCredit
 		}
 		return s
 	}
@@ -214,28 +220,30 @@ func lessens(p *passage, first, end int) bool {
 func (v *view) sameSubject(unit int, addressed, frame, rest float64, needsEcho bool) bool {
 	own, fromQuestion, strangers := v.wordsOf(unit)
 	total := own + strangers
-	alone := total == 1 && strangers == 0 && (v.claim.item || len(v.clauses) <= 2)
+	alone := total == 1 && strangers == 0 && (v.claim.item || fromQuestion == 0) && (v.claim.item || len(v.clauses) <= 2)
 	switch {
 	case alone:
 		return true
 	case needsEcho:
 		return strangers+fromQuestion == 0 && (frame >= 0.8 || rest < 0.5) || strangers == 0 && frame > 0.99 && rest >= 1
 	case strangers == 0:
-		return addressed >= tune("addr0", 0.4) && (frame >= 0.3 || rest < 0.5)
+		return addressed >= 0.4 && (frame >= 0.3 || rest < 0.5)
 	}
-	return addressed >= tune("addr", 0.65) && frame >= tune("frame", 0.55) && rest >= 0.5 && strangers <= 2*own
+	return addressed >= 0.65 && frame >= 0.55 && rest >= 0.5 && strangers <= 2*own
 }
 
 // wordsOf counts a unit's weighty words: those that the claim accounts for, those that only the question does, and the rest.
 func (v *view) wordsOf(unit int) (own, fromQuestion, strangers int) {
 	first, end := v.bounds(unit)
 	for i := first; i < end; i++ {
-		covers := func(h *hit) bool { return h != nil && h.similarity >= 0.5 && (h.first <= i && i < h.end || v.words[h.first].Text == v.words[i].Text) }
+		covers := func(h *hit) bool {
+			return h != nil && h.similarity >= 0.5 && (h.first <= i && i < h.end || v.words[h.first].Text == v.words[i].Text)
+		}
 		switch {
 		case !v.words[i].weighty():
 		case slices.ContainsFunc(v.row(unit), func(c cell) bool { return covers(c.pro) || covers(c.con) }):
 			own++
-		case v.given[i]:
+		case v.given[i] || v.known[i] && v.words[i].Kind == nlp.Term:
 			fromQuestion++
 		default:
 			strangers++

@@ -64,6 +64,12 @@ func leadOf(p *passage) lead {
 // findTopics reads the topics from a way's headings, or else from the subjects of its clauses.
 func (v *vocabulary) findTopics(headings []string, clauses []*passage) topics {
 	names := distinct(headings)
+	// 原因 and 措施 head the parts of an answer, not things to be told apart.
+	if !slices.ContainsFunc(names, func(name string) bool {
+		return v.grader.lexicon.Class(name) == 0 || slices.ContainsFunc(v.grader.lexicon.Antonyms(name), func(other string) bool { return slices.Contains(names, other) })
+	}) {
+		names = nil
+	}
 	if len(names) < 2 {
 		leads := make([]lead, len(clauses))
 		for i, clause := range clauses {
@@ -179,11 +185,11 @@ func (v *vocabulary) parallel(a, b lead) (string, string) {
 	for m := 1; m <= len(a.words); m++ {
 		for n := 1; n <= len(b.words); n++ {
 			x, y, lastX, lastY := a.text(m), b.text(n), a.words[m-1], b.words[n-1]
-			if a.words[0].Text == b.words[0].Text || strings.Contains(x, y) || strings.Contains(y, x) || a.next[m-1] == "" || b.next[n-1] == "" || !g.isNominal(lastX) || !g.isNominal(lastY) {
+			if a.words[0].Text == b.words[0].Text || strings.Contains(x, y) || strings.Contains(y, x) || !g.isNominal(lastX) || !g.isNominal(lastY) {
 				continue
 			}
-			sameKind := len(x) > len("一") && len(y) > len("一") && a.lastRune(m) == b.lastRune(n) && max(len(x)-len(y), len(y)-len(x)) <= len("一") || g.areRivals(x, y)
-			sameVerb := a.next[m-1] == b.next[n-1] && a.next[m-1] != "的" && m == n && lastX.weighty() && lastY.weighty() && !g.isNominal(word{Token: nlp.Token{Text: a.next[m-1]}})
+			sameKind := (a.next[m-1] == "") == (b.next[n-1] == "") && len(x) > len("一") && len(y) > len("一") && a.lastRune(m) == b.lastRune(n) && max(len(x)-len(y), len(y)-len(x)) <= len("一") || g.areRivals(x, y)
+			sameVerb := a.next[m-1] == b.next[n-1] && a.next[m-1] != "的" && a.next[m-1] != "" && m == n && lastX.weighty() && lastY.weighty() && !g.isNominal(word{Token: nlp.Token{Text: a.next[m-1]}})
 			if sameKind || sameVerb {
 				return x, y
 			}

@@ -32,7 +32,7 @@ const (
 	hinted verdictStrength = iota + 1
 	// echoed verdicts repeat the claim, or deny it.
 	echoed
-	stated
+	outright
 )
 
 func (v *vocabulary) newVerdictReader(asks scheme.Asks) *verdictReader {
@@ -40,7 +40,7 @@ func (v *vocabulary) newVerdictReader(asks scheme.Asks) *verdictReader {
 	for _, question := range []string{"能不能", "可不可以", "会不会", "有没有", "是不是", "需不需要"} {
 		claim = strings.ReplaceAll(claim, question, "是否")
 	}
-	return &verdictReader{asks, asks.VerdictWords(), v.newClaim(claim, false)}
+	return &verdictReader{asks, asks.VerdictWords(), v.newClaim(claim, false, false)}
 }
 
 // isAbout reports whether a point is on a topic that the claim names.
@@ -101,13 +101,13 @@ func (r *verdictReader) readClause(e *evidence, t topics, c int, inClaim []bool,
 		}
 	}
 	if yes, ok := r.asks.Says(bare.String(), r.words); ok {
-		return verdict{yes, stated, c, false}, true
+		return verdict{yes, outright, c, false}, true
 	}
 	if r.offersBoth(bare.String()) {
-		return verdict{false, stated, c, true}, true
+		return verdict{false, outright, c, true}, true
 	}
 	if yes, ok := r.opensWithVerdict(e, c); ok {
-		return verdict{yes, stated, c, false}, true
+		return verdict{yes, outright, c, false}, true
 	}
 	if e.has(clause.first, clause.first+2, "若", "如果", "假如", "要", "若要", "想要", "当", "只有", "除非") {
 		return verdict{}, false
@@ -162,7 +162,7 @@ func judgeVerdict(e *evidence, p *point, s *scope, verdicts []verdict, rank, cou
 	}
 	verdicts = slices.DeleteFunc(verdicts, func(v verdict) bool { return v.strength < strongest })
 	placed := func(v verdict) bool { return s.sections != nil || c.topic != 0 && s.about[v.clause].topics != 0 }
-	if count > 1 && len(verdicts) > 1 && strongest == stated && !slices.ContainsFunc(verdicts, placed) {
+	if count > 1 && len(verdicts) > 1 && strongest == outright && !slices.ContainsFunc(verdicts, placed) {
 		verdicts = verdicts[min(rank, len(verdicts)):min(rank+1, len(verdicts))]
 	} else if slices.ContainsFunc(verdicts, placed) {
 		verdicts = slices.DeleteFunc(verdicts, func(v verdict) bool { return !placed(v) })
@@ -179,7 +179,7 @@ func judgeVerdict(e *evidence, p *point, s *scope, verdicts []verdict, rank, cou
 	switch {
 	case e.vocabulary.grader.without.Vetoes:
 		f.coverage = 1
-	case mixed && strongest == stated:
+	case mixed && strongest == outright:
 		f.fault, f.first = Hedged, e.clauses[verdicts[0].clause].first
 	case mixed && strongest == echoed:
 		f.coverage = 0.5

@@ -26,9 +26,18 @@ type key struct {
 	// incidental words are common little ones of place and order (上, 后, 出), which do many jobs.
 	incidental bool
 	// rivals counts the things that could be mistaken for this one.
-	rivals  int
-	value   quantity.Value
-	isValue bool
+	rivals     int
+	rivalNames []string
+	value      quantity.Value
+	isValue    bool
+}
+
+// isZero reports whether the key is a quantity of nothing, which 没有 says too.
+func (k *key) isZero() bool { return k.text == "零" || k.text == "0" }
+
+// isRough reports whether the key is a decimal with one significant digit.
+func (k *key) isRough() bool {
+	return strings.Contains(k.text, ".") && len(strings.Trim(strings.TrimFunc(k.text, func(r rune) bool { return r < '0' || r > '9' }), "0.")) == 1
 }
 
 // relation is how a stretch of an answer stands to a key.
@@ -63,9 +72,10 @@ type vocabulary struct {
 	grader       *Grader
 	question     *passage
 	questionText string
-	// givenText is the question as one string, without the options of a choice between A and B.
+	// givenText is questionText in lower case.
 	givenText string
-	options   []string
+	// options are the pairs of words between which the question offers a choice.
+	options []string
 	// asking holds the question's clauses that ask or instruct.
 	asking  [][]rune
 	keys    []key
@@ -94,35 +104,44 @@ func (g *Grader) newVocabulary(question string) *vocabulary {
 		}
 	}
 	for i, w := range v.question.words {
-		if w.Text != "还是" {
-			continue
-		}
-		for _, step := range []int{-1, 1} {
-			for at := i + step; at >= 0 && at < len(v.question.words); at += step {
-				if option := v.question.words[at]; option.weighty() && strings.Count(v.givenText, option.Text) == 1 {
-					v.options, v.givenText = append(v.options, option.Text), strings.Replace(v.givenText, option.Text, " ", 1)
-					break
-				}
-			}
+		if w.Text == "还是" {
+			v.options = append(v.options, v.question.optionsAround(i)...)
 		}
 	}
 	return v
 }
 
+// optionsAround returns the nearest word on each side of 还是 that the other side lacks: 甲 and 乙 in 甲大还是乙大.
+func (p *passage) optionsAround(at int) []string {
+	// The first option may stand in the clause before.
+	first, end := p.clauses[p.words[max(at-1, 0)].clause].first, p.clauses[p.words[at].clause].end
+	before, after := at-1, at+1
+	for before >= first && (!p.words[before].weighty() || p.has(at, end, p.words[before].Text)) {
+		before--
+	}
+	for after < end && (!p.words[after].weighty() || p.has(first, at, p.words[after].Text)) {
+		after++
+	}
+	if before < first || after >= end {
+		return nil
+	}
+	return []string{p.words[before].Text, p.words[after].Text}
+}
+
 // The weights of kinds of word, beside about 1 for an uncommon one.
-var (
-	termWeight   = tune("term", 1.3)
-	letterWeight = tune("letter", 0.5)
-	lightWeight  = tune("light", 0.25)
+const (
+	termWeight   = 1.3
+	letterWeight = 0.7
+	lightWeight  = 0.5
 )
 
 func (v *vocabulary) weigh(w word) float64 {
 	switch {
 	case w.Kind == nlp.Term || w.Kind == nlp.Quantity:
 		return termWeight
-	case w.class&lexicon.Light != 0 && strings.HasPrefix(v.grader.segmenter.Lookup(w.Text).Tag, "v"):
+	case w.class&lexicon.Preventer != 0 || w.class&lexicon.Light != 0 && strings.HasPrefix(v.grader.segmenter.Lookup(w.Text).Tag, "v"):
 		return lightWeight / 3
-	case w.class&(lexicon.Light|lexicon.Preventer) != 0:
+	case w.class&lexicon.Light != 0:
 		return lightWeight
 	case w.End-w.Start == 1 && len(v.grader.lexicon.Antonyms(w.Text)) == 0:
 		return letterWeight
@@ -177,10 +196,10 @@ func (v *vocabulary) add(w word) int {
 }
 
 // How much of a key's credit its substitutes earn.
-var (
-	synonymCredit  = tune("syn", 0.95)
-	narrowerCredit = tune("narrow", 0.7)
-	nearCredit     = tune("near", 0.5)
+const (
+	synonymCredit  = 0.95
+	narrowerCredit = 0.7
+	nearCredit     = 0.35
 )
 
 // scales are the adjectives of much and of little, which students use for one another: 开销低 for 开销小.
@@ -203,7 +222,7 @@ func (v *vocabulary) addForms(id int) {
 	}
 	addRival := func(names ...string) {
 		if add(names, rival, 1, k.rivals) {
-			k.rivals++
+			k.rivals, k.rivalNames = k.rivals+1, append(k.rivalNames, names...)
 		}
 	}
 	add([]string{strings.ToLower(k.text)}, same, 1, 0)

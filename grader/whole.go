@@ -2,12 +2,25 @@ package grader
 
 import (
 	"math"
+	"slices"
 
 	"zhubi/grader/scheme"
 )
 
-// markAsWhole credits undivided prose as teachers do: by how much of it is there overall, since one reference says more
-// than a good answer needs. When only a verdict or a value was asked for, getting it right implies the rest.
+// How teachers mark undivided prose. These four were fitted to their marks; docs/accuracy.md says how.
+const (
+	// enoughCoverage is the share of a reference that earns full marks, since one says more than a good answer needs.
+	enoughCoverage = 0.78
+	// generosity is the power that turns coverage into marks.
+	generosity = 0.5
+	// scatteredCredit is for the reference's words when they stand apart, or are the question's too.
+	scatteredCredit = 0.4
+	// paraphraseChance is how much of what is missing may lie in the answer's own words on the subject.
+	paraphraseChance = 0.4
+)
+
+// markAsWhole credits undivided prose as teachers do: by how much of it is there overall.
+// When only a verdict or a value was asked for, getting it right implies the rest.
 func (e *evidence) markAsWhole(w *way, points []pointOutcome, asks scheme.Asks) {
 	var marks, covered, earned, open, contradicted, answerMarks, answerEarned float64
 	for _, o := range points {
@@ -23,15 +36,20 @@ func (e *evidence) markAsWhole(w *way, points []pointOutcome, asks scheme.Asks) 
 	if open == 0 {
 		return
 	}
-	recall, substance, topical := e.relevance(w)
-	answered := 0.0
-	if answerMarks > 0 {
-		answered = answerEarned / answerMarks
+	answered := answerEarned / max(answerMarks, 1e-9)
+	found, missing := e.recall(w)
+	own := e.ownWords()
+	shown := covered / marks
+	coverage := shown + scatteredCredit*max(found/(found+missing)-shown, 0)
+	// After the right verdict or choice, other words are twice as likely to be the right reasons.
+	coverage += (1 - coverage) * paraphraseChance * (1 + answered) * own / (own + missing + 1)
+	// The benefit of the doubt needs something to rest on: the question's own words are not enough.
+	coverage = shown + (coverage-shown)*min(1, shown/0.15+min(own/onSubject+answered, 1)/2)
+	whole := math.Pow(ramp(coverage, 0, enoughCoverage), generosity)
+	// An answer that recites some claims and adds nothing has plainly left the others out.
+	if own == 0 && slices.ContainsFunc(points, func(o pointOutcome) bool { return o.verbatim }) {
+		whole = 0
 	}
-	x := covered / marks
-	x += tune("brecall", 0.2) * max(recall-x, 0)
-	x += (1 - x) * min(1, tune("bsub", 0.3)+tune("bans", 0.4)*answered) * substance * topical
-	whole := math.Pow(ramp(x, tune("wlo", 0), tune("whi", 0.85)), tune("wgamma", 0.5))
 	if w.count(scheme.Conclusion) == 0 && !asks.Reasons && !asks.OpenEnded && !asks.List {
 		whole = max(whole, answered)
 	}
@@ -45,46 +63,38 @@ func (e *evidence) markAsWhole(w *way, points []pointOutcome, asks scheme.Asks) 
 	}
 }
 
-func (e *evidence) relevance(w *way) (recall, substance, topical float64) {
-	keys := e.vocabulary.keys
-	seen := make([]bool, len(keys))
-	var total, count float64
-	onTopic := make([]bool, len(e.clauses)+1)
-	for _, p := range w.points {
-		for _, c := range p.wordings[0] {
-			for _, s := range c.slots {
-				if seen[s.key] || p.Kind == scheme.Verdict {
-					continue
-				}
-				seen[s.key] = true
-				best := 0.0
-				for _, h := range e.hitsOf(s.key) {
-					if !h.relation.opposes() {
-						best = max(best, h.similarity)
-					}
-				}
-				total, recall = total+keys[s.key].weight, recall+keys[s.key].weight*best
-				count += keys[s.key].weight * (1 - best)
+// recall returns the weight of a way's words that the answer has anywhere, and of those that it lacks.
+func (e *evidence) recall(w *way) (found, missing float64) {
+	for _, id := range w.keys {
+		best := 0.0
+		for _, h := range e.hitsOf(id) {
+			if !h.relation.opposes() {
+				best = max(best, h.similarity)
 			}
 		}
+		weight := e.vocabulary.keys[id].weight
+		found, missing = found+weight*best, missing+weight*(1-best)
 	}
+	return found, missing + 1e-9
+}
+
+// onSubject is the number of the question's and the references' words that show an answer to be on the subject.
+const onSubject = 3
+
+// ownWords counts the distinct words that an answer adds in clauses on the subject. Padding, being off it, adds none.
+func (e *evidence) ownWords() float64 {
+	relevant := make([]bool, len(e.clauses))
 	known := 0.0
-	all := 0.0
 	for i := range e.words {
-		if e.words[i].weighty() {
-			all++
-			if e.known[i] {
-				known++
-				onTopic[e.words[i].clause] = true
-			}
+		if e.words[i].weighty() && e.known[i] {
+			known, relevant[e.words[i].clause] = known+1, true
 		}
 	}
-	own := map[string]bool{}
+	own := map[string]struct{}{}
 	for i := range e.words {
-		if word := &e.words[i]; word.weighty() && !e.known[i] && !e.copied[word.clause] && (onTopic[word.clause] || tune("anyclause", 0) > 0) {
-			own[word.Text] = true
+		if w := &e.words[i]; w.weighty() && !e.known[i] && relevant[w.clause] {
+			own[w.Text] = struct{}{}
 		}
 	}
-	n := float64(len(own))
-	return recall / total, n / (n + tune("half0", 1) + tune("half", 1)*count), min(1, known/tune("known", 3))
+	return float64(len(own)) * min(known/onSubject, 1)
 }

@@ -51,22 +51,20 @@ func dot(a, b []Feature) (sum float64) {
 }
 
 // The variances of the ways in which a teacher can differ from the prior.
-var (
+const (
 	// offset is being more or less generous throughout, and slope rewarding the prior's points more or less steeply.
-	offset = tune("c0", 0.05)
-	slope  = tune("c1", 0.1)
+	offset = 0.05
+	slope  = 0.1
 	// pointWeights is valuing one scoring point more than another.
-	pointWeights = tune("c8", 0.6)
+	pointWeights = 0.6
 	// wording is rewarding or punishing particular words.
-	wording = tune("c5", 0.08)
+	wording = 0.08
 	// shape is a smooth function of length and prior.
-	shape = tune("c3", 0.03)
+	shape = 0.03
 	// size is rewarding length.
-	size = tune("c9", 0.02)
+	size = 0.02
 	// noise is what differs between two marks on one answer.
-	noise = tune("noise", 0.01)
-	al    = tune("al", 0.5)
-	ll    = tune("ll", 3)
+	noise = 0.01
 )
 
 // kernel is the covariance between two answers' departures from the prior.
@@ -80,7 +78,7 @@ type kernel struct {
 func newKernel(examples []Example, guided bool) kernel {
 	k := kernel{scale: 1}
 	if !guided {
-		k.scale = tune("nr", 2)
+		k.scale = 2
 	}
 	for _, x := range examples {
 		k.norm, k.length = k.norm+x.norm/float64(len(examples)), k.length+x.length/float64(len(examples))
@@ -92,10 +90,10 @@ func newKernel(examples []Example, guided bool) kernel {
 func (k kernel) between(a, b *Example, shared float64) float64 {
 	gap, priorGap := a.length-b.length, a.prior-b.prior
 	sum := offset + slope*(a.prior-0.7)*(b.prior-0.7) + pointWeights*dot(a.points, b.points) +
-		size*(a.length-k.length)*(b.length-k.length) + shape*math.Exp(-gap*gap/ll-priorGap*priorGap/0.2)
+		size*(a.length-k.length)*(b.length-k.length) + shape*math.Exp(-gap*gap/3-priorGap*priorGap/0.2)
 	if shared > 0 {
 		// Halfway between a cosine and a plain count, so that a word weighs less in a long answer but length still tells.
-		sum += wording * shared / (a.norm * b.norm) * math.Pow(a.norm*b.norm/k.norm/k.norm, al)
+		sum += wording * shared / (k.norm * math.Sqrt(a.norm*b.norm))
 	}
 	return k.scale * sum
 }

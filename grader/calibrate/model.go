@@ -31,11 +31,15 @@ type Model struct {
 	inverse *mat.SymDense
 	// spread scales the model's variances to this teacher's.
 	spread float64
+	// reliance rises from 0 to 1 as the marks come to outweigh the priors.
+	reliance float64
 }
 
-var (
+const (
 	// beyond stands for an answer with full marks, or none, being further out than the scale can show.
-	beyond = tune("cens", 0.07)
+	beyond = 0.07
+	// earlyNoise is added to the noise when there are as many marks as the priors are worth.
+	earlyNoise = 0.03
 	// priorMarks is the number of marks that the default spread is worth.
 	priorMarks = 6.0
 )
@@ -50,20 +54,23 @@ func unclipped(score float64) float64 {
 	return score
 }
 
-// Fit learns from 1 to [MaxMarks] marked answers. guided says that their priors came from a reference.
-// The result depends on their order only by rounding.
-func Fit(marked []Marked, guided bool) *Model {
+// Fit learns from 1 to [MaxMarks] marked answers. trust is the number of marks that the priors are worth:
+// 0 where they are a guess. The result depends on the answers' order only by rounding.
+func Fit(marked []Marked, trust float64) *Model {
 	n := len(marked)
+	// The kernel suits a fair number of marks. A few would be followed too closely, so they are taken to be noisier.
+	doubt := trust * trust / float64(n*n)
 	m := &Model{examples: make([]Example, n), scores: make([]float64, n), misses: make([]float64, n), inverse: mat.NewSymDense(n, nil)}
 	departures := make([]float64, n)
 	for i, x := range marked {
 		m.examples[i], m.scores[i], departures[i] = x.Example, x.Score, unclipped(x.Score)-unclipped(x.prior)
 	}
-	m.kernel, m.index = newKernel(m.examples, guided), newIndex(m.examples)
+	m.kernel, m.index = newKernel(m.examples, trust > 0), newIndex(m.examples)
+	m.reliance = 1 / (1 + doubt)
 	covariance := mat.NewSymDense(n, m.kernel.matrix(m.examples, m.index))
 	for i, x := range marked {
 		// Copies of one answer are marked alike partly out of habit, so they count for less than independent marks.
-		covariance.SetSym(i, i, covariance.At(i, i)+noise/math.Sqrt(float64(x.Count)))
+		covariance.SetSym(i, i, covariance.At(i, i)+(noise+doubt*earlyNoise)/math.Sqrt(float64(x.Count)))
 	}
 	// A kernel plus noise is positive definite, so the factorisation cannot fail, and a poor condition number does no harm.
 	var cholesky mat.Cholesky
@@ -81,11 +88,11 @@ func Fit(marked []Marked, guided bool) *Model {
 
 // Prediction is what the teacher would probably give.
 type Prediction struct {
-	// Score is from 0 to 1, and Deviation its likely error.
-	Score, Deviation float64
+	Score float64
+	// Risk is the chance that the teacher's mark is more than 0.3 away.
+	Risk float64
 	// Nearest are the marked answers with the most similar wording, nearest first.
 	Nearest []Neighbour
-	Debug   []float64
 }
 
 // Neighbour is a marked answer's position among those fitted, and its cosine similarity.
@@ -96,13 +103,15 @@ type Neighbour struct {
 
 const (
 	neighbours = 3
+	// levelReach is the share of a prediction's deviation within which it is drawn to a mark that the teacher uses.
+	levelReach = 0.4
 	// exactVariance is the most marks for which an answer's own variance, quadratic in them, is worked out.
 	// With more, the errors on its neighbours say more anyway.
 	exactVariance = 200
 )
 
-// Predict scores an answer.
-func (m *Model) Predict(x Example) Prediction {
+// Predict scores an answer. priorRisk is the risk of its prior.
+func (m *Model) Predict(x Example, priorRisk float64) Prediction {
 	n := len(m.examples)
 	dots, row := m.index.dots(&x, n), make([]float64, n)
 	var p Prediction
@@ -117,33 +126,36 @@ func (m *Model) Predict(x Example) Prediction {
 		}
 	}
 	mean := unclipped(x.prior) + floats.Dot(row, m.weights)
-	p.Score = min(max(mean, 0), 1)
 	variance := 2 * noise
 	if n <= exactVariance {
 		k := mat.NewVecDense(n, row)
 		variance = noise + max(m.kernel.between(&x, &x, x.norm*x.norm)-mat.Inner(k, m.inverse, k), 0)
 	}
-	p.Deviation = math.Sqrt(variance * m.spread)
-	p.Score = m.likeliestLevel(p.Score, p.Deviation*tune("snap", 0.4))
-	var local, unlike float64
-	floats.Scale(1/floats.Sum(closeness), closeness)
+	deviation, clipped := math.Sqrt(variance*m.spread), min(max(mean, 0), 1)
+	p.Score = m.likeliestLevel(clipped, deviation*levelReach*m.reliance)
+
+	// The risk is a logistic regression on teachers' marks. It rises with the process's own doubt, with how differently
+	// similar answers were marked, with the distance to a mark that the teacher uses, and for a short answer scored high.
+	unlike, total := 0.0, floats.Sum(closeness)
 	for i, weight := range closeness {
-		local, unlike = local+weight*m.misses[i]*m.misses[i], unlike+weight*(m.scores[i]-p.Score)*(m.scores[i]-p.Score)
+		unlike += weight / total * (m.scores[i] - p.Score) * (m.scores[i] - p.Score)
 	}
-	p.Debug = []float64{mean, p.Deviation, math.Sqrt(local), math.Sqrt(unlike), x.prior, math.Sqrt(variance)}
+	odds := 2.1 + 2.1*math.Log(deviation) + 0.87*math.Log(math.Sqrt(unlike)+0.05) + 5.4*math.Abs(p.Score-clipped) -
+		1.55*(x.length-m.kernel.length)*(p.Score-0.6) - 5.3*min(max(mean-0.85, 0), 0.3)
+	p.Risk = m.reliance/(1+math.Exp(-odds)) + (1-m.reliance)*priorRisk
 	return p
 }
 
 // likeliestLevel draws a score towards the marks that this teacher really gives, such as only 0, 5 and 10.
 // It returns the median of a normal belief weighted by those marks and by an even spread worth a few more.
 func (m *Model) likeliestLevel(mean, deviation float64) float64 {
-	const grid = 40
+	const grid, evenMarks = 40, 5.0
 	var mass [grid + 1]float64
 	for i := range mass {
-		mass[i] = tune("alpha", 5) / grid
+		mass[i] = evenMarks / grid
 	}
 	for _, score := range m.scores {
-		mass[int(math.Round(score*grid))]++
+		mass[int(math.Round(score*grid))] += m.reliance * m.reliance
 	}
 	for i := range mass {
 		gap := (float64(i)/grid - mean) / deviation

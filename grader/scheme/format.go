@@ -51,7 +51,7 @@ func (w Way) notes(marks float64) string {
 func (p Point) String() string {
 	text := p.Text
 	if p.Heading != "" {
-		text = p.Heading + ":" + text
+		text = "【" + p.Heading + "】" + text
 	}
 	runes := []rune(strings.ReplaceAll(text, "\n", ";"))
 	for i, r := range runes {

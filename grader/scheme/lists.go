@@ -19,14 +19,17 @@ var (
 	openEnd = pattern(`^(.*[^相平对均不高中初优劣同恒全])(?:等等?(?:[^于级价式效量同温压腰边差比高号待候离].{0,3})?|…+|\.{3,})$`)
 )
 
-// The longest typical item, in characters, of a list that the question asks for and of one that only looks like a list.
+// The longest mean item, in characters, of a list.
 const (
+	// askedItemLength is for a list that the question asks for, and unaskedItemLength for one that only looks like a list.
 	askedItemLength   = 14
 	unaskedItemLength = 5
+	// dividedItemLength is for points that the teacher numbered or gave marks to: longer ones are statements.
+	dividedItemLength = 8
 )
 
 // isList reports whether items are to be marked as a list.
-func (r Reader) isList(items []Point, asks Asks, counted bool) bool {
+func (r Reader) isList(items []Point, asks Asks, counted, divided bool) bool {
 	length, dependent := 0, 0
 	for _, item := range items {
 		if length += utf8.RuneCountInString(item.Text); dependentClause().MatchString(item.Text) {
@@ -34,6 +37,12 @@ func (r Reader) isList(items []Point, asks Asks, counted bool) bool {
 		}
 	}
 	if len(items) == 0 || asks.Verdict || 6*dependent > len(items) && !counted {
+		return false
+	}
+	if len(items) == 1 && asks.Thing && !asks.Reasons {
+		return length <= unaskedItemLength+1
+	}
+	if divided && length > dividedItemLength*len(items) {
 		return false
 	}
 	if (asks.List || counted) && !asks.Reasons {

@@ -1,6 +1,7 @@
 package scheme
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -28,7 +29,7 @@ func (r Reader) readWay(text string, asks Asks, notes rules) Way {
 	switch {
 	case notes.style != nil && (divided || *notes.style == List):
 		way.Style, way.Points = *notes.style, items
-	case r.isList(items, asks, counted) && notes.style == nil:
+	case r.isList(items, asks, counted, divided || numbered) && notes.style == nil:
 		way.Style, way.Points = List, items
 	case divided:
 		way.Style, way.Points = Statements, points
@@ -65,6 +66,8 @@ func isEnumeration(text string) bool {
 }
 
 var headingPattern = pattern(`^([^,;。:()\n]{1,12}?)(?::|——+|--)`)
+
+var bracketedHeading = pattern(`(?s)^【([^】]+)】(.+)`)
 
 // cutHeading splits 优点：运费低 into its heading and the rest.
 func cutHeading(text string) (heading, rest string) {
@@ -117,17 +120,21 @@ func (r Reader) marked(text, heading string) []Point {
 		text = text[len(piece):]
 		body, marks := cutMarks(piece)
 		if body = trim(body); body != "" {
+			if match := bracketedHeading().FindStringSubmatch(body); match != nil {
+				heading, body = match[1], match[2]
+			}
 			points = append(points, Point{Heading: heading, Text: body, Marks: marks})
 		}
 	}
 	if len(points) == 1 && points[0].Marks == 0 {
 		return points
 	}
+	heading = ""
 	for i := range points {
-		if own, rest := cutHeading(points[i].Text); own != "" && trim(rest) != "" && !strings.ContainsAny(rest, ":") {
+		if own, rest := cutHeading(points[i].Text); own != "" && trim(rest) != "" && !strings.Contains(rest, ":") && r.Weight(own) == 0 {
 			heading, points[i].Text = own, trim(rest)
 		}
-		points[i].Heading = heading
+		points[i].Heading = cmp.Or(heading, points[i].Heading)
 	}
 	return points
 }

@@ -73,8 +73,12 @@ func Clauses(wording string) []string {
 	pending := ""
 	pieces := splitOutside(wording, ",;。:!\n")
 	for i, clause := range pieces {
-		proportion := pending == "" && strings.Count(clause, "越") == 1 && i+1 < len(pieces) && strings.Contains(pieces[i+1], "越")
-		if pending += clause; proportion || premise().MatchString(clause) {
+		next := ""
+		if i+1 < len(pieces) {
+			next = pieces[i+1]
+		}
+		proportion := pending == "" && strings.Count(clause, "越") == 1 && strings.Contains(next, "越")
+		if pending += clause; proportion || premise().MatchString(clause) && !strings.HasPrefix(next, "而") && !strings.HasPrefix(next, "但") {
 			pending += ","
 			continue
 		}
