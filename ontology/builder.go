@@ -77,6 +77,13 @@ func (b *Builder) AddText(text, name string) error {
 	for at := 0; at < len(text); at += piece {
 		b.digest.Write([]byte(text[at:min(at+piece, len(text))]))
 	}
+	if len(b.ids) == 0 {
+		// Growing by steps takes much of the time for a large file. Few have a concept in less text than this.
+		const bytesPerConcept = 200
+		expected := len(text) / bytesPerConcept
+		b.ids = make(map[string]int32, expected)
+		b.pack.nodes, b.pack.labels = slices.Grow(b.pack.nodes, expected), slices.Grow(b.pack.labels, 2*expected)
+	}
 	b.blankScope = fmt.Sprintf("_:%d:", len(b.pack.nodes))
 	// The version keeps apart the relative IRIs of two files of one name.
 	skipped, err := syntax.Parse(text, "pack://"+b.version()+"/"+url.PathEscape(name), b.Add)

@@ -2,6 +2,7 @@ package ontology
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -102,7 +103,7 @@ func (b *Builder) addTermList(text string) error {
 	offset := 0
 	for line := range strings.Lines(text) {
 		term := strings.TrimFunc(line, func(r rune) bool { return unicode.IsSpace(r) || r == '"' || isSeparator(r) })
-		if fold(term) != "" && term[0] != '#' {
+		if !IsRemark(term) {
 			if problem := termProblem(term); problem != "" {
 				return rdf.ErrorAt(text, offset, "the file is neither RDF nor a list of one term a line: "+problem)
 			}
@@ -111,6 +112,14 @@ func (b *Builder) addTermList(text string) error {
 		offset += len(line)
 	}
 	return b.AddRows(nil, rows)
+}
+
+// IsRemark reports whether a line of a list, or the first cell of a row, is a comment, a note or a rule, and so no term.
+func IsRemark(text string) bool {
+	text = fold(text)
+	return strings.Trim(text, "-=_*—") == "" || slices.ContainsFunc([]string{"#", "```", "注:", "备注:", "说明:"}, func(start string) bool {
+		return strings.HasPrefix(text, start)
+	})
 }
 
 func isSeparator(r rune) bool { return strings.ContainsRune("\t\r\n,;|，；、｜", r) }

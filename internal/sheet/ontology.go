@@ -128,7 +128,8 @@ func addTermTable(builder *ontology.Builder, t Table) error {
 	var rows []ontology.TermRow
 	var sources []Row
 	for _, row := range t.Rows {
-		if isRemark(row) {
+		// Row.IsNote would also drop terms such as 平均值 and 共价键.
+		if row.Cell(0) != "" && ontology.IsRemark(row.Cell(0)) && (termColumn == 0 || row.Cell(termColumn) == "") {
 			continue
 		}
 		if err := t.CheckWidth(row, len(headers)); err != nil {
@@ -144,12 +145,4 @@ func addTermTable(builder *ontology.Builder, t Table) error {
 		return badTerm.At(t.At(sources[e.Row], e.Column), e.Problem)
 	}
 	return err
-}
-
-// isRemark is narrower than Row.IsNote, since 平均值, 共价键 and O(n) are terms.
-func isRemark(row Row) bool {
-	first := fold(row.Cell(0))
-	return strings.HasPrefix(first, "#") || slices.ContainsFunc([]string{"注:", "备注:", "说明:"}, func(start string) bool {
-		return strings.HasPrefix(first, start)
-	})
 }

@@ -43,7 +43,7 @@ func TestTermSpreadsheets(t *testing.T) {
 			t.Errorf("%.40q: %s", file, got)
 		}
 	}
-	for list, want := range map[string]int{"术语\n电压\n电流\n": 2, "判断\n概念\n推理\n": 3, "电压,\n电流,\n": 2} {
+	for list, want := range map[string]int{"术语\n电压\n电流\n": 2, "判断\n概念\n推理\n": 3, "电压,\n电流,\n": 2, "```text\n电压\n----\n```": 1} {
 		if pack, err := ReadOntology("a.csv", strings.NewReader(list), nil); err != nil || pack.Check().Concepts != want {
 			t.Errorf("%q: error %v, or not %d concepts", list, err, want)
 		}

@@ -80,6 +80,7 @@ func classify(segmenter *nlp.Segmenter, token nlp.Token) word {
 		// Subject words that were added to the dictionary have no tag, and long ones are often tagged as modifiers.
 		isNoun := entry.Tag == "n" || length > 1 && (strings.HasPrefix(entry.Tag, "n") || slices.Contains([]string{"", "vn", "j", "l"}, entry.Tag)) ||
 			length > 2 && entry.Tag == "b" || length > 1 && entry.Tag == "v" && entry.Frequency < rare/10
+		isNoun = isNoun && !strings.HasPrefix(token.Text, "越") // a comparison, as in 越大
 		w.isRare = length > 1 && entry.Frequency < rare
 		if lexicon.Default().Class(token.Text)&(lexicon.Stop|lexicon.Light|lexicon.Negator) == 0 && !isLinkWord(token.Text) {
 			w.inTerm, w.canEnd = isNoun || entry.Tag == "b", isNoun

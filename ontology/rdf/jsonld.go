@@ -4,10 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"math"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/piprate/json-gold/ld"
@@ -22,28 +18,71 @@ func readJSONLD(text, base string, emit func(Triple)) ([]Skipped, error) {
 	if err := checkJSONLimits(text); err != nil {
 		return nil, err
 	}
-	var document any
-	if err := json.Unmarshal([]byte(text), &document); err != nil {
-		offset := 0
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			offset = max(0, int(syntax.Offset)-1)
-		}
-		return nil, ErrorAt(text, offset, "the JSON is not well formed: "+err.Error())
-	}
 	p := &jsonLD{base: base, output: output{out: emit, place: func(problem string) error { return ErrorAt(text, 0, problem) }}}
-	nodes, err := p.expandDocument(document)
-	if err != nil {
-		// The library knows no places, but often names the value at fault.
-		offset := 0
-		if fault, ok := errors.AsType[*ld.JsonLdError](err); ok {
-			offset = max(0, strings.Index(text, fmt.Sprintf(`"%v"`, fault.Details)))
+	err := p.inBatches(text)
+	if err == nil {
+		return p.skipped, p.err
+	}
+	// Only a parse of the whole text gives an offset in it.
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &struct{}{})); ok {
+		return nil, ErrorAt(text, max(0, int(syntax.Offset)-1), "the JSON is not well formed: "+syntax.Error())
+	}
+	// The library knows no places, but often names the value at fault.
+	offset := 0
+	if fault, ok := errors.AsType[*ld.JsonLdError](err); ok {
+		offset = max(0, strings.Index(text, fmt.Sprintf(`"%v"`, fault.Details)))
+	}
+	return nil, ErrorAt(text, offset, fmt.Sprintf("this is not valid JSON-LD: %.200v", err))
+}
+
+// inBatches expands the document's array or @graph some nodes at a time, since expansion takes twenty times their size.
+func (p *jsonLD) inBatches(text string) error {
+	const batchSize = 1000
+	envelope := map[string]any{}
+	if !strings.HasPrefix(strings.TrimSpace(text), "[") {
+		var members map[string]json.RawMessage
+		if err := json.Unmarshal([]byte(text), &members); err != nil {
+			return err
 		}
-		return nil, ErrorAt(text, offset, fmt.Sprintf("this is not valid JSON-LD: %.200v", err))
+		text = "[]"
+		for key, raw := range members {
+			if key == "@graph" && raw[0] == '[' {
+				text = string(raw)
+				continue
+			}
+			var value any
+			if err := json.Unmarshal(raw, &value); err != nil {
+				return err
+			}
+			envelope[key] = value
+		}
+		if err := p.expandAndEmit(envelope); err != nil {
+			return err
+		}
 	}
-	for _, node := range nodes {
-		p.term(node)
+	nodes := json.NewDecoder(strings.NewReader(text))
+	_, _ = nodes.Token() // the opening bracket
+	for nodes.More() {
+		var batch []any
+		for len(batch) < batchSize && nodes.More() {
+			var node any
+			if err := nodes.Decode(&node); err != nil {
+				return err
+			}
+			if envelope["@context"] == nil && isExpanded(node) {
+				p.term(node)
+			} else {
+				batch = append(batch, node)
+			}
+		}
+		if err := p.expandAndEmit(map[string]any{"@context": envelope["@context"], "@graph": batch}); err != nil {
+			return err
+		}
 	}
-	return p.skipped, p.err
+	if end, _ := nodes.Token(); end != json.Delim(']') || !isSpace(text[nodes.InputOffset():]) {
+		return errors.New("expected the array and the file to end together")
+	}
+	return nil
 }
 
 // checkJSONLimits bounds the nesting, and what the contexts' prefixes could add to the document's strings.
@@ -90,99 +129,24 @@ type jsonLD struct {
 
 // LoadDocument stands in for the library's loader, so that every remote context is an empty one.
 func (p *jsonLD) LoadDocument(address string) (*ld.RemoteDocument, error) {
-	p.skipped = append(p.skipped, Skipped{RemoteContext, address})
+	if skipped := (Skipped{RemoteContext, address}); len(p.skipped) == 0 || p.skipped[len(p.skipped)-1] != skipped {
+		p.skipped = append(p.skipped, skipped)
+	}
 	return &ld.RemoteDocument{DocumentURL: address, Document: map[string]any{"@context": map[string]any{}}}, nil
 }
 
-func (p *jsonLD) expandDocument(document any) (nodes []any, err error) {
+func (p *jsonLD) expandAndEmit(document map[string]any) (err error) {
 	// The library asserts the types of values that it has not checked.
 	defer func() {
 		if recover() != nil {
 			err = errors.New("a keyword has the wrong kind of value")
 		}
 	}()
-	if _, isAddress := document.(string); isAddress {
-		return nil, errors.New("expected an object or an array")
-	}
 	options := ld.NewJsonLdOptions(p.base)
 	options.DocumentLoader = p
-	return ld.NewJsonLdProcessor().Expand(document, options)
-}
-
-// term emits what an object of the expanded document says, and returns the object as a term.
-func (p *jsonLD) term(item any) Term {
-	object, _ := item.(map[string]any)
-	if value, isValue := object["@value"]; isValue {
-		datatype, _ := object["@type"].(string)
-		if datatype != "" && datatype != "@json" {
-			datatype = p.resolve(p.base, datatype)
-		}
-		language, _ := object["@language"].(string)
-		return jsonLiteral(value, languageTag(language), datatype)
+	nodes, err := ld.NewJsonLdProcessor().Expand(document, options)
+	for _, node := range nodes {
+		p.term(node)
 	}
-	if list, isList := object["@list"]; isList {
-		var items []Term
-		for _, item := range ld.Arrayify(list) {
-			items = append(items, p.term(item))
-		}
-		return p.list(items)
-	}
-	subject := p.reference(object["@id"])
-	for _, key := range slices.Sorted(maps.Keys(object)) {
-		for _, value := range ld.Arrayify(object[key]) {
-			switch {
-			case key == "@type":
-				p.emit(subject, RDF+"type", p.reference(value))
-			case key == "@graph" || key == "@included":
-				p.term(value)
-			case key == "@reverse":
-				p.reverse(subject, value)
-			case schemeLength(key) > 0:
-				p.emit(subject, escapeIRI(key), p.term(value))
-			}
-		}
-	}
-	return subject
-}
-
-func (p *jsonLD) reverse(object Term, value any) {
-	properties, _ := value.(map[string]any)
-	for _, key := range slices.Sorted(maps.Keys(properties)) {
-		for _, item := range ld.Arrayify(properties[key]) {
-			if subject := p.term(item); schemeLength(key) > 0 && subject.Kind != Literal {
-				p.emit(subject, escapeIRI(key), object)
-			}
-		}
-	}
-}
-
-func (p *jsonLD) reference(id any) Term {
-	name, isNamed := id.(string)
-	if label, isBlank := strings.CutPrefix(name, "_:"); isBlank {
-		return labelledBlank(label)
-	} else if !isNamed {
-		return p.newBlank()
-	}
-	return Term{Value: p.resolve(p.base, name)}
-}
-
-func jsonLiteral(value any, language, datatype string) Term {
-	text, natural := "", ""
-	switch v := value.(type) {
-	case string:
-		text = v
-	case bool:
-		text, natural = strconv.FormatBool(v), XSD+"boolean"
-	case float64:
-		if text, natural = strconv.FormatFloat(v, 'f', -1, 64), XSD+"integer"; v != math.Trunc(v) || math.Abs(v) >= 1e21 || datatype == XSD+"double" {
-			text, natural = ld.GetCanonicalDouble(v), XSD+"double"
-		}
-	}
-	if datatype == "@json" {
-		encoded, _ := json.Marshal(value) // it came from JSON
-		text, datatype = string(encoded), RDF+"JSON"
-	} else if datatype == "" {
-		datatype = natural
-	}
-	return literal(text, language, datatype)
+	return err
 }

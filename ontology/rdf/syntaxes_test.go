@@ -1,6 +1,7 @@
 package rdf
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/piprate/json-gold/ld"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/traditionalchinese"
@@ -71,6 +73,28 @@ func TestEverySyntaxGivesOneGraph(t *testing.T) {
 	}
 }
 
+func TestExpandedJSONNeedsNoExpanding(t *testing.T) {
+	var document any
+	if err := json.Unmarshal([]byte(jsonSample), &document); err != nil {
+		t.Fatal(err)
+	}
+	nodes, _ := ld.NewJsonLdProcessor().Expand(document, nil)
+	text, _ := json.Marshal(nodes)
+	got, err := distinctTriples(JSONLD.read, string(text), "")
+	want, _ := distinctTriples(ReadTurtle, turtleSample, "")
+	if err != nil || !isExpanded(nodes[1]) || isExpanded(document) || !isomorphic(got, want, map[Term]Term{}) {
+		t.Errorf("%s\ngives %s (%v)", text, lines(got), err)
+	}
+}
+
+func TestLongJSONGraphsKeepTheirContext(t *testing.T) {
+	nodes := strings.Repeat(`{"p": {"@id": "_:shared"}},`, 2500) + `{"@id": "_:shared", "p": 1}`
+	got, err := distinctTriples(JSONLD.read, `{"@graph": [`+nodes+`], "@id": "a:g", "p": 2, "@context": {"p": "a:p"}}`, "")
+	if err != nil || len(got) != 2502 || got[1].Object != got[2501].Subject {
+		t.Errorf("%d triples (%v)", len(got), err)
+	}
+}
+
 func TestXMLEncodings(t *testing.T) {
 	for _, c := range []struct {
 		declared string
@@ -126,6 +150,8 @@ func TestBadXMLAndJSON(t *testing.T) {
 		`<?xml version="1.0"?><catalog/>`:                  "not RDF/XML",
 		"<Ontology >\n<SubClassOf><Class/></SubClassOf>":   "line 2, column 1: <SubClassOf> lacks",
 		"{\n\"甲\": 1,,}":                                   "line 2, column 8: the JSON is not well formed",
+		`[{"@id": "a:a"}] x`:                               "line 1, column 18",
+		`[{"@id": "a:a"}`:                                  "not well formed",
 		`{"@id": 1}`:                                       "not valid JSON-LD",
 		strings.Repeat(`{"a":`, 1e5):                       "nested deeper than the limit",
 		"Prefix(:=<http://e/>)\nOntology(<http://e/>)":     "Functional Syntax",
