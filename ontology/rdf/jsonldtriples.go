@@ -105,10 +105,11 @@ func jsonLiteral(value any, language, datatype string) Term {
 			text, natural = ld.GetCanonicalDouble(v), XSD+"double"
 		}
 	}
-	if datatype == "@json" {
+	switch datatype {
+	case "@json":
 		encoded, _ := json.Marshal(value) // it came from JSON
 		text, datatype = string(encoded), RDF+"JSON"
-	} else if datatype == "" {
+	case "":
 		datatype = natural
 	}
 	return literal(text, language, datatype)

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// output is what the readers of XML and JSON share: limits, blank nodes, and an error that sticks.
+// output is what the readers share: limits, blank nodes, and an error that sticks.
 type output struct {
 	out              func(Triple)
 	place            func(problem string) error

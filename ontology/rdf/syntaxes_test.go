@@ -82,7 +82,7 @@ func TestExpandedJSONNeedsNoExpanding(t *testing.T) {
 	text, _ := json.Marshal(nodes)
 	got, err := distinctTriples(JSONLD.read, string(text), "")
 	want, _ := distinctTriples(ReadTurtle, turtleSample, "")
-	if err != nil || !isExpanded(nodes[1]) || isExpanded(document) || !isomorphic(got, want, map[Term]Term{}) {
+	if err != nil || !isExpanded(nodes[3]) || isExpanded(nodes[2]) || isExpanded(document) || !isomorphic(got, want, map[Term]Term{}) {
 		t.Errorf("%s\ngives %s (%v)", text, lines(got), err)
 	}
 }

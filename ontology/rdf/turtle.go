@@ -1,14 +1,17 @@
 package rdf
 
 import (
-	"strconv"
 	"strings"
 	"unicode/utf8"
 )
 
 // ReadTurtle is the Reader for RDF 1.1 Turtle. With an empty base, relative IRIs stay as written.
 func ReadTurtle(text, base string, emit func(Triple)) error {
-	p := &turtle{scanner: scanner{text: text}, base: base, prefixes: map[string]string{}, out: emit}
+	p := &turtle{scanner: scanner{text: text}, base: base, prefixes: map[string]string{}}
+	p.output = output{out: emit, place: func(problem string) error {
+		p.failAt(p.at, "%s", problem)
+		return p.err
+	}}
 	for p.space(); !p.done(); p.space() {
 		p.statement()
 	}
@@ -17,22 +20,15 @@ func ReadTurtle(text, base string, emit func(Triple)) error {
 
 type turtle struct {
 	scanner
-	base                    string
-	prefixes                map[string]string
-	out                     func(Triple)
-	depth, blanks, expanded int
+	base     string
+	prefixes map[string]string
+	output   output
+	depth    int
 }
 
 func (p *turtle) emit(subject Term, predicate string, object Term) {
-	p.expand(len(subject.Value) + len(predicate) + len(object.Value) + len(object.Datatype))
 	if p.err == nil {
-		p.out(Triple{subject, Term{Value: predicate}, object})
-	}
-}
-
-func (p *turtle) expand(bytes int) {
-	if p.expanded += bytes; p.expanded > MaxExpandedBytes {
-		p.failAt(p.at, "written out in full, the triples pass the limit of %d MB", MaxExpandedBytes>>20)
+		p.output.emit(subject, predicate, object)
 	}
 }
 
@@ -133,11 +129,6 @@ func (p *turtle) object() Term {
 	return p.node("an object")
 }
 
-func (p *turtle) newBlank() Term {
-	p.blanks++
-	return Term{Kind: Blank, Value: "g" + strconv.Itoa(p.blanks)}
-}
-
 // open passes an opening bracket.
 func (p *turtle) open() {
 	if p.depth++; p.depth > MaxNesting {
@@ -150,7 +141,7 @@ func (p *turtle) open() {
 // anonymous reads [...] and reports whether it held any properties.
 func (p *turtle) anonymous() (node Term, described bool) {
 	p.open()
-	node, described = p.newBlank(), !p.next("]")
+	node, described = p.output.newBlank(), !p.next("]")
 	if described {
 		p.properties(node)
 		if !p.next("]") {
@@ -166,7 +157,7 @@ func (p *turtle) collection() Term {
 	end := Term{Value: RDF + "nil"}
 	head, last := end, end
 	for p.err == nil && !p.next(")") {
-		cell := p.newBlank()
+		cell := p.output.newBlank()
 		if last == end {
 			head = cell
 		} else {
@@ -234,7 +225,7 @@ func (p *turtle) bracketedIRI() string {
 	}
 	reference := p.iriReference()
 	if schemeLength(reference) == 0 {
-		p.expand(len(p.base))
+		p.output.expand(len(p.base))
 	}
 	return Resolve(p.base, reference)
 }
