@@ -156,7 +156,7 @@ func pointNames(item Item, points []string) (names []string) {
 // describe starts a result with what does not depend on the students.
 func (m *Model) describe(d Data, columns []int) *Result {
 	r := NewResult(m.Name, d)
-	r.Unconverged, r.Inseparable = m.Unconverged, m.inseparable()
+	r.Unconverged, r.Inseparable = m.Unconverged, m.inseparable(d, columns)
 	r.States, r.PointDifficulty = make([]State, len(d.Students)), make([]float64, len(m.Points))
 	if m.Population.HigherOrder() {
 		r.Ability = make([]float64, len(d.Students))
@@ -171,15 +171,21 @@ func (m *Model) describe(d Data, columns []int) *Result {
 	return r
 }
 
-// inseparable groups the points that are always tested together, unless a prerequisite link and a partial score
-// show which of two is missing.
-func (m *Model) inseparable() [][]int {
+// inseparable groups the points that the answered items always test together, unless a prerequisite link and
+// a partial score show which of two is missing.
+func (m *Model) inseparable(d Data, columns []int) [][]int {
+	var answered Model
+	for j, column := range columns {
+		if column >= 0 && slices.ContainsFunc(d.Scores, func(row []float64) bool { return !IsMissing(row[column]) }) {
+			answered.Items = append(answered.Items, m.Items[j])
+		}
+	}
 	reach := m.Hierarchy.Reachability(len(m.Points))
-	return alwaysTogether(m.Paper(), len(m.Points), func(k, l int) bool {
+	return alwaysTogether(answered.Paper(), len(m.Points), func(k, l int) bool {
 		if reach[k].Has(l) {
 			k, l = l, k
 		}
-		return reach[l].Has(k) && slices.ContainsFunc(m.Items, func(item ItemModel) bool {
+		return reach[l].Has(k) && slices.ContainsFunc(answered.Items, func(item ItemModel) bool {
 			one := item.Group(^StateOf(l))
 			return one != item.Group(^StateOf(k, l)) && one != item.Group(^State(0))
 		})

@@ -51,12 +51,30 @@ func FitContext(ctx context.Context, d Data, settings Settings) (*Model, error) 
 	if !m.Population.HigherOrder() {
 		m.Population.Shares = c.shares(m.Population)
 	}
-	// Most of the way can be gone on a sample.
-	if n := len(r.rows) / warmUpRows; n >= 4 {
-		f.converge(ctx, newExact(m, c, r.sample(n)), 100*tolerance)
+	e := newExact(m, c, r)
+	// A rough fit, on a sample if the exam is large, centres the priors and goes most of the way.
+	if n := len(r.rows) / roughRows; n >= 4 {
+		f.converge(ctx, newExact(m, c, r.sample(n)), roughGain*float64(n))
+		f.reviveStates()
+	} else if f.priors {
+		f.converge(ctx, e, roughGain)
 	}
-	m.Unconverged = !f.converge(ctx, newExact(m, c, r), tolerance)
+	f.recentre()
+	m.Unconverged = !f.converge(ctx, e, settledGain*max(1, float64(m.FittedTo)/roughRows))
 	return m, ctx.Err()
+}
+
+const (
+	roughRows = 2000
+	// A fit is rough, or settled, when about this much log-likelihood is left to gain for each roughRows students.
+	roughGain, settledGain = 0.2, 1e-4
+)
+
+// reviveStates gives a share back to the rare states that a sample had none of; EM is slow to raise a share from near 0.
+func (f *fitter) reviveStates() {
+	shares := f.model.Population.Shares
+	floats.AddConst(0.1/float64(len(shares)), shares)
+	normalise(shares)
 }
 
 // newModel lays out a model without tables, and returns each item's column in the data.
@@ -103,105 +121,37 @@ type fitter struct {
 	priors bool
 }
 
-// maximise is the M-step. It returns the logarithm of the prior.
-func (f *fitter) maximise(n counts) (logPrior float64) {
+// maximise is the M-step. It returns a lower bound on the log posterior of the new parameters, less the log-likelihood
+// of the old ones. The bound holds even if the old ones were outside the model, as a leap can leave them.
+func (f *fitter) maximise(n counts) (gain float64) {
 	for j, item := range f.items {
-		logPrior += item.maximise(n.items[j])
+		gain += item.maximise(n.items[j])
 	}
 	p := &f.model.Population
 	for k := range n.points {
-		var part float64
-		p.Intercepts[k], p.Slopes[k], part = maximisePoint(&n.points[k], p.Intercepts[k], p.Slopes[k], f.priors)
-		logPrior += part
+		gain += maximisePoint(&n.points[k], &p.Intercepts[k], &p.Slopes[k], f.priors)
 	}
 	if n.states != nil {
+		gain -= logChanceOf(n.states, p.Shares)
 		floats.ScaleTo(p.Shares, 1/floats.Sum(n.states), n.states)
+		gain += logChanceOf(n.states, p.Shares)
 	}
-	return logPrior
+	return gain
 }
 
-const (
-	tolerance  = 1e-8
-	warmUpRows = 2000
-	mostCycles = 1000
-)
-
-// converge runs EM, accelerated by SQUAREM: two steps, a leap along the curve that they show, and a step from there.
-// A leap that loses ground is taken back. It stops when a cycle gains less than a share of the log-likelihood.
-func (f *fitter) converge(ctx context.Context, e *exact, share float64) bool {
-	logPrior := math.Inf(-1)
-	// step returns the log posterior from before it.
-	step := func() float64 {
-		n := e.expect(f.model)
-		height := n.logLikelihood + logPrior
-		logPrior = f.maximise(n)
-		return height
+// recentre moves the items' priors to the discrimination that this paper's items typically show, so that neither a paper
+// of sharp items nor one of noisy items is pulled toward a fixed idea of a good item.
+func (f *fitter) recentre() {
+	if !f.priors {
+		return
 	}
-	step()
-	reach, last := 4.0, math.Inf(-1)
-	var retreat []float64
-	var retreatPrior, retreatHeight float64
-	for cycle := 0; cycle < mostCycles && ctx.Err() == nil; cycle++ {
-		x0 := f.parameters()
-		height := step()
-		if retreat != nil && !(height >= retreatHeight) {
-			f.setParameters(retreat)
-			logPrior, retreat, reach, last = retreatPrior, nil, max(1, reach/4), math.Inf(-1)
-			continue
-		}
-		if height-last <= share*max(1000, math.Abs(height)) {
-			return true
-		}
-		last = height
-		x1 := f.parameters()
-		retreatHeight = step()
-		retreat, retreatPrior = f.parameters(), logPrior
-		first := floats.SubTo(make([]float64, len(x0)), x1, x0)
-		turn := floats.SubTo(x1, retreat, x1)
-		floats.Sub(turn, first)
-		length := max(1, floats.Norm(first, 2)/max(floats.Norm(turn, 2), 1e-300))
-		if length >= reach {
-			length, reach = reach, 4*reach
-		}
-		floats.AddScaled(x0, 2*length, first)
-		floats.AddScaled(x0, length*length, turn)
-		f.setParameters(x0)
-		step()
+	var logOdds []float64
+	for _, item := range f.model.Items {
+		guess, slip := item.Guess(), item.Slip()
+		logOdds = append(logOdds, math.Log((1-slip)*(1-guess)/(slip*guess)))
 	}
-	return false
-}
-
-// distributions lists every part of the model that sums to 1.
-func (f *fitter) distributions() (all [][]float64) {
-	for j := range f.model.Items {
-		all = append(all, f.model.Items[j].Table...)
-	}
-	return append(all, f.model.Population.Shares)
-}
-
-// logitScale puts intercepts and slopes on about the scale of the roots of probabilities.
-const logitScale = 0.25
-
-// parameters holds probabilities as square roots, so that any leap from them gives probabilities again.
-func (f *fitter) parameters() []float64 {
-	x := slices.Concat(f.model.Population.Intercepts, f.model.Population.Slopes)
-	floats.Scale(logitScale, x)
-	for _, distribution := range f.distributions() {
-		for _, p := range distribution {
-			x = append(x, math.Sqrt(p))
-		}
-	}
-	return x
-}
-
-func (f *fitter) setParameters(x []float64) {
-	for _, logits := range [][]float64{f.model.Population.Intercepts, f.model.Population.Slopes} {
-		floats.ScaleTo(logits, 1/logitScale, x[:len(logits)])
-		x = x[len(logits):]
-	}
-	for _, distribution := range f.distributions() {
-		floats.MulTo(distribution, x[:len(distribution)], x[:len(distribution)])
-		normalise(distribution)
-		x = x[len(distribution):]
+	slices.Sort(logOdds)
+	for _, item := range f.items {
+		item.prior = item.imagine(max(1, recentreShare*logOdds[len(logOdds)/2]))
 	}
 }

@@ -14,9 +14,11 @@ const (
 	priorLogOdds = 2.5
 	// risePrior is the power of each effect in the prior. Any value above 0 keeps knowledge from lowering a score.
 	risePrior = 0.5
+	// recentreShare discounts the discrimination of a first fit, which flatters the items.
+	recentreShare = 0.7
 
-	interceptMean, interceptSD = 0.5, 1.2
-	slopeMean, slopeSD         = 1.7, 0.5
+	interceptMean, interceptSD = 0.0, 1.5
+	slopeMean, slopeSD         = 1.8, 0.6
 )
 
 const (
@@ -28,6 +30,8 @@ const (
 // itemFitter is the M-step of one item.
 type itemFitter struct {
 	item *ItemModel
+	// totals counts the students in each category.
+	totals []float64
 	// prior is a table of imagined students.
 	prior [][]float64
 	// cells has a term for each entry of the table, then one for each effect if there are priors.
@@ -37,32 +41,39 @@ type itemFitter struct {
 	x []float64
 }
 
-// newItemFitter also gives the item its starting table. totals counts the students in each category.
+// newItemFitter also gives the item its starting table.
 func newItemFitter(item *ItemModel, totals []float64, priors bool) *itemFitter {
 	categories := len(item.Scores)
-	f := &itemFitter{item: item, prior: NewMatrix(item.groups(), categories, tinyCount)}
+	f := &itemFitter{item: item, totals: totals, prior: NewMatrix(item.groups(), categories, tinyCount)}
 	item.Table = NewMatrix(item.groups(), categories, 0)
 	if !item.Rule.saturated() && (priors || item.Rule.byPattern() || item.Rule == RPDINA && categories > 2) {
 		f.layOut(priors)
 	}
-	// Each group starts from the item's own spread of scores, tilted toward the group's ideal score.
-	// A prior centred there suits a very hard or very easy item as well as a middling one.
-	start := NewMatrix(item.groups(), categories, 0)
-	for group, row := range start {
-		for y := range row {
-			row[y] = (totals[y] + 0.5) * math.Exp(priorLogOdds*(item.share(group)-0.5)*item.Scores[y]/item.MaxScore)
-		}
-		if !priors && categories == 2 { // guess = slip = 0.2, where other programs start
+	start := f.imagine(priorLogOdds)
+	if priors {
+		f.prior = start
+	} else if categories == 2 { // guess = slip = 0.2, where other programs start
+		for group, row := range start {
 			row[1] = 0.2 + 0.6*item.share(group)
 			row[0] = 1 - row[1]
 		}
-		floats.Scale(priorStudents/float64(len(start))/floats.Sum(row), row)
-	}
-	if priors {
-		f.prior = start
 	}
 	f.maximise(start)
 	return f
+}
+
+// imagine returns a table of students whose scores have the item's own spread, tilted toward each group's ideal score.
+// A prior centred there suits a very hard or very easy item as well as a middling one.
+func (f *itemFitter) imagine(logOdds float64) [][]float64 {
+	item := f.item
+	table := NewMatrix(item.groups(), len(item.Scores), 0)
+	for group, row := range table {
+		for y := range row {
+			row[y] = (f.totals[y] + 0.5) * math.Exp(logOdds*(item.share(group)-0.5)*item.Scores[y]/item.MaxScore)
+		}
+		floats.Scale(priorStudents/float64(len(table))/floats.Sum(row), row)
+	}
+	return table
 }
 
 // layOut writes each category's probability as P(reach it) − P(reach the next).
@@ -111,10 +122,11 @@ func (f *itemFitter) layOut(priors bool) {
 	}
 }
 
-// maximise sets the item's table from expected counts, and returns the logarithm of its prior.
-func (f *itemFitter) maximise(counts [][]float64) (logPrior float64) {
+// maximise sets the item's table from expected counts, and returns its part of what [fitter.maximise] does.
+func (f *itemFitter) maximise(counts [][]float64) (gain float64) {
 	table, categories := f.item.Table, len(f.item.Scores)
 	for group, row := range table {
+		gain -= logChanceOf(counts[group], row)
 		floats.AddTo(row, counts[group], f.prior[group])
 	}
 	if f.cells != nil {
@@ -127,19 +139,24 @@ func (f *itemFitter) maximise(counts [][]float64) (logPrior float64) {
 			logChance, _, _ := entries[n].curve(entries[n].argument(f.x))
 			table[n/categories][n%categories] = math.Exp(logChance)
 		}
-		logPrior = sumTerms(f.cells[len(entries):], f.x)
+		gain += sumTerms(f.cells[len(entries):], f.x)
 	}
 	for group, row := range table {
 		normalise(row)
-		for y, chance := range row {
-			logPrior += f.prior[group][y] * math.Log(chance)
-		}
+		gain += logChanceOf(counts[group], row) + logChanceOf(f.prior[group], row)
 	}
-	return logPrior
+	return gain
 }
 
-// maximisePoint fits one point's intercept and slope, and returns them with the logarithm of their prior.
-func maximisePoint(n *pointCounts, intercept, slope float64, priors bool) (_, _, logPrior float64) {
+func logChanceOf(counts, chances []float64) (sum float64) {
+	for y, count := range counts {
+		sum += count * math.Log(max(chances[y], leastChance))
+	}
+	return sum
+}
+
+// maximisePoint fits one point's intercept and slope, and returns its part of what [fitter.maximise] does.
+func maximisePoint(n *pointCounts, intercept, slope *float64, priors bool) (gain float64) {
 	spreads := []float64{interceptSD, slopeSD}
 	if !priors {
 		spreads = []float64{flatSD, flatSD}
@@ -154,7 +171,9 @@ func maximisePoint(n *pointCounts, intercept, slope float64, priors bool) (_, _,
 			term{logisticCurve, n.held[q], 0, both, []float64{1, abilityAt(q)}},
 			term{logisticCurve, max(0, n.eligible[q]-n.held[q]), 0, both, []float64{-1, -abilityAt(q)}})
 	}
-	x := []float64{intercept, slope}
+	x := []float64{*intercept, *slope}
+	before := sumTerms(terms[2:], x)
 	maximise(terms, x)
-	return x[0], x[1], sumTerms(terms[:2], x)
+	*intercept, *slope = x[0], x[1]
+	return sumTerms(terms, x) - before
 }

@@ -178,7 +178,9 @@ func (f *fitter) fitBySampling(ctx context.Context, r responses) {
 		for _, shard := range shards[1:] {
 			mean.blend(1, gain, shard)
 		}
-		f.maximise(mean)
+		if f.maximise(mean); iteration == freeIterations/2 {
+			f.recentre()
+		}
 	}
 }
 

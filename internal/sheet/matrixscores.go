@@ -56,7 +56,8 @@ func readScores(source Source, labelled map[string]bool, warn *warnings) (*score
 	// A row of full marks under the header is no student.
 	var fullMarks Row
 	if at := slices.IndexFunc(t.Rows, func(row Row) bool { return row.Cell(who.key()) == "满分" || row.Cell(who.key()) == "分值" }); at >= 0 {
-		fullMarks, t.Rows = t.Rows[at], slices.Delete(t.Rows, at, at+1)
+		fullMarks = t.Rows[at]
+		t.Rows = slices.Delete(t.Rows, at, at+1)
 	}
 	class, err := readRoster(t, who, warn)
 	if err != nil {
