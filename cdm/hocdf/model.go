@@ -110,6 +110,23 @@ func (m *Model) Difficulties(item int) []float64 {
 	return slices.Clone(m.difficulties[item].of(m.fitted))
 }
 
+// PointDifficulties are from 0 to 1, and above one half where a point's items on average ask more than the median student has.
+// Difficulty alone would mislead: only its distance from mastery enters the network.
+func (m *Model) PointDifficulties() []float64 {
+	difficulties, items := make([]float64, m.Points), make([]float64, m.Points)
+	for j, item := range m.Items {
+		for n, k := range item.Points {
+			difficulties[k] += m.difficulties[j].of(m.fitted)[n]
+			items[k]++
+		}
+	}
+	for k, mean := range m.means.of(m.fitted) {
+		gap := difficulties[k] - items[k]*sigmoid(mean)
+		difficulties[k] = 0.5 + gap/max(items[k], 1)/2
+	}
+	return difficulties
+}
+
 type saved struct {
 	Design
 	Noise      []float64 `json:"noise"`

@@ -5,7 +5,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Student is a diagnosis of one student.
@@ -13,8 +12,6 @@ type Student struct {
 	// Mastery is the paper's degree of mastery of each knowledge point, on the scale of the items' difficulties.
 	// SD is its standard error.
 	Mastery, SD []float64
-	// Probability is the chance that a mastery is above one half, the difficulty of a middling item.
-	Probability []float64
 	// Predicted is the expected share of each item's marks.
 	Predicted []float64
 }
@@ -27,11 +24,11 @@ func (m *Model) Diagnose(shares []float64) (Student, error) {
 	}
 	e := newEstimator(m, shares)
 	logits, covariance := e.posterior()
-	s := Student{Mastery: make([]float64, m.Points), SD: make([]float64, m.Points), Probability: make([]float64, m.Points)}
+	s := Student{Mastery: make([]float64, m.Points), SD: make([]float64, m.Points)}
 	for k, logit := range logits {
 		sd := math.Sqrt(covariance.At(k, k))
 		low, high := sigmoid(logit-sd), sigmoid(logit+sd)
-		s.Mastery[k], s.SD[k], s.Probability[k] = (low+high)/2, (high-low)/2, distuv.UnitNormal.CDF(logit/sd)
+		s.Mastery[k], s.SD[k] = (low+high)/2, (high-low)/2
 	}
 	s.Predicted = make([]float64, len(shares))
 	for j := range shares {

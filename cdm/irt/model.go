@@ -1,6 +1,7 @@
 package irt
 
 import (
+	"encoding/json"
 	"errors"
 	"math"
 
@@ -81,6 +82,22 @@ func tabulate(items []Item) *Model {
 
 // Items returns the parameters, which the caller must not change.
 func (m *Model) Items() []Item { return m.items }
+
+// MarshalJSON saves the model as its items.
+func (m *Model) MarshalJSON() ([]byte, error) { return json.Marshal(m.items) }
+
+// UnmarshalJSON loads a saved model.
+func (m *Model) UnmarshalJSON(data []byte) error {
+	var items []Item
+	if err := json.Unmarshal(data, &items); err != nil {
+		return err
+	}
+	loaded, err := New(items)
+	if err == nil {
+		*m = *loaded
+	}
+	return err
+}
 
 // Ability is what a student's responses say about their ability.
 type Ability struct {

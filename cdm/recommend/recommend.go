@@ -16,15 +16,15 @@ const MaxPoints = 64
 
 // Student is what is known of one student.
 type Student struct {
-	// Mastery has a value from 0 to 1 for each knowledge point. It is nil for a student who was not diagnosed.
+	// Mastery is the probability of holding each knowledge point. It is nil for a student who was not diagnosed.
 	Mastery []float64
 	Results []irt.Response
 }
 
-// state is the set of points that are more likely held than not.
+// state is the set of points that are more likely held than not, by more than rounding.
 func (s Student) state() (held cdm.State) {
 	for k, mastery := range s.Mastery {
-		if mastery >= 0.5 {
+		if mastery > 0.5+1e-6 {
 			held |= cdm.StateOf(k)
 		}
 	}

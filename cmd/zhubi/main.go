@@ -34,5 +34,6 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newOntologyCommand())
 	root.AddCommand(newDiagnoseCommand())
 	root.AddCommand(newDesignCommand(), newSimulateCommand(), newClassifyCommand())
+	root.AddCommand(newRecommendCommand())
 	return root
 }

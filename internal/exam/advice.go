@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"zhubi/cdm"
 	"zhubi/cdm/irt"
 	"zhubi/cdm/recommend"
@@ -22,6 +24,7 @@ type AdviceOptions struct {
 	Count int
 	// Bank holds practice items beyond the exam's, labelled or not, with any results on them. It has its own list of knowledge
 	// points, matched to the exam's by name. An item or student with one of the exam's ids is that item or student.
+	// Its rows of scores may stop short of its last items, which then have no results.
 	Bank *cdm.Data
 }
 
@@ -53,29 +56,32 @@ type Recommendation struct {
 var badAdviceCount = ProblemKind{"advice_count", Wording{
 	"cannot recommend %d items of each kind; choose from 1 to %d", "每类推荐题数不能是 %d，请在 1 到 %d 之间选择"}}
 
+var tooManyAdvicePoints = ProblemKind{"too_many_points", Wording{
+	"there are %d knowledge points and practice can be recommended for %d; merge some", "共有 %d 个知识点，推荐练习最多支持 %d 个；请合并知识点"}}
+
 // Advise recommends practice from data and its diagnosis by any model. Unlabelled items in the data are the pool for consolidation.
 func Advise(ctx context.Context, data cdm.Data, diagnosis *cdm.Result, options AdviceOptions) (*Advice, error) {
 	count := cmp.Or(options.Count, DefaultAdviceCount)
 	if count < 1 || count > MaxAdviceCount {
 		return nil, badAdviceCount.At(Place{}, count, MaxAdviceCount)
 	}
-	if err := data.Validate(); err != nil {
-		return nil, err
+	if len(diagnosis.Points) > recommend.MaxPoints {
+		return nil, tooManyAdvicePoints.At(Place{}, len(diagnosis.Points), recommend.MaxPoints)
 	}
-	if !slices.Equal(diagnosis.Students, data.Students) || !slices.Equal(diagnosis.Points, data.Points) {
-		return nil, &cdm.Error{Fault: cdm.BadShape}
+	data, err := asDiagnosed(data, diagnosis)
+	if err != nil {
+		return nil, DiagnosisProblem(Place{}, err)
 	}
-	in := recommend.Input{Points: len(data.Points), Hierarchy: data.Hierarchy, Items: slices.Clone(data.Items)}
+	in := recommend.Input{Points: len(data.Points), Hierarchy: data.Hierarchy, Items: slices.Clip(data.Items)}
 	for i, scores := range data.Scores {
 		student := recommend.Student{Results: irt.Responses(scores)}
 		if hasEvidence(in.Items, student) {
-			student.Mastery = diagnosis.Mastery[i]
+			student.Mastery = chancesOfMastery(diagnosis, i)
 		}
 		in.Students = append(in.Students, student)
 	}
 	advice := &Advice{Students: make([]StudentAdvice, len(data.Students))}
 	if options.Bank != nil {
-		var err error
 		if advice.Warnings, err = addBank(ctx, &in, data, *options.Bank); err != nil {
 			return nil, err
 		}
@@ -92,22 +98,50 @@ func Advise(ctx context.Context, data cdm.Data, diagnosis *cdm.Result, options A
 	return advice, nil
 }
 
+// asDiagnosed gives the data the diagnosis's Q matrix. A saved model may list the points in another order, and label more items.
+func asDiagnosed(data cdm.Data, diagnosis *cdm.Result) (_ cdm.Data, err error) {
+	if !slices.Equal(diagnosis.Students, data.Students) || len(diagnosis.Items) != len(data.Items) {
+		return data, &cdm.Error{Fault: cdm.BadShape}
+	}
+	if data.Hierarchy, err = cdm.NewHierarchy(diagnosis.Points, data.Hierarchy.Links(data.Points)); err != nil {
+		return data, err
+	}
+	data.Points, data.Items = diagnosis.Points, nil
+	for _, item := range diagnosis.Items {
+		data.Items = append(data.Items, item.Item)
+	}
+	return data, data.Validate()
+}
+
+// chancesOfMastery turns a model's degrees of mastery, if it has those instead of states, into chances of being above one half.
+func chancesOfMastery(diagnosis *cdm.Result, student int) []float64 {
+	if diagnosis.States != nil {
+		return diagnosis.Mastery[student]
+	}
+	chances := make([]float64, len(diagnosis.Points))
+	for k, degree := range diagnosis.Mastery[student] {
+		chances[k] = distuv.UnitNormal.CDF((degree - 0.5) / max(diagnosis.Uncertainty[student][k], 1e-9))
+	}
+	return chances
+}
+
+func namesOf(indexes []int, points []string) (names []string) {
+	for _, k := range indexes {
+		names = append(names, points[k])
+	}
+	return names
+}
+
 // hasEvidence reports whether a student answered a labelled item. If not, their mastery is only the population's.
 func hasEvidence(items []cdm.Item, student recommend.Student) bool {
 	return slices.ContainsFunc(student.Results, func(r irt.Response) bool { return items[r.Item].Labelled() })
 }
 
 func studentAdvice(plan recommend.Plan, diagnosed bool, items []cdm.Item, points []string) StudentAdvice {
-	names := func(indexes []int) (named []string) {
-		for _, k := range indexes {
-			named = append(named, points[k])
-		}
-		return named
-	}
-	advice := StudentAdvice{StudyFirst: names(plan.StudyFirst)}
+	advice := StudentAdvice{StudyFirst: namesOf(plan.StudyFirst, points)}
 	add := func(kind AdviceKind, picks []recommend.Pick) {
 		for _, pick := range picks {
-			reason := Reason{Basis: pick.Basis, Points: names(pick.Points), Chance: pick.Chance, Peers: pick.Peers, PeerShare: pick.PeerShare}
+			reason := Reason{Basis: pick.Basis, Points: namesOf(pick.Points, points), Chance: pick.Chance, Peers: pick.Peers, PeerShare: pick.PeerShare}
 			advice.Recommendations = append(advice.Recommendations, Recommendation{kind, items[pick.Item].ID, reason})
 		}
 	}

@@ -4,6 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/width"
 
 	"zhubi/cdm"
 	"zhubi/cdm/irt"
@@ -11,7 +15,6 @@ import (
 )
 
 var (
-	emptyBank     = ProblemKind{"empty_bank", Wording{"the practice bank has no items", "题库中没有题目"}}
 	bankItemClash = ProblemKind{"bank_item_clash", Wording{
 		"item %q of the practice bank has the id of an exam item but other full marks or knowledge points; give it an id of its own",
 		"题库中的题目“%s”与试卷中的题目同号，但满分或知识点不同，请改用别的题号"}}
@@ -35,7 +38,7 @@ var (
 // addBank appends a bank's items and results to those of the exam.
 func addBank(ctx context.Context, in *recommend.Input, data, bank cdm.Data) ([]Problem, error) {
 	if err := validateBank(bank); err != nil {
-		return nil, err
+		return nil, DiagnosisProblem(Place{}, err)
 	}
 	places, warnings, err := addBankItems(in, data, bank)
 	if err != nil {
@@ -66,47 +69,54 @@ func addBank(ctx context.Context, in *recommend.Input, data, bank cdm.Data) ([]P
 	if len(in.Past) > 0 && !linked {
 		warnings = append(warnings, bankUnlinked.At(Place{}))
 	}
-	return warnings, ctx.Err()
+	return warnings, diagnosePast(ctx, in, data)
 }
 
 // validateBank allows what an exam may not lack: students, labels and results.
 func validateBank(bank cdm.Data) error {
-	if len(bank.Items) == 0 {
-		return emptyBank.At(Place{})
+	err := cdm.ValidatePaper(bank.Points, bank.Items, cdm.Hierarchy{})
+	if refusal, ok := errors.AsType[*cdm.Error](err); ok && refusal.Fault != cdm.NoLabelledItems {
+		return err
 	}
-	// Validate stops at the first fault, so the bank is given a labelled item and a student, and only a lack of scores remains.
-	if len(bank.Students) == 0 {
-		bank.Students, bank.Scores = []string{""}, cdm.NewMatrix(1, len(bank.Items), cdm.Missing())
+	if len(bank.Scores) != len(bank.Students) {
+		return &cdm.Error{Fault: cdm.BadShape}
 	}
-	if !slices.ContainsFunc(bank.Items, cdm.Item.Labelled) {
-		bank.Items, bank.Points = slices.Clone(bank.Items), []string{""}
-		bank.Items[0].Points = []int{0}
+	last := indexOf(bank.Students)
+	for i, row := range bank.Scores {
+		student := bank.Students[i]
+		if last[student] != i {
+			return &cdm.Error{Fault: cdm.RepeatedStudent, Student: student}
+		}
+		if len(row) > len(bank.Items) {
+			return &cdm.Error{Fault: cdm.BadShape, Student: student}
+		}
+		for j, score := range row {
+			if item := bank.Items[j]; score < 0 || score > item.MaxScore {
+				return &cdm.Error{Fault: cdm.ScoreOutOfRange, Student: student, Item: item.ID, Value: score, Limit: item.MaxScore}
+			}
+		}
 	}
-	bank.Hierarchy = cdm.Hierarchy{}
-	err := bank.Validate()
-	if refusal, ok := errors.AsType[*cdm.Error](err); ok && refusal.Fault == cdm.NoScores {
-		return nil
-	}
-	return err
+	return nil
 }
 
 // addBankItems returns where each of the bank's items stands in the input, or -1 if it is left out.
 func addBankItems(in *recommend.Input, data, bank cdm.Data) (places []int, warnings []Problem, err error) {
-	points, items := indexOf(data.Points), map[string]int{}
-	for j, item := range data.Items {
-		items[item.ID] = j
+	points, items := map[string]int{}, indexOfItems(data.Items)
+	for k, name := range data.Points {
+		points[looseName(name)] = k
 	}
 	var shared, untested []string
 	for _, item := range bank.Items {
 		labels, unknown := item.Points, -1
 		item.Points = nil
 		for _, b := range labels {
-			k, tested := points[bank.Points[b]]
+			k, tested := points[looseName(bank.Points[b])]
 			if item.Points = append(item.Points, k); !tested {
 				unknown = b
 			}
 		}
 		slices.Sort(item.Points)
+		item.Points = slices.Compact(item.Points)
 		j, inExam := items[item.ID]
 		switch {
 		case inExam:
@@ -131,12 +141,63 @@ func addBankItems(in *recommend.Input, data, bank cdm.Data) (places []int, warni
 	return places, warnings, nil
 }
 
+// diagnosePast finds the past students' mastery from the labelled items that they answered, the exam's or the bank's, so that
+// they can be covered. Past the default model's limits they count through their abilities alone.
+func diagnosePast(ctx context.Context, in *recommend.Input, data cdm.Data) error {
+	past, columns := cdm.Data{Points: data.Points, Hierarchy: data.Hierarchy}, map[int]int{}
+	var diagnosable []*recommend.Student
+	for i, student := range in.Past {
+		if hasEvidence(in.Items, student) {
+			diagnosable, past.Students = append(diagnosable, &in.Past[i]), append(past.Students, strconv.Itoa(i))
+		}
+		for _, r := range student.Results {
+			if _, listed := columns[r.Item]; !listed && in.Items[r.Item].Labelled() {
+				columns[r.Item], past.Items = len(past.Items), append(past.Items, in.Items[r.Item])
+			}
+		}
+	}
+	if len(diagnosable) == 0 {
+		return nil
+	}
+	past.Scores = cdm.NewMatrix(len(diagnosable), len(past.Items), cdm.Missing())
+	for i, student := range diagnosable {
+		for _, r := range student.Results {
+			if column, labelled := columns[r.Item]; labelled {
+				past.Scores[i][column] = r.Score
+			}
+		}
+	}
+	diagnosis, err := Diagnose(ctx, past, DiagnosisOptions{Options: cdm.Options{SkipPredictions: true}})
+	if problem, refused := errors.AsType[Problem](err); refused && strings.HasPrefix(problem.Code, "too_many_") {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	for i, student := range diagnosable {
+		student.Mastery = diagnosis.Mastery[i]
+	}
+	return nil
+}
+
+// looseName ignores letter case, width and spaces.
+func looseName(name string) string {
+	return strings.ToLower(strings.Join(strings.Fields(width.Fold.String(name)), ""))
+}
+
 // untriedWarning names the items about which nothing is known.
 func untriedWarning(in recommend.Input) []Problem {
 	if untried := in.Untried(); len(untried) > 0 {
 		return []Problem{untriedItems.At(Place{}, len(untried), in.Items[untried[0]].ID, recommend.FewestAnswers)}
 	}
 	return nil
+}
+
+func indexOfItems(items []cdm.Item) map[string]int {
+	index := make(map[string]int, len(items))
+	for j, item := range items {
+		index[item.ID] = j
+	}
+	return index
 }
 
 func indexOf(names []string) map[string]int {

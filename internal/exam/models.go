@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"zhubi/cdm"
+	"zhubi/cdm/hocdf"
 )
 
 // diagnoser is a fitted model of any family. It is saved and loaded as JSON, and validates itself when loaded.
@@ -28,6 +29,10 @@ func modelKinds() []modelKind {
 	}
 	return append(kinds,
 		ruleKind("ho-dina", cdm.Settings{Rule: cdm.DINA, HigherOrder: true}),
+		hocdfKind("hocdf", hocdf.Ablation{}),
+		hocdfKind("hocdf-single-head", hocdf.Ablation{SingleHead: true}),
+		hocdfKind("hocdf-no-linear", hocdf.Ablation{NoLinearPath: true}),
+		irtKind(),
 	)
 }
 
