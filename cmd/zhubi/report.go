@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,7 +23,8 @@ import (
 type reportFlags struct {
 	examFlags
 	target, title string
-	model, bank   string
+	model         string
+	bank          bankFlags
 	studentPages  bool
 }
 
@@ -44,7 +44,7 @@ func newReportCommand() *cobra.Command {
 	command.Flags().StringVar(&flags.target, "out", "", "`folder` to write into, or one .html, .xlsx or .json file")
 	command.Flags().StringVar(&flags.title, "title", "", "`name` of the exam in the report")
 	command.Flags().StringVar(&flags.model, "model", exam.ModelNames()[0], "`name` of the diagnosis model, as for diagnose")
-	command.Flags().StringVar(&flags.bank, "bank", "", "question `file` of practice to recommend, with knowledge_points")
+	flags.bank.register(command)
 	command.Flags().BoolVar(&flags.studentPages, "student-pages", false, "also write each student's page as a file of its own, to hand out")
 	return command
 }
@@ -65,26 +65,14 @@ func (f *reportFlags) paths() ([]string, error) {
 	return []string{filepath.Join(folder, "report.xlsx"), filepath.Join(folder, "report.html")}, nil
 }
 
-func (f *reportFlags) loadBank() (*exam.PracticeBank, []exam.Problem, error) {
-	if f.bank == "" {
-		return nil, nil, nil
-	}
-	file, err := os.Open(f.bank)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer file.Close()
-	questions, warnings, err := sheet.ReadQuestions(f.bank, file)
-	return exam.NewPracticeBank(questions), warnings, err
-}
-
 func runReport(command *cobra.Command, flags *reportFlags) error {
 	paths, err := flags.paths()
 	if err != nil {
 		return err
 	}
+	inputs := append([]string{flags.questions, flags.answers, flags.bank.labels, flags.bank.scores, flags.bank.items, flags.cilin}, flags.ontologies...)
 	for _, path := range paths {
-		if err := (&output{path: path}).spare(slices.Concat([]string{flags.questions, flags.answers, flags.bank, flags.cilin}, flags.ontologies)...); err != nil {
+		if err := (&output{path: path}).spare(inputs...); err != nil {
 			return err
 		}
 	}
@@ -124,7 +112,7 @@ func newReportRun(command *cobra.Command, flags *reportFlags) (*reportRun, error
 	if err != nil {
 		return nil, err
 	}
-	bank, warnings, err := flags.loadBank()
+	bank, warnings, err := flags.bank.loadWithTexts(e.paper.Questions())
 	if err != nil {
 		return nil, err
 	}

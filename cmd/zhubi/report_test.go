@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -55,6 +56,24 @@ func TestReportOnTheExample(t *testing.T) {
 		if page := textOfFile(t, path); !strings.Contains(page, name) || strings.Contains(strings.ReplaceAll(page, name, ""), "示例学生") {
 			t.Errorf("%s should name %s and nobody else", path, name)
 		}
+	}
+}
+
+func TestReportRecommendsFromABankAndItsResults(t *testing.T) {
+	inExampleFolder(t)
+	results := "student_id,2\n"
+	for i := range 20 {
+		results += fmt.Sprintf("0001%02d,1\n", i+1)
+	}
+	_, _, err := executeAlone(newReportCommand(), "--questions", "questions.csv", "--answers", "answers.csv", "--out", "report.html",
+		"--bank", resourceFile(t, "bank.csv", "题号,题目,知识点\n1,画出等值电路。,等值电路\n2,人人都会的一题,\n"),
+		"--bank-scores", resourceFile(t, "results.csv", results))
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := textOfFile(t, "report.html")
+	if !strings.Contains(page, "画出等值电路。") || !strings.Contains(page, "人人都会的一题") || strings.Contains(page, "名掌握范围") {
+		t.Error("both items should be recommended, for reasons that tell nothing of classmates")
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/cdm/recommend"
-	"zhubi/grader"
 )
 
 // Practice is an item recommended to a student.
@@ -36,28 +35,12 @@ func (p Practice) Title() string {
 type PracticeBank struct {
 	// Data is as [AdviceOptions.Bank]: the items, and any past results on them.
 	cdm.Data
-	// Texts word the items, by id. An item with a question's id but another text is another item.
+	// Texts word the items, by id.
 	Texts map[string]string
 }
 
-// NewPracticeBank makes a bank of questions, with no results yet.
-func NewPracticeBank(questions []Question) *PracticeBank {
-	bank := &PracticeBank{Texts: map[string]string{}}
-	positions := map[string]int{}
-	for _, q := range questions {
-		item := cdm.Item{ID: q.ID, MaxScore: q.MaxScore, Subjective: q.Type == grader.Subjective}
-		for _, name := range q.KnowledgePoints {
-			if _, known := positions[name]; !known {
-				positions[name], bank.Points = len(bank.Points), append(bank.Points, name)
-			}
-			item.Points = append(item.Points, positions[name])
-		}
-		slices.Sort(item.Points)
-		item.Points = slices.Compact(item.Points)
-		bank.Items, bank.Texts[q.ID] = append(bank.Items, item), q.Text
-	}
-	return bank
-}
+// Differs reports whether the bank has an item with a question's id but another text, which makes it another item.
+func (b *PracticeBank) Differs(id, text string) bool { return b.Texts[id] != "" && b.Texts[id] != text }
 
 // catalogue describes every item that can be recommended, by the id that it has in the returned bank or in the paper.
 func (s *Summary) catalogue(bank *PracticeBank) (map[string]Practice, *cdm.Data) {
@@ -72,7 +55,7 @@ func (s *Summary) catalogue(bank *PracticeBank) (map[string]Practice, *cdm.Data)
 	data.Items = slices.Clone(data.Items)
 	for j, item := range data.Items {
 		practice := Practice{ItemID: item.ID, Text: bank.Texts[item.ID]}
-		if same := items[item.ID]; same.InPaper && (practice.Text == "" || practice.Text == same.Text) {
+		if same := items[item.ID]; same.InPaper && !bank.Differs(item.ID, same.Text) {
 			continue
 		} else if same.InPaper {
 			// Papers and banks alike are numbered from 1.

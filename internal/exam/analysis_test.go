@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"zhubi/cdm"
 	"zhubi/internal/exam"
 	"zhubi/internal/sharedtest"
 )
@@ -24,10 +25,10 @@ func twoTopics() ([]exam.Question, []exam.Score) {
 func TestMasteryAndPractice(t *testing.T) {
 	questions, scores := twoTopics()
 	// The bank is numbered from 1, as the paper is.
-	bank := questionsOn("方程", "加法")
-	bank[0].Text, bank[1].Text = "解方程", "求和"
+	bank := &exam.PracticeBank{Texts: map[string]string{"1": "解方程", "2": "求和"}, Data: cdm.Data{
+		Points: []string{"方程", "加法"}, Items: []cdm.Item{{ID: "1", MaxScore: 1, Points: []int{0}}, {ID: "2", MaxScore: 1, Points: []int{1}}}}}
 	a := analysed(t, questions, scores, exam.AnalysisOptions{
-		Ontology: ontologyOf(t, course("加法 方程", ":方程 d:requires :加法 .")), Bank: exam.NewPracticeBank(bank)})
+		Ontology: ontologyOf(t, course("加法 方程", ":方程 d:requires :加法 .")), Bank: bank})
 	if got := a.Overall.Knowledge; got[0].Mastered != 24 || got[0].Weak != 12 || got[1].Mastered != 12 || got[1].Weak != 24 {
 		t.Errorf("knowledge is %+v", got)
 	}
