@@ -28,8 +28,8 @@ func TestJudge(t *testing.T) {
 		Items:    []cdm.Item{{MaxScore: 2, Points: []int{0}}, {MaxScore: 1, Points: []int{0, 1}}},
 		Scores:   [][]float64{{1, 1}, {0, cdm.Missing()}},
 	}
-	got := judge(d, &cdm.Result{Mastery: [][]float64{{1, 1}, {1, 0}}}, []pick{{0, 0, 0}, {0, 1, 0}, {1, 0, 0}, {1, 1, 0}})
-	if want := []float64{0.5, 0.25, 0.5, 2}; !slices.Equal(got, want) {
+	got := judge(d, &cdm.Result{Mastery: [][]float64{{1, 1}, {1, 0}}}, []pick{{0, 0, 1}, {0, 1, 0}, {1, 0, 0}, {1, 1, 0}})
+	if want := []float64{0.5, 0.25, 0.5, 2, 0.25}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

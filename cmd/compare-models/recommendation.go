@@ -62,7 +62,7 @@ func compareRecommendations(ctx context.Context, w io.Writer, d cdm.Data, count 
 			}
 		}
 	}
-	fmt.Fprintln(w, "| method | correct | out of scope | served | items a served student |\n|---|---|---|---|---|")
+	fmt.Fprintln(w, "| method | correct | out of scope | served | items a served student | expected correct |\n|---|---|---|---|---|---|")
 	printRow(w, "zhubi", judge(d, truth.Result, own)...)
 	for b, baseline := range baselines {
 		printRow(w, baseline.name, judge(d, truth.Result, others[b])...)
@@ -119,12 +119,13 @@ func best(picks []pick, count int) []pick {
 }
 
 // judge gives the share of the marks earned on the picks, the share needing a point not held, the share of students
-// with any pick, and the picks for each of those.
+// with any pick, the picks for each of those, and the share of the marks that the method expected.
 func judge(d cdm.Data, truth *cdm.Result, picks []pick) []float64 {
-	var earned, answered, beyond float64
+	var earned, answered, beyond, expected float64
 	served := map[int]bool{}
 	for _, p := range picks {
 		served[p.student] = true
+		expected += p.rating
 		item := d.Items[p.item]
 		if score := d.Scores[p.student][p.item]; !cdm.IsMissing(score) {
 			earned, answered = earned+score/item.MaxScore, answered+1
@@ -134,5 +135,5 @@ func judge(d cdm.Data, truth *cdm.Result, picks []pick) []float64 {
 		}
 	}
 	set, students := float64(len(picks)), float64(len(served))
-	return []float64{earned / answered, beyond / set, students / float64(len(d.Students)), set / students}
+	return []float64{earned / answered, beyond / set, students / float64(len(d.Students)), set / students, expected / set}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -48,6 +49,7 @@ func (f *bankFlags) load(paper []cdm.Item) (bank *cdm.Data, warnings []exam.Prob
 			return nil, nil, err
 		}
 	}
+	respell(bank.Items, paper)
 	scored := len(bank.Items)
 	if f.labels != "" {
 		points, items, problems, err := sheet.ReadQMatrix(labels.Name, labels.Reader)
@@ -56,6 +58,8 @@ func (f *bankFlags) load(paper []cdm.Item) (bank *cdm.Data, warnings []exam.Prob
 		}
 		// A bank is expected to have unlabelled items.
 		warnings = append(warnings, slices.DeleteFunc(problems, func(p exam.Problem) bool { return p.Code == "item_without_points" })...)
+		respell(items, paper)
+		respell(bank.Items, items)
 		labelBank(bank, points, items)
 	}
 	// The exam's full marks stand unless a file states others.
@@ -66,6 +70,23 @@ func (f *bankFlags) load(paper []cdm.Item) (bank *cdm.Data, warnings []exam.Prob
 		}
 	}
 	return bank, warnings, nil
+}
+
+// respell gives an item the id of a known one that differs only in letter case, unless case tells two items apart.
+func respell(items, known []cdm.Item) {
+	spellings, uses := map[string][]string{}, map[string]int{}
+	for _, item := range known {
+		key := strings.ToLower(item.ID)
+		spellings[key] = append(spellings[key], item.ID)
+	}
+	for _, item := range items {
+		uses[strings.ToLower(item.ID)]++
+	}
+	for j, item := range items {
+		if key := strings.ToLower(item.ID); len(spellings[key]) == 1 && uses[key] == 1 {
+			items[j].ID = spellings[key][0]
+		}
+	}
 }
 
 // labelBank gives the items with results their knowledge points, and adds the items without.

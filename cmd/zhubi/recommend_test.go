@@ -10,7 +10,7 @@ import (
 // writePracticeFiles fills the working folder with a synthetic exam on two points, and a bank. Students hold none, one or both in turn.
 func writePracticeFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
-	scores, past := "student_id,1,2,3,4\n", "student_id,1,2,3,4,B3\n"
+	scores, past := "student_id,1,2,3,4\n", "student_id,1,2,3,4,b3\n"
 	for i := range 30 {
 		row := []string{"0,0,0,0", "2,2,0,0", "2,2,2,2"}[i%3]
 		scores += fmt.Sprintf("S%d,%s\n", i, row)
@@ -38,7 +38,7 @@ func TestRecommendWritesItemsWithReasons(t *testing.T) {
 	for arguments, wanted := range map[string][]string{
 		"-n 1":                                   {"student_id,item_id,kind,reason\nS0,1,remediate,lost marks here; try again after reviewing: 加法\nS1,3,", "\nS2,,study,"},
 		"--bank bank.csv --language zh":          {"\nS0,B1,remediate,练习薄弱知识点“加法”", "\nS2,B2,consolidate,只涉及已掌握的知识点“乘法”"},
-		"--bank-scores past.csv":                 {"\nS1,B3,consolidate,20 students who have mastered no more"},
+		"--bank-scores past.csv":                 {"\nS1,b3,consolidate,20 students who have mastered no more"},
 		"--bank bank.csv --bank-scores past.csv": {"\nS1,B2,remediate,", "\nS2,B3,consolidate,"},
 	} {
 		out, _, err := runRecommend("--out - " + arguments)

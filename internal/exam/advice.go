@@ -56,17 +56,12 @@ type Recommendation struct {
 var badAdviceCount = ProblemKind{"advice_count", Wording{
 	"cannot recommend %d items of each kind; choose from 1 to %d", "每类推荐题数不能是 %d，请在 1 到 %d 之间选择"}}
 
-var tooManyAdvicePoints = ProblemKind{"too_many_points", Wording{
-	"there are %d knowledge points and practice can be recommended for %d; merge some", "共有 %d 个知识点，推荐练习最多支持 %d 个；请合并知识点"}}
-
 // Advise recommends practice from data and its diagnosis by any model. Unlabelled items in the data are the pool for consolidation.
+// More than [recommend.MaxPoints] knowledge points are refused with a [cdm.Error].
 func Advise(ctx context.Context, data cdm.Data, diagnosis *cdm.Result, options AdviceOptions) (*Advice, error) {
 	count := cmp.Or(options.Count, DefaultAdviceCount)
 	if count < 1 || count > MaxAdviceCount {
 		return nil, badAdviceCount.At(Place{}, count, MaxAdviceCount)
-	}
-	if len(diagnosis.Points) > recommend.MaxPoints {
-		return nil, tooManyAdvicePoints.At(Place{}, len(diagnosis.Points), recommend.MaxPoints)
 	}
 	data, err := asDiagnosed(data, diagnosis)
 	if err != nil {

@@ -61,7 +61,6 @@ func (m *continuousModel) DiagnoseContext(ctx context.Context, data cdm.Data, op
 		return nil, err
 	}
 	r := cdm.NewResult(m.Name, data)
-	r.Inseparable = cdm.Inseparable(m.Items, len(m.Points))
 	for j, parameters := range m.Estimator.describe(r, m.Items) {
 		if columns[j] >= 0 {
 			r.Items[columns[j]].Parameters = parameters
