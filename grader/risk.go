@@ -21,12 +21,15 @@ func (o outcome) risk(e *evidence, full float64) float64 {
 			unknown++
 		}
 	}
+	// Among enough other words, the reference's few can turn up by chance.
+	buried := unknown > 20+4*float64(len(e.vocabulary.keys))
 	lost, explanation := 1-o.earned/full, 1-o.listed/full
 	risk := 1 / (1 + math.Exp(3.4-lost*(2.6*unknown/(unknown+2)+3.2*explanation)))
 	// An answer that is right in places and contradicts the reference in others may only be putting it differently.
-	if o.earned > 0 && slices.ContainsFunc(o.points, func(p pointOutcome) bool {
+	disputed := slices.ContainsFunc(o.points, func(p pointOutcome) bool {
 		return p.fault != "" && (p.point.Kind == scheme.Content && !p.point.wordings[0][0].item || strings.Contains(p.expected, "="))
-	}) {
+	})
+	if o.earned > 0 && (buried || disputed) {
 		return max(risk, 1.5*reviewRisk)
 	}
 	return risk

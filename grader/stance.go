@@ -72,6 +72,10 @@ func (v *view) stance(unit int) stance {
 			}
 		}
 	}
+	// A list's other items are not mistakes for the ones left out.
+	if c.item && frame < 0.5 && slices.ContainsFunc(slices.Concat(flips, substitutes), func(o opposition) bool { return v.known[o.hit.first] && !v.given[o.hit.first] }) {
+		return stance{doubt: 1}
+	}
 	s.addressed = (frame + opposed) / c.frame
 	swap := v.swapped(unit, row)
 	if swap != nil {

@@ -22,6 +22,8 @@ func (r Reader) readWay(text string, asks Asks, notes rules) Way {
 		points[0].Marks = 0
 	}
 	counted := notes.any > 0 || notes.perPoint > 0 || notes.ordered
+	// Short clauses that answer 为什么 are still an explanation.
+	explains := asks.Reasons && !asks.List && strings.Contains(text, ",") && !counted
 	items := points
 	if !divided {
 		items = r.listItems(points, asks, numbered)
@@ -29,7 +31,7 @@ func (r Reader) readWay(text string, asks Asks, notes rules) Way {
 	switch {
 	case notes.style != nil && (divided || *notes.style == List):
 		way.Style, way.Points = *notes.style, items
-	case r.isList(items, asks, counted, divided || numbered) && notes.style == nil:
+	case r.isList(items, asks, counted, divided || numbered) && notes.style == nil && !explains:
 		way.Style, way.Points = List, items
 	case divided:
 		way.Style, way.Points = Statements, points
