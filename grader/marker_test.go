@@ -104,7 +104,7 @@ func TestThePapersMethod(t *testing.T) {
 	g := must(New(Config{Segmenter: testSegmenter(), Method: ByPaper}))
 	marker := must(g.Compile(Question{MaxScore: 10, Step: 0.01, References: []string{"企业提高效率", "老师表扬了学生"}}))
 	for answer, want := range map[string][2]float64{
-		"老师表扬了学生": {10, 10},
+		"老师表扬了学生":  {10, 10},
 		"学生被老师表扬了": {10, 10},
 		// Every word matches, and each pair has the right head but the other dependent.
 		"学生表扬了老师": {7, 9.99},

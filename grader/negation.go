@@ -70,3 +70,45 @@ func (p *passage) asksItself(i int) bool {
 func isNegatingPrefix(r rune) bool {
 	return r == '不' || r == '非' || r == '无' || r == '未' || r == '没'
 }
+
+// isFocus reports whether a denied hit is what its negation is about: no more than one other word comes between.
+func (v *view) isFocus(h *hit) bool {
+	between := 0
+	for i := h.first - 1; i >= 0 && v.words[i].denial != affirmed && v.words[i].clause == v.words[h.first].clause; i-- {
+		if v.words[i].weighty() && !v.known[i] {
+			between++
+		}
+	}
+	return between < 2
+}
+
+// negationDiffers reports whether exactly one of the claim and the unit denies what they share.
+func (v *view) negationDiffers(unit int, s *survey) bool {
+	c := v.claim
+	if c.mixed {
+		return false
+	}
+	if !c.negative {
+		return s.denial == denied || s.denial == prevented && !lessens(c.source, 0, len(c.source.words))
+	}
+	if s.denial != affirmed || s.deniedFilled < 0.6*s.deniedTotal {
+		return false
+	}
+	first, end := v.bounds(unit)
+	for i := first; i < end; i++ {
+		// A denial of other words may be the same denial in a paraphrase.
+		if w := &v.words[i]; w.content() && (w.denial != affirmed) != (w.class&lexicon.Preventer != 0 || isNegatingPrefix(v.text.Runes[w.Start])) {
+			return false
+		}
+	}
+	for i, slot := range c.slots {
+		if h := v.row(unit)[i].pro; h != nil && h.denial == affirmed && h.similarity >= nearCredit && c.source.words[slot.word].class&lexicon.Preventer != 0 {
+			return false
+		}
+	}
+	return !lessens(v.passage, first, end)
+}
+
+func lessens(p *passage, first, end int) bool {
+	return p.has(first, end, "减少", "降低", "减小", "减轻", "节省", "节约", "少", "较少", "很少", "缓解", "解决")
+}

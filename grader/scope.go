@@ -143,16 +143,14 @@ func (t topics) namedAt(p *passage, i int) (set topicSet, end int) {
 
 // sections returns the sub-question that each clause answers, by the answer's own numbering; nil if it has none that fits.
 func (p *passage) sections(parts int) []int {
-	var chosen []scheme.Marker
-	for _, first := range p.markers {
-		same := slices.DeleteFunc(slices.Clone(p.markers), func(m scheme.Marker) bool { return m.Style != first.Style })
-		rising := slices.IsSortedFunc(same, func(a, b scheme.Marker) int { return a.Number - b.Number - 1 })
-		if len(same) <= parts && rising && same[len(same)-1].Number <= parts && (len(same) > 1 || first.Style == scheme.Bracketed) {
-			chosen = same
-		}
-		break // only the outermost numbering can be the sub-questions'
+	if p.markers == nil {
+		return nil
 	}
-	if chosen == nil {
+	// Only the outermost numbering can be the sub-questions'.
+	style := p.markers[0].Style
+	chosen := slices.DeleteFunc(slices.Clone(p.markers), func(m scheme.Marker) bool { return m.Style != style })
+	rising := slices.IsSortedFunc(chosen, func(a, b scheme.Marker) int { return a.Number - b.Number - 1 })
+	if !rising || chosen[len(chosen)-1].Number > parts || len(chosen) == 1 && style != scheme.Bracketed {
 		return nil
 	}
 	sections, current := make([]int, len(p.clauses)), 0

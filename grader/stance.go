@@ -31,73 +31,101 @@ type opposition struct {
 	hit  *hit
 }
 
-func (v *view) stance(unit int) stance {
-	c, row, keys := v.claim, v.row(unit), v.vocabulary.keys
-	s := stance{doubt: 1}
-	if v.vocabulary.grader.without.Vetoes {
-		return s
-	}
-	var flips, substitutes []opposition
-	var addressed, frame, opposed, negatedStated, negatedTotal float64
-	answerDenial, needsEcho, onlyGiven := affirmed, false, true
+// survey is what stands in a claim's slots in one unit.
+type survey struct {
+	// flips are antonyms, and substitutes other terms or values.
+	flips, substitutes []opposition
+	// addressed is the share of the claim's weight that is filled, rightly or wrongly.
+	addressed float64
+	// frame and opposed are the full weights of the slots filled rightly and wrongly.
+	frame, opposed float64
+	// denial is how the unit denies the claim's words, and deniesNovel whether any of those are not the question's.
+	denial      denial
+	deniesNovel bool
+	// deniedFilled and deniedTotal are the weights of the words that the claim denies: those present, and all.
+	deniedFilled, deniedTotal float64
+	// needsEcho is set when a wrong word may be there for its own reasons.
+	needsEcho bool
+	hedge     *opposition
+}
+
+func (v *view) survey(unit int) survey {
+	var s survey
+	c := v.claim
 	for i, slot := range c.slots {
-		h, k := v.standing(unit, i), &keys[slot.key]
+		h, k := v.standing(unit, i), &v.vocabulary.keys[slot.key]
 		if slot.denial != affirmed {
-			negatedTotal += slot.weight
+			s.deniedTotal += slot.weight
 		}
 		if h == nil || h.relation == similar || h.relation > opposite && h.denial != affirmed {
 			continue
 		}
-		addressed += slot.weight / c.weight
+		s.addressed += slot.weight / c.weight
 		switch {
 		case h.relation == opposite:
-			flips, opposed = append(flips, opposition{i, h}), opposed+k.weight
+			s.flips, s.opposed = append(s.flips, opposition{i, h}), s.opposed+k.weight
 		case h.relation.opposes():
-			substitutes, opposed = append(substitutes, opposition{i, h}), opposed+k.weight
+			s.substitutes, s.opposed = append(s.substitutes, opposition{i, h}), s.opposed+k.weight
 		default:
-			frame += k.weight
+			s.frame += k.weight
 		}
-		// A word that the reference uses elsewhere, or a little word of place, is often there for its own reasons.
-		needsEcho = needsEcho || h.relation.opposes() && !k.isValue && (v.known[h.first] && len(c.slots) > 3 || k.incidental || k.given)
+		s.needsEcho = s.needsEcho || h.relation.opposes() && !k.isValue && (v.known[h.first] && len(c.slots) > 3 || k.incidental || k.given)
 		if slot.denial != affirmed {
-			negatedStated += slot.weight
+			s.deniedFilled += slot.weight
 		}
-		if h.denial != affirmed && v.words[h.first].class&lexicon.Preventer == 0 && (v.words[h.first].weighty() || slot.denial != affirmed) && v.isFocus(h) {
-			answerDenial = h.denial
-			onlyGiven = onlyGiven && slot.given
+		if w := &v.words[h.first]; h.denial != affirmed && w.class&lexicon.Preventer == 0 && (w.weighty() || slot.denial != affirmed) && v.isFocus(h) {
+			s.denial, s.deniesNovel = h.denial, s.deniesNovel || !slot.given
 		}
 		if h.firm() && !k.given {
 			if other := v.hedge(h); other != nil {
-				s.fault, s.expected, s.found = Hedged, k.text, v.textOf(other)
+				s.hedge = &opposition{i, other}
 			}
 		}
 	}
-	// A list's other items are not mistakes for the ones left out.
-	if c.item && frame < 0.5 && slices.ContainsFunc(slices.Concat(flips, substitutes), func(o opposition) bool { return v.known[o.hit.first] && !v.given[o.hit.first] }) {
-		return stance{doubt: 1}
+	return s
+}
+
+func (v *view) stance(unit int) stance {
+	c, agreed := v.claim, stance{doubt: 1}
+	if v.vocabulary.grader.without.Vetoes {
+		return agreed
 	}
-	s.addressed = (frame + opposed) / c.frame
-	swap := v.swapped(unit, row)
+	s := v.survey(unit)
+	// A list's other items are not mistakes for the ones left out.
+	isOtherItem := func(o opposition) bool { return v.known[o.hit.first] && !v.given[o.hit.first] }
+	if c.item && s.frame < 0.5 && (slices.ContainsFunc(s.flips, isOtherItem) || slices.ContainsFunc(s.substitutes, isOtherItem)) {
+		return agreed
+	}
+	swap := v.swapped(unit, v.row(unit))
 	if swap != nil {
 		// Two opposites that changed places are the swap itself: 从低温到高温.
-		flips = slices.DeleteFunc(flips, func(o opposition) bool { return o.slot == swap.a || o.slot == swap.b })
+		s.flips = slices.DeleteFunc(s.flips, func(o opposition) bool { return o.slot == swap.a || o.slot == swap.b })
 	}
-	negation := v.negationDiffers(unit, answerDenial, negatedStated, negatedTotal)
-	if s.fault == "" && len(flips)+len(substitutes) == 0 && !negation && swap == nil {
-		return s
+	negation := v.negationDiffers(unit, &s)
+	if s.hedge == nil && len(s.flips)+len(s.substitutes) == 0 && !negation && swap == nil {
+		return agreed
 	}
-	needsEcho = needsEcho || negation && answerDenial != affirmed && onlyGiven && c.novel
-	if rest := c.frame - opposed; !v.sameSubject(unit, addressed, frame/max(rest, 1e-9), rest, needsEcho) {
-		s.fault = ""
-		if negation && len(flips) == 0 {
-			s.doubt = faintDenialCredit
-		}
-		return s
+	s.needsEcho = s.needsEcho || negation && s.denial != affirmed && !s.deniesNovel && c.novel
+	if v.sameSubject(unit, &s) {
+		return v.weighDifferences(&s, negation, swap)
 	}
+	if negation && len(s.flips) == 0 {
+		agreed.doubt = faintDenialCredit
+	}
+	return agreed
+}
 
-	reversals := len(flips)
-	if reversals > 1 && !c.proportion {
-		reversals = 1
+// weighDifferences decides whether a unit's differences from a claim contradict it or cancel out, as in 不高 for 低.
+func (v *view) weighDifferences(s *survey, negation bool, swap *rolePair) stance {
+	c := v.claim
+	textOf := func(slot int) string { return v.vocabulary.keys[c.slots[slot].key].text }
+	result := stance{doubt: 1, addressed: (s.frame + s.opposed) / c.frame}
+	blame := func(fault Reason, o opposition) {
+		result.fault, result.expected, result.found = fault, textOf(o.slot), v.textOf(o.hit)
+	}
+	reversals := len(s.flips)
+	if !c.proportion {
+		reversals = min(reversals, 1)
 	}
 	if swap != nil && swap.comparison {
 		reversals++
@@ -105,24 +133,24 @@ func (v *view) stance(unit int) stance {
 	if negation {
 		reversals++
 	}
+	exchanged := swap != nil && !swap.comparison
 	switch {
-	case s.fault != "":
-	case len(substitutes) > 0:
-		o := substitutes[0]
-		s.fault = map[relation]Reason{rival: Confused, otherValue: WrongValue, otherUnit: WrongUnit}[o.hit.relation]
-		s.expected, s.found = keys[c.slots[o.slot].key].text, v.textOf(o.hit)
-	case swap != nil && (reversals%2 == 1 && len(flips) == 0 || !swap.comparison && len(flips) == 0):
-		s.fault, s.expected, s.found = Swapped, keys[c.slots[swap.a].key].text, keys[c.slots[swap.b].key].text
-	case reversals%2 == 0 || swap != nil && !swap.comparison:
-		for _, o := range flips {
-			s.restated |= 1 << o.slot
+	case s.hedge != nil:
+		blame(Hedged, *s.hedge)
+	case len(s.substitutes) > 0:
+		blame([...]Reason{rival: Confused, otherValue: WrongValue, otherUnit: WrongUnit}[s.substitutes[0].hit.relation], s.substitutes[0])
+	case swap != nil && len(s.flips) == 0 && (exchanged || reversals%2 == 1):
+		result.fault, result.expected, result.found = Swapped, textOf(swap.a), textOf(swap.b)
+	case exchanged || reversals%2 == 0:
+		for _, o := range s.flips {
+			result.restated |= 1 << o.slot
 		}
-	case len(flips) > 0:
-		s.fault, s.expected, s.found = Reversed, keys[c.slots[flips[0].slot].key].text, v.textOf(flips[0].hit)
+	case len(s.flips) > 0:
+		blame(Reversed, s.flips[0])
 	default:
-		s.fault = Negated
+		result.fault = Negated
 	}
-	return s
+	return result
 }
 
 // standing returns the hit that stands in a slot's place in a unit, for it or against it.
@@ -176,59 +204,18 @@ func (v *view) isIncidentalValue(h *hit) bool {
 	return v.given[h.first] || v.vocabulary.keys[h.key].given || values > 2 || v.scope.openEnded
 }
 
-// isFocus reports whether a denied hit is what its negation is about: no more than one other word comes between.
-func (v *view) isFocus(h *hit) bool {
-	between := 0
-	for i := h.first - 1; i >= 0 && v.words[i].denial != affirmed && v.words[i].clause == v.words[h.first].clause; i-- {
-		if v.words[i].weighty() && !v.known[i] {
-			between++
-		}
-	}
-	return between < 2
-}
-
-// negationDiffers reports whether exactly one of the claim and the unit denies what they share.
-func (v *view) negationDiffers(unit int, answerDenial denial, negatedStated, negatedTotal float64) bool {
-	c := v.claim
-	if c.mixed {
-		return false
-	}
-	if !c.negative {
-		return answerDenial == denied || answerDenial == prevented && !lessens(c.source, 0, len(c.source.words))
-	}
-	if answerDenial != affirmed || negatedStated < 0.6*negatedTotal {
-		return false
-	}
-	first, end := v.bounds(unit)
-	for i := first; i < end; i++ {
-		// A denial of other words may be the same denial in a paraphrase.
-		if w := &v.words[i]; w.content() && (w.denial != affirmed) != (w.class&lexicon.Preventer != 0 || isNegatingPrefix(v.text.Runes[w.Start])) {
-			return false
-		}
-	}
-	for i, slot := range c.slots {
-		if h := v.row(unit)[i].pro; h != nil && h.denial == affirmed && h.similarity >= nearCredit && c.source.words[slot.word].class&lexicon.Preventer != 0 {
-			return false
-		}
-	}
-	return !lessens(v.passage, first, end)
-}
-
-func lessens(p *passage, first, end int) bool {
-	return p.has(first, end, "减少", "降低", "减小", "减轻", "节省", "节约", "少", "较少", "很少", "缓解", "解决")
-}
-
 // sameSubject reports whether a unit is about what the claim is about, so that a differing word contradicts it.
-// It must address most of the claim, or say little besides. frame is the share that it has of the claim's other words,
-// which weigh rest; with needsEcho, it must have nearly all of them.
-func (v *view) sameSubject(unit int, addressed, frame, rest float64, needsEcho bool) bool {
+// It must address most of the claim, or say little besides; where an echo is needed, both.
+func (v *view) sameSubject(unit int, s *survey) bool {
+	addressed, rest := s.addressed, v.claim.frame-s.opposed
+	frame := s.frame / max(rest, 1e-9)
 	own, fromQuestion, strangers := v.wordsOf(unit)
 	total := own + strangers
 	alone := total == 1 && strangers == 0 && (v.claim.item || fromQuestion == 0) && (v.claim.item || len(v.clauses) <= 2)
 	switch {
 	case alone:
 		return true
-	case needsEcho:
+	case s.needsEcho:
 		return strangers+fromQuestion == 0 && (frame >= 0.8 || rest < 0.5) || strangers == 0 && frame > 0.99 && rest >= 1
 	case strangers == 0:
 		return addressed >= 0.4 && (frame >= 0.3 || rest < 0.5)

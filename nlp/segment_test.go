@@ -35,7 +35,7 @@ func TestValuesStayWhole(t *testing.T) {
 		"复杂度是O(n)。":       "复杂度|是|O(n)|。",
 		"2MΩ大于2mΩ":        "2MΩ|大于|2mΩ",
 		"GPS 和 Wi 定位":     "gps|和|wi|定位",
-		"传输不可靠": "传输|不|可靠",
+		"传输不可靠":           "传输|不|可靠",
 		"空气湿度很大":          "空气|湿度|很大",
 	} {
 		if got := joined(cut(t, text)); got != want {

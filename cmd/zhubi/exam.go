@@ -53,7 +53,7 @@ type loadedExam struct {
 }
 
 func (f *examFlags) load() (loadedExam, error) {
-	if err := f.out.spare(f.questions, f.answers); err != nil {
+	if err := f.out.spare(append([]string{f.questions, f.answers, f.cilin}, f.ontologies...)...); err != nil {
 		return loadedExam{}, err
 	}
 	// The segmenter is the slowest thing to load, so the files are read meanwhile.
