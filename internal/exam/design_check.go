@@ -81,6 +81,9 @@ func (o *paperOutline) check() *PaperCheck {
 		for _, group := range check.Confused[:min(len(check.Confused), listedGroups-len(c.Confused))] {
 			states := namesOfStates(part.Points, group[:min(len(group), listedStates)])
 			example := statesConfused.At(Place{}, strings.Join(states[0], ", "), strings.Join(states[1], ", "))
+			if group[0] == 0 {
+				example = stateUnseen.At(Place{}, strings.Join(states[1], ", "))
+			}
 			c.Confused = append(c.Confused, ConfusedStates{states, len(group), noteOf(example)})
 		}
 		for _, item := range check.Add {

@@ -50,6 +50,8 @@ var (
 		"以下知识点组合出的知识状态太多，未作检查：%s。可补充先修关系，或合并部分知识点。"}}
 	statesConfused = ProblemKind{"states_confused", Wording{
 		"A student who has mastered {%s} is expected to score the same as one who has mastered {%s}.", "掌握 {%s} 的学生与掌握 {%s} 的学生预期得分完全相同。"}}
+	stateUnseen = ProblemKind{"states_confused", Wording{
+		"A student who has mastered just {%s} is expected to score the same as one who has not.", "只掌握 {%s} 的学生与未掌握的学生预期得分完全相同。"}}
 	paperComplete = ProblemKind{"paper_complete", Wording{
 		"These questions can tell apart every knowledge state under %s.", "按 %s 模型，这些题目能区分所有知识状态。"}}
 	paperIncomplete = ProblemKind{"paper_incomplete", Wording{
