@@ -46,7 +46,10 @@ func ReadHierarchy(name string, r io.Reader) (points []string, links []cdm.Link,
 		case isNoValue(before) || before == "无":
 			spelling(point)
 		default:
-			links = append(links, cdm.Link{Prerequisite: spelling(before), Point: spelling(point)})
+			// Commas stay, since the names of a Q matrix's columns may have them.
+			for _, name := range splitPoints(before, ";；|\n") {
+				links = append(links, cdm.Link{Prerequisite: spelling(name), Point: spelling(point)})
+			}
 		}
 	}
 	if _, err := cdm.NewHierarchy(list.names, links); err != nil {

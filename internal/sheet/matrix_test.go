@@ -46,7 +46,7 @@ func TestDiagnosisFilesAsPeopleWriteThem(t *testing.T) {
 		{texts{scores: "学号,第1题（2分）,第2题（5分）,3\nS1,2,2.5,1\nS2,0,待评分,0\n", items: "-"}, ""},
 		{texts{scores: "学号,1,2,3\n满分,2,5,1\nS1,2,2.5,1\nS2,0,NA,0\n", items: "-"}, ""},
 		{texts{scores: "学号,题号,得分\nS1,1,2\nS1,2,2.5\nS1,3,1\nS2,3,0\nS2,1,0\n"}, ""},
-		{texts{qmatrix: "题号,题型,电压,未考,功率\n2,简答,√,,是\n1,单选,1.0,0,\n3,单选,0,0,0\n"}, "column_not_read item_without_points point_without_items"},
+		{texts{qmatrix: "题号,题型,电压,未考,功率,Remarks\n2,简答,√,,是,checked\n1,单选,1.0,0,\n3,单选,0,0,0\n"}, "column_not_read item_without_points point_without_items"},
 		{texts{qmatrix: "题号,题目,分值,知识点\n1,甲,2,电压\n2,乙,5,功率；电压\n2,,,\n"}, ""},
 		{texts{items: "题号,题型,分值\n第1题,单选题,2分\n第2题,简答题,5\n"}, ""},
 	} {
@@ -87,7 +87,7 @@ func TestFullMarksAreAssumedAloud(t *testing.T) {
 }
 
 func TestPrerequisitesPassThroughUntestedPoints(t *testing.T) {
-	data, warnings, err := ReadDiagnosis(texts{hierarchy: "知识点,先修知识点\n电流,电 压\n功率,电流\n电压,无\n"}.files())
+	data, warnings, err := ReadDiagnosis(texts{hierarchy: "知识点,先修知识点\n电流,电 压；电阻\n功率,电流\n电压,无\n"}.files())
 	check(err)
 	equal(t, fmt.Sprint(data.Hierarchy.Links(data.Points), codes(t, warnings)), "[{电压 功率}]point_not_tested")
 }

@@ -14,6 +14,7 @@ var (
 	fullMarksNames = names("maxscore 满分 分值 滿分 题目分值 fullmarks maxmarks")
 	totalNames     = names("总分 总计 合计 平均分 名次 班级排名 年级排名 班名次 年级名次 客观题 主观题 客观题得分 主观题得分 客观分 主观分 " +
 		"待评分题数 需复核题数 totalscore sum rank")
+	remarkNames = names("备注 说明 评语 remark remarks note notes comment comments")
 	// A header such as 第1题（5分） or 第1题得分.
 	itemHeader = regexp.MustCompile(`(?s)^(.+?)(?:\s*得分)?\s*(?:\(\s*(?:满分)?\s*(\d+(?:\.\d+)?)\s*分\s*\))?$`)
 )
@@ -87,7 +88,7 @@ func (s *scoreSheet) readItemHeaders(t Table, taken []int, labelled map[string]b
 			continue
 		case header == "":
 			return nil, unnamedColumn.At(t.At(t.Header, column))
-		case !labelled[header] && (isMetadata(header) || totalNames.Has(header) || studentIDNames.Has(header)):
+		case !labelled[header] && (isMetadata(header) || totalNames.Has(header) || remarkNames.Has(header) || studentIDNames.Has(header)):
 			continue
 		}
 		item := itemRow{Item: cdm.Item{ID: header}, place: t.At(t.Header, column)}

@@ -30,8 +30,8 @@ func (l *pointList) add(name string) int {
 }
 
 // splitPoints reads a cell that lists knowledge points.
-func splitPoints(cell string) (points []string) {
-	for _, point := range strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune(";；,，、|\n", r) }) {
+func splitPoints(cell, separators string) (points []string) {
+	for _, point := range strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
 		points = append(points, trim(point))
 	}
 	return distinct(points)
@@ -60,7 +60,7 @@ func readQMatrix(name string, r io.Reader, warn *warnings) ([]string, []itemRow,
 	var points pointList
 	listed := slices.IndexFunc(t.Header.Cells, knowledgeNames.Has)
 	read := func(row Row, item *itemRow) error {
-		for _, name := range splitPoints(row.Cell(listed)) {
+		for _, name := range splitPoints(row.Cell(listed), ";；,，、|\n") {
 			item.Points = append(item.Points, points.add(name))
 		}
 		slices.Sort(item.Points)
@@ -90,7 +90,7 @@ func pointColumns(t Table, id int, points *pointList, warn *warnings) (columns [
 		case column == id, header == "" && !filled:
 		case header == "":
 			return nil, unnamedColumn.At(t.At(t.Header, column))
-		case isSummaryLabel(header), Key(header) == "maxscore", (isMetadata(header) || questionMetadata.Has(header)) && !t.holdsFlags(column, id):
+		case isSummaryLabel(header), Key(header) == "maxscore", (isMetadata(header) || questionMetadata.Has(header) || remarkNames.Has(header)) && !t.holdsFlags(column, id):
 			warn.add(columnNotRead.At(t.At(t.Header, column)))
 		default:
 			if k := points.add(header); k < len(columns) {
