@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"zhubi/cdm"
+	"zhubi/cdm/hocdf"
 )
 
 // DiagnosisProblem puts a [cdm.Error] into words, as a [Problem] at a place. Any other error is returned as it is.
@@ -42,6 +43,10 @@ func DiagnosisProblem(place Place, err error) error {
 		return say("hierarchy_cycle", "the prerequisites run in a circle (%s); remove one of these links",
 			"先修关系构成了循环（%s），请删除其中一条", strings.Join(e.Points, " → "))
 	case cdm.TooManyPoints:
+		if e.Value > hocdf.MaxPoints {
+			return say("too_many_points", "there are %v knowledge points and no model takes more than %v; merge some, or split the paper",
+				"共有 %v 个知识点，各模型最多支持 %v 个；请合并知识点或拆分试卷", e.Value, hocdf.MaxPoints)
+		}
 		return say("too_many_points", "there are %v knowledge points and this model takes %v; merge some, or use the model hocdf, which takes more",
 			"共有 %v 个知识点，此模型最多支持 %v 个；请合并知识点，或改用 hocdf 模型", e.Value, e.Limit)
 	case cdm.TooManyStates:
