@@ -22,7 +22,7 @@ func newDesignCommand() *cobra.Command {
 		Short: "Design the shortest test that can diagnose, or check a real paper",
 		Long:  "List the simplest complete Q matrices of a hierarchy: the fewest questions, at one mark for each knowledge point, that tell all knowledge states apart.",
 		Example: "  zhubi design --hierarchy hierarchy.csv --all --out design.json\n" +
-			"  zhubi design --ontology data-structures --points 线性表,栈和队列,树和二叉树,查找,排序",
+			"  zhubi design --ontology data-structures --points 线性表,栈和队列,数组和广义表,树和二叉树",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if !slices.Contains([]string{"matrices", "reachability", "states"}, show) {
