@@ -256,7 +256,7 @@ func (e *evidence) findSharedCharacters(letters []*letter) {
 	}
 }
 
-// index sorts the hits by key, keeping their order within each.
+// index sorts the hits by key, and each key's by position.
 func (e *evidence) index() {
 	starts := make([]int, len(e.vocabulary.keys)+2)
 	for i := range e.hits {
@@ -271,4 +271,7 @@ func (e *evidence) index() {
 		starts[h.key+1]++
 	}
 	e.hits, e.keyStart = sorted, starts
+	for key := range e.vocabulary.keys {
+		slices.SortStableFunc(e.hitsOf(key), func(a, b hit) int { return a.first - b.first })
+	}
 }

@@ -1,5 +1,7 @@
 package grader
 
+import "slices"
+
 // judgeResult looks for the number or formula that a point gives as its result.
 func judgeResult(e *evidence, c *claim, s *scope) finding {
 	keys := e.vocabulary.keys
@@ -27,8 +29,10 @@ func judgeResult(e *evidence, c *claim, s *scope) finding {
 				rival = other
 			}
 		case e.given[h.first]:
-		case wrong == nil || !e.known[h.first]:
-			wrong = h
+		default:
+			if wrong == nil || e.attemptRank(h, c) >= e.attemptRank(wrong, c) {
+				wrong = h
+			}
 			if !e.known[h.first] && e.standsAlone(h) {
 				candidates++
 			}
@@ -55,6 +59,22 @@ func judgeResult(e *evidence, c *claim, s *scope) finding {
 	return f
 }
 
+// attemptRank orders wrong values by how likely each is to be the attempt at a claim's result: one that no other point
+// accounts for, in a clause with the claim's words.
+func (e *evidence) attemptRank(h *hit, c *claim) (rank int) {
+	if !e.known[h.first] {
+		rank += 2
+	}
+	for _, s := range c.slots {
+		hits := e.hitsOf(s.key)
+		at, _ := slices.BinarySearchFunc(hits, e.clauses[e.words[h.first].clause].first, func(h hit, first int) int { return h.first - first })
+		if at < len(hits) && hits[at].firm() && hits[at].first < h.first {
+			return rank + 1
+		}
+	}
+	return rank
+}
+
 // standsAlone reports whether a value is offered with no words or working around it.
 func (e *evidence) standsAlone(h *hit) bool {
 	for i := h.first - 1; i >= max(h.first-4, 0) && e.words[i].item == e.words[h.first].item; i-- {
@@ -62,16 +82,7 @@ func (e *evidence) standsAlone(h *hit) bool {
 			return false
 		}
 	}
-	return !e.hasRune(h, '=') && (h.end == len(e.words) || e.words[h.end].item != e.words[h.first].item)
-}
-
-func (e *evidence) hasRune(h *hit, want rune) bool {
-	for _, r := range e.runes(h.first, h.end) {
-		if r == want {
-			return true
-		}
-	}
-	return false
+	return !slices.Contains(e.runes(h.first, h.end), '=') && (h.end == len(e.words) || e.words[h.end].item != e.words[h.first].item)
 }
 
 // concludes reports whether a value ends the answer as its conclusion.

@@ -167,3 +167,10 @@ func TestRepeatingOrPaddingAddsNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAWrongValueIsReportedAgainstItsOwnPoint(t *testing.T) {
+	got := compile(t, "求电阻两端的电压和电源电压。", "电阻两端为4V，电源为6V。").Grade("电阻两端是5V，电源是9V")
+	if len(got.Points) != 2 || got.Points[0].Found != "5V" || got.Points[1].Found != "9V" {
+		t.Errorf("got %s", describe(got))
+	}
+}
