@@ -1,0 +1,213 @@
+package store
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"zhubi/internal/exam"
+)
+
+// Cell names one answer of an exam.
+type Cell struct {
+	StudentID  string `json:"student_id"`
+	QuestionID string `json:"question_id"`
+}
+
+// Grading is what the machine made of an answer, whether or not a teacher has marked it.
+type Grading struct {
+	// Group is shared by the answers that one mark can cover.
+	Group      string
+	Status     exam.Status
+	Machine    *float64
+	Flagged    bool
+	Confidence float64
+	// Result comes from [EncodeExplanation].
+	Result []byte
+}
+
+// Reason says why an answer's text or score changed.
+type Reason string
+
+// Cause is the who, when and why of a change.
+type Cause struct {
+	At     time.Time `json:"at"`
+	By     string    `json:"by"`
+	Reason Reason    `json:"reason"`
+	Note   string    `json:"note,omitempty"`
+}
+
+// Answer is the present state of one answer.
+type Answer struct {
+	Cell
+	// Name and Class are read with the answer, and written by [Tx.SaveStudents].
+	Name, Class string
+	Text        string
+	Absent      bool
+	Grading
+	Mark *float64
+	// Recheck sends an answer back to review once it has lost a mark.
+	Recheck bool
+	// Revision is the sender's own number for the text.
+	Revision int64
+	// Received, Version and Marking are the exam's clock when the text arrived, when the text or mark last changed,
+	// and at the act of marking that undoing would reverse.
+	Received, Version, Marking int64
+	Cause
+}
+
+// ToReview reports whether the answer waits for a person.
+func (a Answer) ToReview() bool { return a.Mark == nil && (a.Flagged || a.Recheck) }
+
+const toReview = `(a.mark IS NULL AND (a.flagged OR a.recheck))`
+
+const (
+	answerColumns = `grp, status, machine, mark, flagged, recheck, confidence, revision, received, version, marking,
+		changed_at, changed_by, reason, note, absent, answer, result`
+	answerQuery = `SELECT a.student_id, a.question_id, s.name, s.class, ` + answerColumns + `
+		FROM answers a JOIN students s ON s.exam_id = a.exam_id AND s.id = a.student_id`
+	historyColumns = `status, machine, mark, revision, changed_at, changed_by, reason, note, absent, answer`
+)
+
+func (a *Answer) fields() []any {
+	return []any{&a.StudentID, &a.QuestionID, &a.Name, &a.Class, &a.Group, &a.Status, &a.Machine, &a.Mark, &a.Flagged, &a.Recheck, &a.Confidence,
+		&a.Revision, &a.Received, &a.Version, &a.Marking, millis{&a.At}, &a.By, &a.Reason, &a.Note, &a.Absent, &a.Text, &a.Result}
+}
+
+// Change replaces one state of an answer with the next.
+type Change struct {
+	// Old is nil for a new answer.
+	Old *Answer
+	New Answer
+}
+
+// SaveAnswers writes changes to distinct answers. It moves each old state into the history, unless the version is the
+// same, and keeps the tallies in step.
+func (tx *Tx) SaveAnswers(e Exam, changes []Change) error {
+	var replaced []*Answer
+	tallies := map[string]Tally{}
+	for _, change := range changes {
+		tally := tallies[change.New.QuestionID]
+		tally.count(change.New, 1)
+		if change.Old != nil {
+			if tally.count(*change.Old, -1); change.Old.Version != change.New.Version {
+				replaced = append(replaced, change.Old)
+			}
+		}
+		tallies[change.New.QuestionID] = tally
+	}
+	err := insert(tx, `INSERT INTO history (exam_id, student_id, question_id, replaced, `+historyColumns+`) VALUES (?)`, replaced, func(a *Answer) []any {
+		return []any{e.ID, a.StudentID, a.QuestionID, e.Clock, string(a.Status), a.Machine, a.Mark, a.Revision, a.At, a.By, string(a.Reason), a.Note, a.Absent, []byte(a.Text)}
+	})
+	if err != nil {
+		return err
+	}
+	err = insert(tx, `INSERT INTO answers (exam_id, student_id, question_id, mark_hash, `+answerColumns+`) VALUES (?)`+
+		overwriting("exam_id, student_id, question_id", "mark_hash, "+answerColumns), changes, func(c Change) []any {
+		a := c.New
+		return []any{e.ID, a.StudentID, a.QuestionID, a.markHash(), a.Group, string(a.Status), a.Machine, a.Mark, a.Flagged, a.Recheck, a.Confidence,
+			a.Revision, a.Received, a.Version, a.Marking, a.At, a.By, string(a.Reason), a.Note, a.Absent, []byte(a.Text), a.Result}
+	})
+	if err != nil {
+		return err
+	}
+	return tx.addTallies(e.ID, tallies)
+}
+
+// AnswersAt returns those of the cells that have an answer.
+func (tx *Tx) AnswersAt(examID string, cells []Cell) (map[Cell]Answer, error) {
+	byStudent, byQuestion := map[string][]string{}, map[string][]string{}
+	for _, cell := range cells {
+		byStudent[cell.StudentID] = append(byStudent[cell.StudentID], cell.QuestionID)
+		byQuestion[cell.QuestionID] = append(byQuestion[cell.QuestionID], cell.StudentID)
+	}
+	// Whichever way takes fewer queries.
+	lists, where := byQuestion, ` WHERE a.exam_id = $1 AND a.question_id = $2 AND a.student_id IN (?)`
+	if len(byStudent) < len(byQuestion) {
+		lists, where = byStudent, ` WHERE a.exam_id = $1 AND a.student_id = $2 AND a.question_id IN (?)`
+	}
+	found := map[Cell]Answer{}
+	for _, key := range slices.Sorted(maps.Keys(lists)) {
+		answers, err := allIn(tx, (*Answer).fields, answerQuery+where, lists[key], examID, key)
+		if err != nil {
+			return nil, err
+		}
+		for _, a := range answers {
+			found[a.Cell] = a
+		}
+	}
+	return found, nil
+}
+
+// AnswersOf returns all the answers of some students, in no order.
+func (tx *Tx) AnswersOf(examID string, studentIDs []string) ([]Answer, error) {
+	return allIn(tx, (*Answer).fields, answerQuery+` WHERE a.exam_id = $1 AND a.student_id IN (?)`, studentIDs, examID)
+}
+
+// AnswerFilter chooses among an exam's answers. Zero fields choose all.
+type AnswerFilter struct {
+	StudentID, QuestionID, Class, Group string
+	// Status is [exam.Teacher] for marked answers, and otherwise the machine's status of unmarked ones.
+	Status             exam.Status
+	ToReview, Unmarked bool
+	// ChangedAfter is a version.
+	ChangedAfter int64
+	After        Cell
+}
+
+// Answers lists answers by student's id and then question's id.
+func (tx *Tx) Answers(examID string, f AnswerFilter, limit int) ([]Answer, error) {
+	var where conditions
+	where.add("a.exam_id = ?", examID)
+	where.equal("a.student_id", f.StudentID)
+	where.equal("a.question_id", f.QuestionID)
+	where.equal("s.class", f.Class)
+	where.equal("a.grp", f.Group)
+	switch {
+	case f.Status == exam.Teacher:
+		where.add("a.mark IS NOT NULL")
+	case f.Status != "":
+		where.add("a.mark IS NULL AND a.status = ?", string(f.Status))
+	}
+	if f.Unmarked {
+		where.add("a.mark IS NULL")
+	}
+	if f.ToReview {
+		where.add(toReview)
+	}
+	if f.ChangedAfter > 0 {
+		where.add("a.version > ?", f.ChangedAfter)
+	}
+	if f.After != (Cell{}) {
+		where.add("(a.student_id, a.question_id) > (?, ?)", f.After.StudentID, f.After.QuestionID)
+	}
+	order := ` ORDER BY a.student_id, a.question_id`
+	if f.Group != "" || f.QuestionID != "" && (f.Status == exam.Teacher || f.ToReview) {
+		// Few rows match, so keep the planner from walking the whole exam for the sake of its order.
+		order = ` ORDER BY a.student_id || ''`
+	}
+	return all(tx, (*Answer).fields, answerQuery+where.sql()+order+Window{Limit: limit}.sql(), where.args...)
+}
+
+// History returns the states that an answer has left, the oldest first. They have no explanation or clocks.
+func (tx *Tx) History(examID string, cell Cell) ([]Answer, error) {
+	return all(tx, func(a *Answer) []any {
+		return []any{&a.Status, &a.Machine, &a.Mark, &a.Revision, millis{&a.At}, &a.By, &a.Reason, &a.Note, &a.Absent, &a.Text}
+	}, `SELECT `+historyColumns+` FROM history WHERE exam_id = $1 AND student_id = $2 AND question_id = $3 ORDER BY replaced`,
+		examID, cell.StudentID, cell.QuestionID)
+}
+
+// Point is an answer's score without its text or explanation.
+type Point struct {
+	Cell
+	Status   exam.Status
+	Score    *float64
+	ToReview bool
+}
+
+// Points returns every answer's score, the teacher's where there is one.
+func (tx *Tx) Points(examID string) ([]Point, error) {
+	return all(tx, func(p *Point) []any { return []any{&p.StudentID, &p.QuestionID, &p.Status, &p.Score, &p.ToReview} },
+		`SELECT student_id, question_id, CASE WHEN mark IS NULL THEN status ELSE 'teacher' END, COALESCE(mark, machine), `+toReview+`
+		FROM answers a WHERE exam_id = $1 ORDER BY student_id, question_id`, examID)
+}

@@ -1,0 +1,137 @@
+package store
+
+import "time"
+
+// Access is what a user may do with an exam.
+type Access string
+
+// Exam is an exam's own row, as one user sees it.
+type Exam struct {
+	ID, OwnerID, Owner, Title string
+	// Access is "owner", what was shared, or empty.
+	Access Access
+	// Clock counts changes to the exam.
+	Clock int64
+	// DraftID is the paper as edited, and PinnedID the one behind the stored scores.
+	DraftID, PinnedID      string
+	FinalisedAt, CreatedAt time.Time
+	FinalisedBy            string
+}
+
+const examQuery = `SELECT e.id, e.owner_id, u.name, e.title, CASE WHEN e.owner_id = $1 THEN 'owner' ELSE COALESCE(s.access, '') END,
+	e.clock, e.draft_id, e.pinned_id, e.finalised_at, e.created_at, e.finalised_by
+	FROM exams e JOIN users u ON u.id = e.owner_id LEFT JOIN shares s ON s.exam_id = e.id AND s.user_id = $1`
+
+const visibleExams = ` WHERE e.id IN (SELECT id FROM exams WHERE owner_id = $1 UNION
+	SELECT exam_id FROM shares WHERE user_id = $1 AND ($2 = '' OR access <> 'submit'))`
+
+func (e *Exam) fields() []any {
+	return []any{&e.ID, &e.OwnerID, &e.Owner, &e.Title, &e.Access, &e.Clock, &e.DraftID, &e.PinnedID, millis{&e.FinalisedAt}, millis{&e.CreatedAt}, &e.FinalisedBy}
+}
+
+// Exam reads an exam, whether or not the user has access to it.
+func (tx *Tx) Exam(id, userID string) (Exam, error) {
+	return one(tx, (*Exam).fields, examQuery+` WHERE e.id = $2`, userID, id)
+}
+
+// LockExam is Exam for a writer. It waits for the exam's other writers, and advances its clock by ticks.
+func (tx *Tx) LockExam(id, userID string, ticks int) (Exam, error) {
+	if err := tx.exec(`UPDATE exams SET clock = clock + $2 WHERE id = $1`, id, ticks); err != nil {
+		return Exam{}, err
+	}
+	return tx.Exam(id, userID)
+}
+
+// Exams lists the exams that a user has access to, the newest first. A studentID keeps those that the student is in.
+func (tx *Tx) Exams(userID, studentID string, w Window) ([]Exam, error) {
+	return all(tx, (*Exam).fields, examQuery+visibleExams+` AND ($2 = '' OR EXISTS (SELECT 1 FROM students WHERE exam_id = e.id AND id = $2))
+		ORDER BY e.created_at DESC, e.id`+w.sql(), userID, studentID)
+}
+
+// SaveExam adds or replaces an exam's row.
+func (tx *Tx) SaveExam(e Exam) error {
+	const columns = `owner_id, title, clock, draft_id, pinned_id, finalised_at, finalised_by, created_at`
+	return tx.exec(`INSERT INTO exams (id, `+columns+`) VALUES `+placeholders(0, 9)+overwriting("id", columns),
+		e.ID, e.OwnerID, e.Title, e.Clock, e.DraftID, e.PinnedID, e.FinalisedAt, e.FinalisedBy, e.CreatedAt)
+}
+
+// DeleteExam deletes an exam with all that it holds.
+func (tx *Tx) DeleteExam(id string) error {
+	return tx.execAll([]string{
+		`DELETE FROM answers WHERE exam_id = $1`,
+		`DELETE FROM history WHERE exam_id = $1`,
+		`DELETE FROM replies WHERE exam_id = $1 AND body IS NOT NULL`,
+		`DELETE FROM exams WHERE id = $1`,
+	}, id)
+}
+
+// Share is one user's access to another's exam.
+type Share struct {
+	User   string `json:"user"`
+	Access Access `json:"access"`
+}
+
+// Shares lists those with whom an exam is shared.
+func (tx *Tx) Shares(examID string, w Window) ([]Share, error) {
+	return all(tx, func(s *Share) []any { return []any{&s.User, &s.Access} },
+		`SELECT u.name, s.access FROM shares s JOIN users u ON u.id = s.user_id WHERE s.exam_id = $1 ORDER BY u.folded_name`+w.sql(), examID)
+}
+
+// SetShare gives access, or takes it away if access is empty.
+func (tx *Tx) SetShare(examID, userID string, access Access) error {
+	if access == "" {
+		return tx.exec(`DELETE FROM shares WHERE exam_id = $1 AND user_id = $2`, examID, userID)
+	}
+	return tx.exec(`INSERT INTO shares (exam_id, user_id, access) VALUES ($1, $2, $3)`+overwriting("exam_id, user_id", "access"), examID, userID, access)
+}
+
+// AddPaper stores a paper, and keeps its dictionaries from being deleted.
+func (tx *Tx) AddPaper(examID, id string, paper any, dictionaries []Dictionary) error {
+	body, err := pack(paper)
+	if err != nil {
+		return err
+	}
+	if err := tx.exec(`INSERT INTO papers (id, exam_id, body) VALUES ($1, $2, $3)`, id, examID, body); err != nil {
+		return err
+	}
+	return insert(tx, `INSERT INTO paper_dictionaries (paper_id, dictionary_id) VALUES (?)`, dictionaries, func(d Dictionary) []any { return []any{id, d.ID()} })
+}
+
+// Paper reads what AddPaper stored.
+func (tx *Tx) Paper(id string, paper any) error {
+	_, err := one(tx, func(*struct{}) []any { return []any{packed{paper}} }, `SELECT body FROM papers WHERE id = $1`, id)
+	return err
+}
+
+// DeleteUnusedPapers keeps an exam's draft, its pinned paper, and those of open regrades, which take their jobs' ids.
+func (tx *Tx) DeleteUnusedPapers(e Exam) error {
+	return tx.exec(`DELETE FROM papers WHERE exam_id = $1 AND id NOT IN ($2, $3)
+		AND id NOT IN (SELECT id FROM jobs WHERE exam_id = $1 AND state IN `+openStates+`)`, e.ID, e.DraftID, e.PinnedID)
+}
+
+// SaveDocument adds or replaces something that an exam holds whole. With a zero expiry it is kept.
+func (tx *Tx) SaveDocument(examID, name string, document any, expires time.Time) error {
+	body, err := pack(document)
+	if err != nil {
+		return err
+	}
+	return tx.exec(`INSERT INTO documents (exam_id, name, expires_at, body) VALUES ($1, $2, $3, $4)`+overwriting("exam_id, name", "expires_at, body"),
+		examID, name, expires, body)
+}
+
+// Document reads what SaveDocument stored.
+func (tx *Tx) Document(examID, name string, document any) error {
+	_, err := one(tx, func(*struct{}) []any { return []any{packed{document}} }, `SELECT body FROM documents WHERE exam_id = $1 AND name = $2`, examID, name)
+	return err
+}
+
+// DeleteDocument reports whether there was such a document.
+func (tx *Tx) DeleteDocument(examID, name string) (bool, error) {
+	return tx.changes(`DELETE FROM documents WHERE exam_id = $1 AND name = $2`, examID, name)
+}
+
+// TrimUploads deletes all but the newest of an exam's documents that expire.
+func (tx *Tx) TrimUploads(examID string, kept int) error {
+	return tx.exec(`DELETE FROM documents WHERE exam_id = $1 AND expires_at > 0 AND name NOT IN
+		(SELECT name FROM documents WHERE exam_id = $1 ORDER BY expires_at DESC LIMIT $2)`, examID, kept)
+}

@@ -1,0 +1,81 @@
+package store
+
+import "zhubi/internal/exam"
+
+// Proposal is what a regrade would make of an answer.
+type Proposal struct {
+	Cell
+	Grading
+}
+
+const (
+	gradingColumns = `grp, status, machine, flagged, confidence, result`
+	proposed       = ` p.job_id = $2 AND a.exam_id = $1 AND a.student_id = p.student_id AND a.question_id = p.question_id`
+	scoreChanges   = ` AND a.mark IS NULL AND (a.status <> p.status OR a.machine IS DISTINCT FROM p.machine)`
+)
+
+// SaveProposals adds or replaces proposals.
+func (tx *Tx) SaveProposals(jobID string, proposals []Proposal) error {
+	return insert(tx, `INSERT INTO proposals (job_id, student_id, question_id, `+gradingColumns+`) VALUES (?)`+
+		overwriting("job_id, student_id, question_id", gradingColumns), proposals, func(p Proposal) []any {
+		return []any{jobID, p.StudentID, p.QuestionID, p.Group, string(p.Status), p.Machine, p.Flagged, p.Confidence, p.Result}
+	})
+}
+
+// ScoreChange is a score before and after a regrade. Either is null where the answer has no score.
+type ScoreChange struct {
+	Cell
+	Name      string      `json:"name,omitempty"`
+	Class     string      `json:"class,omitempty"`
+	Answer    string      `json:"answer"`
+	Old       *float64    `json:"old_score"`
+	New       *float64    `json:"new_score"`
+	OldStatus exam.Status `json:"old_status"`
+	NewStatus exam.Status `json:"new_status"`
+}
+
+// ScoreChanges lists the scores that a regrade would change, by student's id and then question's id.
+func (tx *Tx) ScoreChanges(examID, jobID string, after Cell, limit int) ([]ScoreChange, error) {
+	return all(tx, func(c *ScoreChange) []any {
+		return []any{&c.StudentID, &c.QuestionID, &c.Name, &c.Class, &c.Answer, &c.Old, &c.New, &c.OldStatus, &c.NewStatus}
+	}, `SELECT a.student_id, a.question_id, s.name, s.class, a.answer, a.machine, p.machine, a.status, p.status
+		FROM proposals p CROSS JOIN answers a CROSS JOIN students s WHERE`+proposed+scoreChanges+` AND s.exam_id = a.exam_id AND s.id = a.student_id
+		AND (p.student_id, p.question_id) > ($3, $4) ORDER BY p.student_id, p.question_id`+Window{Limit: limit}.sql(),
+		examID, jobID, after.StudentID, after.QuestionID)
+}
+
+// ChangeCounts sums up a regrade.
+type ChangeCounts struct {
+	Changed  int `json:"changed" doc:"Scores that change. Teachers' marks never do."`
+	Raised   int `json:"raised"`
+	Lowered  int `json:"lowered"`
+	Students int `json:"students"`
+}
+
+// CountChanges sums up [Tx.ScoreChanges].
+func (tx *Tx) CountChanges(examID, jobID string) (ChangeCounts, error) {
+	return one(tx, func(c *ChangeCounts) []any { return []any{&c.Changed, &c.Raised, &c.Lowered, &c.Students} },
+		`SELECT COUNT(*), COUNT(*) FILTER (WHERE p.machine > a.machine), COUNT(*) FILTER (WHERE p.machine < a.machine), COUNT(DISTINCT a.student_id)
+		FROM proposals p CROSS JOIN answers a WHERE`+proposed+scoreChanges, examID, jobID)
+}
+
+// ApplyProposals puts a regrade's results in place, and moves each score that changes into the history.
+func (tx *Tx) ApplyProposals(e Exam, jobID string, cause Cause) error {
+	err := tx.exec(`INSERT INTO history (exam_id, student_id, question_id, replaced, `+historyColumns+`)
+		SELECT a.exam_id, a.student_id, a.question_id, CAST($3 AS BIGINT), a.status, a.machine, mark, revision, changed_at, changed_by, reason, note, absent, answer
+		FROM proposals p CROSS JOIN answers a WHERE`+proposed+scoreChanges, e.ID, jobID, e.Clock)
+	if err != nil {
+		return err
+	}
+	err = tx.exec(`UPDATE answers AS a SET changed_at = $3, changed_by = $4, reason = $5, note = $6 FROM proposals p WHERE`+proposed+scoreChanges,
+		e.ID, jobID, cause.At, cause.By, cause.Reason, cause.Note)
+	if err != nil {
+		return err
+	}
+	err = tx.exec(`UPDATE answers AS a SET grp = p.grp, status = p.status, machine = p.machine, flagged = p.flagged, confidence = p.confidence, result = p.result
+		FROM proposals p WHERE`+proposed, e.ID, jobID)
+	if err != nil {
+		return err
+	}
+	return tx.recount(e.ID)
+}

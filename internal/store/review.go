@@ -1,0 +1,201 @@
+package store
+
+import (
+	"hash/crc32"
+"maps"
+	"slices"
+	"strconv"
+
+	"zhubi/internal/exam"
+)
+
+// Tally counts answers.
+type Tally struct {
+	Answers  int `json:"answers"`
+	Marked   int `json:"marked" doc:"Answers that a teacher has marked."`
+	ToReview int `json:"to_review" doc:"Unmarked answers that need a person, the unscored ones included."`
+	Unscored int `json:"unscored"`
+	// MarkHashes is the sum of [MarkHash] over the marks, which tells whether a paper has learnt from just these.
+	MarkHashes int64 `json:"-"`
+}
+
+// MarkHash tells one mark from another.
+func MarkHash(studentID, text string, mark float64) int64 {
+	return int64(crc32.ChecksumIEEE([]byte(studentID + "\x00" + text + "\x00" + exam.FormatMarks(mark))))
+}
+
+func (a Answer) markHash() int64 {
+	if a.Mark == nil {
+		return 0
+	}
+	return MarkHash(a.StudentID, a.Text, *a.Mark)
+}
+
+// Plus adds two tallies.
+func (t Tally) Plus(u Tally) Tally {
+	return Tally{t.Answers + u.Answers, t.Marked + u.Marked, t.ToReview + u.ToReview, t.Unscored + u.Unscored, t.MarkHashes + u.MarkHashes}
+}
+
+func (t *Tally) count(a Answer, sign int) {
+	t.Answers += sign
+	t.MarkHashes += int64(sign) * a.markHash()
+	if a.Mark != nil {
+		t.Marked += sign
+	} else if a.Status == exam.Unscored {
+		t.Unscored += sign
+	}
+	if a.ToReview() {
+		t.ToReview += sign
+	}
+}
+
+// Tallies returns the counts of each question that has answers. They are kept as answers are written, so this is quick.
+func (tx *Tx) Tallies(examID string) (map[string]Tally, error) {
+	type row struct {
+		question string
+		Tally
+	}
+	rows, err := all(tx, func(r *row) []any { return []any{&r.question, &r.Answers, &r.Marked, &r.ToReview, &r.Unscored, &r.MarkHashes} },
+		`SELECT question_id, answers, marked, to_review, unscored, mark_hashes FROM tallies WHERE exam_id = $1`, examID)
+	tallies := make(map[string]Tally, len(rows))
+	for _, r := range rows {
+		tallies[r.question] = r.Tally
+	}
+	return tallies, err
+}
+
+const insertTallies = `INSERT INTO tallies (exam_id, question_id, answers, marked, to_review, unscored, mark_hashes) `
+
+func (tx *Tx) addTallies(examID string, tallies map[string]Tally) error {
+	return insert(tx, insertTallies+`VALUES (?) ON CONFLICT (exam_id, question_id) DO UPDATE SET answers = tallies.answers + excluded.answers,
+		marked = tallies.marked + excluded.marked, to_review = tallies.to_review + excluded.to_review, unscored = tallies.unscored + excluded.unscored,
+		mark_hashes = tallies.mark_hashes + excluded.mark_hashes`,
+		slices.Sorted(maps.Keys(tallies)), func(question string) []any {
+			t := tallies[question]
+			return []any{examID, question, t.Answers, t.Marked, t.ToReview, t.Unscored, t.MarkHashes}
+		})
+}
+
+func (tx *Tx) recount(examID string) error {
+	return tx.execAll([]string{
+		`DELETE FROM tallies WHERE exam_id = $1`,
+		insertTallies + `SELECT exam_id, question_id, COUNT(*), COUNT(mark), COUNT(*) FILTER (WHERE ` + toReview + `),
+			COUNT(*) FILTER (WHERE mark IS NULL AND status = 'unscored'), SUM(mark_hash) FROM answers a WHERE exam_id = $1 GROUP BY exam_id, question_id`,
+	}, examID)
+}
+
+// Group sums up near-identical answers to one question.
+type Group struct {
+	Name     string `json:"group"`
+	Size     int    `json:"size"`
+	Marked   int    `json:"marked"`
+	ToReview int    `json:"to_review"`
+	// Conflicting is set when members have different marks.
+	Conflicting bool  `json:"conflicting"`
+	Version     int64 `json:"version" doc:"Give this when marking the group: answers that changed later are left alone."`
+}
+
+// Show chooses among a question's groups.
+type Show string
+
+// The choices.
+const (
+	ShowUnmarked Show = "unmarked"
+	ShowFlagged  Show = "flagged"
+	ShowMarked   Show = "marked"
+	ShowAll      Show = "all"
+)
+
+const (
+	countToReview = `COUNT(*) FILTER (WHERE ` + toReview + `)`
+	groupQuery    = `SELECT grp, COUNT(*), COUNT(mark), ` + countToReview + `, COALESCE(MIN(mark) <> MAX(mark), FALSE), MAX(version)
+		FROM answers a WHERE exam_id = $1 AND question_id = $2 GROUP BY grp`
+)
+
+func (g *Group) fields() []any {
+	return []any{&g.Name, &g.Size, &g.Marked, &g.ToReview, &g.Conflicting, &g.Version}
+}
+
+// Groups lists a question's groups from its index alone: those named in first, then those to review, then the least
+// confident and the largest. Marked groups are listed the latest first.
+func (tx *Tx) Groups(examID, questionID string, show Show, first []string, w Window) ([]Group, error) {
+	args, order := []any{examID, questionID}, ""
+	for i, name := range first {
+		args = append(args, name)
+		order += " WHEN $" + strconv.Itoa(len(args)) + " THEN " + strconv.Itoa(i)
+	}
+	if order != "" {
+		order = "CASE grp" + order + " ELSE " + strconv.Itoa(len(first)) + " END, "
+	}
+	order += countToReview + ` = 0, COUNT(mark) = COUNT(*), MIN(confidence), COUNT(*) DESC, grp`
+	var having string
+	switch show {
+	case ShowUnmarked:
+		having = ` HAVING COUNT(mark) < COUNT(*)`
+	case ShowFlagged:
+		having = ` HAVING ` + countToReview + ` > 0`
+	case ShowMarked:
+		having, order, args = ` HAVING COUNT(mark) > 0`, `MAX(version) DESC, grp`, args[:2]
+	}
+	return all(tx, (*Group).fields, groupQuery+having+` ORDER BY `+order+w.sql(), args...)
+}
+
+// CommonGroups lists the groups that have marks, and then the largest of the others. Names are hashes, so groups of
+// one size come as a fair sample.
+func (tx *Tx) CommonGroups(examID, questionID string, limit int) ([]Group, error) {
+	return all(tx, (*Group).fields, groupQuery+` ORDER BY COUNT(mark) = 0, COUNT(*) DESC, grp`+Window{Limit: limit}.sql(), examID, questionID)
+}
+
+// Member returns the answer that stands for a group: a marked one if marked is set, and otherwise the neediest.
+func (tx *Tx) Member(examID, questionID, group string, marked bool) (Answer, error) {
+	order := `a.mark IS NOT NULL, a.recheck DESC, a.confidence`
+	if marked {
+		order = `a.mark IS NULL, a.version DESC`
+	}
+	return one(tx, (*Answer).fields, answerQuery+` WHERE a.exam_id = $1 AND a.question_id = $2 AND a.grp = $3 ORDER BY `+order+`, a.student_id LIMIT 1`,
+		examID, questionID, group)
+}
+
+// HighestMark returns the highest mark given on a question, or 0.
+func (tx *Tx) HighestMark(examID, questionID string) (float64, error) {
+	return one(tx, itself[float64], `SELECT COALESCE(MAX(mark), 0) FROM answers WHERE exam_id = $1 AND question_id = $2`, examID, questionID)
+}
+
+// Draw returns a random sample of the automatic scores that nobody was asked to review.
+func (tx *Tx) Draw(examID string, n int) ([]Point, error) {
+	return all(tx, func(p *Point) []any { return []any{&p.StudentID, &p.QuestionID, &p.Score} },
+		`SELECT student_id, question_id, machine FROM answers WHERE exam_id = $1 AND status = 'auto' AND mark IS NULL AND NOT flagged AND NOT recheck
+		ORDER BY confidence = 1, random()`+Window{Limit: n}.sql(), examID)
+}
+
+// Undo is what one act of marking replaced on one answer.
+type Undo struct {
+	Cell
+	Marking        int64
+	Mark           *float64
+	Recheck        bool
+	EarlierMarking int64
+}
+
+// AddMarking records what the act of marking at the exam's present clock replaced.
+func (tx *Tx) AddMarking(e Exam, userID string, changes []Change) error {
+	return insert(tx, `INSERT INTO markings (exam_id, user_id, marking, student_id, question_id, earlier_mark, earlier_recheck, earlier_marking) VALUES (?)`,
+		changes, func(c Change) []any {
+			return []any{e.ID, userID, e.Clock, c.Old.StudentID, c.Old.QuestionID, c.Old.Mark, c.Old.Recheck, c.Old.Marking}
+		})
+}
+
+// TakeMarking removes and returns one of a user's acts of marking, or the latest if marking is 0.
+func (tx *Tx) TakeMarking(examID, userID string, marking int64) ([]Undo, error) {
+	if marking == 0 {
+		var err error
+		if marking, err = one(tx, itself[int64], `SELECT COALESCE(MAX(marking), 0) FROM markings WHERE exam_id = $1 AND user_id = $2`, examID, userID); err != nil {
+			return nil, err
+		}
+	}
+	return all(tx, func(u *Undo) []any {
+		return []any{&u.StudentID, &u.QuestionID, &u.Marking, &u.Mark, &u.Recheck, &u.EarlierMarking}
+	},
+		`DELETE FROM markings WHERE exam_id = $1 AND user_id = $2 AND marking = $3
+		RETURNING student_id, question_id, marking, earlier_mark, earlier_recheck, earlier_marking`, examID, userID, marking)
+}

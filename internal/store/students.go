@@ -1,0 +1,95 @@
+package store
+
+import (
+	"zhubi/internal/exam"
+)
+
+// Student is someone who has answered or is on the roster.
+type Student struct {
+	ID       string `json:"student_id"`
+	Name     string `json:"name"`
+	Class    string `json:"class"`
+	OnRoster bool   `json:"on_roster"`
+	Absent   bool   `json:"absent" doc:"The student sat none of the questions."`
+	// Position orders students as the roster does, and the others as they arrived.
+	Position int64 `json:"-"`
+}
+
+// Student returns who the student is.
+func (s Student) Student() exam.Student { return exam.Student{ID: s.ID, Name: s.Name, Class: s.Class} }
+
+const (
+	satNothing = `NOT EXISTS (SELECT 1 FROM answers a WHERE a.exam_id = s.exam_id AND a.student_id = s.id AND (a.status <> 'absent' OR a.mark IS NOT NULL))`
+	// positionsPerTick leaves room for the students of one write.
+	positionsPerTick = 1 << 20
+	insertStudents   = `INSERT INTO students (exam_id, id, name, class, position, on_roster) VALUES (?) ON CONFLICT (exam_id, id) DO UPDATE SET
+		name = COALESCE(NULLIF(excluded.name, ''), students.name), class = COALESCE(NULLIF(excluded.class, ''), students.class)`
+)
+
+// SaveStudents adds students, who must be distinct, and updates any name or class that is given.
+func (tx *Tx) SaveStudents(e Exam, students []exam.Student) error {
+	position := e.Clock * positionsPerTick
+	return insert(tx, insertStudents+` WHERE excluded.name NOT IN ('', students.name) OR excluded.class NOT IN ('', students.class)`, students,
+		func(s exam.Student) []any { position++; return []any{e.ID, s.ID, s.Name, s.Class, position, false} })
+}
+
+// SetRoster replaces the roster. Students who have answers stay in the exam.
+func (tx *Tx) SetRoster(e Exam, students []exam.Student) error {
+	err := tx.execAll([]string{
+		`DELETE FROM students WHERE exam_id = $1 AND NOT EXISTS (SELECT 1 FROM answers a WHERE a.exam_id = $1 AND a.student_id = students.id)`,
+		`UPDATE students SET on_roster = FALSE WHERE exam_id = $1`,
+	}, e.ID)
+	if err != nil {
+		return err
+	}
+	// Each roster comes before all earlier positions.
+	position := -e.Clock * positionsPerTick
+	return insert(tx, insertStudents+`, on_roster = TRUE, position = excluded.position`, students,
+		func(s exam.Student) []any { position++; return []any{e.ID, s.ID, s.Name, s.Class, position, true} })
+}
+
+// StudentFilter chooses among an exam's students. Zero fields choose all.
+type StudentFilter struct {
+	ID, Class string
+	Absent    bool
+	// After is a Position.
+	After *int64
+}
+
+// Students lists students by position.
+func (tx *Tx) Students(examID string, f StudentFilter, limit int) ([]Student, error) {
+	var where conditions
+	where.add("exam_id = ?", examID)
+	where.equal("id", f.ID)
+	where.equal("class", f.Class)
+	if f.Absent {
+		where.add(satNothing)
+	}
+	if f.After != nil {
+		where.add("position > ?", *f.After)
+	}
+	return all(tx, func(s *Student) []any { return []any{&s.ID, &s.Name, &s.Class, &s.OnRoster, &s.Absent, &s.Position} },
+		`SELECT id, name, class, on_roster, `+satNothing+`, position FROM students s`+where.sql()+` ORDER BY position`+Window{Limit: limit}.sql(), where.args...)
+}
+
+// DeleteStudent deletes a student's rows, and the saved replies, uploads and job reports that may mention them.
+func (tx *Tx) DeleteStudent(examID, studentID string) error {
+	err := tx.execAll([]string{
+		`DELETE FROM answers WHERE exam_id = $1 AND student_id = $2`,
+		`DELETE FROM history WHERE exam_id = $1 AND student_id = $2`,
+		`DELETE FROM markings WHERE exam_id = $1 AND student_id = $2`,
+		`DELETE FROM students WHERE exam_id = $1 AND id = $2`,
+	}, examID, studentID)
+	if err != nil {
+		return err
+	}
+	err = tx.execAll([]string{
+		`DELETE FROM replies WHERE exam_id = $1 AND body IS NOT NULL`,
+		`DELETE FROM documents WHERE exam_id = $1 AND expires_at > 0`,
+		`DELETE FROM jobs WHERE exam_id = $1`,
+	}, examID)
+	if err != nil {
+		return err
+	}
+	return tx.recount(examID)
+}
