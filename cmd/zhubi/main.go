@@ -35,5 +35,6 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newDiagnoseCommand())
 	root.AddCommand(newDesignCommand(), newSimulateCommand(), newClassifyCommand())
 	root.AddCommand(newRecommendCommand())
+	root.AddCommand(newServeCommand(), newKeyCommand(), newBackupCommand(), newRestoreCommand())
 	return root
 }

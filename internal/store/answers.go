@@ -196,18 +196,3 @@ func (tx *Tx) History(examID string, cell Cell) ([]Answer, error) {
 	}, `SELECT `+historyColumns+` FROM history WHERE exam_id = $1 AND student_id = $2 AND question_id = $3 ORDER BY replaced`,
 		examID, cell.StudentID, cell.QuestionID)
 }
-
-// Point is an answer's score without its text or explanation.
-type Point struct {
-	Cell
-	Status   exam.Status
-	Score    *float64
-	ToReview bool
-}
-
-// Points returns every answer's score, the teacher's where there is one.
-func (tx *Tx) Points(examID string) ([]Point, error) {
-	return all(tx, func(p *Point) []any { return []any{&p.StudentID, &p.QuestionID, &p.Status, &p.Score, &p.ToReview} },
-		`SELECT student_id, question_id, CASE WHEN mark IS NULL THEN status ELSE 'teacher' END, COALESCE(mark, machine), `+toReview+`
-		FROM answers a WHERE exam_id = $1 ORDER BY student_id, question_id`, examID)
-}

@@ -35,8 +35,8 @@ func (p packed) Scan(value any) error {
 
 // Explanation is a result with the version of the grader that gave it.
 type Explanation struct {
-	Grader string `json:"grader"`
-	Type grader.Type `json:"type"`
+	Grader string      `json:"grader"`
+	Type   grader.Type `json:"type"`
 	grader.Result
 }
 

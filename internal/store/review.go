@@ -2,7 +2,7 @@ package store
 
 import (
 	"hash/crc32"
-"maps"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -55,7 +55,9 @@ func (tx *Tx) Tallies(examID string) (map[string]Tally, error) {
 		question string
 		Tally
 	}
-	rows, err := all(tx, func(r *row) []any { return []any{&r.question, &r.Answers, &r.Marked, &r.ToReview, &r.Unscored, &r.MarkHashes} },
+	rows, err := all(tx, func(r *row) []any {
+		return []any{&r.question, &r.Answers, &r.Marked, &r.ToReview, &r.Unscored, &r.MarkHashes}
+	},
 		`SELECT question_id, answers, marked, to_review, unscored, mark_hashes FROM tallies WHERE exam_id = $1`, examID)
 	tallies := make(map[string]Tally, len(rows))
 	for _, r := range rows {
@@ -161,7 +163,13 @@ func (tx *Tx) HighestMark(examID, questionID string) (float64, error) {
 	return one(tx, itself[float64], `SELECT COALESCE(MAX(mark), 0) FROM answers WHERE exam_id = $1 AND question_id = $2`, examID, questionID)
 }
 
-// Draw returns a random sample of the automatic scores that nobody was asked to review.
+// Point is an answer's score at one time.
+type Point struct {
+	Cell
+	Score *float64
+}
+
+// Draw returns a random sample of the automatic scores that nobody was asked to review, certain ones last.
 func (tx *Tx) Draw(examID string, n int) ([]Point, error) {
 	return all(tx, func(p *Point) []any { return []any{&p.StudentID, &p.QuestionID, &p.Score} },
 		`SELECT student_id, question_id, machine FROM answers WHERE exam_id = $1 AND status = 'auto' AND mark IS NULL AND NOT flagged AND NOT recheck

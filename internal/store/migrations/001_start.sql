@@ -221,3 +221,14 @@ CREATE TABLE proposals (
     result BLOB NOT NULL,
     PRIMARY KEY (job_id, student_id, question_id)
 );
+
+-- Each student's part of the latest diagnosis, apart from the rest so that a page reads only what it shows.
+CREATE TABLE diagnoses (
+    exam_id TEXT NOT NULL REFERENCES exams ON DELETE CASCADE,
+    student_id TEXT NOT NULL,
+    class TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    body BLOB NOT NULL,
+    PRIMARY KEY (exam_id, student_id)
+);
+CREATE INDEX diagnoses_in_order ON diagnoses (exam_id, position, class);

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"zhubi/internal/store"
+)
+
+func newBackupCommand() *cobra.Command {
+	command := &cobra.Command{Use: "backup FILE", Short: "Copy the SQLite database into a new file, even while the server runs"}
+	return onDatabaseFile(command, store.Backup)
+}
+
+func newRestoreCommand() *cobra.Command {
+	command := &cobra.Command{Use: "restore FILE", Short: "Make a backup the database of a data folder that has none"}
+	return onDatabaseFile(command, func(ctx context.Context, folder, file string) error { return store.Restore(ctx, file, folder) })
+}
+
+func onDatabaseFile(command *cobra.Command, run func(ctx context.Context, folder, file string) error) *cobra.Command {
+	var data dataFolder
+	data.register(command)
+	command.Args = cobra.ExactArgs(1)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		// Copying a forgotten SQLite file would pass for a backup of the real database.
+		if os.Getenv("ZHUBI_DATABASE") != "" && !command.Flags().Changed("data") {
+			return errors.New("ZHUBI_DATABASE names a PostgreSQL database: use pg_dump and pg_restore, or give --data")
+		}
+		folder, err := data.path()
+		if err != nil {
+			return err
+		}
+		return run(command.Context(), folder, args[0])
+	}
+	return command
+}

@@ -1,0 +1,184 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"net"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"zhubi/internal/service"
+	"zhubi/internal/store"
+	"zhubi/nlp"
+	"zhubi/server"
+)
+
+// databaseFlags are the flags of every command that opens the database.
+type databaseFlags struct {
+	data dataFolder
+	url  string
+}
+
+func (f *databaseFlags) register(command *cobra.Command) {
+	f.data.register(command)
+	command.Flags().StringVar(&f.url, "database", "", "PostgreSQL `URL`, in place of SQLite in the data folder; ZHUBI_DATABASE sets the default")
+	command.PreRunE = flagsFromEnvironment
+}
+
+// flagsFromEnvironment gives a server's flag such as --log-level the value of ZHUBI_LOG_LEVEL, unless it was set.
+// The values are no flag's default, since help would print a password in a URL.
+func flagsFromEnvironment(command *cobra.Command, _ []string) (err error) {
+	command.Flags().VisitAll(func(flag *pflag.Flag) {
+		name := "ZHUBI_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		if value := os.Getenv(name); value != "" && !flag.Changed && (command.Name() == "serve" || flag.Name == "database") {
+			if cause := flag.Value.Set(value); cause != nil {
+				err = fmt.Errorf("%s: %w", name, cause)
+			}
+		}
+	})
+	return err
+}
+
+// withService opens the database for the length of use.
+func (f *databaseFlags) withService(ctx context.Context, config service.Config, use func(*service.Service) error) error {
+	folder, err := f.data.path()
+	if err != nil && f.url == "" {
+		return err
+	}
+	db, err := store.Open(ctx, store.Location{Folder: folder, URL: f.url})
+	if err != nil {
+		return err
+	}
+	svc, err := service.New(db, config)
+	if err == nil {
+		err = use(svc)
+	}
+	return errors.Join(err, db.Close())
+}
+
+type serveFlags struct {
+	databaseFlags
+	address, publicURL  string
+	logLevel, logFormat string
+	lease               time.Duration
+	server              server.Config
+}
+
+func newServeCommand() *cobra.Command {
+	var flags serveFlags
+	command := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the API and the pages",
+		Long: "Serve the API and the pages. Until there is an administrator, each start prints a one-time link for creating one.\n" +
+			"Every flag can be set in the environment too: ZHUBI_LOG_LEVEL for --log-level, and so on.",
+		Example: "  zhubi serve\n  zhubi serve --database postgres://zhubi@localhost/zhubi --url https://zhubi.example.edu --trusted-proxy 127.0.0.1",
+		Args:    cobra.NoArgs,
+		RunE:    func(command *cobra.Command, _ []string) error { return serve(command, &flags) },
+	}
+	flags.register(command)
+	set := command.Flags()
+	set.StringVar(&flags.address, "addr", "127.0.0.1:8080", "`address` to listen on")
+	set.StringVar(&flags.publicURL, "url", "", "the `URL` that users reach the server at, if it is behind a proxy")
+	set.StringSliceVar(&flags.server.TrustedProxies, "trusted-proxy", nil, "`address` or network of a proxy whose X-Forwarded-For is believed; may be repeated")
+	set.IntVar(&flags.server.MaxRequests, "max-requests", server.DefaultMaxRequests, "requests under way before others get 503")
+	set.DurationVar(&flags.lease, "job-lease", service.DefaultLease, "how long a job may be silent before another server takes it over")
+	set.StringVar(&flags.logLevel, "log-level", "info", "debug, info, warn or error")
+	set.StringVar(&flags.logFormat, "log-format", "text", "text or json")
+	return command
+}
+
+func (f *serveFlags) logger(w io.Writer) (*slog.Logger, error) {
+	var level slog.Level
+	if level.UnmarshalText([]byte(f.logLevel)) != nil {
+		return nil, fmt.Errorf("--log-level must be debug, info, warn or error, not %q", f.logLevel)
+	}
+	switch options := (&slog.HandlerOptions{Level: level}); f.logFormat {
+	case "text":
+		return slog.New(slog.NewTextHandler(w, options)), nil
+	case "json":
+		return slog.New(slog.NewJSONHandler(w, options)), nil
+	}
+	return nil, fmt.Errorf("--log-format must be text or json, not %q", f.logFormat)
+}
+
+func serve(command *cobra.Command, flags *serveFlags) error {
+	log, err := flags.logger(command.ErrOrStderr())
+	if err != nil {
+		return err
+	}
+	if flags.lease < 100*time.Millisecond || flags.server.MaxRequests < 1 {
+		return errors.New("--job-lease must be 100ms or more, and --max-requests 1 or more")
+	}
+	listener, err := net.Listen("tcp", flags.address)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	// The segmenter is the slowest thing to load, so the database is opened meanwhile.
+	segmenter := sync.OnceValues(nlp.NewSegmenter)
+	go segmenter() //nolint:errcheck // the service takes its result
+
+	ctx := command.Context()
+	flags.server.Log = log
+	return flags.withService(ctx, service.Config{Segmenter: segmenter, Log: log, Lease: flags.lease}, func(svc *service.Service) error {
+		cilin, err := flags.installedCilinFile()
+		if err == nil {
+			err = svc.Prepare(ctx, cilin)
+		}
+		if err != nil {
+			return err
+		}
+		handler, err := server.New(svc, flags.server)
+		if err != nil {
+			return err
+		}
+		if err := flags.announce(command, svc, listener.Addr()); err != nil {
+			return err
+		}
+		stopJobs, err := svc.Work(ctx)
+		if err != nil {
+			return err
+		}
+		defer stopJobs()
+		return handler.Serve(ctx, listener)
+	})
+}
+
+// installedCilinFile returns nil if the full Cilin is not installed.
+func (f *serveFlags) installedCilinFile() ([]byte, error) {
+	var content []byte
+	path, err := f.data.cilinPath()
+	if err == nil {
+		content, err = os.ReadFile(path)
+	}
+	if errors.Is(err, errNoDataFolder) || errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return content, err
+}
+
+// announce prints to standard output, so that the set-up link stays out of the log.
+func (f *serveFlags) announce(command *cobra.Command, svc *service.Service, address net.Addr) error {
+	url := strings.TrimSuffix(f.publicURL, "/")
+	if url == "" {
+		url = "http://" + address.String()
+	}
+	token, err := svc.SetupToken(command.Context())
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(command.OutOrStdout(), "Zhubi is at %s\n", url)
+	if token != "" {
+		fmt.Fprintf(command.OutOrStdout(), "To create the first administrator, open %s/setup?token=%s\n", url, token)
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package service
+
+import (
+	"math"
+	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+)
+
+// cache keeps the most recently used values up to a total weight, and makes each only once however many ask for it.
+type cache[V any] struct {
+	mu             sync.Mutex
+	entries        *simplelru.LRU[string, *cacheEntry[V]]
+	weight, budget int
+}
+
+type cacheEntry[V any] struct {
+	get    func() (V, error)
+	weight int
+}
+
+func newCache[V any](budget int) *cache[V] {
+	c := &cache[V]{budget: budget}
+	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ string, e *cacheEntry[V]) { c.weight -= e.weight }) // only a size under 1 fails
+	return c
+}
+
+// get returns the key's value, from load if need be. A failure is not kept.
+func (c *cache[V]) get(key string, load func() (value V, weight int, err error)) (V, error) {
+	c.mu.Lock()
+	entry, known := c.entries.Get(key)
+	if !known {
+		entry = &cacheEntry[V]{}
+		entry.get = sync.OnceValues(func() (V, error) {
+			value, weight, err := load()
+			c.settle(key, entry, weight, err)
+			return value, err
+		})
+		c.entries.Add(key, entry)
+	}
+	c.mu.Unlock()
+	return entry.get()
+}
+
+func (c *cache[V]) settle(key string, entry *cacheEntry[V], weight int, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if present, _ := c.entries.Peek(key); present != entry {
+		return
+	}
+	if err != nil {
+		c.entries.Remove(key)
+		return
+	}
+	// No value counts for more than a quarter, so that a few large ones do not keep evicting each other.
+	entry.weight = max(1, min(weight, c.budget/4))
+	for c.weight += entry.weight; c.weight > c.budget; {
+		c.entries.RemoveOldest()
+	}
+}
+
+func (c *cache[V]) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.entries.Purge()
+}

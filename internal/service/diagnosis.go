@@ -1,0 +1,136 @@
+package service
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"zhubi/internal/exam"
+	"zhubi/internal/store"
+)
+
+const diagnosisName = "diagnosis"
+
+// Diagnosis is the part of an exam's latest analysis that does not grow with the number of students.
+type Diagnosis struct {
+	exam.Summary
+	MadeAt time.Time `json:"made_at"`
+	Stale  bool      `json:"stale" doc:"The exam has changed since; diagnose again."`
+	Clock  int64     `json:"version"`
+}
+
+// Diagnose starts describing the scores as they stand, diagnosing each student and recommending practice.
+// If a diagnosis is running already, it returns that job.
+func (s *Service) Diagnose(ctx context.Context, a Actor, examID string) (Job, error) {
+	return write(ctx, s, a, examID, func(tx *store.Tx) (Job, error) {
+		// It changes no score, so the clock stands still, and viewers and finalised exams may have one.
+		e, err := tx.LockExam(examID, a.User.ID, 0)
+		if err := firstError(noExam.ifMissing(err), a.permit(e, CanView)); err != nil {
+			return Job{}, err
+		}
+		open, err := store.OpenJobs[jobDetail](tx, e.ID)
+		if err != nil {
+			return Job{}, err
+		}
+		for _, j := range open {
+			if j.Kind == DiagnosisJob {
+				return jobView(j), nil
+			}
+		}
+		return s.start(ctx, tx, s.newJob(a, e.ID, DiagnosisJob, 1))
+	})
+}
+
+func (s *Service) diagnosisStep(ctx context.Context, j *job) error {
+	var analysis *exam.Analysis
+	var clock int64
+	err := s.withSitting(ctx, j.ExamID, func(sitting *sitting) error {
+		analyser, err := sitting.analyser()
+		if err != nil {
+			return err
+		}
+		for score := range sitting.scores {
+			analyser.Add(score)
+		}
+		clock = sitting.exam.Clock
+		sitting.afterwards = func() (err error) { analysis, err = analyser.Finish(ctx); return err }
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	students := make([]store.Diagnosed, len(analysis.Students))
+	for i, student := range analysis.Students {
+		if students[i], err = store.NewDiagnosed(student); err != nil {
+			return err
+		}
+	}
+	return s.commit(ctx, j, 0, func(tx *store.Tx, e *store.Exam, next *job) error {
+		next.Done, next.State = 1, Done
+		return firstError(tx.SaveDocument(e.ID, diagnosisName, Diagnosis{Summary: analysis.Summary, MadeAt: s.now(), Clock: clock}, time.Time{}),
+			tx.SetDiagnoses(e.ID, students))
+	})
+}
+
+func diagnosisOf(tx *store.Tx, e store.Exam) (d Diagnosis, err error) {
+	err = noDiagnosis.ifMissing(tx.Document(e.ID, diagnosisName, &d))
+	d.Stale = d.Clock != e.Clock
+	return d, err
+}
+
+// Diagnosis reads the latest diagnosis. Until there is one, its error has the code "no_diagnosis".
+func (s *Service) Diagnosis(ctx context.Context, a Actor, examID string) (Diagnosis, error) {
+	return readExam(ctx, s, a, examID, CanView, diagnosisOf)
+}
+
+// DiagnosisPage is the latest diagnosis with some of its students, read at one moment.
+type DiagnosisPage struct {
+	Diagnosis
+	Students List[exam.StudentAnalysis]
+}
+
+// Diagnoses lists students' marks, mastery and recommended practice. A nil class chooses everyone.
+func (s *Service) Diagnoses(ctx context.Context, a Actor, examID string, class *string, page Page) (DiagnosisPage, error) {
+	return readExam(ctx, s, a, examID, CanView, func(tx *store.Tx, e store.Exam) (DiagnosisPage, error) {
+		d, err := diagnosisOf(tx, e)
+		if err != nil {
+			return DiagnosisPage{}, err
+		}
+		students, err := pageOf(page, func(w store.Window) ([]exam.StudentAnalysis, error) { return tx.Diagnoses(e.ID, "", class, w) })
+		return DiagnosisPage{d, students}, err
+	})
+}
+
+// StudentDiagnosis is what one student's page needs.
+type StudentDiagnosis struct {
+	Diagnosis
+	Student exam.StudentAnalysis
+	Scores  []exam.Score
+}
+
+// StudentDiagnosis reads one student's part of the latest diagnosis, with their scores as they stand.
+func (s *Service) StudentDiagnosis(ctx context.Context, a Actor, examID, studentID string) (StudentDiagnosis, error) {
+	return readPinned(ctx, s, a, examID, func(tx *store.Tx, e store.Exam, pinned *paper) (StudentDiagnosis, error) {
+		d, err := diagnosisOf(tx, e)
+		found, foundErr := tx.Diagnoses(e.ID, studentID, nil, store.Window{Limit: 1})
+		if err := firstError(err, foundErr); err != nil {
+			return StudentDiagnosis{}, err
+		}
+		if len(found) == 0 || studentID == "" {
+			return StudentDiagnosis{}, noStudent.with(studentID)
+		}
+		scores, err := pinned.scoresOf(tx, e.ID, studentID)
+		return StudentDiagnosis{d, found[0], scores}, err
+	})
+}
+
+func (pinned *paper) scoresOf(tx *store.Tx, examID, studentID string) ([]exam.Score, error) {
+	answers, err := tx.Answers(examID, store.AnswerFilter{StudentID: studentID}, math.MaxInt32)
+	if err != nil {
+		return nil, err
+	}
+	scores, err := convert(List[store.Answer]{Items: answers}, pinned.scoreOf)
+	return mapped(scores.Items, Score.Exam), err
+}
+
+var noDiagnosis = refusal{NotFound, "no_diagnosis", "the exam has not been diagnosed yet", "本场考试还没有生成分析报告"}

@@ -1,0 +1,121 @@
+package service
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"zhubi/grader"
+	"zhubi/internal/exam"
+	"zhubi/internal/sheet"
+)
+
+// Question is one question of a paper.
+type Question struct {
+	ID              string      `json:"id"`
+	Text            string      `json:"question"`
+	MaxScore        float64     `json:"max_score"`
+	References      []string    `json:"references"`
+	Type            grader.Type `json:"type,omitempty" doc:"Inferred from the references when absent."`
+	Step            float64     `json:"step,omitempty"`
+	PartialScore    *float64    `json:"partial_score,omitempty"`
+	AnyOrder        bool        `json:"any_order,omitempty"`
+	Optional        bool        `json:"optional,omitempty"`
+	KnowledgePoints []string    `json:"knowledge_points,omitempty"`
+	Version         string      `json:"version" doc:"A digest of the other fields. Give it back when editing."`
+}
+
+// QuestionOf converts a question that was read from a sheet.
+func QuestionOf(q exam.Question) Question {
+	return Question{q.ID, q.Text, q.MaxScore, q.References, q.Type, q.Step, q.PartialScore, q.AnyOrder, q.Optional, q.KnowledgePoints, ""}
+}
+
+// Exam converts the question to the pipeline's type.
+func (q Question) Exam() exam.Question {
+	return exam.Question{ID: q.ID, KnowledgePoints: q.KnowledgePoints, Optional: q.Optional, Question: grader.Question{
+		Text: q.Text, MaxScore: q.MaxScore, Step: q.Step, Type: q.Type, References: q.References, PartialScore: q.PartialScore, AnyOrder: q.AnyOrder,
+	}}
+}
+
+func mapped[T, U any](items []T, each func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = each(item)
+	}
+	return converted
+}
+
+// scoring is equal for two questions that score alike.
+func (q Question) scoring() string {
+	q.KnowledgePoints, q.Version = nil, ""
+	return fingerprint(q)
+}
+
+func textBytes(questions []Question) (n int) {
+	for _, q := range questions {
+		n += len(q.ID) + len(q.Text)
+		for _, text := range slices.Concat(q.References, q.KnowledgePoints) {
+			n += len(text) + 1
+		}
+	}
+	return n
+}
+
+func checkSize(questions []Question) error {
+	switch {
+	case len(questions) > MaxQuestions:
+		return tooMany.with("questions", MaxQuestions)
+	case textBytes(questions) > MaxPaperBytes:
+		return tooLarge.with("paper", MaxPaperBytes>>20)
+	}
+	return nil
+}
+
+// compiled is a paper ready to grade.
+type compiled struct {
+	*exam.Paper
+	// questions are as given, but tidied and with their versions.
+	questions []Question
+	// guesses name the types that were not understood.
+	guesses []exam.Problem
+}
+
+// compile returns a paper that has learnt from no marks.
+func (kit *toolkit) compile(questions []Question) (compiled, error) {
+	if err := checkSize(questions); err != nil {
+		return compiled{}, err
+	}
+	return kit.compiled.get(fingerprint(questions), func() (c compiled, weight int, err error) {
+		c.questions = make([]Question, len(questions))
+		for i, q := range questions {
+			if err := checkName("a question's id", q.ID, true); err != nil {
+				return c, 0, err
+			}
+			kind, known := readType(q.Type)
+			if !known {
+				c.guesses = append(c.guesses, unknownType.with(q.ID).Problem)
+			}
+			q.ID, q.Type, q.References, q.Version = strings.TrimSpace(q.ID), kind, append([]string{}, q.References...), ""
+			q.Version = versionOf(q)
+			c.questions[i] = q
+		}
+		c.Paper, err = exam.NewPaper(kit.grader, mapped(c.questions, Question.Exam))
+		return c, textBytes(questions) + 512*len(questions), err
+	})
+}
+
+// readType takes whatever a question sheet's type column does, such as essay or 简答题, by asking the sheet reader.
+func readType(name grader.Type) (kind grader.Type, known bool) {
+	if slices.Contains([]grader.Type{"", grader.Subjective, grader.SingleChoice, grader.MultipleChoice, grader.TrueFalse, grader.FillBlank}, name) {
+		return name, true
+	}
+	var file bytes.Buffer
+	err := sheet.WriteTable(&file, sheet.PlainCSV, []string{"question_id", "question", "max_score", "reference", "type"}, [][]any{{"1", "?", 1, "A", string(name)}})
+	questions, warnings, readErr := sheet.ReadQuestions("", &file)
+	if err != nil || readErr != nil || len(questions) != 1 {
+		return "", false
+	}
+	return questions[0].Type, questions[0].Type != "" || len(warnings) == 0
+}
+
+var unknownType = refusal{Invalid, "unknown_type", "question %q: its type is not a known name, so it was inferred from the references", "第 %s 题：无法识别题型，已根据参考答案推断"}

@@ -1,0 +1,165 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"zhubi/grader"
+	"zhubi/internal/exam"
+	"zhubi/internal/store"
+)
+
+// Show chooses among a question's groups.
+type Show = store.Show
+
+// The choices. ShowUnmarked is the default.
+const (
+	ShowUnmarked = store.ShowUnmarked
+	ShowFlagged  = store.ShowFlagged
+	ShowMarked   = store.ShowMarked
+	ShowAll      = store.ShowAll
+)
+
+// Group is near-identical answers to one question. [Service.Scores] lists its members.
+type Group struct {
+	store.Group
+	Teaches bool  `json:"teaches" doc:"Marking it would teach the machine the most."`
+	Example Score `json:"example" doc:"The member most in need of a mark, or a marked one when marked groups are asked for."`
+}
+
+// Review is one page of a question's answers.
+type Review struct {
+	Question QuestionProgress `json:"question"`
+	List[Group]
+}
+
+// Picking reads answers, so it is bounded: among the commonest groups, a few at a time, until enough are marked.
+const (
+	pickPool   = 100
+	pickCount  = 5
+	pickUntil  = 30
+	pickCopies = 3
+)
+
+// lesson is what was worked out from a question's marks.
+type lesson struct {
+	picks     []string
+	agreement exam.Agreement
+}
+
+// Review lists a question's groups, the most worth marking first: those that would teach the most, then the flagged
+// ones, each from the least confident. The order changes with every mark, so to work through it, ask for the first page.
+func (s *Service) Review(ctx context.Context, a Actor, examID, questionID string, show Show, page Page) (Review, error) {
+	show = cmp.Or(show, ShowUnmarked)
+	var picks []string
+	var err error
+	switch show {
+	case ShowUnmarked, ShowFlagged, ShowAll:
+		picks, err = s.picks(ctx, a, examID, questionID)
+	case ShowMarked:
+	default:
+		err = badChoice.with("show", "unmarked, flagged, marked, all")
+	}
+	if err != nil {
+		return Review{}, err
+	}
+	return readPinned(ctx, s, a, examID, func(tx *store.Tx, e store.Exam, pinned *paper) (Review, error) {
+		q, err := pinned.question(questionID)
+		tallies, talliesErr := tx.Tallies(e.ID)
+		groups, groupsErr := pageOf(page, func(w store.Window) ([]store.Group, error) { return tx.Groups(e.ID, questionID, show, picks, w) })
+		if err := firstError(err, talliesErr, groupsErr); err != nil {
+			return Review{}, err
+		}
+		list, err := convert(groups, func(g store.Group) (Group, error) {
+			member, err := tx.Member(e.ID, questionID, g.Name, show == ShowMarked)
+			if err != nil {
+				return Group{}, err
+			}
+			example, err := pinned.scoreOf(member)
+			return Group{g, slices.Contains(picks, g.Name), example}, err
+		})
+		return Review{QuestionProgress{q, tallies[questionID]}, list}, err
+	})
+}
+
+// picks names the groups whose marks would teach the most, given the marks so far.
+func (s *Service) picks(ctx context.Context, a Actor, examID, questionID string) ([]string, error) {
+	var marks []grader.Mark
+	var texts, names []string
+	pinned, err := readPinned(ctx, s, a, examID, func(tx *store.Tx, e store.Exam, pinned *paper) (*paper, error) {
+		groups, err := tx.CommonGroups(e.ID, questionID, pickPool)
+		if err != nil || len(groups) >= pickUntil && groups[pickUntil-1].Marked > 0 {
+			return pinned, err
+		}
+		for _, g := range groups {
+			member, err := tx.Member(e.ID, questionID, g.Name, g.Marked > 0)
+			if err != nil {
+				return nil, err
+			}
+			if member.Mark != nil {
+				marks = append(marks, markOf(member))
+				continue
+			}
+			for range min(g.Size, pickCopies) {
+				texts, names = append(texts, member.Text), append(names, g.Name)
+			}
+		}
+		return pinned, nil
+	})
+	if err != nil || texts == nil {
+		return nil, err
+	}
+	learnt, err := s.learn(ctx, pinned, questionID, fingerprint(marks, texts, names), func(m *grader.Marker) lesson {
+		return lesson{picks: mapped(m.WithMarks(marks).Pick(texts, pickCount), func(i int) string { return names[i] })}
+	})
+	return learnt.picks, err
+}
+
+// learn caches work on a question's marker.
+func (s *Service) learn(ctx context.Context, pinned *paper, questionID, key string, work func(*grader.Marker) lesson) (lesson, error) {
+	compiled, err := s.compile(ctx, pinned)
+	if err != nil {
+		return lesson{}, err
+	}
+	return s.lessons.get(hash(pinned.ID, questionID, key), func() (lesson, int, error) { return work(compiled.Marker(questionID)), 1, nil })
+}
+
+func markOf(a store.Answer) grader.Mark {
+	return grader.Mark{ID: a.StudentID, Text: a.Text, Score: *a.Mark}
+}
+
+func markedAnswers(tx *store.Tx, examID, questionID string) ([]store.Answer, error) {
+	return tx.Answers(examID, store.AnswerFilter{QuestionID: questionID, Status: exam.Teacher}, math.MaxInt32)
+}
+
+// Agreement compares the marks given so far on a question with what the machine predicts for each from the others.
+// Near-identical answers count once, and objective questions have nothing to compare.
+func (s *Service) Agreement(ctx context.Context, a Actor, examID, questionID string) (exam.Agreement, error) {
+	var marked []store.Answer
+	pinned, err := readPinned(ctx, s, a, examID, func(tx *store.Tx, e store.Exam, pinned *paper) (_ *paper, err error) {
+		if _, err = pinned.question(questionID); err == nil {
+			marked, err = markedAnswers(tx, e.ID, questionID)
+		}
+		return pinned, err
+	})
+	if err != nil {
+		return exam.Agreement{}, err
+	}
+	marks, groupOf := mapped(marked, markOf), map[string]string{}
+	for _, answer := range marked {
+		groupOf[answer.StudentID] = answer.Group
+	}
+	learnt, err := s.learn(ctx, pinned, questionID, fingerprint(marks), func(m *grader.Marker) lesson {
+		var comparisons []exam.Comparison
+		checks := m.WithMarks(marks).Checks()
+		for i, check := range checks {
+			if i == 0 || check.Score != checks[i-1].Score || groupOf[check.ID] != groupOf[checks[i-1].ID] {
+				comparisons = append(comparisons, exam.Comparison{Teacher: check.Score, Machine: check.Predicted, MaxScore: m.Question().MaxScore})
+			}
+		}
+		return lesson{agreement: exam.Agree(questionID, comparisons)}
+	})
+	return learnt.agreement, err
+}

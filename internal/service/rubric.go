@@ -1,0 +1,189 @@
+package service
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"zhubi/grader"
+	"zhubi/grader/scheme"
+	"zhubi/internal/exam"
+	"zhubi/internal/store"
+	"zhubi/nlp"
+)
+
+// Rubric is the marking scheme that was read from a question as edited.
+type Rubric struct {
+	Question   Question      `json:"question"`
+	Type       grader.Type   `json:"type" doc:"As given or inferred."`
+	Step       float64       `json:"step"`
+	References []string      `json:"references" doc:"The references with every point and rule spelt out. Edit them, and save them as the question's references."`
+	Points     []RubricPoint `json:"points"`
+	Warnings   []Notice      `json:"warnings"`
+	// Schemes has one scheme for each of References, for [Service.SetRubric]. An objective question has none.
+	Schemes []scheme.Scheme `json:"-"`
+}
+
+// RubricPoint is one scoring point. Its place counts from 0.
+type RubricPoint struct {
+	Reference int     `json:"reference"`
+	Part      int     `json:"part"`
+	Way       int     `json:"way"`
+	Position  int     `json:"position"`
+	Text      string  `json:"text" doc:"As in the points of a score."`
+	Marks     float64 `json:"marks"`
+}
+
+// compileDraft compiles one question as edited, on the dictionaries that a regrade would use.
+func (s *Service) compileDraft(ctx context.Context, a Actor, examID, questionID string) (*toolkit, compiled, error) {
+	draft, err := s.draft(ctx, a, examID)
+	if err != nil {
+		return nil, compiled{}, err
+	}
+	q, err := draft.question(questionID)
+	kit, kitErr := s.toolkitFor(ctx, draft.Settings)
+	if err := firstError(err, kitErr); err != nil {
+		return nil, compiled{}, err
+	}
+	c, err := kit.compile([]Question{q})
+	return kit, c, err
+}
+
+// Rubric reads a question's scoring points. The result is the caller's to change.
+func (s *Service) Rubric(ctx context.Context, a Actor, examID, questionID string) (Rubric, error) {
+	_, c, err := s.compileDraft(ctx, a, examID, questionID)
+	if err != nil {
+		return Rubric{}, err
+	}
+	return c.rubric(), nil
+}
+
+func (c compiled) rubric() Rubric {
+	m := c.Marker(c.questions[0].ID)
+	schemes, _ := m.Schemes()
+	r := Rubric{c.questions[0], m.Question().Type, m.Question().Step, append([]string{}, m.Rubric()...), []RubricPoint{}, c.warnings(), slices.Clone(schemes)}
+	for i := range r.Schemes {
+		parts := slices.Clone(r.Schemes[i].Parts)
+		for j := range parts {
+			parts[j].Ways = slices.Clone(parts[j].Ways)
+			for k, way := range parts[j].Ways {
+				parts[j].Ways[k].Points = slices.Clone(way.Points)
+				for l, point := range way.Points {
+					r.Points = append(r.Points, RubricPoint{i, j, k, l, point.String(), point.Marks})
+				}
+			}
+		}
+		r.Schemes[i].Parts = parts
+	}
+	return r
+}
+
+// SetRubric saves a rubric's Question with its Schemes as the references.
+func (s *Service) SetRubric(ctx context.Context, a Actor, examID string, r Rubric) (Paper, error) {
+	return s.SaveQuestion(ctx, a, examID, r.question())
+}
+
+func (r Rubric) question() Question {
+	q := r.Question
+	if len(r.Schemes) > 0 {
+		q.References = mapped(r.Schemes, scheme.Scheme.String)
+	}
+	return q
+}
+
+// Phrase is another way to earn a scoring point.
+type Phrase struct {
+	Point   string `json:"point" doc:"The point's text, as a score or the rubric gives it."`
+	Phrase  string `json:"phrase"`
+	Version string `json:"version" doc:"The version of the question as edited."`
+}
+
+// AcceptPhrase edits a question so that a phrase earns one of its points. Stored scores wait for a regrade.
+func (s *Service) AcceptPhrase(ctx context.Context, a Actor, examID, questionID string, p Phrase) (Paper, error) {
+	if err := s.Authorize(ctx, a, examID, CanEdit); err != nil {
+		return Paper{}, err
+	}
+	kit, c, err := s.compileDraft(ctx, a, examID, questionID)
+	if err != nil {
+		return Paper{}, err
+	}
+	q, err := withPhrase(kit, c, p.Point, strings.Join(strings.Fields(p.Phrase), " "))
+	if q.Version = p.Version; err != nil {
+		// A refusal waits for the transaction, where a repeated request finds its first reply instead.
+		return s.editQuestions(ctx, a, examID, nil, nil, func(*paper, []Question) error { return err })
+	}
+	return s.SaveQuestion(ctx, a, examID, q)
+}
+
+var lastVariants = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(或[^()]*\)$`) })
+
+// withPhrase tries the phrase as a variant of the point, which combines with other variants, and then as another way to
+// answer the point's part. It keeps the first that makes the phrase earn the point.
+func withPhrase(kit *toolkit, c compiled, pointText, phrase string) (Question, error) {
+	if err := checkName("phrase", phrase, true); err != nil {
+		return Question{}, err
+	}
+	for _, asVariant := range []bool{true, false} {
+		r := c.rubric()
+		// A point's variants are no part of its name, since stored scores may be from before some were added.
+		at := slices.IndexFunc(r.Points, func(p RubricPoint) bool { return withoutVariants(p.Text) == withoutVariants(pointText) })
+		if at < 0 {
+			return Question{}, noPoint.with()
+		}
+		place := r.Points[at]
+		part := &r.Schemes[place.Reference].Parts[place.Part]
+		way := part.Ways[place.Way]
+		switch point := &way.Points[place.Position]; {
+		case !asVariant:
+			way.Points = slices.Clone(way.Points)
+			way.Points[place.Position].Text = phrase
+			part.Ways = append(part.Ways, way)
+		case strings.ContainsAny(phrase, `或、;；/|()（）"`):
+			// These would cut the phrase into pieces, each of which earned the point.
+			continue
+		case lastVariants().MatchString(point.Text):
+			point.Text = strings.TrimSuffix(point.Text, ")") + "、" + phrase + ")"
+		default:
+			point.Text += "(或" + phrase + ")"
+		}
+		edited, err := kit.compile([]Question{r.question()})
+		if err != nil {
+			return Question{}, err
+		}
+		points := edited.Marker(r.Question.ID).Grade(phrase).Points
+		if len(edited.Warnings()) <= len(c.Warnings()) && slices.ContainsFunc(points, func(p grader.Point) bool {
+			return p.Reason == grader.Matched && strings.Contains(nlp.Fold(p.Text), nlp.Fold(strings.TrimRight(phrase, "。.；;")))
+		}) {
+			return r.question(), nil
+		}
+	}
+	return Question{}, uselessPhrase.with()
+}
+
+func withoutVariants(text string) string { return lastVariants().ReplaceAllString(text, "") }
+
+// Try scores a trial answer on a question as edited, with the marks that the exam has learnt from. It stores nothing.
+func (s *Service) Try(ctx context.Context, a Actor, examID, questionID, text string) (exam.Score, error) {
+	kit, c, err := s.compileDraft(ctx, a, examID, questionID)
+	if err != nil {
+		return exam.Score{}, err
+	}
+	trial := Submission{Answer: exam.Answer{QuestionID: questionID, Text: text}}
+	examples, err := readPinned(ctx, s, a, examID, func(_ *store.Tx, _ store.Exam, pinned *paper) ([]exam.Answer, error) {
+		return asAnswers(questionID, pinned.Examples[questionID]), trial.check(c.Paper)
+	})
+	if err == nil {
+		c, err = kit.calibrate(c, examples)
+	}
+	if err != nil {
+		return exam.Score{}, err
+	}
+	return s.scoreOne(c.Paper, trial.Answer), nil
+}
+
+var (
+	noPoint       = refusal{Invalid, "point_not_found", "the question, as edited, has no such scoring point", "本题当前的评分标准中没有这个得分点"}
+	uselessPhrase = refusal{Invalid, "phrase_not_usable", "the phrase would not earn the point; choose a fuller one, or mark the answer", "这段表述无法作为该得分点的另一种说法，请选取更完整的表述，或直接评分"}
+)

@@ -1,0 +1,225 @@
+package service
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/xuri/excelize/v2"
+
+	"zhubi/internal/exam"
+	"zhubi/internal/sheet"
+	"zhubi/internal/store"
+)
+
+// File is a user's file. Its name is used only in messages.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// admitFile checks that the actor may change the exam, and waits for room to read a file.
+func (s *Service) admitFile(ctx context.Context, a Actor, examID string, file File) (release func(), err error) {
+	if err := firstError(s.Authorize(ctx, a, examID, CanEdit), checkFile(file.Data), checkName("filename", file.Name, false)); err != nil {
+		return nil, err
+	}
+	return s.heavy.take(ctx)
+}
+
+// keptUploads is how many of an exam's files may wait to be imported.
+const keptUploads = 10
+
+func uploadName(id string) string { return "upload/" + id }
+
+// Upload keeps an answer sheet for [Retention], and returns its id for [Service.PreviewUpload] and [Service.StartImport].
+func (s *Service) Upload(ctx context.Context, a Actor, examID string, file File) (string, error) {
+	release, err := s.admitFile(ctx, a, examID, file)
+	if err != nil {
+		return "", err
+	}
+	defer release()
+	return writeExam(ctx, s, a, examID, CanEdit, func(tx *store.Tx, e *store.Exam) (string, error) {
+		id := newID()
+		if err := tx.TrimUploads(e.ID, keptUploads-1); err != nil {
+			return "", err
+		}
+		return id, tx.SaveDocument(e.ID, uploadName(id), file, s.now().Add(Retention))
+	})
+}
+
+// ImportOptions correct what would be worked out from the sheet.
+type ImportOptions struct {
+	Sheet   string            `json:"sheet,omitempty" doc:"The name of the workbook's sheet."`
+	Columns map[string]string `json:"columns,omitempty" doc:"From a header or column letter to a question's id, the id and :score for its marks, or one of ignore, student_id, name, class, question_id, answer and teacher_score."`
+	Attempt sheet.Attempt     `json:"attempt,omitempty" enum:"first,last" doc:"Which of a student's repeated rows counts. By default a repeat is refused."`
+}
+
+// Column is the reading of one column of a sheet.
+type Column struct {
+	Letter     string     `json:"letter"`
+	Header     string     `json:"header"`
+	Role       sheet.Role `json:"role"`
+	QuestionID string     `json:"question_id,omitempty"`
+	Samples    []string   `json:"samples"`
+}
+
+// Preview says what importing a sheet would do.
+type Preview struct {
+	UploadID string   `json:"upload_id"`
+	File     string   `json:"file"`
+	Sheet    string   `json:"sheet,omitempty"`
+	Columns  []Column `json:"columns"`
+	// Problem keeps the sheet from being imported with these options. The counts are then zero.
+	Problem   *Notice  `json:"problem,omitempty"`
+	Warnings  []Notice `json:"warnings"`
+	Students  int      `json:"students"`
+	Answers   int      `json:"answers"`
+	Marks     int      `json:"marks" doc:"Answers that come with a teacher's score."`
+	New       int      `json:"new"`
+	Unchanged int      `json:"unchanged"`
+	Replaced  int      `json:"replaced"`
+	LostMarks int      `json:"lost_marks" doc:"Marked answers whose text would change."`
+	// Both are empty without a roster.
+	Absent      []Student `json:"absent" doc:"Those on the roster who would still have sat nothing."`
+	NotOnRoster []Student `json:"not_on_roster"`
+}
+
+// reading is a sheet, read as far as it could be.
+type reading struct {
+	file     File
+	pinned   *paper
+	table    sheet.Table
+	mapping  sheet.Mapping
+	answers  []exam.Answer
+	warnings []exam.Problem
+	problem  error
+}
+
+func (s *Service) readUpload(ctx context.Context, a Actor, examID, uploadID string, options ImportOptions) (reading, error) {
+	r, err := readExam(ctx, s, a, examID, CanEdit, func(tx *store.Tx, e store.Exam) (r reading, err error) {
+		if r.pinned, err = s.paper(tx, e.PinnedID); err == nil {
+			err = noUpload.ifMissing(tx.Document(e.ID, uploadName(uploadID), &r.file))
+		}
+		return r, err
+	})
+	if err != nil {
+		return r, err
+	}
+	if !slices.Contains([]sheet.Attempt{sheet.OnlyAttempt, sheet.FirstAttempt, sheet.LastAttempt}, options.Attempt) {
+		return r, badChoice.with("attempt", "first, last")
+	}
+	questions := mapped(r.pinned.Questions, Question.Exam)
+	if len(questions) == 0 {
+		r.problem = noQuestions.with()
+		return r, nil
+	}
+	r.table, r.problem = sheet.ReadAnswerTable(r.file.Name, bytes.NewReader(r.file.Data), questions, sheet.AnswerOptions(options))
+	if r.problem == nil {
+		r.mapping, r.problem = sheet.DetectMapping(r.table, questions, options.Columns)
+	}
+	if r.problem == nil {
+		r.answers, r.warnings, r.problem = r.mapping.Read(r.table, questions, options.Attempt)
+	}
+	return r, nil
+}
+
+// PreviewUpload reads a sheet and stores nothing. Call it again with options until the preview is right.
+func (s *Service) PreviewUpload(ctx context.Context, a Actor, examID, uploadID string, options ImportOptions) (Preview, error) {
+	release, err := s.admitFile(ctx, a, examID, File{})
+	if err != nil {
+		return Preview{}, err
+	}
+	defer release()
+	r, err := s.readUpload(ctx, a, examID, uploadID, options)
+	if err != nil {
+		return Preview{}, err
+	}
+	p := Preview{UploadID: uploadID, File: r.file.Name, Sheet: r.table.Sheet, Columns: r.columns(), Warnings: notices(r.warnings), Absent: []Student{}, NotOnRoster: []Student{}}
+	if r.problem != nil {
+		p.Problem = NoticeOf(r.problem)
+		return p, nil //nolint:nilerr // the problem is the preview's news
+	}
+	return readExam(ctx, s, a, examID, CanEdit, func(tx *store.Tx, e store.Exam) (Preview, error) {
+		err := firstError(p.compareAnswers(tx, e.ID, r.answers), p.compareRoster(tx, e.ID, r.answers))
+		return p, err
+	})
+}
+
+// The samples of a column in a preview.
+const (
+	sampleCells  = 3
+	sampleLength = 60
+)
+
+func (r reading) columns() []Column {
+	columns := make([]Column, max(len(r.mapping.Columns), len(r.table.Header.Cells)))
+	for i := range columns {
+		letter, _ := excelize.ColumnNumberToName(i + 1) // a table has fewer columns than a worksheet can
+		columns[i] = Column{Letter: letter, Header: r.table.Header.Cell(i), Role: sheet.Unmatched, Samples: []string{}}
+		if i < len(r.mapping.Columns) {
+			columns[i].Role, columns[i].QuestionID = cmp.Or(r.mapping.Columns[i].Role, sheet.Ignored), r.mapping.Columns[i].Question
+		}
+		for _, row := range r.table.Rows[:min(sampleCells, len(r.table.Rows))] {
+			cell := []rune(row.Cell(i))
+			columns[i].Samples = append(columns[i].Samples, string(cell[:min(len(cell), sampleLength)]))
+		}
+	}
+	return columns
+}
+
+func (p *Preview) compareAnswers(tx *store.Tx, examID string, answers []exam.Answer) error {
+	p.Answers = len(answers)
+	for chunk := range slices.Chunk(answers, chunkSize) {
+		stored, err := tx.AnswersAt(examID, mapped(chunk, cellOf))
+		if err != nil {
+			return err
+		}
+		for _, answer := range chunk {
+			if answer.TeacherScore != nil {
+				p.Marks++
+			}
+			switch old, known := stored[cellOf(answer)]; {
+			case !known:
+				p.New++
+			case old.Text == answer.Text && old.Absent == answer.Absent:
+				p.Unchanged++
+			default:
+				if p.Replaced++; old.Mark != nil {
+					p.LostMarks++
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Preview) compareRoster(tx *store.Tx, examID string, answers []exam.Answer) error {
+	var inSheet roll
+	sat, listed := map[string]bool{}, map[string]bool{}
+	for _, answer := range answers {
+		inSheet.add(answer.Student)
+		sat[answer.Student.ID] = sat[answer.Student.ID] || !answer.Absent
+	}
+	p.Students = len(inSheet.list)
+	students, err := tx.Students(examID, store.StudentFilter{}, math.MaxInt32)
+	for _, student := range students {
+		if student.OnRoster {
+			if listed[student.ID] = true; student.Absent && !sat[student.ID] {
+				p.Absent = append(p.Absent, student)
+			}
+		}
+	}
+	for _, student := range inSheet.list {
+		if len(listed) > 0 && !listed[student.ID] {
+			p.NotOnRoster = append(p.NotOnRoster, Student{ID: student.ID, Name: student.Name, Class: student.Class})
+		}
+	}
+	return err
+}
+
+var (
+	noUpload    = refusal{NotFound, "upload_not_found", "there is no such upload: it was imported already, or has expired", "上传的文件已导入或已过期，请重新上传"}
+	noQuestions = refusal{Conflict, "no_questions", "the exam has no questions yet", "本场考试还没有题目，请先设置试卷"}
+)

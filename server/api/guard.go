@@ -1,0 +1,110 @@
+package api
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"hash"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/gin-gonic/gin"
+	"golang.org/x/sync/semaphore"
+
+	"zhubi/internal/service"
+)
+
+const retryHeader = "Idempotency-Key"
+
+// visit is what a handler knows of its request.
+type visit struct {
+	gin   *gin.Context
+	actor service.Actor
+	// request digests a request that has an idempotency key, as its body is read.
+	request hash.Hash
+}
+
+type visitKey struct{}
+
+// guard refuses what it can before the body is read.
+func (r *routes) guard(rt route, ctx huma.Context, next func(huma.Context)) {
+	c := humagin.Unwrap(ctx)
+	c.Header("Cache-Control", "no-store")
+	v, size := &visit{gin: c}, c.Request.ContentLength
+	var err error
+	if !rt.public {
+		v.actor, err = authenticate(c, r.service)
+	}
+	if examID := c.Param("exam"); err == nil && examID != "" && size != 0 {
+		err = r.service.Visible(c.Request.Context(), v.actor, examID)
+	}
+	if size < 0 {
+		// A body of unknown length is charged as it is read.
+		size = 0
+	}
+	switch {
+	case err != nil:
+		Fail(c, err)
+		return
+	case size > rt.limit:
+		Refuse(c, http.StatusRequestEntityTooLarge, fmt.Sprintf("the body may have at most %d bytes", rt.limit))
+		return
+	case !r.bodies.TryAcquire(size):
+		Fail(c, service.ErrBusy())
+		return
+	}
+	body := &chargedBody{Reader: c.Request.Body, budget: r.bodies, charged: size}
+	defer func() { r.bodies.Release(body.charged) }()
+	c.Request.Body, body.refused = io.NopCloser(body), func() { c.Header("Retry-After", "1") }
+	if rt.retriable() && c.GetHeader(retryHeader) != "" {
+		v.request = sha256.New()
+		fmt.Fprintln(v.request, rt.method, c.Request.URL.RequestURI())
+		c.Request.Body = io.NopCloser(io.TeeReader(c.Request.Body, v.request))
+	}
+	next(huma.WithValue(ctx, visitKey{}, v))
+}
+
+// chargedBody counts what is read beyond its charge against the budget of all bodies.
+type chargedBody struct {
+	io.Reader
+	budget        *semaphore.Weighted
+	read, charged int64
+	// refused sets the headers of the refusal, which huma words.
+	refused func()
+}
+
+func (b *chargedBody) Read(p []byte) (int, error) {
+	n, err := b.Reader.Read(p)
+	if b.read += int64(n); b.read > b.charged {
+		if !b.budget.TryAcquire(b.read - b.charged) {
+			b.refused()
+			return 0, service.ErrBusy()
+		}
+		b.charged = b.read
+	}
+	return n, err
+}
+
+// authenticate takes no cookie, so that no other site can make a browser call the API.
+func authenticate(c *gin.Context, svc *service.Service) (service.Actor, error) {
+	scheme, token, _ := strings.Cut(c.GetHeader("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		token = ""
+	}
+	return svc.Authenticate(c.Request.Context(), strings.TrimSpace(token))
+}
+
+// RequireRole guards a route outside the API with an API key.
+func RequireRole(svc *service.Service, role service.Role) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		actor, err := authenticate(c, svc)
+		if err == nil {
+			err = actor.Require(role)
+		}
+		if err != nil {
+			Fail(c, err)
+		}
+	}
+}

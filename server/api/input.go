@@ -1,0 +1,235 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"zhubi/grader"
+	"zhubi/internal/exam"
+	"zhubi/internal/service"
+)
+
+// Platforms send their own records, so questions and answers may have other fields, and numbers for ids.
+
+// text is a string, or a number or truth value as it was written.
+type text string
+
+func (t *text) UnmarshalJSON(data []byte) error {
+	switch data[0] {
+	case '"', 'n':
+		return json.Unmarshal(data, (*string)(t))
+	case '{', '[':
+		return errors.New("expected text or a number, not an object or a list")
+	}
+	*t = text(data)
+	return nil
+}
+
+func (text) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{AnyOf: []*huma.Schema{{Type: huma.TypeString}, {Type: huma.TypeNumber}}}
+}
+
+// id is text in which the number 12.0 is 12.
+type id string
+
+func (i *id) UnmarshalJSON(data []byte) error {
+	if whole, fraction, _ := strings.Cut(string(data), "."); data[0] != '"' && strings.Trim(fraction, "0") == "" {
+		data = []byte(whole)
+	}
+	return (*text)(i).UnmarshalJSON(data)
+}
+
+func (id) Schema(r huma.Registry) *huma.Schema { return text("").Schema(r) }
+
+// texts is a list of text, or one by itself.
+type texts []text
+
+func (t *texts) UnmarshalJSON(data []byte) error {
+	if data[0] == '[' || data[0] == 'n' {
+		return json.Unmarshal(data, (*[]text)(t))
+	}
+	*t = make(texts, 1)
+	return (*t)[0].UnmarshalJSON(data)
+}
+
+func (texts) Schema(r huma.Registry) *huma.Schema {
+	return &huma.Schema{AnyOf: []*huma.Schema{{Type: huma.TypeString}, {Type: huma.TypeArray, Items: text("").Schema(r)}}}
+}
+
+func (t texts) strings() []string {
+	var list []string
+	for _, item := range t {
+		list = append(list, string(item))
+	}
+	return list
+}
+
+// number is a number, quoted or not. Null and "" are no number.
+type number struct{ value *float64 }
+
+func (n *number) UnmarshalJSON(data []byte) error {
+	var written text
+	if err := written.UnmarshalJSON(data); err != nil || written == "" {
+		return err
+	}
+	value, err := strconv.ParseFloat(strings.TrimSpace(string(written)), 64)
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+		return fmt.Errorf("expected a number, not %.20q", written)
+	}
+	n.value = &value
+	return nil
+}
+
+func (number) Schema(huma.Registry) *huma.Schema { return &huma.Schema{Type: huma.TypeNumber} }
+
+func (n number) orZero() float64 {
+	if n.value == nil {
+		return 0
+	}
+	return *n.value
+}
+
+type questionInput struct {
+	_               struct{} `additionalProperties:"true"`
+	ID              id       `json:"id,omitempty" doc:"Required, unless the path gives it."`
+	QuestionID      id       `json:"question_id,omitempty" doc:"Another name for id."`
+	Question        text     `json:"question,omitempty"`
+	Options         texts    `json:"options,omitempty" doc:"A choice question's options, from A, if the question's text lacks them."`
+	MaxScore        number   `json:"max_score"`
+	References      texts    `json:"references,omitempty" doc:"Alternatives, of which the best counts."`
+	Reference       texts    `json:"reference,omitempty" doc:"One more reference. A list is its options or its blanks."`
+	Type            text     `json:"type,omitempty" doc:"subjective, single_choice, multiple_choice, true_false, fill_blank, or any name that a question sheet takes. Otherwise it is inferred."`
+	Step            number   `json:"step,omitempty" doc:"The unit of automatic scores: 0.5, or 0.1 where max_score is under 2."`
+	PartialScore    number   `json:"partial_score,omitempty" doc:"For some but not all of a multiple-choice question's options; half marks by default."`
+	AnyOrder        bool     `json:"any_order,omitempty" doc:"The blanks may be filled in any order."`
+	Optional        bool     `json:"optional,omitempty" doc:"A blank answer is absent, not zero."`
+	KnowledgePoints texts    `json:"knowledge_points,omitempty"`
+	Version         text     `json:"version,omitempty" doc:"When replacing one question, the version that was read."`
+}
+
+// listSeparator joins the options chosen, or the blanks filled.
+const listSeparator = "；"
+
+func (in questionInput) question() service.Question {
+	q := service.Question{
+		ID: string(cmp.Or(in.ID, in.QuestionID)), Text: string(in.Question), MaxScore: in.MaxScore.orZero(), References: in.References.strings(),
+		Type: grader.Type(in.Type), Step: in.Step.orZero(), PartialScore: in.PartialScore.value, AnyOrder: in.AnyOrder, Optional: in.Optional,
+		KnowledgePoints: in.KnowledgePoints.strings(), Version: string(in.Version),
+	}
+	if len(in.Reference) > 0 {
+		q.References = append(q.References, strings.Join(in.Reference.strings(), listSeparator))
+	}
+	var stem strings.Builder
+	for i, option := range in.Options.strings() {
+		letter := string(rune('A' + i))
+		if rest, lettered := strings.CutPrefix(option, letter); !lettered || strings.TrimLeft(rest, ".．、:：)）") == rest {
+			option = letter + ". " + option
+		}
+		stem.WriteString("\n" + option)
+	}
+	q.Text += stem.String()
+	return q
+}
+
+func each[T, U any](inputs []T, convert func(T) U) []U {
+	converted := make([]U, len(inputs))
+	for i, input := range inputs {
+		converted[i] = convert(input)
+	}
+	return converted
+}
+
+type studentInput struct {
+	_         struct{} `additionalProperties:"true"`
+	StudentID id       `json:"student_id"`
+	Name      text     `json:"name,omitempty"`
+	Class     id       `json:"class,omitempty"`
+}
+
+func (in studentInput) student() exam.Student {
+	return exam.Student{ID: string(in.StudentID), Name: string(in.Name), Class: string(in.Class)}
+}
+
+// written is an answer's text. It notes that it was given, since a misspelt field must not pass for a blank.
+type written struct {
+	given bool
+	text  string
+}
+
+func (w *written) UnmarshalJSON(data []byte) error {
+	var parts texts
+	err := parts.UnmarshalJSON(data)
+	if w.given, w.text = true, strings.Join(parts.strings(), listSeparator); len(parts) > 1 && strings.Trim(w.text, listSeparator+" ") == "" {
+		w.text = ""
+	}
+	return err
+}
+
+func (written) Schema(r huma.Registry) *huma.Schema { return texts{}.Schema(r) }
+
+type answerInput struct {
+	_            struct{} `additionalProperties:"true"`
+	StudentID    id       `json:"student_id"`
+	QuestionID   id       `json:"question_id"`
+	Answer       written  `json:"answer" doc:"Text, or a list of the options chosen or the blanks filled. Null or an empty text is a blank."`
+	Name         text     `json:"name,omitempty"`
+	Class        id       `json:"class,omitempty"`
+	Absent       bool     `json:"absent,omitempty" doc:"The student did not sit the question."`
+	TeacherScore number   `json:"teacher_score,omitempty" doc:"A teacher's mark, which stands as the score."`
+	Revision     number   `json:"revision,omitempty" doc:"A whole number, 1 by default. To replace a stored answer, send a higher one, such as the attempt's number or its time."`
+	fault        error
+}
+
+// UnmarshalJSON never fails, so that one bad answer does not sink its batch.
+func (in *answerInput) UnmarshalJSON(data []byte) error {
+	type fields answerInput
+	err := unmarshal(data, (*fields)(in))
+	switch revision := in.Revision.orZero(); {
+	case err != nil:
+		var ids struct {
+			StudentID  id `json:"student_id"`
+			QuestionID id `json:"question_id"`
+		}
+		_ = json.Unmarshal(data, &ids) // as much as can be read says which answer it was
+		in.StudentID, in.QuestionID, in.fault = ids.StudentID, ids.QuestionID, badAnswer.At(exam.Place{}, err.Error())
+	case !in.Answer.given && !in.Absent && in.TeacherScore.value == nil:
+		in.fault = badAnswer.At(exam.Place{}, `the field "answer" is missing; send "" for a blank`)
+	case revision != math.Trunc(revision) || math.Abs(revision) >= 1<<53:
+		in.fault = badAnswer.At(exam.Place{}, "revision must be a whole number under 2^53")
+	}
+	return nil
+}
+
+var badAnswer = exam.ProblemKind{Code: "bad_answer", Wording: exam.Wording{English: "%s", Chinese: "作答记录的格式有误：%s"}}
+
+func (in answerInput) submission() service.Submission {
+	student := studentInput{StudentID: in.StudentID, Name: in.Name, Class: in.Class}.student()
+	answer := exam.Answer{Student: student, QuestionID: string(in.QuestionID), Text: in.Answer.text, TeacherScore: in.TeacherScore.value, Absent: in.Absent}
+	return service.Submission{Answer: answer, Revision: int64(in.Revision.orZero()), Fault: in.fault}
+}
+
+// bounded is a list that stops being read just past the longest that the service takes, which then refuses it. A body
+// of empty objects would otherwise take a hundred times its size.
+type bounded[T any] []T
+
+func (b *bounded[T]) UnmarshalJSON(data []byte) error {
+	if bytes.Count(data, []byte(",")) <= service.MaxRoster || data[0] != '[' {
+		return unmarshal(data, (*[]T)(b))
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	_, err := decoder.Token()
+	for err == nil && decoder.More() && len(*b) <= service.MaxRoster {
+		var item T
+		err = decoder.Decode(&item)
+		*b = append(*b, item)
+	}
+	return err
+}

@@ -1,0 +1,96 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"zhubi/internal/exam"
+	"zhubi/internal/service"
+)
+
+// InAnswer is the path of an answer.
+type InAnswer struct {
+	InStudent
+	Question string `path:"question"`
+}
+
+func (in InAnswer) cell() service.Cell {
+	return service.Cell{StudentID: in.Student, QuestionID: in.Question}
+}
+
+type markInput struct {
+	StudentID  id       `json:"student_id"`
+	QuestionID id       `json:"question_id"`
+	Score      *float64 `json:"score" doc:"Kept exactly as given. Null removes the mark, and sends the answer back to review."`
+	Version    int64    `json:"version" doc:"The answer's version when the teacher read it."`
+}
+
+func (in markInput) mark() service.Mark {
+	return service.Mark{Cell: service.Cell{StudentID: string(in.StudentID), QuestionID: string(in.QuestionID)}, Score: in.Score, Version: in.Version}
+}
+
+type marksInput struct {
+	Marks []markInput `json:"marks" maxItems:"10000"`
+	Note  string      `json:"note,omitempty" doc:"Why, for the history."`
+}
+
+type groupMarkInput struct {
+	service.GroupMark
+	Note string `json:"note,omitempty" doc:"Why, for the history."`
+}
+
+type undoInput struct {
+	Version int64 `json:"version,omitempty" doc:"The version that the marking returned; one's latest by default."`
+}
+
+// marksBody has room for a full batch, and is small enough to check against its schema.
+const marksBody = 2 << 20
+
+func (r *routes) marks() {
+	const tag, answer = "Scores and marks", "/exams/{exam}/students/{student}/scores/{question}"
+	handle(r, route{id: "list-scores", method: http.MethodGet, path: "/exams/{exam}/scores", tag: tag, summary: "List scores with their explanations"},
+		func(ctx context.Context, a service.Actor, in *struct {
+			InExam
+			service.ScoreFilter
+			service.Page
+		}) (service.List[service.Score], error) {
+			return r.service.Scores(ctx, a, in.Exam, in.ScoreFilter, in.Page)
+		})
+	handle(r, route{id: "get-score", method: http.MethodGet, path: answer, tag: tag, summary: "Read one score"},
+		func(ctx context.Context, a service.Actor, in *InAnswer) (service.Score, error) {
+			return r.service.Score(ctx, a, in.Exam, in.cell())
+		})
+	handle(r, route{id: "get-history", method: http.MethodGet, path: answer + "/history", tag: tag, summary: "List every change to one answer, with who and why"},
+		func(ctx context.Context, a service.Actor, in *struct {
+			InAnswer
+			service.Page
+		}) (service.List[service.State], error) {
+			return r.service.History(ctx, a, in.Exam, in.cell(), in.Page)
+		})
+	handle(r, route{id: "review", method: http.MethodGet, path: "/exams/{exam}/questions/{question}/review", tag: tag,
+		summary: "List groups of near-identical answers, the most worth marking first"},
+		func(ctx context.Context, a service.Actor, in *struct {
+			InQuestion
+			service.Page
+			Show service.Show `query:"show" enum:"unmarked,flagged,marked,all" doc:"unmarked by default."`
+		}) (service.Review, error) {
+			return r.service.Review(ctx, a, in.Exam, in.Question, in.Show, in.Page)
+		})
+	handle(r, route{id: "agreement", method: http.MethodGet, path: "/exams/{exam}/questions/{question}/agreement", tag: tag,
+		summary: "Compare the marks so far with the machine, each predicted without itself"},
+		func(ctx context.Context, a service.Actor, in *InQuestion) (exam.Agreement, error) {
+			return r.service.Agreement(ctx, a, in.Exam, in.Question)
+		})
+	handle(r, route{id: "mark", method: http.MethodPost, path: "/exams/{exam}/marks", tag: tag, limit: marksBody, summary: "Give or remove teachers' marks, all or none"},
+		func(ctx context.Context, a service.Actor, in *examBody[marksInput]) (service.Marking, error) {
+			return r.service.Mark(ctx, a, in.Exam, each(in.Body.Marks, markInput.mark), in.Body.Note)
+		})
+	handle(r, route{id: "mark-group", method: http.MethodPost, path: "/exams/{exam}/marks/group", tag: tag, summary: "Give one mark to a group"},
+		func(ctx context.Context, a service.Actor, in *examBody[groupMarkInput]) (service.Marking, error) {
+			return r.service.MarkGroup(ctx, a, in.Exam, in.Body.GroupMark, in.Body.Note)
+		})
+	handle(r, route{id: "undo", method: http.MethodPost, path: "/exams/{exam}/marks/undo", tag: tag, summary: "Undo one's own marking"},
+		func(ctx context.Context, a service.Actor, in *examBody[*undoInput]) (service.Marking, error) {
+			return r.service.Undo(ctx, a, in.Exam, orZero(in.Body).Version)
+		})
+}

@@ -1,0 +1,93 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"net/http"
+
+	"zhubi/internal/exam"
+	"zhubi/internal/service"
+)
+
+// InQuestion is the path of a question.
+type InQuestion struct {
+	InExam
+	Question string `path:"question"`
+}
+
+type questionBody[T any] struct {
+	InQuestion
+	Body T
+}
+
+// InFile is a request whose body is a file.
+type InFile struct {
+	Filename string `query:"filename" doc:"Used only in messages."`
+	RawBody  []byte `contentType:"application/octet-stream"`
+}
+
+// file copies the body, whose buffer huma reuses.
+func (in InFile) file() service.File {
+	return service.File{Name: in.Filename, Data: bytes.Clone(in.RawBody)}
+}
+
+type examFile struct {
+	InExam
+	InFile
+}
+
+type paperInput struct {
+	_         struct{}               `additionalProperties:"true"`
+	Questions bounded[questionInput] `json:"questions"`
+	Version   string                 `json:"version,omitempty" doc:"The version of the paper being replaced; an empty paper needs none."`
+}
+
+type trialInput struct {
+	Answer string `json:"answer"`
+}
+
+func (r *routes) questions() {
+	const tag, all, one = "Questions", "/exams/{exam}/questions", "/exams/{exam}/questions/{question}"
+	handle(r, route{id: "get-paper", method: http.MethodGet, path: all, tag: tag, summary: "Read the paper as edited"},
+		func(ctx context.Context, a service.Actor, in *InExam) (service.Paper, error) {
+			return r.service.Paper(ctx, a, in.Exam)
+		})
+	handle(r, route{id: "set-paper", method: http.MethodPut, path: all, tag: tag, limit: MaxBodyBytes, lenient: true, summary: "Replace all the questions"},
+		func(ctx context.Context, a service.Actor, in *examBody[paperInput]) (service.Paper, error) {
+			return r.service.SetQuestions(ctx, a, in.Exam, each(in.Body.Questions, questionInput.question), in.Body.Version)
+		})
+	handle(r, route{id: "import-paper", method: http.MethodPut, path: "/exams/{exam}/question-sheet", tag: tag, limit: service.MaxFileBytes,
+		summary: "Replace all the questions from a CSV or XLSX sheet"},
+		func(ctx context.Context, a service.Actor, in *struct {
+			InExam
+			InFile
+			Version string `query:"version" doc:"The version of the paper being replaced; an empty paper needs none."`
+		}) (service.Paper, error) {
+			return r.service.ImportQuestions(ctx, a, in.Exam, in.file(), in.Version)
+		})
+	handle(r, route{id: "save-question", method: http.MethodPut, path: one, tag: tag, limit: service.MaxAnswerBytes, lenient: true, summary: "Add or replace one question"},
+		func(ctx context.Context, a service.Actor, in *questionBody[questionInput]) (service.Paper, error) {
+			in.Body.ID = id(in.Question)
+			return r.service.SaveQuestion(ctx, a, in.Exam, in.Body.question())
+		})
+	handle(r, route{id: "delete-question", method: http.MethodDelete, path: one, tag: tag, summary: "Remove a question that has no answers"},
+		func(ctx context.Context, a service.Actor, in *struct {
+			InQuestion
+			Version string `query:"version" doc:"The question's version."`
+		}) (service.Paper, error) {
+			return r.service.DeleteQuestion(ctx, a, in.Exam, in.Question, in.Version)
+		})
+	handle(r, route{id: "get-rubric", method: http.MethodGet, path: one + "/rubric", tag: tag, summary: "Read the marking scheme's scoring points"},
+		func(ctx context.Context, a service.Actor, in *InQuestion) (service.Rubric, error) {
+			return r.service.Rubric(ctx, a, in.Exam, in.Question)
+		})
+	handle(r, route{id: "accept-phrase", method: http.MethodPost, path: one + "/phrases", tag: tag, summary: "Accept a phrase as another way to earn a point"},
+		func(ctx context.Context, a service.Actor, in *questionBody[service.Phrase]) (service.Paper, error) {
+			return r.service.AcceptPhrase(ctx, a, in.Exam, in.Question, in.Body)
+		})
+	handle(r, route{id: "try-answer", method: http.MethodPost, path: one + "/trial", tag: tag, pure: true, summary: "Score a trial answer on the question as edited"},
+		func(ctx context.Context, a service.Actor, in *questionBody[trialInput]) (exam.ScoreRecord, error) {
+			score, err := r.service.Try(ctx, a, in.Exam, in.Question, in.Body.Answer)
+			return score.Record(), err
+		})
+}
