@@ -1,8 +1,11 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"zhubi/internal/exam"
@@ -14,30 +17,40 @@ const diagnosisName = "diagnosis"
 // Diagnosis is the part of an exam's latest analysis that does not grow with the number of students.
 type Diagnosis struct {
 	exam.Summary
+	Model  string    `json:"model"`
 	MadeAt time.Time `json:"made_at"`
 	Stale  bool      `json:"stale" doc:"The exam has changed since; diagnose again."`
 	Clock  int64     `json:"version"`
 }
 
 // Diagnose starts describing the scores as they stand, diagnosing each student and recommending practice.
-// If a diagnosis is running already, it returns that job.
-func (s *Service) Diagnose(ctx context.Context, a Actor, examID string) (Job, error) {
+// Model is one of [exam.ModelNames], or empty for the first. If the same diagnosis is running already, it returns that job.
+func (s *Service) Diagnose(ctx context.Context, a Actor, examID, model string) (Job, error) {
+	model = cmp.Or(model, exam.ModelNames()[0])
 	return write(ctx, s, a, examID, func(tx *store.Tx) (Job, error) {
 		// It changes no score, so the clock stands still, and viewers and finalised exams may have one.
 		e, err := tx.LockExam(examID, a.User.ID, 0)
 		if err := firstError(noExam.ifMissing(err), a.permit(e, CanView)); err != nil {
 			return Job{}, err
 		}
+		if !slices.Contains(exam.ModelNames(), model) {
+			return Job{}, badChoice.with("model", strings.Join(exam.ModelNames(), ", "))
+		}
 		open, err := store.OpenJobs[jobDetail](tx, e.ID)
 		if err != nil {
 			return Job{}, err
 		}
 		for _, j := range open {
-			if j.Kind == DiagnosisJob {
+			if j.Kind == DiagnosisJob && j.Detail.Model == model {
 				return jobView(j), nil
 			}
 		}
-		return s.start(ctx, tx, s.newJob(a, e.ID, DiagnosisJob, 1))
+		if err := s.cancelJobs(tx, e.ID, DiagnosisJob, superseded); err != nil {
+			return Job{}, err
+		}
+		j := s.newJob(a, e.ID, DiagnosisJob, 1)
+		j.Detail.Model = model
+		return s.start(ctx, tx, j)
 	})
 }
 
@@ -45,7 +58,7 @@ func (s *Service) diagnosisStep(ctx context.Context, j *job) error {
 	var analysis *exam.Analysis
 	var clock int64
 	err := s.withSitting(ctx, j.ExamID, func(sitting *sitting) error {
-		analyser, err := sitting.analyser()
+		analyser, err := sitting.analyser(j.Detail.Model)
 		if err != nil {
 			return err
 		}
@@ -67,7 +80,7 @@ func (s *Service) diagnosisStep(ctx context.Context, j *job) error {
 	}
 	return s.commit(ctx, j, 0, func(tx *store.Tx, e *store.Exam, next *job) error {
 		next.Done, next.State = 1, Done
-		return firstError(tx.SaveDocument(e.ID, diagnosisName, Diagnosis{Summary: analysis.Summary, MadeAt: s.now(), Clock: clock}, time.Time{}),
+		return firstError(tx.SaveDocument(e.ID, diagnosisName, Diagnosis{Summary: analysis.Summary, Model: j.Detail.Model, MadeAt: s.now(), Clock: clock}, time.Time{}),
 			tx.SetDiagnoses(e.ID, students))
 	})
 }

@@ -13,7 +13,7 @@
 //   - Answers: Submit; or Upload, PreviewUpload and StartImport. SetRoster, ImportRoster, Students, DeleteStudent.
 //   - Review: Review, Scores, Score, History, Mark, MarkGroup, Undo, Agreement.
 //   - Regrading: PreviewRegrade, RegradeChanges, ApplyRegrade. Any job: Job, Jobs, WaitJob, CancelJob.
-//   - Understanding: Diagnose, Diagnosis, Diagnoses, StudentDiagnosis.
+//   - Understanding: Diagnose, Diagnosis, Diagnoses, StudentDiagnosis. For practice: Bank, SetBank, SetBankResults.
 //   - Finishing: DrawSample, Sample, Finalise, Reopen, Export.
 //   - Dictionaries: Dictionaries, CheckOntology, AddDictionary, OntologyReport, DeleteDictionary, Ontology, Segment, Similarity.
 //   - Without storing anything: Grade.

@@ -18,7 +18,7 @@ import (
 // ExportFormat is a kind of export.
 type ExportFormat string
 
-// The formats. The last two analyse the scores as well, which takes longer.
+// The formats. The last two analyse the scores as well, which takes longer, with the latest diagnosis's model.
 const (
 	ExportWorkbook       ExportFormat = "xlsx"
 	ExportCSV            ExportFormat = "csv"
@@ -90,7 +90,11 @@ func (st *sitting) write(w io.Writer, format ExportFormat, title string) error {
 	if format != ExportReportWorkbook && format != ExportReportPage {
 		return sheet.WriteScores(w, sheet.Format(format), st.report(), st.scores)
 	}
-	analyser, err := st.analyser()
+	last, err := diagnosisOf(st.tx, st.exam)
+	if err != nil && Explain(err).Class != NotFound {
+		return err
+	}
+	analyser, err := st.analyser(last.Model)
 	if err != nil {
 		return err
 	}

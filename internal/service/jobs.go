@@ -51,6 +51,7 @@ type jobDetail struct {
 	Error   *Notice
 	Import  *importState
 	Regrade *regradeState
+	Model   string
 }
 
 func jobView(j job) Job {

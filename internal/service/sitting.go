@@ -119,13 +119,14 @@ func (st *sitting) report() sheet.Report {
 	return report
 }
 
-func (st *sitting) analyser() (*exam.Analyser, error) {
+func (st *sitting) analyser(model string) (*exam.Analyser, error) {
 	report := st.report()
 	segmenter, err := st.segmenter()
+	b, bankErr := bankOf(st.tx, st.exam.ID)
 	return exam.NewAnalyser(report.Questions, exam.AnalysisOptions{
 		Sources:  exam.Sources{Method: report.Method, Thesaurus: report.Thesaurus, Ontologies: report.Ontologies},
-		Warnings: report.Warnings, Ontology: st.kit.ontology, Segmenter: segmenter,
-	}), err
+		Warnings: report.Warnings, Ontology: st.kit.ontology, Segmenter: segmenter, Model: model, Bank: b.practice(),
+	}), firstError(err, bankErr)
 }
 
 var draftLabel = refusal{Invalid, "draft", "draft, not finalised: %d unscored and %d unreviewed answers", "草稿，尚未定稿：%d 份作答待评分，%d 份未复核"}

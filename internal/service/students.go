@@ -82,10 +82,11 @@ func (s *Service) DeleteStudent(ctx context.Context, a Actor, examID, studentID 
 		}
 		found, err := tx.Students(e.ID, store.StudentFilter{ID: studentID}, 1)
 		pinned, paperErr := s.paper(tx, e.PinnedID)
-		if err := firstError(err, paperErr); err != nil {
+		inBank, bankErr := forgetInBank(tx, e.ID, studentID)
+		if err := firstError(err, paperErr, bankErr); err != nil {
 			return none{}, err
 		}
-		known := len(found) > 0
+		known := len(found) > 0 || inBank
 		pinned = pinned.successor()
 		for questionID, marks := range pinned.Examples {
 			if i := slices.IndexFunc(marks, func(m grader.Mark) bool { return m.ID == studentID }); i >= 0 {

@@ -20,6 +20,10 @@ func newDownload(contentType string, file service.File) *download {
 	return &download{contentType, mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}), file.Data}
 }
 
+type diagnosisInput struct {
+	Model string `json:"model,omitempty" doc:"Any model that zhubi diagnose takes; rp-dina by default."`
+}
+
 type studentReport struct {
 	StudentID  string           `json:"student_id"`
 	Name       string           `json:"name,omitempty"`
@@ -41,7 +45,7 @@ type mastery struct {
 type recommendation struct {
 	ItemID  string `json:"item_id"`
 	Kind    string `json:"kind"`
-	Redo    bool   `json:"redo" doc:"The item is a question of this exam."`
+	InPaper bool   `json:"in_paper" doc:"The item is a question of this exam."`
 	Reason  string `json:"reason"`
 	Chinese string `json:"reason_zh"`
 }
@@ -50,7 +54,7 @@ func reportOn(s exam.StudentAnalysis, points []string) studentReport {
 	report := studentReport{s.Student.ID, s.Student.Name, s.Student.Class, s.Total, s.Absent, s.Complete, []mastery{},
 		each(s.StudyFirst, func(point int) string { return points[point] }),
 		each(s.Practice, func(p exam.Practice) recommendation {
-			return recommendation{p.ItemID, string(p.Kind), p.Redo, p.Reason.English, p.Reason.Chinese}
+			return recommendation{p.ItemID, string(p.Kind), p.InPaper, p.Reason.English, p.Reason.Chinese}
 		})}
 	for point, probability := range s.Mastery {
 		report.Mastery = append(report.Mastery, mastery{points[point], probability, exam.LevelOf(probability)})
@@ -62,8 +66,8 @@ func (r *routes) results() {
 	const tag = "Results"
 	handle(r, route{id: "diagnose", method: http.MethodPost, path: "/exams/{exam}/diagnosis", tag: tag, status: http.StatusAccepted,
 		summary: "Start diagnosing mastery and recommending practice"},
-		func(ctx context.Context, a service.Actor, in *InExam) (service.Job, error) {
-			return r.service.Diagnose(ctx, a, in.Exam)
+		func(ctx context.Context, a service.Actor, in *examBody[*diagnosisInput]) (service.Job, error) {
+			return r.service.Diagnose(ctx, a, in.Exam, orZero(in.Body).Model)
 		})
 	handle(r, route{id: "get-diagnosis", method: http.MethodGet, path: "/exams/{exam}/diagnosis", tag: tag, summary: "Read the latest diagnosis, overall and by class"},
 		func(ctx context.Context, a service.Actor, in *InExam) (service.Diagnosis, error) {
@@ -88,6 +92,25 @@ func (r *routes) results() {
 		func(ctx context.Context, a service.Actor, in *InStudent) (studentReport, error) {
 			d, err := r.service.StudentDiagnosis(ctx, a, in.Exam, in.Student)
 			return reportOn(d.Student, d.Knowledge.Points), err
+		})
+
+	handle(r, route{id: "get-bank", method: http.MethodGet, path: "/exams/{exam}/bank", tag: tag, summary: "Count what the practice bank holds"},
+		func(ctx context.Context, a service.Actor, in *InExam) (service.Bank, error) {
+			return r.service.Bank(ctx, a, in.Exam)
+		})
+	handle(r, route{id: "set-bank", method: http.MethodPut, path: "/exams/{exam}/bank", tag: tag, limit: service.MaxFileBytes,
+		summary: "Replace the practice bank from a question sheet"},
+		func(ctx context.Context, a service.Actor, in *examFile) (service.Bank, error) {
+			return r.service.SetBank(ctx, a, in.Exam, in.file())
+		})
+	handle(r, route{id: "set-bank-results", method: http.MethodPut, path: "/exams/{exam}/bank/results", tag: tag, limit: service.MaxFileBytes,
+		summary: "Replace the past results on the practice bank from a sheet of scores"},
+		func(ctx context.Context, a service.Actor, in *examFile) (service.Bank, error) {
+			return r.service.SetBankResults(ctx, a, in.Exam, in.file())
+		})
+	handleEmpty(r, route{id: "delete-bank", method: http.MethodDelete, path: "/exams/{exam}/bank", tag: tag, summary: "Remove the practice bank"},
+		func(ctx context.Context, a service.Actor, in *InExam) error {
+			return r.service.DeleteBank(ctx, a, in.Exam)
 		})
 
 	handle(r, route{id: "draw-sample", method: http.MethodPost, path: "/exams/{exam}/sample", tag: tag, summary: "Draw a random sample of unflagged answers to check"},
