@@ -2,6 +2,7 @@ package service
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -18,10 +19,14 @@ const bankName = "bank"
 
 // bank is an exam's practice items, with any past results on them.
 type bank struct {
-	Questions []Question
-	Students  []string
-	// Scores has a row for each of Students, by item's id.
-	Scores []map[string]float64
+	Points []string
+	// Items are as the bank's sheet lists them. Their full marks are 0 unless it gives them.
+	Items []cdm.Item
+	Texts map[string]string
+	// Scored are the items with results, and Scores has a row for each of Students, by item's id.
+	Scored   []cdm.Item
+	Students []string
+	Scores   []map[string]float64
 }
 
 // Bank counts what an exam's practice bank holds.
@@ -33,11 +38,27 @@ type Bank struct {
 }
 
 func (b bank) view(warnings []exam.Problem) Bank {
-	view := Bank{Items: len(b.Questions), Students: len(b.Students), Warnings: notices(warnings)}
-	for _, q := range b.Questions {
-		view.Labelled += min(1, len(q.KnowledgePoints))
+	view := Bank{Students: len(b.Students), Warnings: notices(warnings)}
+	for _, item := range b.items() {
+		view.Items, view.Labelled = view.Items+1, view.Labelled+min(1, len(item.Points))
 	}
 	return view
+}
+
+// items joins the listed items with those that only have results.
+func (b bank) items() []cdm.Item {
+	items, at := slices.Clone(b.Items), map[string]int{}
+	for i, item := range items {
+		at[item.ID] = i
+	}
+	for _, scored := range b.Scored {
+		if i, listed := at[scored.ID]; !listed {
+			items = append(items, scored)
+		} else if items[i].MaxScore == 0 {
+			items[i].MaxScore, items[i].Subjective = scored.MaxScore, scored.Subjective
+		}
+	}
+	return items
 }
 
 // bankOf returns an empty bank if the exam has none.
@@ -48,15 +69,21 @@ func bankOf(tx *store.Tx, examID string) (b bank, err error) {
 	return b, err
 }
 
-func (b bank) practice() *exam.PracticeBank {
-	if len(b.Questions) == 0 {
+// practice returns nil for an empty bank. An item that is also a question has the question's full marks.
+func (b bank) practice(questions []exam.Question) *exam.PracticeBank {
+	practice := &exam.PracticeBank{Data: cdm.Data{Points: b.Points, Items: b.items(), Students: b.Students}, Texts: b.Texts}
+	if len(practice.Items) == 0 {
 		return nil
 	}
-	practice := exam.NewPracticeBank(mapped(b.Questions, Question.Exam))
-	practice.Students = b.Students
+	for i, item := range practice.Items {
+		practice.Items[i].MaxScore = cmp.Or(item.MaxScore, 1)
+		if j := slices.IndexFunc(questions, func(q exam.Question) bool { return q.ID == item.ID }); j >= 0 && !practice.Differs(item.ID, questions[j].Text) {
+			practice.Items[i].MaxScore = questions[j].MaxScore
+		}
+	}
 	practice.Scores = mapped(b.Scores, func(row map[string]float64) []float64 {
-		return mapped(b.Questions, func(q Question) float64 {
-			if score, answered := row[q.ID]; answered {
+		return mapped(practice.Items, func(item cdm.Item) float64 {
+			if score, answered := row[item.ID]; answered {
 				return score
 			}
 			return cdm.Missing()
@@ -74,33 +101,48 @@ func (s *Service) Bank(ctx context.Context, a Actor, examID string) (Bank, error
 }
 
 // editBank is allowed on a finalised exam, since it changes no score.
-func (s *Service) editBank(ctx context.Context, a Actor, examID string, warnings []exam.Problem, edit func(*bank) error) (Bank, error) {
+func (s *Service) editBank(ctx context.Context, a Actor, examID string, warnings []exam.Problem, edit func(*bank)) (Bank, error) {
 	return lockExam(ctx, s, a, examID, CanEdit, func(tx *store.Tx, e *store.Exam) (Bank, error) {
 		b, err := bankOf(tx, e.ID)
-		if err := firstError(err, edit(&b)); err != nil {
+		if err != nil {
 			return Bank{}, err
+		}
+		if edit(&b); len(b.Students)*len(b.items()) > MaxBankCells {
+			return Bank{}, tooMany.with("students times items", MaxBankCells)
 		}
 		return b.view(warnings), tx.SaveDocument(e.ID, bankName, b, time.Time{})
 	})
 }
 
-// SetBank replaces the practice that can be recommended with a question sheet's, and drops any past results.
+// SetBank replaces the practice that can be recommended with a sheet of items and their knowledge points, as
+// `zhubi recommend --bank` takes, which may also word them and give their full marks.
 func (s *Service) SetBank(ctx context.Context, a Actor, examID string, file File) (Bank, error) {
 	release, err := s.admitFile(ctx, a, examID, file)
 	if err != nil {
 		return Bank{}, err
 	}
 	defer release()
-	questions, warnings, err := sheet.ReadQuestions(file.Name, bytes.NewReader(file.Data))
-	if err != nil {
+	points, items, warnings, err := sheet.ReadQMatrix(file.Name, bytes.NewReader(file.Data))
+	texts, textsErr := sheet.ReadItemTexts(file.Name, bytes.NewReader(file.Data))
+	if err := firstError(err, textsErr); err != nil {
 		return Bank{}, err
 	}
-	return s.editBank(ctx, a, examID, warnings, func(b *bank) error { *b = bank{Questions: mapped(questions, QuestionOf)}; return nil })
+	stated, _, _ := sheet.ReadItems(file.Name, bytes.NewReader(file.Data)) // it fails for a sheet without full marks
+	known := map[string]cdm.Item{}
+	for _, item := range stated {
+		known[item.ID] = item
+	}
+	for i, item := range items {
+		items[i].MaxScore, items[i].Subjective = known[item.ID].MaxScore, known[item.ID].Subjective
+	}
+	// A bank is expected to have unlabelled items.
+	warnings = slices.DeleteFunc(warnings, func(p exam.Problem) bool { return p.Code == "item_without_points" })
+	return s.editBank(ctx, a, examID, warnings, func(b *bank) { b.Points, b.Items, b.Texts = points, items, texts })
 }
 
 // DeleteBank removes the practice bank with its results.
 func (s *Service) DeleteBank(ctx context.Context, a Actor, examID string) error {
-	_, err := s.editBank(ctx, a, examID, nil, func(b *bank) error { *b = bank{}; return nil })
+	_, err := s.editBank(ctx, a, examID, nil, func(b *bank) { *b = bank{} })
 	return s.erased(ctx, err)
 }
 
@@ -111,49 +153,20 @@ func (s *Service) SetBankResults(ctx context.Context, a Actor, examID string, fi
 		return Bank{}, err
 	}
 	defer release()
-	read, err := readExam(ctx, s, a, examID, CanEdit, func(tx *store.Tx, e store.Exam) (bank, error) { return bankOf(tx, e.ID) })
+	data, warnings, err := sheet.ReadDiagnosis(sheet.DiagnosisFiles{Scores: sheet.Source{Name: file.Name, Reader: bytes.NewReader(file.Data)}})
 	if err != nil {
 		return Bank{}, err
 	}
-	warnings, err := read.readResults(file)
-	if err != nil {
-		return Bank{}, err
-	}
-	return s.editBank(ctx, a, examID, warnings, func(b *bank) error {
-		if fingerprint(b.Questions) != fingerprint(read.Questions) {
-			return superseded.with()
-		}
-		*b = read
-		return nil
-	})
-}
-
-// readResults gives the reader of scores the bank's items as the sheets that it expects beside them.
-func (b *bank) readResults(file File) ([]exam.Problem, error) {
-	if len(b.Questions) == 0 {
-		return nil, noBank.with()
-	}
-	var items, matrix bytes.Buffer
-	err := errors.Join(
-		sheet.WriteTable(&items, sheet.PlainCSV, []string{"item_id", "max_score"}, mapped(b.Questions, func(q Question) []any { return []any{q.ID, q.MaxScore} })),
-		sheet.WriteTable(&matrix, sheet.PlainCSV, []string{"item_id", "bank"}, mapped(b.Questions, func(q Question) []any { return []any{q.ID, 1} })))
-	if err != nil {
-		return nil, err
-	}
-	data, warnings, err := sheet.ReadDiagnosis(sheet.DiagnosisFiles{
-		Scores: sheet.Source{Name: file.Name, Reader: bytes.NewReader(file.Data)}, Items: sheet.Source{Name: bankName, Reader: &items}, QMatrix: sheet.Source{Name: bankName, Reader: &matrix},
-	})
-	b.Students = data.Students
-	b.Scores = mapped(data.Scores, func(scores []float64) map[string]float64 {
+	rows := mapped(data.Scores, func(scores []float64) map[string]float64 {
 		row := map[string]float64{}
 		for i, score := range scores {
-			if data.Items[i].Labelled() && !math.IsNaN(score) {
+			if !math.IsNaN(score) {
 				row[data.Items[i].ID] = score
 			}
 		}
 		return row
 	})
-	return warnings, err
+	return s.editBank(ctx, a, examID, warnings, func(b *bank) { b.Scored, b.Students, b.Scores = data.Items, data.Students, rows })
 }
 
 // forgetInBank deletes a student's past results, and reports whether there were any.
@@ -166,5 +179,3 @@ func forgetInBank(tx *store.Tx, examID, studentID string) (bool, error) {
 	b.Students, b.Scores = slices.Delete(b.Students, i, i+1), slices.Delete(b.Scores, i, i+1)
 	return true, tx.SaveDocument(examID, bankName, b, time.Time{})
 }
-
-var noBank = refusal{Conflict, "no_bank", "the exam has no practice bank yet", "请先上传练习题库"}

@@ -17,6 +17,7 @@ const (
 	MaxPaperBytes = 4 << 20
 	MaxFileBytes  = 64 << 20
 	MaxRoster     = 200_000
+	MaxBankCells  = 25_000_000
 	MaxOntologies = 16
 	// MaxNameLength is the most characters in an id, a name, a class or a title.
 	MaxNameLength = 200

@@ -125,7 +125,7 @@ func (st *sitting) analyser(model string) (*exam.Analyser, error) {
 	b, bankErr := bankOf(st.tx, st.exam.ID)
 	return exam.NewAnalyser(report.Questions, exam.AnalysisOptions{
 		Sources:  exam.Sources{Method: report.Method, Thesaurus: report.Thesaurus, Ontologies: report.Ontologies},
-		Warnings: report.Warnings, Ontology: st.kit.ontology, Segmenter: segmenter, Model: model, Bank: b.practice(),
+		Warnings: report.Warnings, Ontology: st.kit.ontology, Segmenter: segmenter, Model: model, Bank: b.practice(report.Questions),
 	}), firstError(err, bankErr)
 }
 

@@ -99,7 +99,7 @@ func (r *routes) results() {
 			return r.service.Bank(ctx, a, in.Exam)
 		})
 	handle(r, route{id: "set-bank", method: http.MethodPut, path: "/exams/{exam}/bank", tag: tag, limit: service.MaxFileBytes,
-		summary: "Replace the practice bank from a question sheet"},
+		summary: "Replace the practice bank from a sheet of items and their knowledge points"},
 		func(ctx context.Context, a service.Actor, in *examFile) (service.Bank, error) {
 			return r.service.SetBank(ctx, a, in.Exam, in.file())
 		})
