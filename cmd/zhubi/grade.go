@@ -4,6 +4,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -31,7 +32,13 @@ func newGradeCommand() *cobra.Command {
 	return command
 }
 
+// memoryTarget makes the collector work harder, rather than let the heap double, on sheets of about a million answers.
+const memoryTarget = 850 << 20
+
 func grade(command *cobra.Command, flags *examFlags) error {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(memoryTarget)
+	}
 	e, err := flags.load()
 	if err != nil {
 		return err

@@ -1,6 +1,9 @@
 package scheme
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // The words that answer yes or no by themselves; "!" marks those that say no.
 const (
@@ -37,26 +40,28 @@ func (a Asks) VerdictWords() []VerdictWord {
 	return words
 }
 
-var verdictFiller = pattern(`^(?:答|我认为|我觉得|所以|因此|故|因而|可见|综上|则|但是?|而|也|或者?|还是|可能|既|又|结论|判断|[:, ]|` +
-	`(?:这|该|此|上述|以上|本|题中|题干|题目)(?:一|个|种|句)?(?:说法|叙述|观点|话|命题|描述|表述|结论|题|看法)?|说法|叙述|观点|命题|描述|表述)`)
+// verdictFillers may stand before a verdict. Of two that start alike, the longer comes first.
+var verdictFillers = []string{
+	"答案", "答", "我认为", "我觉得", "所以", "因此", "故", "因而", "可见", "综上", "则", "但是", "但", "而", "也", "或者", "或", "还是", "可能", "既", "又",
+	"结论", "判断", ":", ",", " ", "这", "该", "此", "上述", "以上", "本", "题中", "题干", "题目", "题", "一", "个", "种", "句", "的",
+	"说法", "叙述", "观点", "话", "命题", "描述", "表述", "看法",
+}
 
 // Says reads a clause that is only a verdict, such as 错误 or 这种说法是不对的.
 func (a Asks) Says(clause string, words []VerdictWord) (yes, ok bool) {
 	clause = strings.ToLower(clause)
 	for {
 		bare := strings.TrimRight(clause, "的了啊呀!.")
+		affirmed, denied := strings.TrimPrefix(bare, "是"), strings.TrimPrefix(bare, "不是")
 		for _, word := range words {
-			if bare == word.Text || strings.HasPrefix(bare, "是") && bare[len("是"):] == word.Text {
-				return word.Yes, true
-			}
-			if rest, found := strings.CutPrefix(bare, "不是"); found && rest == word.Text {
-				return !word.Yes, true
+			if bare == word.Text || affirmed == word.Text || denied == word.Text {
+				return word.Yes == (bare == word.Text || affirmed == word.Text), true
 			}
 		}
-		filler := verdictFiller().FindString(clause)
-		if filler == "" {
+		at := slices.IndexFunc(verdictFillers, func(filler string) bool { return strings.HasPrefix(clause, filler) })
+		if at < 0 {
 			return false, false
 		}
-		clause = clause[len(filler):]
+		clause = clause[len(verdictFillers[at]):]
 	}
 }
