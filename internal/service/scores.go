@@ -105,7 +105,8 @@ func (pinned *paper) scoreOf(a store.Answer) (Score, error) {
 		score.Score = *a.Machine
 	}
 	if score.Scored = score.HasScore(); score.Calibration != nil {
-		examples, nearest := pinned.Examples[a.QuestionID], []grader.Neighbour{}
+		examples := pinned.Examples[a.QuestionID]
+		var nearest []grader.Neighbour
 		for _, n := range score.Calibration.Nearest {
 			if i, err := strconv.Atoi(n.ID); err == nil && i >= 0 && i < len(examples) && examples[i].ID != "" {
 				nearest = append(nearest, grader.Neighbour{Mark: examples[i], Similarity: n.Similarity})
