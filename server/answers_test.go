@@ -162,6 +162,10 @@ func uploads(t *testing.T, w *world) {
 	e.ok("POST /uploads", changed).has("replaced", 1, "lost_marks", 1)
 	e.importSheet(changed).has("import.lost_marks", 1)
 	e.score("s001", "1").has("lost_mark", true, "needs_review", true, "name", "示例甲")
+	const form = "--b\r\nContent-Disposition: form-data; name=note\r\n\r\nx\r\n" +
+		"--b\r\nContent-Disposition: form-data; name=file; filename=a.csv\r\n\r\nstudent_id,第2题\ns005,B\r\n--b--\r\n"
+	e.with("Content-Type", "multipart/form-data; boundary=b").ok("POST /uploads", form).has("students", 1, "warnings.#", e.ok("POST /uploads", "student_id,第2题\ns005,B").get("warnings.#"))
+	e.with("Content-Type", "multipart/form-data; boundary=c").do("POST /uploads", form).refused(422, "invalid_request")
 	e.ok("POST /uploads", "\x89PNG\r\n\x1a\n\x00\x00").has("answers", 0, "columns", "[]")
 }
 

@@ -59,6 +59,7 @@ func badRequests(t *testing.T, w *world) {
 	c.do("POST /grade", object{"questions": paper(), "method": "magic"}).refused(422, "bad_choice")
 	c.do("POST /grade", object{"questions": paper(), "ontologies": []string{"none"}}).refused(404, "dictionary_not_found")
 	c.do("POST /grade", object{"questions": paper(), "answers": make([]struct{}, service.MaxBatch+1)}).refused(413, "too_many")
+	c.do("POST /grade", object{"questions": []object{{"id": 1, "max_score": 1, "references": make([]int, 2000)}}}).refused(422, "invalid_request")
 	c.with("Content-Type", "text/xml").do("POST /grade", good).refused(415, "unsupported_media_type")
 	c.do("POST /segment", strings.Repeat(" ", 1<<20)).refused(413, "too_large")
 	c.do("POST /segment", io.MultiReader(strings.NewReader(strings.Repeat(" ", 1<<20)))).refused(413, "too_large")

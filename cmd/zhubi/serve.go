@@ -40,7 +40,9 @@ func flagsFromEnvironment(command *cobra.Command, _ []string) (err error) {
 	command.Flags().VisitAll(func(flag *pflag.Flag) {
 		name := "ZHUBI_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
 		if value := os.Getenv(name); value != "" && !flag.Changed && (command.Name() == "serve" || flag.Name == "database") {
-			if cause := flag.Value.Set(value); cause != nil {
+			if flag.Name == "database" && command.Flags().Changed("data") {
+				err = errors.New("--data names a SQLite database and ZHUBI_DATABASE a PostgreSQL one: give only one")
+			} else if cause := flag.Value.Set(value); cause != nil {
 				err = fmt.Errorf("%s: %w", name, cause)
 			}
 		}

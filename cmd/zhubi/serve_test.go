@@ -213,6 +213,9 @@ func TestKeyCommands(t *testing.T) {
 		t.Setenv("ZHUBI_DATA", at.Folder)
 		t.Setenv("ZHUBI_DATABASE", at.URL)
 		full, room := keyFor(t, at, "platform"), keyFor(t, at, "room", "--user", "platform", "--submit-only")
+		if _, err := runHere("key", "list", "--data", t.TempDir()); (err != nil) != (at.URL != "") {
+			t.Errorf("--data beside the environment's database: %v", err)
+		}
 		list, err := runHere("key", "list")
 		lines := strings.Split(list, "\n")
 		if err != nil || len(lines) != 3 || !strings.Contains(list, "submit-only") || strings.Contains(list, full) {

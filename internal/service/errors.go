@@ -31,9 +31,11 @@ type Error struct {
 	exam.Problem
 	// RetryAfter is set for TooMany and Unavailable.
 	RetryAfter time.Duration
+	// Hidden says that the message leaves out the cause, so that the original error should be logged.
+	Hidden bool
 }
 
-// Explain classifies any error from this package. One of class Internal hides its cause, so log the original.
+// Explain classifies any error from this package.
 func Explain(err error) *Error {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e
@@ -41,10 +43,14 @@ func Explain(err error) *Error {
 	if problem, ok := errors.AsType[exam.Problem](err); ok {
 		return &Error{Class: Invalid, Problem: problem}
 	}
-	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		return ErrBusy()
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || store.IsTransient(err) {
+		e := ErrBusy()
+		e.Hidden = !errors.Is(err, context.Canceled)
+		return e
 	}
-	return internal.with()
+	e := internal.with()
+	e.Hidden = true
+	return e
 }
 
 // ErrBusy asks the caller to come back shortly.

@@ -21,7 +21,8 @@ type paper struct {
 	Examples map[string][]grader.Mark
 }
 
-// paper reads a paper through the cache. The result is shared, and must not be changed.
+// paper reads a paper through the cache. The result is shared, and must not be changed. Others may wait for this read
+// while they hold connections, so it needs a transaction that has one already.
 func (s *Service) paper(tx *store.Tx, id string) (*paper, error) {
 	load := func() (*paper, int, error) {
 		p := &paper{}
@@ -154,9 +155,7 @@ func (s *Service) saveDraft(tx *store.Tx, e *store.Exam, draft, old *paper) erro
 			delete(pinned.Examples, was.ID)
 		}
 	}
-	if e.DraftID = draft.ID; len(pinned.Questions) == 0 {
-		pinned.Questions = []Question{}
-	}
+	e.DraftID = draft.ID
 	if err := draft.add(tx, e.ID); err != nil {
 		return err
 	}

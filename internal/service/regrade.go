@@ -105,7 +105,8 @@ func (s *Service) ApplyRegrade(ctx context.Context, a Actor, examID, jobID strin
 
 func (s *Service) regradeStep(ctx context.Context, j *job) error {
 	state := j.Detail.Regrade
-	next, err := s.paper(s.db.Peek(ctx), j.ID)
+	var next *paper
+	err := s.db.Read(ctx, func(tx *store.Tx) (err error) { next, err = s.paper(tx, j.ID); return err })
 	if err != nil {
 		return err
 	}

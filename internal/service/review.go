@@ -37,7 +37,7 @@ type Review struct {
 
 // Picking reads answers, so it is bounded: among the commonest groups, a few at a time, until enough are marked.
 const (
-	pickPool   = 100
+	pickPool   = 60
 	pickCount  = 5
 	pickUntil  = 30
 	pickCopies = 3

@@ -42,6 +42,8 @@ type Service struct {
 	hashing, heavy slots
 	now            func() time.Time
 	graded         atomic.Int64
+	// unscrubbed is set while deleted rows may linger on disk.
+	unscrubbed atomic.Bool
 }
 
 // New returns a service on an open database. Call [Service.Prepare] before grading, and [Service.Work] to run jobs.

@@ -113,7 +113,20 @@ func (s *Service) erased(ctx context.Context, err error) error {
 		return err
 	}
 	s.papers.clear()
-	return s.db.Scrub(ctx)
+	s.unscrubbed.Store(true)
+	return s.scrub(ctx)
+}
+
+// scrub is tried again with the housekeeping until it succeeds.
+func (s *Service) scrub(ctx context.Context) error {
+	if !s.unscrubbed.Swap(false) {
+		return nil
+	}
+	done, err := s.db.Scrub(ctx)
+	if !done {
+		s.unscrubbed.Store(true)
+	}
+	return err
 }
 
 var noStudent = refusal{NotFound, "student_not_found", "the exam has no student %q", "本场考试没有学生 %s"}

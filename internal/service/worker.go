@@ -75,7 +75,11 @@ func (s *Service) Work(ctx context.Context) (stop func(), err error) {
 		s.every(ctx, s.config.Lease/2, func() error { return s.revive(ctx, s.now().Add(-s.config.Lease)) })
 	})
 	chores.Go(func() {
-		s.every(ctx, time.Minute, func() error { return s.db.Write(ctx, func(tx *store.Tx) error { return tx.DeleteExpired(s.now()) }) })
+		// The server's last life may have ended just after a deletion.
+		s.unscrubbed.Store(true)
+		s.every(ctx, time.Minute, func() error {
+			return errors.Join(s.db.Write(ctx, func(tx *store.Tx) error { return tx.DeleteExpired(s.now()) }), s.scrub(ctx))
+		})
 	})
 	return func() {
 		cancel()
@@ -135,6 +139,10 @@ func (s *Service) takeTurn(ctx context.Context, t *river.Job[turn]) error {
 	case errors.Is(ctx.Err(), context.Canceled):
 		// The server is stopping, and another may go on at once; or the job is over, which the next turn will see.
 		return river.JobSnooze(0)
+	case store.IsTransient(err):
+		// However long the database is away, the job is queued again once it is back.
+		s.config.Log.Warn("a job's step could not reach the database", "job", t.Args.JobID, "error", err)
+		return nil
 	case errors.Is(err, store.ErrNotFound):
 		// Its rows went with a cancellation or a deletion.
 		if now, readErr := store.ReadJob[jobDetail](s.db.Peek(ctx), t.Args.JobID); errors.Is(readErr, store.ErrNotFound) || readErr == nil && now.Step != j.Step {

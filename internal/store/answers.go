@@ -64,8 +64,12 @@ const toReview = `(a.mark IS NULL AND (a.flagged OR a.recheck))`
 const (
 	answerColumns = `grp, status, machine, mark, flagged, recheck, confidence, revision, received, version, marking,
 		changed_at, changed_by, reason, note, absent, answer, result`
-	answerQuery = `SELECT a.student_id, a.question_id, s.name, s.class, ` + answerColumns + `
-		FROM answers a JOIN students s ON s.exam_id = a.exam_id AND s.id = a.student_id`
+	// Look-ups, unlike a join, leave the planner no slower way.
+	ofStudent    = ` FROM students s WHERE s.exam_id = a.exam_id AND s.id = a.student_id)`
+	nameAndClass = `(SELECT name` + ofStudent + `, (SELECT class` + ofStudent
+	answerQuery  = `SELECT a.student_id, a.question_id, ` + nameAndClass + `, ` + answerColumns + ` FROM answers a`
+	// byReviewIndex lets a query use the index on question and group.
+	byReviewIndex  = `grp <> ''`
 	historyColumns = `status, machine, mark, revision, changed_at, changed_by, reason, note, absent, answer`
 )
 
@@ -161,7 +165,7 @@ func (tx *Tx) Answers(examID string, f AnswerFilter, limit int) ([]Answer, error
 	where.add("a.exam_id = ?", examID)
 	where.equal("a.student_id", f.StudentID)
 	where.equal("a.question_id", f.QuestionID)
-	where.equal("s.class", f.Class)
+	where.equal("(SELECT class"+ofStudent, f.Class)
 	where.equal("a.grp", f.Group)
 	switch {
 	case f.Status == exam.Teacher:
@@ -184,6 +188,7 @@ func (tx *Tx) Answers(examID string, f AnswerFilter, limit int) ([]Answer, error
 	order := ` ORDER BY a.student_id, a.question_id`
 	if f.Group != "" || f.QuestionID != "" && (f.Status == exam.Teacher || f.ToReview) {
 		// Few rows match, so keep the planner from walking the whole exam for the sake of its order.
+		where.add(byReviewIndex)
 		order = ` ORDER BY a.student_id || ''`
 	}
 	return all(tx, (*Answer).fields, answerQuery+where.sql()+order+Window{Limit: limit}.sql(), where.args...)

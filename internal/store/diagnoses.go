@@ -30,7 +30,9 @@ func (tx *Tx) SetDiagnoses(examID string, students []Diagnosed) error {
 func (tx *Tx) Diagnoses(examID, studentID string, class *string, w Window) ([]exam.StudentAnalysis, error) {
 	var where conditions
 	where.add("exam_id = ?", examID)
-	where.equal("student_id", studentID)
+	if where.equal("student_id", studentID); studentID == "" {
+		where.add("position <> 0")
+	}
 	if class != nil {
 		where.add("class = ?", *class)
 	}

@@ -14,6 +14,16 @@ const (
 	scoreChanges   = ` AND a.mark IS NULL AND (a.status <> p.status OR a.machine IS DISTINCT FROM p.machine)`
 )
 
+// joinWhole keeps PostgreSQL, which takes new rows to be few, from joining them in quadratic time, until done is called.
+// A failure here fails the rest of the transaction too.
+func (tx *Tx) joinWhole() (done func()) {
+	if !tx.postgres {
+		return func() {}
+	}
+	_ = tx.exec(`SET LOCAL enable_nestloop = off`)
+	return func() { _ = tx.exec(`SET LOCAL enable_nestloop = on`) }
+}
+
 // SaveProposals adds or replaces proposals.
 func (tx *Tx) SaveProposals(jobID string, proposals []Proposal) error {
 	return insert(tx, `INSERT INTO proposals (job_id, student_id, question_id, `+gradingColumns+`) VALUES (?)`+
@@ -36,10 +46,11 @@ type ScoreChange struct {
 
 // ScoreChanges lists the scores that a regrade would change, by student's id and then question's id.
 func (tx *Tx) ScoreChanges(examID, jobID string, after Cell, limit int) ([]ScoreChange, error) {
+	defer tx.joinWhole()()
 	return all(tx, func(c *ScoreChange) []any {
 		return []any{&c.StudentID, &c.QuestionID, &c.Name, &c.Class, &c.Answer, &c.Old, &c.New, &c.OldStatus, &c.NewStatus}
-	}, `SELECT a.student_id, a.question_id, s.name, s.class, a.answer, a.machine, p.machine, a.status, p.status
-		FROM proposals p CROSS JOIN answers a CROSS JOIN students s WHERE`+proposed+scoreChanges+` AND s.exam_id = a.exam_id AND s.id = a.student_id
+	}, `SELECT a.student_id, a.question_id, `+nameAndClass+`, a.answer, a.machine, p.machine, a.status, p.status
+		FROM proposals p CROSS JOIN answers a WHERE`+proposed+scoreChanges+`
 		AND (p.student_id, p.question_id) > ($3, $4) ORDER BY p.student_id, p.question_id`+Window{Limit: limit}.sql(),
 		examID, jobID, after.StudentID, after.QuestionID)
 }
@@ -54,6 +65,7 @@ type ChangeCounts struct {
 
 // CountChanges sums up [Tx.ScoreChanges].
 func (tx *Tx) CountChanges(examID, jobID string) (ChangeCounts, error) {
+	defer tx.joinWhole()()
 	return one(tx, func(c *ChangeCounts) []any { return []any{&c.Changed, &c.Raised, &c.Lowered, &c.Students} },
 		`SELECT COUNT(*), COUNT(*) FILTER (WHERE p.machine > a.machine), COUNT(*) FILTER (WHERE p.machine < a.machine), COUNT(DISTINCT a.student_id)
 		FROM proposals p CROSS JOIN answers a WHERE`+proposed+scoreChanges, examID, jobID)
@@ -61,6 +73,7 @@ func (tx *Tx) CountChanges(examID, jobID string) (ChangeCounts, error) {
 
 // ApplyProposals puts a regrade's results in place, and moves each score that changes into the history.
 func (tx *Tx) ApplyProposals(e Exam, jobID string, cause Cause) error {
+	defer tx.joinWhole()()
 	err := tx.exec(`INSERT INTO history (exam_id, student_id, question_id, replaced, `+historyColumns+`)
 		SELECT a.exam_id, a.student_id, a.question_id, CAST($3 AS BIGINT), a.status, a.machine, mark, revision, changed_at, changed_by, reason, note, absent, answer
 		FROM proposals p CROSS JOIN answers a WHERE`+proposed+scoreChanges, e.ID, jobID, e.Clock)

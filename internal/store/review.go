@@ -111,7 +111,7 @@ const (
 const (
 	countToReview = `COUNT(*) FILTER (WHERE ` + toReview + `)`
 	groupQuery    = `SELECT grp, COUNT(*), COUNT(mark), ` + countToReview + `, COALESCE(MIN(mark) <> MAX(mark), FALSE), MAX(version)
-		FROM answers a WHERE exam_id = $1 AND question_id = $2 GROUP BY grp`
+		FROM answers a WHERE exam_id = $1 AND question_id = $2 AND ` + byReviewIndex + ` GROUP BY grp`
 )
 
 func (g *Group) fields() []any {
@@ -154,13 +154,13 @@ func (tx *Tx) Member(examID, questionID, group string, marked bool) (Answer, err
 	if marked {
 		order = `a.mark IS NULL, a.version DESC`
 	}
-	return one(tx, (*Answer).fields, answerQuery+` WHERE a.exam_id = $1 AND a.question_id = $2 AND a.grp = $3 ORDER BY `+order+`, a.student_id LIMIT 1`,
+	return one(tx, (*Answer).fields, answerQuery+` WHERE a.exam_id = $1 AND a.question_id = $2 AND a.grp = $3 AND `+byReviewIndex+` ORDER BY `+order+`, a.student_id LIMIT 1`,
 		examID, questionID, group)
 }
 
 // HighestMark returns the highest mark given on a question, or 0.
 func (tx *Tx) HighestMark(examID, questionID string) (float64, error) {
-	return one(tx, itself[float64], `SELECT COALESCE(MAX(mark), 0) FROM answers WHERE exam_id = $1 AND question_id = $2`, examID, questionID)
+	return one(tx, itself[float64], `SELECT COALESCE(MAX(mark), 0) FROM answers WHERE exam_id = $1 AND question_id = $2 AND `+byReviewIndex, examID, questionID)
 }
 
 // Point is an answer's score at one time.

@@ -6,19 +6,26 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
+	"net"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
-	_ "github.com/jackc/pgx/v5/stdlib" // the PostgreSQL driver
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
-	_ "modernc.org/sqlite" // the SQLite driver
+	"modernc.org/sqlite"
+	sqlitelib "modernc.org/sqlite/lib"
 )
 
 // FileName is the name of the SQLite database in the data folder.
@@ -27,6 +34,7 @@ const FileName = "zhubi.db"
 const (
 	sqliteReaders       = 8
 	postgresConnections = 16
+	busyTimeout         = "busy_timeout(30000)"
 )
 
 // ErrNotFound is returned for a row that does not exist.
@@ -63,10 +71,15 @@ func openPostgres(at Location) (*Store, error) {
 	if !strings.HasPrefix(at.URL, "postgres://") && !strings.HasPrefix(at.URL, "postgresql://") {
 		return nil, errors.New("the database's URL must start with postgres://")
 	}
-	db, err := sql.Open("pgx", at.URL)
+	config, err := pgx.ParseConfig(at.URL)
 	if err != nil {
 		return nil, err
 	}
+	// A plan that was made for an empty table is kept as the table grows, so plans must use the keys from the start.
+	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, `SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off`)
+		return err
+	}))
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetMaxIdleConns(postgresConnections)
 	db.SetConnMaxLifetime(time.Hour)
@@ -84,7 +97,7 @@ func openSQLite(at Location) (*Store, error) {
 	}
 	// A commit waits for the disk, and deleted rows are overwritten.
 	writer, err := openFile(path, "_txlock=immediate", "synchronous(FULL)", "secure_delete(ON)", "foreign_keys(ON)", "cache_size(-32768)",
-		"wal_autocheckpoint(4000)", "journal_size_limit(67108864)")
+		"temp_store(MEMORY)", "wal_autocheckpoint(4000)", "journal_size_limit(67108864)")
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +116,7 @@ func openFile(path, option string, pragmas ...string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	query := url.Values{"_pragma": append([]string{"busy_timeout(30000)"}, pragmas...)}
+	query := url.Values{"_pragma": append([]string{busyTimeout}, pragmas...)}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: option + "&" + query.Encode()}
 	return sql.Open("sqlite", address.String())
 }
@@ -174,11 +187,35 @@ func (s *Store) queryContext(ctx context.Context) context.Context {
 	return context.WithoutCancel(ctx)
 }
 
-// Scrub empties SQLite's write-ahead log, where deleted rows would otherwise linger.
-func (s *Store) Scrub(ctx context.Context) error {
+// Scrub empties SQLite's write-ahead log, where deleted rows would otherwise linger. It reports false if a long read
+// stood in its way, since writers would have to wait with it.
+func (s *Store) Scrub(ctx context.Context) (done bool, err error) {
 	if s.postgres {
-		return nil
+		return true, nil
 	}
-	_, err := s.writer.ExecContext(s.queryContext(ctx), `PRAGMA wal_checkpoint(TRUNCATE)`)
-	return err
+	ctx = s.queryContext(ctx)
+	conn, err := s.writer.Conn(ctx)
+	if err != nil {
+		return false, err
+	}
+	defer conn.Close()
+	var blocked, pages int
+	if _, err = conn.ExecContext(ctx, `PRAGMA busy_timeout(200)`); err == nil {
+		err = conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&blocked, &pages, &pages)
+	}
+	_, resetErr := conn.ExecContext(ctx, `PRAGMA `+busyTimeout)
+	return err == nil && blocked == 0, errors.Join(err, resetErr)
+}
+
+// IsTransient reports whether an error means that the database cannot be reached, or is too busy, just now.
+func IsTransient(err error) bool {
+	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
+		// The classes of lost connections, deadlocks, exhausted resources and shutdowns.
+		return slices.ContainsFunc([]string{"08", "40", "53", "57"}, func(class string) bool { return strings.HasPrefix(e.Code, class) })
+	}
+	if e, ok := errors.AsType[*sqlite.Error](err); ok {
+		return e.Code()&0xff == sqlitelib.SQLITE_BUSY
+	}
+	_, network := errors.AsType[*net.OpError](err)
+	return network || errors.Is(err, driver.ErrBadConn) || errors.Is(err, io.ErrUnexpectedEOF)
 }

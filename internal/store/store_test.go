@@ -119,6 +119,32 @@ func TestSQLiteIsPrivateAndDurable(t *testing.T) {
 	}
 }
 
+func TestScrubYieldsToReaders(t *testing.T) {
+	db, ctx := storetest.Open(t, storetest.SQLite(t)), t.Context()
+	check(t, db.Read(ctx, func(tx *store.Tx) error {
+		_, err := tx.Users(store.Window{Limit: 1})
+		execute(t, db, `INSERT INTO attempts VALUES ('a', 1, 1)`)
+		if done, err := db.Scrub(ctx); done || err != nil {
+			t.Errorf("during a read: %v, %v", done, err)
+		}
+		return err
+	}))
+	if done, err := db.Scrub(ctx); !done || err != nil {
+		t.Errorf("afterwards: %v, %v", done, err)
+	}
+}
+
+func TestLostConnectionIsTransient(t *testing.T) {
+	db := storetest.Open(t, storetest.Postgres(t))
+	for statement, want := range map[string]bool{`SELECT pg_terminate_backend(pg_backend_pid())`: true, `SELECT nonsense`: false} {
+		err := db.Write(t.Context(), func(tx *store.Tx) error { _, err := tx.SQL().Exec(statement); return err })
+		if err == nil || store.IsTransient(err) != want {
+			t.Errorf("%s: %v", statement, err)
+		}
+		check(t, db.Ping(t.Context()))
+	}
+}
+
 func TestRestoreRefusesWhatIsNoBackup(t *testing.T) {
 	at, folder := storetest.SQLite(t), t.TempDir()
 	storetest.Open(t, at)

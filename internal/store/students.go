@@ -19,7 +19,7 @@ type Student struct {
 func (s Student) Student() exam.Student { return exam.Student{ID: s.ID, Name: s.Name, Class: s.Class} }
 
 const (
-	satNothing = `NOT EXISTS (SELECT 1 FROM answers a WHERE a.exam_id = s.exam_id AND a.student_id = s.id AND (a.status <> 'absent' OR a.mark IS NOT NULL))`
+	satNothing = `(SELECT 1 FROM answers a WHERE a.exam_id = s.exam_id AND a.student_id = s.id AND (a.status <> 'absent' OR a.mark IS NOT NULL) LIMIT 1) IS NULL`
 	// positionsPerTick leaves room for the students of one write.
 	positionsPerTick = 1 << 20
 	insertStudents   = `INSERT INTO students (exam_id, id, name, class, position, on_roster) VALUES (?) ON CONFLICT (exam_id, id) DO UPDATE SET
@@ -36,7 +36,7 @@ func (tx *Tx) SaveStudents(e Exam, students []exam.Student) error {
 // SetRoster replaces the roster. Students who have answers stay in the exam.
 func (tx *Tx) SetRoster(e Exam, students []exam.Student) error {
 	err := tx.execAll([]string{
-		`DELETE FROM students WHERE exam_id = $1 AND NOT EXISTS (SELECT 1 FROM answers a WHERE a.exam_id = $1 AND a.student_id = students.id)`,
+		`DELETE FROM students WHERE exam_id = $1 AND (SELECT 1 FROM answers a WHERE a.exam_id = $1 AND a.student_id = students.id LIMIT 1) IS NULL`,
 		`UPDATE students SET on_roster = FALSE WHERE exam_id = $1`,
 	}, e.ID)
 	if err != nil {
@@ -60,7 +60,9 @@ type StudentFilter struct {
 func (tx *Tx) Students(examID string, f StudentFilter, limit int) ([]Student, error) {
 	var where conditions
 	where.add("exam_id = ?", examID)
-	where.equal("id", f.ID)
+	if where.equal("id", f.ID); f.ID == "" {
+		where.add("position <> 0")
+	}
 	where.equal("class", f.Class)
 	if f.Absent {
 		where.add(satNothing)

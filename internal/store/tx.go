@@ -45,12 +45,22 @@ func bind(args []any) []any {
 				args[i] = 0
 			}
 		case string:
-			if clean := strings.ReplaceAll(strings.ToValidUTF8(arg, "\uFFFD"), "\x00", "\uFFFD"); clean != arg {
+			if clean := storable(arg); clean != arg {
 				args[i] = clean
 			}
+		case []string:
+			clean := make([]string, len(arg))
+			for j, text := range arg {
+				clean[j] = storable(text)
+			}
+			args[i] = clean
 		}
 	}
 	return args
+}
+
+func storable(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
 }
 
 // millis scans a time.
@@ -121,11 +131,16 @@ func one[T any](tx *Tx, fields func(*T) []any, query string, args ...any) (row T
 // itself is the fields of a row of one column.
 func itself[T any](value *T) []any { return []any{value} }
 
-// listed is how many values go into one IN list or, on PostgreSQL, how many rows into one INSERT.
+// listed is how many values go into one of SQLite's IN lists, and how many rows into one of PostgreSQL's INSERTs.
 const listed = 100
 
 // allIn is all for a query that has "IN (?)", with values to go there.
 func allIn[T any](tx *Tx, fields func(*T) []any, query string, values []string, args ...any) ([]T, error) {
+	if tx.postgres {
+		// One look-up a value. With a list, the planner may read a whole exam, which it takes to be small.
+		return all(tx, fields, fmt.Sprintf(`SELECT found.* FROM unnest(CAST($%d AS text[])) AS sought, LATERAL (%s OFFSET 0) AS found`,
+			len(args)+1, strings.Replace(query, "IN (?)", "= sought", 1)), append(args, values)...)
+	}
 	var found []T
 	for chunk := range slices.Chunk(values, listed) {
 		bound := slices.Clone(args)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"strings"
 
@@ -58,12 +59,30 @@ func (r *routes) guard(rt route, ctx huma.Context, next func(huma.Context)) {
 	body := &chargedBody{Reader: c.Request.Body, budget: r.bodies, charged: size}
 	defer func() { r.bodies.Release(body.charged) }()
 	c.Request.Body, body.refused = io.NopCloser(body), func() { c.Header("Retry-After", "1") }
+	if rt.limit == service.MaxFileBytes && strings.EqualFold(c.ContentType(), "multipart/form-data") && !takeFile(c, rt.limit) {
+		Refuse(c, http.StatusUnprocessableEntity, "the form has no file; send one, or send the file itself as the body")
+		return
+	}
 	if rt.retriable() && c.GetHeader(retryHeader) != "" {
 		v.request = sha256.New()
 		fmt.Fprintln(v.request, rt.method, c.Request.URL.RequestURI())
 		c.Request.Body = io.NopCloser(io.TeeReader(c.Request.Body, v.request))
 	}
 	next(huma.WithValue(ctx, visitKey{}, v))
+}
+
+// takeFile makes the first file of a form the request's body.
+func takeFile(c *gin.Context, limit int64) bool {
+	c.Request.Body = http.MaxBytesReader(nil, c.Request.Body, limit)
+	form, err := c.Request.MultipartReader()
+	for err == nil {
+		var part *multipart.Part
+		if part, err = form.NextPart(); err == nil && part.FileName() != "" {
+			c.Request.Body = part
+			return true
+		}
+	}
+	return false
 }
 
 // chargedBody counts what is read beyond its charge against the budget of all bodies.

@@ -54,7 +54,11 @@ type texts []text
 
 func (t *texts) UnmarshalJSON(data []byte) error {
 	if data[0] == '[' || data[0] == 'n' {
-		return json.Unmarshal(data, (*[]text)(t))
+		err := (*bounded[text])(t).UnmarshalJSON(data)
+		if most := text("").most(); len(*t) > most {
+			err = fmt.Errorf("a list may have at most %d items", most)
+		}
+		return err
 	}
 	*t = make(texts, 1)
 	return (*t)[0].UnmarshalJSON(data)
@@ -218,18 +222,23 @@ func (in answerInput) submission() service.Submission {
 
 // bounded is a list that stops being read just past the longest that the service takes, which then refuses it. A body
 // of empty objects would otherwise take a hundred times its size.
-type bounded[T any] []T
+type bounded[T interface{ most() int }] []T
+
+func (text) most() int          { return 1000 }
+func (questionInput) most() int { return service.MaxQuestions }
+func (answerInput) most() int   { return service.MaxBatch }
+func (studentInput) most() int  { return service.MaxRoster }
 
 func (b *bounded[T]) UnmarshalJSON(data []byte) error {
-	if bytes.Count(data, []byte(",")) <= service.MaxRoster || data[0] != '[' {
+	var item T
+	if bytes.Count(data, []byte(",")) <= item.most() || data[0] != '[' {
 		return unmarshal(data, (*[]T)(b))
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	_, err := decoder.Token()
-	for err == nil && decoder.More() && len(*b) <= service.MaxRoster {
-		var item T
-		err = decoder.Decode(&item)
+	for *b = nil; err == nil && decoder.More() && len(*b) <= item.most(); {
 		*b = append(*b, item)
+		err = decoder.Decode(&(*b)[len(*b)-1])
 	}
 	return err
 }

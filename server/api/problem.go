@@ -53,9 +53,11 @@ func serviceProblem(err error) *Problem {
 
 // problemOf also sets the headers that go with the error, and passes a hidden cause on to the log.
 func problemOf(c *gin.Context, err error) *Problem {
-	switch e := service.Explain(err); {
-	case e.Class == service.Internal:
+	e := service.Explain(err)
+	if e.Hidden {
 		_ = c.Error(err)
+	}
+	switch {
 	case e.Class == service.Unauthenticated:
 		c.Header("WWW-Authenticate", "Bearer")
 	case e.RetryAfter > 0:

@@ -1,4 +1,7 @@
 -- Times are milliseconds since 1970. A clock is an exam's own counter of changes.
+--
+-- PostgreSQL's statistics know nothing of a new exam, so to its planner any index that starts with exam_id looks as good
+-- as the primary key. Such indexes have a condition that always holds, and only queries that repeat it can use them.
 
 CREATE TABLE users (
     id TEXT PRIMARY KEY,
@@ -102,7 +105,7 @@ CREATE TABLE students (
     on_roster BOOLEAN NOT NULL,
     PRIMARY KEY (exam_id, id)
 );
-CREATE INDEX students_in_order ON students (exam_id, position);
+CREATE INDEX students_in_order ON students (exam_id, position) WHERE position <> 0;
 
 -- The two largest tables have no foreign key, which would cost a look-up for every row written.
 CREATE TABLE answers (
@@ -130,7 +133,7 @@ CREATE TABLE answers (
     result BLOB NOT NULL,
     PRIMARY KEY (exam_id, student_id, question_id)
 );
-CREATE INDEX answers_for_review ON answers (exam_id, question_id, grp, mark, flagged, recheck, confidence, version);
+CREATE INDEX answers_for_review ON answers (exam_id, question_id, grp, mark, flagged, recheck, confidence, version) WHERE grp <> '';
 
 -- The states that an answer has left. Its present state is its row in answers.
 CREATE TABLE history (
@@ -231,4 +234,4 @@ CREATE TABLE diagnoses (
     body BLOB NOT NULL,
     PRIMARY KEY (exam_id, student_id)
 );
-CREATE INDEX diagnoses_in_order ON diagnoses (exam_id, position, class);
+CREATE INDEX diagnoses_in_order ON diagnoses (exam_id, position, class) WHERE position <> 0;
