@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -84,7 +85,7 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 	public := []string{"GET /healthz", "GET /readyz", "GET /openapi.json", "GET /docs", "POST /api/v1/setup", "POST /api/v1/session"}
 	// These touch nothing of anyone else's.
 	forAnyKey := []string{"GET /me", "DELETE /session"}
-	forTeachers := append([]string{"PUT /me/password", "POST /grade", "POST /segment", "POST /similarity", "GET /exams", "POST /exams", "GET /keys",
+	forTeachers := append([]string{"PUT /me/password", "POST /grade", "POST /segment", "POST /similarity", "POST /design", "GET /exams", "POST /exams", "GET /keys",
 		"GET /ontologies", "GET /ontologies/:name", "GET /ontologies/:name/check", "POST /ontologies/:name/check", "GET /thesauruses", "GET /thesauruses/:name"}, forAnyKey...)
 	// Bodies that pass validation, so that it is the rights that are refused.
 	bodies := map[string]any{
@@ -95,6 +96,7 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 		"POST /exams/:exam/questions/:question/phrases": object{"point": "x", "phrase": "x", "version": "x"},
 		"POST /exams/:exam/questions/:question/trial":   object{"answer": "x"},
 	}
+	maps.Copy(bodies, quizBodies())
 
 	owner := w.user(t)
 	e := owner.exam()
@@ -102,7 +104,7 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 	values := map[string]string{
 		":exam": strings.TrimPrefix(e.base, api.Prefix+"/exams/"), ":question": "1", ":student": "s001", ":user": owner.name, ":name": "power-systems",
 		":upload": e.ok("POST /uploads", "student_id,1\ns002,x\n").text("upload_id"), ":job": e.wait(e.ok("POST /regrades")).text("id"),
-		":key": owner.ok("GET /keys").text("items.0.id"),
+		":key": owner.ok("GET /keys").text("items.0.id"), ":quiz": e.labelledQuiz(),
 	}
 	stranger, admin, viewer, submitter, wrong := w.user(t), w.user(t, service.Admin), w.user(t), owner, owner
 	submitter.key, wrong.key = servicetest.Key(t, w.service, service.NewKey{Name: "room", User: owner.name, SubmitOnly: true}), "zk_wrong"
@@ -144,7 +146,7 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 		} else if !slices.Contains(forTeachers, name) {
 			expect("another teacher", stranger, 403, 404)
 		}
-		if name != "POST /exams/:exam/answers" && !slices.Contains(forAnyKey, name) {
+		if name != "POST /exams/:exam/answers" && !slices.Contains(quizRoutesForSubmitters(), name) && !slices.Contains(forAnyKey, name) {
 			expect("the owner's submit-only key", submitter, 403)
 		}
 		tested++

@@ -75,7 +75,7 @@ func TestAPI(t *testing.T) {
 			{"revisions", revisions}, {"idempotency", idempotency}, {"awkward ids", awkwardIDs}, {"paging", paging},
 			{"marks", marks}, {"one of many writers wins", oneWriterWins}, {"review", review}, {"tallies", talliesStayExact},
 			{"uploads", uploads}, {"roster", roster}, {"editing", editing}, {"phrases", phrases}, {"regrade", regrade}, {"dictionaries", dictionaries},
-			{"diagnosis", diagnosis}, {"finalising", finalising}, {"deletion", deletion}, {"operations", operations},
+			{"quizzes", quizzes}, {"diagnosis", diagnosis}, {"finalising", finalising}, {"deletion", deletion}, {"operations", operations},
 		} {
 			t.Run(scenario.name, func(t *testing.T) { scenario.run(t, w) })
 		}

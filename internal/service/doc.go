@@ -14,6 +14,8 @@
 //   - Review: Review, Scores, Score, History, Mark, MarkGroup, Undo, Agreement.
 //   - Regrading: PreviewRegrade, RegradeChanges, ApplyRegrade. Any job: Job, Jobs, WaitJob, CancelJob.
 //   - Understanding: Diagnose, Diagnosis, Diagnoses, StudentDiagnosis. For practice: Bank, SetBank, SetBankResults.
+//   - Test design: CheckPaper, PickTest, DesignTest.
+//   - Adaptive tests: CreateQuiz, Quizzes, StartAttempt, NextQuestion, AnswerQuestion, Attempt, MarkAttempt, IssueLinks, OpenLink.
 //   - Finishing: DrawSample, Sample, Finalise, Reopen, Export.
 //   - Dictionaries: Dictionaries, CheckOntology, AddDictionary, OntologyReport, DeleteDictionary, Ontology, Segment, Similarity.
 //   - Without storing anything: Grade.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"zhubi/internal/exam"
 	"zhubi/internal/store"
 	"zhubi/nlp"
 )
@@ -38,6 +39,7 @@ type Service struct {
 	toolkits *cache[*toolkit]
 	papers   *cache[*paper]
 	lessons  *cache[lesson]
+	quizzes  *cache[*exam.Quiz]
 	// hashing and heavy bound the work that takes much memory: passwords, and whole files.
 	hashing, heavy slots
 	now            func() time.Time
@@ -55,7 +57,7 @@ func New(db *store.Store, config Config) (*Service, error) {
 	s := &Service{
 		config: config, db: db, now: func() time.Time { return time.Now().UTC().Truncate(time.Millisecond) },
 		toolkits: newCache[*toolkit](cachedToolkits), papers: newCache[*paper](cachedPaperBytes), lessons: newCache[lesson](cachedLessons),
-		hashing: make(slots, 2), heavy: make(slots, 2),
+		hashing: make(slots, 2), heavy: make(slots, 2), quizzes: newCache[*exam.Quiz](cachedQuizzes),
 	}
 	var err error
 	s.queue, err = s.newQueue()

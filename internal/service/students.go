@@ -83,10 +83,11 @@ func (s *Service) DeleteStudent(ctx context.Context, a Actor, examID, studentID 
 		found, err := tx.Students(e.ID, store.StudentFilter{ID: studentID}, 1)
 		pinned, paperErr := s.paper(tx, e.PinnedID)
 		inBank, bankErr := forgetInBank(tx, e.ID, studentID)
-		if err := firstError(err, paperErr, bankErr); err != nil {
+		inQuiz, quizErr := s.forgetInQuizzes(tx, e.ID, studentID)
+		if err := firstError(err, paperErr, bankErr, quizErr); err != nil {
 			return none{}, err
 		}
-		known := len(found) > 0 || inBank
+		known := len(found) > 0 || inBank || inQuiz
 		pinned = pinned.successor()
 		for questionID, marks := range pinned.Examples {
 			if i := slices.IndexFunc(marks, func(m grader.Mark) bool { return m.ID == studentID }); i >= 0 {

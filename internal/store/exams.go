@@ -103,9 +103,9 @@ func (tx *Tx) Paper(id string, paper any) error {
 	return err
 }
 
-// DeleteUnusedPapers keeps an exam's draft, its pinned paper, and those of open regrades, which take their jobs' ids.
+// DeleteUnusedPapers keeps an exam's draft, its pinned paper, its quizzes', and those of open regrades, which take their jobs' ids.
 func (tx *Tx) DeleteUnusedPapers(e Exam) error {
-	return tx.exec(`DELETE FROM papers WHERE exam_id = $1 AND id NOT IN ($2, $3)
+	return tx.exec(`DELETE FROM papers WHERE exam_id = $1 AND id NOT IN ($2, $3) AND id NOT IN (SELECT paper_id FROM quizzes WHERE exam_id = $1)
 		AND id NOT IN (SELECT id FROM jobs WHERE exam_id = $1 AND state IN `+openStates+`)`, e.ID, e.DraftID, e.PinnedID)
 }
 

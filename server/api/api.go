@@ -69,6 +69,8 @@ func Mount(engine *gin.Engine, svc *service.Service) {
 	r.marks()
 	r.jobs()
 	r.results()
+	r.design()
+	r.quizzes()
 	r.dictionaries()
 	mountReference(engine, description, operations)
 }
