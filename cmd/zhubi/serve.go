@@ -20,6 +20,7 @@ import (
 	"zhubi/internal/store"
 	"zhubi/nlp"
 	"zhubi/server"
+	"zhubi/server/web"
 )
 
 // databaseFlags are the flags of every command that opens the database.
@@ -139,6 +140,7 @@ func serve(command *cobra.Command, flags *serveFlags) error {
 		if err != nil {
 			return err
 		}
+		flags.server.Pages = web.Pages(svc)
 		handler, err := server.New(svc, flags.server)
 		if err != nil {
 			return err

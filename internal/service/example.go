@@ -1,0 +1,53 @@
+package service
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+
+	"zhubi/examples"
+	"zhubi/internal/sheet"
+)
+
+func exampleFile(name string) (File, error) {
+	data, err := examples.Files.ReadFile(path.Join(examples.PowerSystems, name))
+	return File{name, data}, err
+}
+
+// CreateExample gives the actor a copy of the example exam, and starts importing its answers.
+func (s *Service) CreateExample(ctx context.Context, a Actor) (Job, error) {
+	paper, err := exampleFile("questions.csv")
+	answers, answersErr := exampleFile("answers.csv")
+	if err := firstError(err, answersErr); err != nil {
+		return Job{}, err
+	}
+	questions, _, err := sheet.ReadQuestions(paper.Name, bytes.NewReader(paper.Data))
+	if err != nil {
+		return Job{}, err
+	}
+	created, err := s.CreateExam(ctx, a, NewExam{"示例：电力系统分析", Settings{Ontologies: []string{examples.PowerSystems}}, mapped(questions, QuestionOf)})
+	if err != nil {
+		return Job{}, err
+	}
+	if err := s.addExampleBank(ctx, a, created.ID); err != nil {
+		return Job{}, err
+	}
+	upload, err := s.Upload(ctx, a, created.ID, answers)
+	if err != nil {
+		return Job{}, err
+	}
+	return s.StartImport(ctx, a, created.ID, upload, ImportOptions{})
+}
+
+func (s *Service) addExampleBank(ctx context.Context, a Actor, examID string) error {
+	bank, err := exampleFile("bank.csv")
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err == nil {
+		_, err = s.SetBank(ctx, a, examID, bank)
+	}
+	return err
+}

@@ -1,0 +1,160 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gin-gonic/gin"
+
+	"zhubi/internal/exam"
+	"zhubi/internal/service"
+	"zhubi/server/api"
+)
+
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// The most bytes in a form. Percent escapes treble a paper's size.
+const (
+	publicFormBytes = 16 << 10
+	formBytes       = 4 * service.MaxPaperBytes
+	uploadBytes     = service.MaxFileBytes + 1<<20
+	// uploadMemory is how much of an upload waits in memory; the rest waits on disk.
+	uploadMemory = 1 << 20
+)
+
+func (s *site) handler(r route) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		c.Header("Content-Security-Policy", contentPolicy)
+		c.Header("Cross-Origin-Opener-Policy", "same-origin")
+		c.Header("Referrer-Policy", "same-origin")
+		c.Header("Cache-Control", "no-store")
+		v := &visit{site: s, gin: c, ctx: c.Request.Context()}
+		err := v.admit(r)
+		if err == nil {
+			err = v.readForm(r)
+		}
+		if form := c.Request.MultipartForm; form != nil {
+			defer form.RemoveAll() //nolint:errcheck // the reply has gone
+		}
+		if err == nil {
+			err = r.handle(v)
+		}
+		if err != nil {
+			v.fail(err)
+		}
+	}
+}
+
+// admit refuses what it can before the body is read.
+func (v *visit) admit(r route) (err error) {
+	if v.origins.Check(v.gin.Request) != nil {
+		return refusal(service.Forbidden, "cross_origin", "这个请求来自其他网站，已被拒绝。请回到朱笔的页面再操作")
+	}
+	v.actor, err = v.service.Authenticate(v.ctx, v.cookie(sessionCookie))
+	if r.public && (err == nil || service.Explain(err).Class == service.Unauthenticated) {
+		return nil
+	}
+	if err == nil && r.role != "" {
+		err = v.actor.Require(r.role)
+	}
+	if id := v.gin.Param("exam"); err == nil && strings.Contains(r.pattern, "/:exam") {
+		if err = v.service.Authorize(v.ctx, v.actor, id, cmp.Or(r.access, service.CanView)); err == nil {
+			v.exam, err = v.service.Exam(v.ctx, v.actor, id)
+		}
+	}
+	return err
+}
+
+func (v *visit) readForm(r route) error {
+	request, limit := v.gin.Request, int64(formBytes)
+	if r.public {
+		limit = publicFormBytes
+	} else if r.upload {
+		limit = uploadBytes
+	}
+	request.Body = http.MaxBytesReader(v.gin.Writer, request.Body, limit)
+	err := request.ParseForm()
+	if err == nil && v.gin.ContentType() == gin.MIMEMultipartPOSTForm {
+		err = request.ParseMultipartForm(uploadMemory)
+	}
+	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+		return refusal(service.TooLarge, "too_large", "提交的内容太大。文件最大 %d MB", service.MaxFileBytes>>20)
+	}
+	if err != nil || !plainText(request.Form) {
+		return invalid("提交的内容无法读取，请刷新页面后重试")
+	}
+	return nil
+}
+
+func plainText(form url.Values) bool {
+	for name, values := range form {
+		if text := name + strings.Join(values, " "); !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+			return false
+		}
+	}
+	return true
+}
+
+// fail tells a script the reason as text, to show beside the form with all that was typed, and anyone else as a page.
+func (v *visit) fail(err error) {
+	e := service.Explain(err)
+	if e.Class == service.Internal {
+		_ = v.gin.Error(err)
+	}
+	status, message := api.Status(e.Class), inChinese(e)
+	switch {
+	case v.scripted():
+		v.gin.String(status, "%s", message)
+	case e.Code == "unauthenticated":
+		next := ""
+		if v.gin.Request.Method == http.MethodGet && v.gin.Request.URL.Path != "/" {
+			next = v.gin.Request.URL.RequestURI()
+		}
+		v.gin.Redirect(http.StatusSeeOther, address("/login", "next", next))
+	default:
+		if err := v.render(status, "error", "layout", errorPage{status, message}); err != nil {
+			_ = v.gin.Error(err)
+			v.gin.String(status, "%s", message)
+		}
+	}
+}
+
+type errorPage struct {
+	Status  int
+	Message string
+}
+
+// inChinese words a refusal, with the pages' names for the API's fields.
+func inChinese(e *service.Error) string {
+	names := map[string]string{
+		"title": "考试名称", "name": "名称", "phrase": "表述", "word": "词语", "file": "文件", "filename": "文件名", "paper": "试卷",
+		"answer": "作答", "a question's id": "题号", "questions": "题目", "ontologies": "本体", "students": "学生",
+	}
+	problem := e.Problem
+	if len(problem.Args) > 0 && strings.Contains(" missing_field bad_name too_many too_long too_large ", " "+problem.Code+" ") {
+		if field, _ := problem.Args[0].(string); names[field] != "" {
+			problem.Args = append([]any{names[field]}, problem.Args[1:]...)
+		}
+	}
+	return problem.Message(exam.Chinese)
+}
+
+func refusal(class service.Class, code, chinese string, args ...any) error {
+	kind := exam.ProblemKind{Code: code, Wording: exam.Wording{English: chinese, Chinese: chinese}}
+	return &service.Error{Class: class, Problem: kind.At(exam.Place{}, args...)}
+}
+
+// invalid refuses a form that cannot be read.
+func invalid(chinese string, args ...any) error {
+	return refusal(service.Invalid, "bad_form", chinese, args...)
+}
+
+func noPage() error { return refusal(service.NotFound, "page_not_found", "没有这个页面") }
+
+// hasCode reports whether an error is the service's refusal with that code.
+func hasCode(err error, code string) bool { return err != nil && service.Explain(err).Code == code }

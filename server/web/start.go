@@ -1,0 +1,70 @@
+package web
+
+import (
+	"slices"
+
+	"zhubi/internal/service"
+)
+
+func startRoutes() []route {
+	return []route{
+		{pattern: "GET /", handle: home},
+		{pattern: "GET /exams", handle: showExams, role: service.Teacher},
+		{pattern: "POST /exams", handle: createExam, role: service.Teacher},
+		{pattern: "POST /example", handle: openExample, role: service.Teacher},
+		{pattern: "GET /templates/:name", handle: downloadTemplate},
+	}
+}
+
+// home is the first part of the site that the visitor may use.
+func home(v *visit) error {
+	for _, t := range siteTabs() {
+		if slices.ContainsFunc(t.roles, v.actor.Is) {
+			return v.redirect(t.Path)
+		}
+	}
+	return v.redirect("/account")
+}
+
+const listedExams = 20
+
+type examsPage struct {
+	Exams []service.ExamSummary
+	Pager pager
+}
+
+func showExams(v *visit) error {
+	exams, err := v.service.Exams(v.ctx, v.actor, "", service.NumberedPage(v.pageNumber(), listedExams))
+	if err != nil {
+		return err
+	}
+	return v.page("exams", examsPage{exams.Items, v.numberedPager(exams.Next)})
+}
+
+func createExam(v *visit) error {
+	if from := v.field("from"); from != "" {
+		created, err := v.service.CopyExam(v.ctx, v.actor, from, v.text("title"))
+		return v.done(err, examAddress(created.ID, "/paper"), "已复制试卷和评分标准，不含学生和作答。")
+	}
+	created, err := v.service.CreateExam(v.ctx, v.actor, service.NewExam{Title: v.text("title")})
+	return v.done(err, examAddress(created.ID, "/paper"), "")
+}
+
+func openExample(v *visit) error {
+	job, err := v.service.CreateExample(v.ctx, v.actor)
+	if err == nil {
+		job, err = v.service.WaitJob(v.ctx, v.actor, job.ExamID, job.ID, exampleWait)
+	}
+	if err == nil && job.State != service.Done {
+		return v.redirect(jobAddress(job))
+	}
+	return v.done(err, examAddress(job.ExamID, ""), "示例考试已评好分。题目、作答和学生都是虚构的，可以放心尝试。")
+}
+
+func downloadTemplate(v *visit) error {
+	file, err := service.Template(v.gin.Param("name"))
+	if err != nil {
+		return err
+	}
+	return v.download(file.File, file.ContentType)
+}

@@ -1,0 +1,220 @@
+package web
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"io/fs"
+	"maps"
+	"math"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"zhubi/internal/exam"
+	"zhubi/internal/report"
+	"zhubi/internal/service"
+)
+
+//go:embed templates static
+var files embed.FS
+
+// views are the templates and the static files.
+type views struct {
+	// pages are parsed when first shown, so that the server starts no slower for them.
+	pages  map[string]func() (*template.Template, error)
+	assets map[string][]byte
+	// version changes with any asset, so that browsers may keep them for good.
+	version string
+}
+
+func loadViews() (*views, error) {
+	// The report's styles are the base of the app's. In a layer, they give way to any of the app's own.
+	v := &views{pages: map[string]func() (*template.Template, error){}, assets: map[string][]byte{"report.css": []byte("@layer report {\n" + report.Stylesheet() + "}\n")}}
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || entry.IsDir():
+		case path.Dir(name) == "static":
+			v.assets[entry.Name()], err = files.ReadFile(name)
+		case path.Dir(name) == "templates":
+			v.pages[strings.TrimSuffix(entry.Name(), ".html")] = sync.OnceValues(func() (*template.Template, error) {
+				return template.New("").Funcs(v.functions()).ParseFS(files, "templates/parts/*.html", name)
+			})
+		}
+		return err
+	})
+	v.version = fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%s", v.assets)))
+	return v, err
+}
+
+func (v *views) assetAddresses(extension string) (addresses []string) {
+	for _, name := range slices.Sorted(maps.Keys(v.assets)) {
+		if path.Ext(name) == extension {
+			addresses = append(addresses, address("/static/"+name, "v", v.version))
+		}
+	}
+	return addresses
+}
+
+func (v *views) serveAsset(c *gin.Context) {
+	content, known := v.assets[c.Param("file")]
+	if !known {
+		c.Status(http.StatusNotFound)
+		return
+	}
+	if c.Query("v") == v.version {
+		c.Header("Cache-Control", "max-age=31536000, immutable")
+	}
+	// The system's table of types may be wrong about scripts, which browsers then refuse.
+	types := map[string]string{".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml"}
+	c.Data(http.StatusOK, types[path.Ext(c.Param("file"))], content)
+}
+
+func (v *views) functions() template.FuncMap {
+	return template.FuncMap{
+		"assets": v.assetAddresses, "address": address, "join": strings.Join,
+		"questionTitle": exam.QuestionTitle, "typeText": exam.TypeText, "statusText": exam.StatusText, "marks": marks,
+		"has":     slices.Contains[[]string],
+		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
+		"date":    func(t time.Time) string { return t.Local().Format("2006年1月2日") },
+		"time":    func(t time.Time) string { return t.Local().Format("2006年1月2日 15:04") },
+		"add":     func(a, b int) int { return a + b },
+		"minus":   func(a, b int) int { return a - b },
+	}
+}
+
+func marks(score float64) string { return exam.FormatMarks(math.Round(score*1e4) / 1e4) }
+
+// screen is what every template is given.
+type screen struct {
+	Data  any
+	Actor service.Actor
+	// Exam has no id outside an exam.
+	Exam service.Exam
+	// Here is the page's own address, for a form that comes back to it.
+	Here string
+	// News says what the last action did, and then any warnings.
+	News []string
+	path string
+}
+
+// At is an address within the exam.
+func (s screen) At(path string, pairs ...any) string { return examAddress(s.Exam.ID, path, pairs...) }
+
+// MayEdit reports whether the visitor has the right to change the exam, and Editable whether it can be changed now.
+func (s screen) MayEdit() bool  { return s.Exam.Access == service.CanEdit || s.Owns() }
+func (s screen) Editable() bool { return s.MayEdit() && s.Exam.FinalisedAt == nil }
+func (s screen) Owns() bool     { return s.Exam.Access == service.Owns }
+
+// With gives a part of a template other data, on the same screen.
+func (s screen) With(data any) screen {
+	s.Data = data
+	return s
+}
+
+type shownTab struct {
+	tab
+	Current bool
+}
+
+func (s screen) within(path string) bool { return strings.HasPrefix(s.path+"/", path+"/") }
+
+func (s screen) SiteTabs() (shown []shownTab) {
+	for _, t := range siteTabs() {
+		if slices.ContainsFunc(t.roles, s.Actor.Is) {
+			shown = append(shown, shownTab{t, s.within(t.Path)})
+		}
+	}
+	return shown
+}
+
+func (s screen) ExamTabs() (shown []shownTab) {
+	for _, t := range examTabs() {
+		top := t.Path == ""
+		t.Path = s.At(t.Path)
+		shown = append(shown, shownTab{t, s.path == t.Path || !top && s.within(t.Path)})
+	}
+	return shown
+}
+
+// page shows templates/NAME.html within the layout.
+func (v *visit) page(name string, data any) error {
+	return v.render(http.StatusOK, name, "layout", data)
+}
+
+// fragment sends one block that a page defines, for a script to put in place.
+func (v *visit) fragment(name, block string, data any) error {
+	return v.render(http.StatusOK, name, block, data)
+}
+
+func (v *visit) render(status int, name, block string, data any) error {
+	parse, known := v.views.pages[name]
+	if !known {
+		return fmt.Errorf("there is no template %q", name)
+	}
+	t, err := parse()
+	if err != nil {
+		return err
+	}
+	s := screen{Data: data, Actor: v.actor, Exam: v.exam, Here: v.gin.Request.URL.RequestURI(), path: v.gin.Request.URL.Path}
+	if block == "layout" {
+		s.News = v.takeNews()
+	}
+	var out bytes.Buffer
+	if err := t.ExecuteTemplate(&out, block, s); err != nil {
+		return err
+	}
+	v.gin.Data(status, "text/html; charset=utf-8", out.Bytes())
+	return nil
+}
+
+// markup takes in what one of package report's templates wrote, which has escaped users' text already.
+func markup(write func(io.Writer) error) (template.HTML, error) {
+	var out strings.Builder
+	err := write(&out)
+	return template.HTML(out.String()), err
+}
+
+// pager links the pages of a list. A link is empty where there is no such page.
+type pager struct{ Previous, Next, First string }
+
+// with is the visit's own address with one parameter changed.
+func (v *visit) with(name string, value any) string {
+	query := v.gin.Request.URL.Query()
+	query.Set(name, fmt.Sprint(value))
+	return v.gin.Request.URL.Path + "?" + query.Encode()
+}
+
+// numberedPager goes with [service.NumberedPage]; next is the list's cursor.
+func (v *visit) numberedPager(next string) (p pager) {
+	if n := v.pageNumber(); n > 1 {
+		p.Previous = v.with("page", n-1)
+	}
+	if next != "" {
+		p.Next = v.with("page", v.pageNumber()+1)
+	}
+	return p
+}
+
+// cursorPage and cursorPager are for the lists that can only be read forwards.
+func (v *visit) cursorPage(size int) service.Page {
+	return service.Page{Cursor: v.field("cursor"), Limit: size}
+}
+
+func (v *visit) cursorPager(next string) (p pager) {
+	if v.checked("cursor") {
+		p.First = v.with("cursor", "")
+	}
+	if next != "" {
+		p.Next = v.with("cursor", next)
+	}
+	return p
+}

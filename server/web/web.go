@@ -1,0 +1,98 @@
+// Package web is the teacher's app: pages in Simplified Chinese over [service.Service], with no rules of their own.
+//
+// # Adding a page
+//
+// Write a handler that takes a [visit] and ends in its page, fragment or redirect method, or returns an error. List it
+// in a function like startRoutes, and that function in routes. Put its markup in templates/NAME.html, which defines
+// "title" and "main" and finds the handler's value in .Data; what templates/parts defines is known to every page. For a
+// tab, add a line to examTabs or siteTabs. Every page loads all the scripts and stylesheets in static.
+//
+// The content security policy allows no inline script or style. static/forms.js has the attributes that stand in for them.
+package web
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/gin-gonic/gin"
+
+	"zhubi/internal/service"
+)
+
+// route is one address, with who may use it. By default that is anyone who has signed in.
+type route struct {
+	// pattern is a method and a path, such as "GET /exams/:exam".
+	pattern string
+	handle  func(*visit) error
+	public  bool
+	role    service.Role
+	// access is needed to the exam in the path, which the visit then holds. The default is [service.CanView].
+	access service.Access
+	// upload lets the form hold a file.
+	upload bool
+}
+
+func routes() []route {
+	return slices.Concat(
+		accountRoutes(),
+		startRoutes(),
+		examRoutes(),
+	)
+}
+
+// tab is a link in a row of navigation. It is the current one on its own path and on those below it.
+type tab struct {
+	Text, Path string
+	// Step numbers the tabs that a teacher goes through in order.
+	Step int
+	// roles are those who see one of siteTabs.
+	roles []service.Role
+}
+
+func siteTabs() []tab {
+	return []tab{
+		{Text: "我的考试", Path: "/exams", roles: []service.Role{service.Teacher}},
+	}
+}
+
+// examTabs have paths below their exam's.
+func examTabs() []tab {
+	return []tab{
+		{Text: "概览", Path: ""},
+	}
+}
+
+// site is what all visits share.
+type site struct {
+	service *service.Service
+	views   *views
+	origins *http.CrossOriginProtection
+}
+
+// Pages returns what adds the pages to a server's engine.
+func Pages(svc *service.Service) func(*gin.Engine) error {
+	return func(engine *gin.Engine) error { return mount(engine, svc) }
+}
+
+func mount(engine *gin.Engine, svc *service.Service) error {
+	views, err := loadViews()
+	if err != nil {
+		return err
+	}
+	s := &site{svc, views, http.NewCrossOriginProtection()}
+	engine.GET("/static/:file", views.serveAsset)
+	for _, r := range routes() {
+		method, path, _ := strings.Cut(r.pattern, " ")
+		engine.Handle(method, path, s.handler(r))
+	}
+	// A person who mistypes an address gets a page; a program still gets the API's reply.
+	lost := s.handler(route{public: true, handle: func(*visit) error { return noPage() }})
+	engine.Use(func(c *gin.Context) {
+		if c.FullPath() == "" && strings.Contains(c.GetHeader("Accept"), "text/html") {
+			lost(c)
+			c.Abort()
+		}
+	})
+	return nil
+}
