@@ -49,7 +49,7 @@ func badRequests(t *testing.T, w *world) {
 	gbk := must(simplifiedchinese.GBK.NewEncoder().Bytes(must(json.Marshal(good))))
 	c.do("POST /grade", `{"questions":`).refused(400, "bad_json")
 	c.do("POST /segment", `{"text":`).refused(400, "bad_json")
-	c.do("POST /grade", "").refused(400, "bad_json")
+	c.do("POST /grade", "").refused(400, "empty_body")
 	c.do("POST /grade", gbk).refused(400, "bad_json")
 	c.do("POST /grade", `[]`).refused(422, "invalid_request")
 	c.do("POST /grade", `{}`).refused(422, "missing_field")

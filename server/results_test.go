@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 	"github.com/xuri/excelize/v2"
 
 	"zhubi/internal/store"
@@ -128,7 +128,7 @@ func (w *world) stored(t *testing.T) string {
 			}
 			_ = rows.Scan(row...) // a time may not convert, and holds nothing of a student's
 			for _, cell := range row {
-				unpacked, _ := s2.Decode(nil, unpackable(*cell.(*[]byte)))
+				unpacked, _ := snappy.Decode(nil, unpackable(*cell.(*[]byte)))
 				cells = append(cells, string(*cell.(*[]byte))+string(unpacked))
 			}
 		}
@@ -146,7 +146,7 @@ func (w *world) stored(t *testing.T) string {
 
 // unpackable keeps text from being taken for the length of something huge.
 func unpackable(cell []byte) []byte {
-	if size, err := s2.DecodedLen(cell); err != nil || size > 100*len(cell) {
+	if size, err := snappy.DecodedLen(cell); err != nil || size > 100*len(cell) {
 		return nil
 	}
 	return cell

@@ -177,7 +177,7 @@ func TestServeBackupAndRestore(t *testing.T) {
 	s.call(t, submit("restored"), nil)
 	var scores service.List[service.Score]
 	s.call(t, apiCall{key: key, request: "GET /exams/" + e.ID + "/scores"}, &scores)
-	if got := scores.Items; len(got) != 2 || got[0].StudentID != "before" || *got[0].ScoreRecord.Score != 2 || got[1].StudentID != "restored" {
+	if got := scores.Items; len(got) != 2 || got[0].StudentID != "before" || *got[0].Score != 2 || got[1].StudentID != "restored" {
 		t.Errorf("the restored server has %+v", got)
 	}
 }

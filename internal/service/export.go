@@ -1,14 +1,15 @@
 package service
 
 import (
+	"archive/zip"
 	"bytes"
 	"context"
 	"encoding/csv"
 	"errors"
 	"io"
+	"io/fs"
+	"regexp"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 
 	"zhubi/internal/exam"
 	"zhubi/internal/report"
@@ -114,15 +115,28 @@ func (st *sitting) write(w io.Writer, format ExportFormat, title string) error {
 	return report.WriteReport(w, title, analysis, func(id string) ([]exam.Score, error) { return st.pinned.scoresOf(st.tx, st.exam.ID, id) })
 }
 
-// labelWorkbook puts the label on the tab of the totals, where a registrar looks.
+// labelWorkbook puts the label on the first tab, that of the totals, where a registrar looks. It copies the other parts
+// of the archive as they are, since opening a large workbook takes twenty times its size.
 func labelWorkbook(data []byte) ([]byte, error) {
-	book, err := excelize.OpenReader(bytes.NewReader(data))
+	const index = "xl/workbook.xml"
+	book, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return nil, err
 	}
-	defer book.Close()
+	tabs, err := fs.ReadFile(book, index)
 	var out bytes.Buffer
-	err = firstError(book.SetSheetName(book.GetSheetName(0), book.GetSheetName(0)+draftSuffix), book.Write(&out))
+	labelled := zip.NewWriter(&out)
+	for _, part := range book.File {
+		if err == nil && part.Name != index {
+			err = labelled.Copy(part)
+		}
+	}
+	part, createErr := labelled.Create(index)
+	if err := firstError(err, createErr); err != nil {
+		return nil, err
+	}
+	_, err = part.Write(regexp.MustCompile(`<sheets><sheet name="[^"]*`).ReplaceAll(tabs, []byte("${0}"+draftSuffix)))
+	err = firstError(err, labelled.Close())
 	return out.Bytes(), err
 }
 

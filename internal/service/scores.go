@@ -45,7 +45,7 @@ type Score struct {
 func (s Score) Exam() exam.Score {
 	answer := exam.Answer{Student: exam.Student{ID: s.StudentID, Name: s.Name, Class: s.Class}, QuestionID: s.QuestionID, Text: s.Answer, Absent: s.Status == exam.Absent}
 	if s.Status == exam.Teacher {
-		answer.TeacherScore = s.ScoreRecord.Score
+		answer.TeacherScore = s.Score
 	}
 	return exam.Score{Answer: answer, Result: s.Result, Status: s.Status, Type: s.Type, MaxScore: s.MaxScore}
 }
@@ -84,8 +84,7 @@ func groupOf(score exam.Score) string {
 	case score.Group == "" || slices.Contains(score.Flags, grader.HasPicture):
 		return "one-" + hash(score.Answer.Student.ID)[:16]
 	}
-	// The grader's name for an objective answer's group may be the answer itself.
-	return hash(score.Group)[:16]
+	return score.Group
 }
 
 // scoreOf reads a stored answer, with the teacher's mark laid over the machine's result.

@@ -4,9 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 
 	"zhubi/grader"
 )
@@ -14,11 +15,11 @@ import (
 // pack writes a value as compressed JSON.
 func pack(value any) ([]byte, error) {
 	text, err := json.Marshal(value)
-	return s2.Encode(nil, text), err
+	return snappy.Encode(nil, text), err
 }
 
 func unpack(data []byte, value any) error {
-	text, err := s2.Decode(nil, data)
+	text, err := snappy.Decode(nil, data)
 	if err != nil {
 		return err
 	}
@@ -40,14 +41,23 @@ type Explanation struct {
 	grader.Result
 }
 
-// resultFormat leads each stored explanation. Stored rows depend on resultWords, so a change to it needs a new format.
+// resultFormat leads each stored explanation. Stored rows depend on the order of the phrases below, so any change but
+// an addition at the end needs a new format.
 const resultFormat = 1
 
-var resultWords = sync.OnceValue(func() *s2.Dict {
-	return s2.MakeDict([]byte(`{"grader":"1","type":"subjective","confidence":0.9,"needs_review":false,"points":[{"text":"","marks":1,"earned":0,"reason":"missing"},`+
-		`{"text":"","marks":2,"earned":1,"reason":"matched","span":{"start":0,"end":1,"text":""}},{"text":"","marks":0.5,"earned":0.5,`+
-		`"reason":"partial","span":{"start":1,"end":2,"text":""},"expected":"","found":"","reason":"implied"}],"calibration":{"adjustment":-0.1,`+
-		`"nearest":[{"id":"1","text":"","score":1,"similarity":0.5}]},"group":"","needs_review":true,"flags":["low_confidence"],"points":null}`), nil)
+// abbreviations swap the phrases that explanations repeat for control characters, which JSON never holds unescaped.
+// An explanation is too short for a compressor to learn them. There is room for 32.
+var abbreviations = sync.OnceValues(func() (shorten, expand *strings.Replacer) {
+	var there, back []string
+	for code, phrase := range []string{
+		`{"grader":"`, `","type":"subjective"`, `","type":"single_choice"`, `","type":"`, `,"confidence":`, `,"needs_review":false`, `,"needs_review":true`,
+		`,"flags":["`, `low_confidence"`, `,"points":[{"text":"`, `},{"text":"`, `","marks":`, `,"earned":`,
+		`,"reason":"matched"`, `,"reason":"missing"`, `,"reason":"partial"`, `,"reason":"`, `,"span":{"start":`, `,"end":`, `,"text":""}`,
+		`,"expected":"`, `","found":"`, `,"calibration":{"adjustment":`, `,"nearest":[{"id":"`, `},{"id":"`, `","text":"","score":0,"similarity":`,
+	} {
+		there, back = append(there, phrase, string(rune(code))), append(back, string(rune(code)), phrase)
+	}
+	return strings.NewReplacer(there...), strings.NewReplacer(back...)
 })
 
 // EncodeExplanation stores an explanation compactly: spans lose their text, which the answer has already.
@@ -59,7 +69,8 @@ func EncodeExplanation(e Explanation) ([]byte, error) {
 		}
 	}
 	text, err := json.Marshal(e)
-	return append([]byte{resultFormat}, resultWords().Encode(nil, text)...), err
+	shorten, _ := abbreviations()
+	return append([]byte{resultFormat}, shorten.Replace(string(text))...), err
 }
 
 // Explanation reads the answer's stored result. Its Score and Scored are not set.
@@ -67,10 +78,8 @@ func (a Answer) Explanation() (e Explanation, err error) {
 	if len(a.Result) == 0 || a.Result[0] != resultFormat {
 		return e, errors.New("a stored explanation is in an unknown format")
 	}
-	text, err := resultWords().Decode(nil, a.Result[1:])
-	if err == nil {
-		err = json.Unmarshal(text, &e)
-	}
+	_, expand := abbreviations()
+	err = json.Unmarshal([]byte(expand.Replace(string(a.Result[1:]))), &e)
 	runes := []rune(a.Text)
 	for _, point := range e.Points {
 		if span := point.Span; span != nil && 0 <= span.Start && span.Start <= span.End && span.End <= len(runes) {

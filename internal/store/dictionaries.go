@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 )
 
 // DictionaryKind tells ontologies and word lists from thesauruses.
@@ -47,7 +47,7 @@ func (tx *Tx) SaveDictionary(d Dictionary, content []byte) error {
 	}
 	return tx.exec(`INSERT INTO dictionaries (id, kind, name, version, position, entries, bytes, built_in, predicates, created_by, created_at, content)
 		VALUES `+placeholders(0, 12)+overwriting("id", "position"),
-		d.ID(), d.Kind, d.Name, d.Version, position, d.Entries, d.Bytes, d.BuiltIn, string(predicates), d.CreatedBy, d.CreatedAt, s2.Encode(nil, content))
+		d.ID(), d.Kind, d.Name, d.Version, position, d.Entries, d.Bytes, d.BuiltIn, string(predicates), d.CreatedBy, d.CreatedAt, snappy.Encode(nil, content))
 }
 
 // Dictionary finds a version, or the latest if version is empty.
@@ -67,7 +67,7 @@ func (tx *Tx) DictionaryContent(d Dictionary) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s2.Decode(nil, content)
+	return snappy.Decode(nil, content)
 }
 
 // DeleteDictionary reports false if a paper uses the version.

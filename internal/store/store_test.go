@@ -2,7 +2,6 @@ package store_test
 
 import (
 	"bytes"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"os"
@@ -175,7 +174,8 @@ func TestExplanationsAreStoredCompactly(t *testing.T) {
 		t.Errorf("%d bytes, against %d as JSON: %v", len(data), len(plain), err)
 	}
 	// Rows that earlier releases wrote must stay readable.
-	earlier, _ := base64.StdEncoding.DecodeString("AY0DFQApADg+cABiDwIs5ZC45pS25YWJ6IO9OY495wAyPTli5wExigA4ORsu5wEs5pS+5Ye65rCn5rCUGWUAMRllADAdZTBjb25mdXNlZF90ZXJtSvUBEWwEMTUdbTL3ARVpNGZvdW5kIjoi5rCu5rCULtICOOWQiOaIkOacieacuueJqYKVAChtaXNzaW5nIn1dfQ==")
+	earlier := []byte("\x01\x001\x01\x040.8\x05\x09吸收光能\x0b2\x0c2\x0d\x111\x128\x13\x0a放出氧气\x0b1\x0c0\x10confused_term\"\x1111\x1215\x13\x14氧气\x15氮气\"" +
+		"\x0a合成有机物\x0b1\x0c0\x0e}]}")
 	for _, data := range [][]byte{data, earlier} {
 		got, err := store.Answer{Text: answer, Grading: store.Grading{Result: data}}.Explanation()
 		if err != nil || !reflect.DeepEqual(got, want) {

@@ -145,6 +145,10 @@ func handleRaw[In, Out any](r *routes, rt route, call func(context.Context, serv
 	if !rt.public {
 		op.Security = []map[string][]string{{"key": {}}}
 	}
+	if _, isFile := any(new(Out)).(*download); isFile {
+		file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+		op.Responses = map[string]*huma.Response{"200": {Content: map[string]*huma.MediaType{"application/octet-stream": file}}}
+	}
 	if rt.retriable() {
 		op.Parameters = []*huma.Param{{Name: retryHeader, In: "header", Schema: &huma.Schema{Type: huma.TypeString},
 			Description: "Any unique text. Sending the request again with it gets the first reply, and changes nothing."}}

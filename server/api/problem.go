@@ -117,5 +117,9 @@ func humaProblem(status int, message string, errs ...error) huma.StatusError {
 	if faults != nil {
 		message = strings.Join(faults, "; ")
 	}
-	return httpProblem(status, message)
+	problem := httpProblem(status, message)
+	if status == http.StatusBadRequest && faults == nil {
+		problem.Code = "empty_body"
+	}
+	return problem
 }
