@@ -8,6 +8,7 @@ import (
 
 // claim is one clause of a scoring point, or one list item: the unit that is looked for in an answer.
 type claim struct {
+	text   string
 	source *passage
 	slots  []slot
 	// weight is the sum of the slots' weights, and frame the same sum with the question's words counted in full.
@@ -26,6 +27,8 @@ type claim struct {
 	mixed bool
 	// proportion claims (越…越…, 若…则…) stay true when both of their directions are reversed.
 	proportion bool
+	// causal claims are a step in an argument.
+	causal bool
 	// novel claims have a word that the question does not give.
 	novel bool
 	// contrasted claims have their opposite in the reference too, said of something else.
@@ -40,8 +43,8 @@ type slot struct {
 	// given words may go unsaid: the question has them, or the claim chooses one of the question's options.
 	given  bool
 	denial denial
-	// word is its place in the claim's source.
-	word int
+	// word is its place among the source's words, and start and stop among its runes.
+	word, start, stop int
 	// owner is the slot that a polar word describes, or -1.
 	owner int
 	// repeated words stand in the claim more than once.
@@ -54,7 +57,7 @@ const givenWeight = 0.15
 // newClaim compiles a clause or a list item. answers says that it opens the reference, where a choice is made.
 func (v *vocabulary) newClaim(text string, item, answers bool) *claim {
 	p := v.grader.readString(text)
-	c := &claim{source: p, item: item, reach: len(p.clauses) - 1}
+	c := &claim{text: p.text.String(), source: p, item: item, reach: len(p.clauses) - 1}
 	if item {
 		c.reach = p.items - 1
 	}
@@ -64,7 +67,11 @@ func (v *vocabulary) newClaim(text string, item, answers bool) *claim {
 	for _, found := range words {
 		w, i := found.word, found.index
 		id := v.add(w)
+		if found.compound != "" {
+			v.addAsPartOf(id, found.compound)
+		}
 		k := &v.keys[id]
+		k.expected = true
 		v.addWithNeighbours(id, p, i)
 		if at := slices.IndexFunc(c.slots, func(s slot) bool { return s.key == id }); at >= 0 && !k.polar {
 			// A word that is both affirmed and denied cannot show which way an answer leans.
@@ -73,7 +80,7 @@ func (v *vocabulary) newClaim(text string, item, answers bool) *claim {
 			}
 			continue
 		}
-		s := slot{key: id, weight: k.weight, denial: w.denial, word: i, owner: -1}
+		s := slot{key: id, weight: k.weight, denial: w.denial, word: i, start: w.Start, stop: w.End, owner: -1}
 		if item && len(p.words) <= 3 && k.weight == lightWeight {
 			s.weight = letterWeight // 时间 is all that tells 时间成本 from 人力成本
 		}
@@ -90,11 +97,17 @@ func (v *vocabulary) newClaim(text string, item, answers bool) *claim {
 		c.novel = c.novel || !s.given && w.weighty()
 	}
 	c.proportion = strings.Count(text, "越") > 1 || p.has(0, len(p.words), "随", "随着", "若", "如果", "则", "时", "当")
+	c.causal = p.has(0, 2, "因为", "由于", "所以", "因此", "因而", "从而", "故", "导致", "使", "使得")
 	c.total(v)
 	if !item || len(c.slots) > 2 {
 		c.roles = v.findRoles(c)
 	}
 	return c
+}
+
+// isPolar reports whether the claim says that something is more or less.
+func (c *claim) isPolar(v *vocabulary) bool {
+	return slices.ContainsFunc(c.slots, func(s slot) bool { return isComparative(&v.keys[s.key]) && !s.given })
 }
 
 func (c *claim) total(v *vocabulary) {

@@ -19,6 +19,8 @@ type hit struct {
 	relation   relation
 	denial     denial
 	identity   int
+	// start and stop index the text's runes. They are set where a word itself was found.
+	start, stop int
 }
 
 // firm reports whether the hit is the key in all but wording.
@@ -31,8 +33,8 @@ type evidence struct {
 	// hits is sorted by key, and keyStart says where each key's begin.
 	hits     []hit
 	keyStart []int
-	// known says which words are a key in some form, and given which of those come from the question.
-	known, given []bool
+	// known says which words are a key in some form, given which of those are the question's, and expected which a reference's.
+	known, given, expected []bool
 	// copied says which clauses only repeat the question.
 	copied []bool
 	cells  []cell
@@ -47,8 +49,9 @@ func (v *vocabulary) searchAll(p *passage) *evidence {
 
 // search finds the keys in a passage, outside the clauses that are copied.
 func (v *vocabulary) search(p *passage, copied []bool) *evidence {
-	flags := make([]bool, 2*len(p.words))
-	e := &evidence{passage: p, vocabulary: v, known: flags[:len(p.words)], given: flags[len(p.words):], copied: copied}
+	n := len(p.words)
+	flags := make([]bool, 3*n)
+	e := &evidence{passage: p, vocabulary: v, known: flags[:n], given: flags[n : 2*n], expected: flags[2*n:], copied: copied}
 	e.hits = make([]hit, 0, 3*len(p.words))
 	letters := make([]*letter, len(p.text.Runes))
 	for i := range p.words {
@@ -84,6 +87,7 @@ func (e *evidence) record(h hit) {
 	e.hits = append(e.hits, h)
 	for i := h.first; i < h.end && h.firm(); i++ {
 		e.known[i] = true
+		e.expected[i] = e.expected[i] || e.vocabulary.keys[h.key].expected
 		e.given[i] = e.given[i] || e.vocabulary.keys[h.key].given
 	}
 }
@@ -103,7 +107,7 @@ func (e *evidence) findForms(i, at int, forms []form) {
 			end++
 		}
 		last := &e.words[end-1]
-		h := hit{form.key, i, end, form.similarity, form.relation, w.denial, form.identity}
+		h := hit{form.key, i, end, form.similarity, form.relation, w.denial, form.identity, at, stop}
 		if at > w.Start && isNegatingPrefix(runes[at-1]) {
 			h.denial = h.denial.toggled(denied)
 		}
@@ -115,6 +119,9 @@ func (e *evidence) findForms(i, at int, forms []form) {
 			continue
 		case w.Kind == nlp.Term && (form.relation.opposes() || e.vocabulary.keys[form.key].term && e.isRivalOf(form.key, w)):
 			continue
+		case form.relation == same && end == i+1 && len(form.runes) >= 3 && at >= w.Start+2:
+			// 去甲肾上腺素 is not 肾上腺素, though many a longer word is a kind of the shorter.
+			h.relation, h.similarity = similar, partCredit
 		}
 		e.record(h)
 	}
@@ -133,7 +140,7 @@ func isInflected(word []rune, index int) bool {
 	if index == 1 {
 		return strings.ContainsRune("较很更最越变偏太极不", word[0])
 	}
-	return strings.ContainsRune("于了些得", word[1])
+	return strings.ContainsRune("于了些得中里", word[1])
 }
 
 func (e *evidence) findValues(i int) {
@@ -153,10 +160,16 @@ func (e *evidence) findValues(i int) {
 		return
 	}
 	for _, id := range v.values {
-		h := hit{key: id, first: i, end: i + 1, similarity: 1, denial: w.denial}
+		h := hit{key: id, first: i, end: i + 1, similarity: 1, denial: w.denial, start: w.Start, stop: w.End}
 		relation := quantity.Equal
 		if w.Text != v.keys[id].text {
 			relation = quantity.Compare(v.keys[id].value, value)
+		}
+		// A growth rate may be given without its O().
+		if relation == quantity.Different && v.keys[id].isGrowth() && value.Kind() == quantity.Formula {
+			if rate, ok := quantity.Parse("O(" + w.Text + ")"); ok {
+				relation = quantity.Compare(v.keys[id].value, rate)
+			}
 		}
 		switch relation {
 		case quantity.Equal:
@@ -199,7 +212,7 @@ func (e *evidence) findMisspelt(i int) {
 				shares := slices.ContainsFunc(want, func(r rune) bool { return slices.Contains(runes[at:stop], r) })
 				opposed := slices.ContainsFunc(v.grader.core.Peers(v.keys[id].text), func(peer string) bool { return peer == e.words[i].Text })
 				if e.words[end-1].End == stop && (shares || end == first+1 && e.words[i].weighty()) && !opposed && !slices.Equal(want, runes[at:stop]) {
-					e.record(hit{id, first, end, synonymCredit, misspelt, e.words[first].denial, 0})
+					e.record(hit{id, first, end, synonymCredit, misspelt, e.words[first].denial, 0, at, stop})
 				}
 			}
 		}
@@ -246,10 +259,10 @@ func (e *evidence) findSharedCharacters(letters []*letter) {
 			t := tallies[id]
 			share := float64(bits.OnesCount32(t.mask)) / float64(len(keys[id].runes))
 			credit := sharedCharacterCredit * math.Pow(share, sharedPower)
-			if share == 1 && len(keys[id].runes) >= 4 {
+			if share == 1 && len(keys[id].runes) >= 4 && e.words[t.end-1].End-e.words[t.first].Start <= len(keys[id].runes)+1 {
 				credit = synonymCredit // a compound with something put into it: 生产的效率
 			}
-			e.hits = append(e.hits, hit{id, t.first, t.end, credit, similar, e.words[t.first].denial, 0})
+			e.hits = append(e.hits, hit{id, t.first, t.end, credit, similar, e.words[t.first].denial, 0, 0, 0})
 			tallies[id] = tally{}
 		}
 		touched = touched[:0]

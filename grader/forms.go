@@ -16,7 +16,7 @@ const (
 )
 
 // scales are the adjectives of much and of little, which students use for one another: 开销低 for 开销小.
-var scales = [2][]string{{"大", "高", "多", "强"}, {"小", "低", "少", "弱"}}
+var scales = [2][]string{{"大", "高", "多", "强", "快"}, {"小", "低", "少", "弱", "慢"}}
 
 // addForms lists what can stand in a key's place. The first relation that a word is given holds.
 func (v *vocabulary) addForms(id int) {

@@ -91,8 +91,7 @@ func (e *evidence) isStuffed(w *way) bool {
 func (w *way) saysInOrder(first, second string) bool {
 	for _, p := range w.points {
 		for _, c := range p.wordings[0] {
-			text := c.source.text.String()
-			if _, after, found := strings.Cut(text, first); found {
+			if _, after, found := strings.Cut(c.text, first); found {
 				if at := strings.Index(after, second); at >= 0 && at <= len("四个汉字") {
 					return true
 				}
@@ -107,7 +106,7 @@ func (w *way) listsKeywords() bool {
 	items, clauses := 0, 0
 	for _, p := range w.points {
 		for _, c := range p.wordings[0] {
-			items, clauses = items+strings.Count(c.source.text.String(), "、"), clauses+1
+			items, clauses = items+strings.Count(c.text, "、"), clauses+1
 		}
 	}
 	return items >= clauses

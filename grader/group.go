@@ -1,6 +1,7 @@
 package grader
 
 import (
+	"fmt"
 	"hash/fnv"
 	"io"
 
@@ -11,6 +12,12 @@ import (
 // opening formulas. Every word that could carry a verdict, negation, number, term or role is part of it, in order.
 func (p *passage) fingerprint() uint64 {
 	hash := fnv.New64a()
+	// Numbering that does more than count says which sub-question is answered.
+	for i, marker := range p.markers {
+		if marker.Number != i+1 {
+			_, _ = fmt.Fprint(hash, i, marker.Number, " ")
+		}
+	}
 	for i := range p.words {
 		w := &p.words[i]
 		switch w.Text {

@@ -40,7 +40,7 @@ func (v *view) hedge(right *hit) *hit {
 				continue
 			}
 			first, end, grown = min(first, h.first), max(end, h.end), true
-			if v.known[h.first] && !v.given[h.first] {
+			if v.expected[h.first] && !slices.Contains(v.vocabulary.options, v.words[h.first].Text) {
 				alsoRight++
 				continue
 			}
@@ -98,4 +98,32 @@ func (v *view) saysBoth(a, b int) bool {
 		return texts
 	}
 	return a != b && !v.claim.item && !v.claim.contrasted && slices.Equal(others(a), others(b))
+}
+
+// offersSeveral returns another candidate, where one name was asked for and the answer gives a choice or a row of names
+// that end as the right one does.
+func (e *evidence) offersSeveral(right finding) (other *hit) {
+	ending, count := e.text.Runes[e.words[right.end-1].End-1], 0
+	for i := range e.words {
+		w := &e.words[i]
+		last := i+1 == len(e.words) || e.words[i+1].item != w.item
+		if !last || w.item == right.unit || w.denial != affirmed || e.text.Runes[w.End-1] != ending || e.copied[w.clause] {
+			continue
+		}
+		first := i
+		for first > 0 && e.words[first-1].item == w.item && e.words[first-1].content() {
+			first--
+		}
+		opens := first == 0 || e.words[first-1].item != w.item || e.has(first-1, first, "、", "或", "或者", "和", "还是")
+		if opens && slices.Contains(e.known[first:i+1], false) {
+			other, count = &hit{first: first, end: i + 1}, count+1
+			if e.has(min(first, right.first), max(i, right.end), "或", "或者", "还是") {
+				count++
+			}
+		}
+	}
+	if count < 2 {
+		return nil
+	}
+	return other
 }

@@ -16,6 +16,12 @@ type finding struct {
 	unit       int
 	// misspelt is set when a required term was matched only by its sound.
 	misspelt bool
+	// replaced is set when an unknown word, found, stands in the place of the expected one.
+	replaced bool
+	// sole is set when the point has no other claim.
+	sole bool
+	// local is the share of the claim that stands in one clause.
+	local float64
 	// verbatim is set when one of a point's claims is there word for word.
 	verbatim bool
 }
@@ -78,7 +84,7 @@ func (v *view) look() (anchors []int) {
 		hits := v.hitsOf(slot.key)
 		for i := range hits {
 			h := &hits[i]
-			if v.claim.item && !v.claim.novel && v.inQuotation(h) || v.scope.taken(h.first, v.claim) {
+			if v.claim.item && !v.claim.novel && v.inQuotation(h) || v.scope.taken(h.first, v.claim) || v.scope.excludes(v.words[h.first].clause) {
 				continue
 			}
 			row := v.row(v.unitOf(h.first))
@@ -114,14 +120,21 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 		fit := s.fit(c, e.words[anchor].clause)
 		f, local := v.assess(unit)
 		addressed := local
-		switch {
+		switch standard := c.topic != 0 && s.about[e.words[anchor].clause].standard == c.topic; {
+		// What is said of 甲 in 甲比乙厚 holds of 乙 in reverse.
+		case standard && f.fault == Reversed:
+			f.fault, f.coverage = "", restatedCredit*local
+		case standard && f.fault == "" && c.isPolar(e.vocabulary):
+			f.coverage, local = 0, 0
+		case fit == elsewhere && c.topicNamed && f.fault == Confused && local > 0.9 && f.expected == s.topics.name(c.topic):
+			f.fault, local = Swapped, 0.9*local
 		case fit != fits && f.fault != "":
-			if f.fault == Negated || f.fault == Reversed {
+			if f.fault == Negated || f.fault == Reversed && c.isPolar(e.vocabulary) {
 				f.coverage = mirrorCredit * local
 			}
 			f.fault, local = "", 0
-		case fit == elsewhere && c.topicNamed && min(local, f.coverage) >= 0.75 && c.novel && !e.vocabulary.grader.without.Vetoes:
-			f.fault, f.coverage, local = Swapped, 0, local/2
+		case fit == elsewhere && c.topicNamed && local >= 0.6 && f.coverage >= 0.75 && c.novel && !e.vocabulary.grader.without.Vetoes:
+			f.fault, f.coverage, local = Swapped, 0, 0.9*local
 			f.expected, f.found = s.topics.name(c.topic), s.topics.name(s.about[e.words[anchor].clause].topics)
 		case fit != fits:
 			f.coverage, local = f.coverage*strayCredit*local, 0
@@ -143,9 +156,11 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 			supportLocal = max(supportLocal, local)
 		}
 	}
+	// A claim that runs over two clauses is contradicted by either.
+	spanned := !c.item && c.reach > 0 && supportLocal < 0.8 && max(support.unit-contradiction.unit, contradiction.unit-support.unit) <= c.reach
 	switch {
 	case contradiction.fault == "":
-	case contradiction.fault == Hedged, contradictionLocal > supportLocal+plainerBy:
+	case contradiction.fault == Hedged, spanned, contradictionLocal > supportLocal+plainerBy:
 		return contradiction
 	case contradiction.fault != Confused && supportLocal >= 0.8 && contradictionLocal >= 0.8 && v.saysBoth(support.unit, contradiction.unit):
 		contradiction.fault = Hedged
@@ -178,6 +193,16 @@ func (v *view) assess(unit int) (f finding, local float64) {
 	f = finding{unit: unit, first: len(v.words)}
 	stance := v.stance(unit)
 	var novel, novelWeight, lacking float64
+	// Words from elsewhere complete a claim only as far as the unit itself makes it.
+	coherence := 0.5
+	for s, cell := range row {
+		if cell.pro != nil && !c.item {
+			coherence += keys[c.slots[s].key].weight * cell.pro.similarity / c.frame
+		}
+	}
+	if coherence = min(coherence, 1); c.item || c.reach > 0 {
+		coherence = 1
+	}
 	for s, slot := range c.slots {
 		here, h, k := 0.0, row[s].pro, &keys[slot.key]
 		if con := row[s].con; con != nil && stance.restates(s) {
@@ -190,8 +215,10 @@ func (v *view) assess(unit int) (f finding, local float64) {
 			f.misspelt = f.misspelt || h.relation == misspelt && (k.term || c.item && !k.given)
 		}
 		credit := here
-		if here < 1 && (row[s].con == nil || here > 0 || v.fillsOtherSlot(row, row[s].con)) {
-			credit = max(here, v.borrowed(unit, s))
+		if stance.replaced == s+1 {
+			f.replaced, f.found = true, stance.found
+		} else if here < 1 && (row[s].con == nil || here > 0 || v.fillsOtherSlot(row, row[s].con)) {
+			credit = max(here, v.borrowed(unit, s)*coherence)
 		}
 		// 大 says nothing without the thing that is 大.
 		if slot.owner >= 0 && !c.slots[slot.owner].given {
@@ -224,7 +251,10 @@ func (v *view) assess(unit int) (f finding, local float64) {
 		f.coverage, f.fault, f.expected, f.found = 0, stance.fault, stance.expected, stance.found
 		return f, stance.addressed
 	}
-	f.coverage *= stance.doubt
+	if f.replaced {
+		f.expected = stance.expected
+	}
+	f.coverage, f.local = f.coverage*stance.doubt, local
 	return f, local * stance.doubt
 }
 

@@ -2,59 +2,100 @@ package grader
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"zhubi/nlp"
 	"zhubi/nlp/lexicon"
+	"zhubi/nlp/quantity"
 )
 
 // keyWord is a word to look for, and the index of the passage's word that it came from.
 type keyWord struct {
 	word
 	index int
+	// compound is the word that it is half of, if any.
+	compound string
 }
 
-// keyWords returns the words of a reference that answers are searched for. Where the segmenter's cut makes a poor key,
-// it is changed: two single characters are usually one word that it does not know, a compound is better found by its
-// parts, 大于 and 较大 are 大, and 不可靠 is a denial of 可靠.
+// keyWords returns the words of a reference that answers are searched for.
 func (v *vocabulary) keyWords(p *passage) []keyWord {
-	g := v.grader
-	polar := func(text string) bool { return len(text) == len("大") && len(g.lexicon.Antonyms(text)) > 0 }
-	loose := func(w word) bool {
-		return w.Kind == nlp.Word && w.End-w.Start == 1 && w.content() && !polar(w.Text) && !v.isGiven(w)
-	}
 	var words []keyWord
 	for i := 0; i < len(p.words); i++ {
-		w, index := p.words[i], i
+		w := p.words[i]
 		if !w.content() {
 			continue
 		}
-		runes := []rune(w.Text)
-		parts := []string{w.Text}
-		switch {
-		case w.Kind != nlp.Word:
-		case isInflected(runes, 0) && polar(string(runes[0])):
-			parts[0] = string(runes[0])
-		case isInflected(runes, 1) && runes[0] != '不' && runes[0] != '变' && polar(string(runes[1])):
-			parts[0] = string(runes[1])
-		case len(runes) > 2 && isNegatingPrefix(runes[0]) && w.class&lexicon.Lookalike == 0 && g.isWord(string(runes[1:])):
-			parts[0], w.denial = string(runes[1:]), w.denial.toggled(denied)
-		case loose(w) && i+1 < len(p.words) && loose(p.words[i+1]) && p.words[i+1].Start == w.End && w.class&p.words[i+1].class&lexicon.Light == 0:
-			parts[0], i = w.Text+p.words[i+1].Text, i+1
-		case len(g.core.Synonyms(w.Text))+len(g.core.Peers(w.Text))+len(g.lexicon.Antonyms(w.Text)) == 0:
-			parts = g.parts(runes)
+		if next := i + 1; next < len(p.words) && v.isFragment(w) && v.isFragment(p.words[next]) && p.words[next].Start == w.End && w.class&p.words[next].class&lexicon.Light == 0 {
+			// Two single characters are usually one word that the segmenter does not know.
+			w.Text, w.End, w.class = w.Text+p.words[next].Text, w.End+1, 0
+			words, i = append(words, keyWord{word: w, index: i}), next
+			continue
 		}
+		parts, denies := v.grader.stems(w)
 		for _, part := range parts {
+			found := keyWord{word: w, index: i}
 			if part != w.Text {
-				w.Text, w.End, w.class = part, w.Start+len([]rune(part)), g.lexicon.Class(part)&^lexicon.Stop
+				before, _, _ := strings.Cut(w.Text, part)
+				found.Text, found.Start, found.class = part, w.Start+utf8.RuneCountInString(before), v.grader.lexicon.Class(part)&^lexicon.Stop
+				found.End = found.Start + utf8.RuneCountInString(part)
 			}
-			words = append(words, keyWord{w, index})
+			if denies {
+				found.denial = w.denial.toggled(denied)
+			}
+			if len(parts) > 1 && w.Kind == nlp.Word {
+				found.compound = w.Text
+			}
+			words = append(words, found)
 		}
 	}
 	// A reference made only of function words, such as 把 or 不能, is still an answer.
 	for i := 0; i < len(p.words) && (len(words) == 0 || !words[0].content()); i++ {
-		words = append(words, keyWord{p.words[i], i})
+		words = append(words, keyWord{word: p.words[i], index: i})
 	}
 	return words
+}
+
+func (v *vocabulary) isFragment(w word) bool {
+	return w.Kind == nlp.Word && w.End-w.Start == 1 && w.content() && len(v.grader.lexicon.Antonyms(w.Text)) == 0 && !v.isGiven(w)
+}
+
+// stems returns the keys that a word makes, and whether it denies them. A compound is better found by its parts, 大于
+// and 较大 are 大, 水中 is 水, 不可靠 denies 可靠, and I=U/R=2A is both a formula and a result.
+func (g *Grader) stems(w word) (stems []string, denies bool) {
+	runes := []rune(w.Text)
+	polar := func(r rune) bool { return len(g.lexicon.Antonyms(string(r))) > 0 }
+	switch members := strings.Split(w.Text, "="); {
+	case w.Kind == nlp.Quantity && len(members) > 2:
+		last := strings.TrimSpace(members[len(members)-1])
+		if value, ok := quantity.Parse(last); ok && value.Kind() == quantity.Number {
+			return []string{strings.TrimSpace(members[0] + "=" + members[1]), last}, false
+		}
+	case w.Kind != nlp.Word:
+	case isInflected(runes, 0) && (polar(runes[0]) && runes[1] != '中' || runes[1] == '中' && strings.HasPrefix(g.segmenter.Lookup(string(runes[0])).Tag, "n")):
+		return []string{string(runes[0])}, false
+	case isInflected(runes, 1) && runes[0] != '不' && runes[0] != '变' && polar(runes[1]):
+		return []string{string(runes[1])}, false
+	case len(runes) > 2 && isNegatingPrefix(runes[0]) && w.class&lexicon.Lookalike == 0 && g.isWord(string(runes[1:])):
+		return []string{string(runes[1:])}, true
+	default:
+		return g.parts(runes), false
+	}
+	return []string{w.Text}, false
+}
+
+// addAsPartOf lets a compound's synonyms stand for each of its parts, and its opposites and peers against the parts that they lack.
+func (v *vocabulary) addAsPartOf(id int, compound string) {
+	g, k := v.grader, &v.keys[id]
+	for kind, words := range [...][]string{synonym: g.core.Synonyms(compound), opposite: g.lexicon.Antonyms(compound), rival: g.core.Peers(compound)} {
+		for _, text := range words {
+			if runes := []rune(text); !strings.Contains(text, k.text) {
+				v.letter(runes[0]).starts = append(v.letter(runes[0]).starts, form{runes, id, relation(kind), synonymCredit, k.rivals})
+				if relation(kind) == rival {
+					k.rivals++
+				}
+			}
+		}
+	}
 }
 
 func (g *Grader) isWord(text string) bool { return g.segmenter.Lookup(text).Frequency > 0 }

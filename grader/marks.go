@@ -51,9 +51,21 @@ func (m *Marker) WithMarks(given []Mark) *Marker {
 		marked = append(marked, calibrate.Marked{Example: examples[group], Score: total / float64(len(groups[group])), Count: len(groups[group])})
 	}
 	if marked != nil {
+		marked = append(marked, m.anchors(groups)...)
 		learnt.marks.model = calibrate.Fit(marked, m.trust())
 	}
 	return &learnt
+}
+
+// anchors returns the references as answers with full marks, so that low marks on poor answers do not pull down good ones.
+func (m *Marker) anchors(marked map[string][]Mark) []calibrate.Marked {
+	var anchors []calibrate.Marked
+	for _, reference := range m.question.References {
+		if r := m.read(reference); r.learnable() && r.share > 0.99 && marked[r.Group] == nil {
+			anchors = append(anchors, calibrate.Marked{Example: m.example(r), Score: 1, Count: 1, Assumed: true})
+		}
+	}
+	return anchors
 }
 
 // guided reports whether the question has a reference.
@@ -105,7 +117,9 @@ func (m *Marker) adjust(r *reading) {
 			nearest = append(nearest, Neighbour{group[len(group)/2], hundredths(n.Similarity)})
 		}
 		if len(m.marks.fitted) >= enoughMarks {
-			r.Flags = slices.DeleteFunc(r.Flags, func(f Flag) bool { return f == DoubtfulScheme || f == OpenEnded || f == UnlistedPoint })
+			r.Flags = slices.DeleteFunc(r.Flags, func(f Flag) bool {
+				return f == DoubtfulScheme || f == OpenEnded || f == UnlistedPoint || f == ReplacedWord
+			})
 		} else if !m.guided() {
 			r.risk = max(r.risk, 0.5)
 		}

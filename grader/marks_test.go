@@ -173,3 +173,11 @@ func BenchmarkGrade(b *testing.B) {
 		})
 	}
 }
+
+func TestLowMarksOnPoorAnswersSpareTheReference(t *testing.T) {
+	const reference = "有利于扩大出口，不利于增加进口。"
+	marker := compile(t, "本币贬值有何影响？", reference).WithMarks([]Mark{{Text: "有利于扩大出口", Score: 1.5}, {Text: "不利于增加进口", Score: 1.5}})
+	if got := marker.Grade("它" + reference); got.Score < 5.5 {
+		t.Errorf("got %v, %+v", got.Score, got.Calibration)
+	}
+}

@@ -1,6 +1,8 @@
 package grader
 
 import (
+	"slices"
+
 	"zhubi/nlp/lexicon"
 )
 
@@ -37,6 +39,13 @@ func (p *passage) markDenials(c *clause) {
 			c.negators++
 		case w.class&lexicon.Preventer != 0 && i+1 < c.end && p.words[i+1].Text != "的":
 			state, scopeStart, filled = state.toggled(prevented), i, true
+		case w.Text == "无关" || w.Text == "没关系":
+			// 与浓度无关 denies what comes after 与.
+			from := slices.IndexFunc(p.words[c.first:i], func(w word) bool { return w.Text == "与" || w.Text == "和" || w.Text == "跟" })
+			for j := c.first + from; from >= 0 && j < i; j++ {
+				p.words[j].denial = p.words[j].denial.toggled(denied)
+			}
+			w.class |= lexicon.Light
 		case w.content() && w.Text != "行" && w.Text != "成立":
 			filled = true
 		}
@@ -51,7 +60,7 @@ func (p *passage) markDenials(c *clause) {
 
 func (p *passage) endsScope(i, scopeStart int) bool {
 	switch p.words[i].Text {
-	case "时", "则", "就", "却", "只", "且", "并", "并且", "而且", "才", "、", "也", "还", "只要", "只需", "只能", "只是", "仅", "从而", "便", "(", ")", ",", "会", "即可", "等":
+	case "而", "时", "则", "就", "却", "只", "且", "并", "并且", "而且", "才", "、", "也", "还", "只要", "只需", "只能", "只是", "仅", "从而", "便", "(", ")", ",", "会", "即可", "等":
 		return i > scopeStart+1
 	case "的":
 		// 不导电的物质 denies one word, while 不需要额外的空间 denies the phrase.
@@ -79,6 +88,10 @@ func (v *view) isFocus(h *hit) bool {
 			between++
 		}
 	}
+	// 防止水土流失 prevents the loss, not the soil.
+	if h.denial == prevented && h.end < len(v.words) && v.words[h.end].denial == prevented && v.words[h.end].weighty() && !v.known[h.end] {
+		return false
+	}
 	return between < 2
 }
 
@@ -89,7 +102,11 @@ func (v *view) negationDiffers(unit int, s *survey) bool {
 		return false
 	}
 	if !c.negative {
-		return s.denial == denied || s.denial == prevented && !lessens(c.source, 0, len(c.source.words))
+		if !c.item && v.clauses[unit].negators > 1 {
+			return false // 没有介质就不能传播
+		}
+		first, end := v.bounds(unit)
+		return s.denial == denied || s.denial == prevented && (!lessens(c.source, 0, len(c.source.words)) || lessens(v.passage, first, end))
 	}
 	if s.denial != affirmed || s.deniedFilled < 0.6*s.deniedTotal {
 		return false
@@ -105,6 +122,10 @@ func (v *view) negationDiffers(unit int, s *survey) bool {
 		if h := v.row(unit)[i].pro; h != nil && h.denial == affirmed && h.similarity >= nearCredit && c.source.words[slot.word].class&lexicon.Preventer != 0 {
 			return false
 		}
+	}
+	// Another verb may prevent as well as the reference's does.
+	if _, _, strangers := v.wordsOf(unit); strangers > 0 && slices.ContainsFunc(c.slots, func(s slot) bool { return s.denial == prevented }) {
+		return v.has(first, end, "使", "让", "导致", "造成", "引起", "促进", "加速")
 	}
 	return !lessens(v.passage, first, end)
 }

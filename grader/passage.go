@@ -17,6 +17,8 @@ type passage struct {
 	// items counts the stretches between clause ends, 、 and conjunctions, in which list items are looked for.
 	items   int
 	markers []scheme.Marker
+	// isAnswer tells a student's text from a part of the question or a reference.
+	isAnswer bool
 }
 
 type word struct {
@@ -69,7 +71,9 @@ func (g *Grader) read(text nlp.Text) *passage {
 			p.items++
 		}
 		w := word{Token: token, clause: len(p.clauses) - 1, item: p.items - 1}
-		if token.Kind == nlp.Word {
+		if r := text.Runes[token.Start]; r >= '①' && r <= '⑳' {
+			w.Kind = nlp.Latin // not numbering, so it names something
+		} else if token.Kind == nlp.Word {
 			w.class = g.lexicon.Class(token.Text)
 		}
 		p.words, pending = append(p.words, w), noBreak
@@ -110,7 +114,7 @@ func (p *passage) breakAt(tokens []nlp.Token, i int) (strength breakStrength, ke
 		return clauseBreak, false
 	case ":", "—":
 		return clauseBreak, false
-	case "而", "但", "但是", "而是", "然而", "所以", "因此", "因为":
+	case "但", "但是", "而是", "然而", "所以", "因此", "因为":
 		return clauseBreak, true
 	case "、", "/", "和", "与", "及", "以及", "或", "或者", "→", "+":
 		return itemBreak, true

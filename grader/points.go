@@ -34,7 +34,8 @@ func (e *evidence) judgePoint(p *point, s *scope, except int) pointOutcome {
 		default:
 			o.finding, o.credit = e.judgeStatement(claims, s)
 		}
-		if i == 0 || o.credit > best.credit && (best.fault == "" || o.credit >= 0.8) {
+		// A contradiction of one wording stands unless another is plainly met.
+		if i == 0 || o.credit > best.credit && (best.fault == "" || o.credit >= 0.95) || o.fault != "" && best.fault == "" && best.credit < 0.95 && !claims[0].item {
 			best = o
 		}
 	}
@@ -53,20 +54,20 @@ func statementCredit(coverage float64, style scheme.Style) float64 {
 	return math.Pow(ramp(coverage, 0.15, 0.75), 0.85)
 }
 
-// judgeStatement judges a point's claims together. A contradicted claim costs more than its share, since it undoes the rest.
+// judgeStatement judges a point's claims together. A contradicted claim costs its share, and more in a chain of reasoning.
 func (e *evidence) judgeStatement(claims []*claim, s *scope) (finding, float64) {
 	var merged, fault finding
 	var total, covered, contradicted, mostLacking, mostCovered float64
 	for _, c := range claims {
 		f, weight := e.judge(c, s, -1), math.Sqrt(c.weight)
-		total, covered = total+weight, covered+weight*f.coverage
+		total, covered, merged.local = total+weight, covered+weight*f.coverage, merged.local+weight*f.local
 		merged.misspelt, merged.verbatim = merged.misspelt || f.misspelt, merged.verbatim || f.coverage > 0.99
 		if f.fault != "" {
 			contradicted, fault = contradicted+weight, f
 			continue
 		}
-		if lacking := weight * (1 - f.coverage); lacking > mostLacking && f.expected != "" {
-			mostLacking, merged.expected = lacking, f.expected
+		if lacking := weight * (1 - f.coverage); f.replaced && !merged.replaced || lacking > mostLacking && f.expected != "" && !merged.replaced {
+			mostLacking, merged.expected, merged.found, merged.replaced = lacking, f.expected, f.found, f.replaced
 		}
 		near := merged.first < merged.end && f.coverage >= 0.5 && f.first <= merged.end+longestGap && merged.first <= f.end+longestGap
 		if near {
@@ -76,17 +77,28 @@ func (e *evidence) judgeStatement(claims []*claim, s *scope) (finding, float64) 
 		}
 		mostCovered = max(mostCovered, weight*f.coverage)
 	}
-	merged.coverage = covered / total
-	if contradicted > 0 {
-		fault.coverage, fault.contradicted = merged.coverage, contradicted/total
-		return fault, statementCredit(merged.coverage, s.style) * standing(fault.contradicted)
+	merged.coverage, merged.local = covered/total, merged.local/total
+	if contradicted == 0 {
+		merged.sole = len(claims) == 1
+		if merged.inDoubt() {
+			return merged, merged.coverage * merged.coverage
+		}
+		return merged, statementCredit(merged.coverage, s.style)
 	}
-	return merged, statementCredit(merged.coverage, s.style)
+	fault.coverage, fault.contradicted = merged.coverage, contradicted/total
+	standing := 1 - fault.contradicted
+	credit := standing * statementCredit(merged.coverage/max(standing, 1e-9), scheme.Statements)
+	if slices.ContainsFunc(claims, func(c *claim) bool { return c.causal }) {
+		credit *= max(0, 1-fault.contradicted/undoneBy)
+	}
+	return fault, credit
 }
 
-// standing is the share of an explanation's credit that survives when a share of it is contradicted.
-// Two fifths undo it all.
-func standing(contradicted float64) float64 { return max(0, 1-contradicted/0.4) }
+// undoneBy is the share of an argument whose contradiction undoes all of it.
+const undoneBy = 0.4
+
+// inDoubt reports whether a point's one claim was recited with a word replaced, so that it gets no benefit of the doubt.
+func (f *finding) inDoubt() bool { return f.replaced && f.sole }
 
 // longestGap is the most words between two claims' matches that are still highlighted as one stretch.
 const longestGap = 8
@@ -114,30 +126,19 @@ func (e *evidence) separateItems(outcomes []pointOutcome, s *scope) {
 
 func (p *point) size() int { return len(p.wordings[0][0].slots) }
 
-// enforceOrder keeps the most marks that stand in the reference's order, and takes away the rest.
+// enforceOrder takes away every point if any two stand in the wrong order.
 func enforceOrder(outcomes []pointOutcome) {
-	best, previous, last := make([]float64, len(outcomes)), make([]int, len(outcomes)), 0
+	reached, broken := -1, false
 	for i := range outcomes {
-		previous[i] = -1
-		for j := range i {
-			if outcomes[j].credit > 0 && outcomes[j].first <= outcomes[i].first && best[j] > best[i] {
-				best[i], previous[i] = best[j], j
-			}
-		}
-		if best[i] += outcomes[i].earned(); outcomes[i].credit > 0 && best[i] > best[last] {
-			last = i
+		if o := &outcomes[i]; o.credit > 0 && o.first < reached {
+			o.credit, o.reason, broken = 0, WrongOrder, true
+		} else if o.credit > 0 {
+			reached = max(reached, o.first)
 		}
 	}
-	inOrder := make([]bool, len(outcomes))
-	for i := last; i >= 0; i = previous[i] {
-		inOrder[i] = true
-	}
-	if !slices.ContainsFunc(outcomes, func(o pointOutcome) bool { return o.credit > 0 }) {
-		return
-	}
 	for i := range outcomes {
-		if o := &outcomes[i]; o.credit > 0 && !inOrder[i] {
-			o.credit, o.reason = 0, WrongOrder
+		if broken {
+			outcomes[i].forfeit()
 		}
 	}
 }

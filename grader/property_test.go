@@ -94,7 +94,7 @@ func TestGroups(t *testing.T) {
 		}
 	}
 	unlike := []string{"电压降低", "电压不降低", "电压升高", "电流降低", "对，电压降低", "错，电压降低", "209kV", "20 9kV", "209MV", "209mV", "2.09kV", "-209kV",
-		"不，可以降低", "不可以降低", "甲把乙降低", "甲被乙降低", "乙把甲降低", "(a+b)*c", "a+b*c", "1、2", "12", "√", "×"}
+		"不，可以降低", "不可以降低", "甲把乙降低", "甲被乙降低", "乙把甲降低", "(a+b)*c", "a+b*c", "1、2", "12", "√", "×", "（1）甲（2）乙", "（2）甲（1）乙"}
 	for i, a := range unlike {
 		if at := slices.IndexFunc(unlike[:i], func(b string) bool { return group(a) == group(b) }); at >= 0 {
 			t.Errorf("%s and %s are in one group", a, unlike[at])

@@ -115,6 +115,8 @@ const (
 	Hedging        Flag = "hedging"
 	// MisspeltTerm marks a required term written with a character of the same sound.
 	MisspeltTerm Flag = "misspelt_term"
+	// ReplacedWord marks an answer that follows the reference but for a word that no dictionary relates to the expected one.
+	ReplacedWord Flag = "replaced_word"
 	// UnlistedPoint marks an answer that says something outside an open list.
 	UnlistedPoint Flag = "unlisted_point"
 	// DoubtfulScheme marks a question whose reference is incomplete or whose marks do not add up.

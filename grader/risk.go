@@ -27,9 +27,16 @@ func (o outcome) risk(e *evidence, full float64) float64 {
 	risk := 1 / (1 + math.Exp(3.4-lost*(2.6*unknown/(unknown+2)+3.2*explanation)))
 	// An answer that is right in places and contradicts the reference in others may only be putting it differently.
 	disputed := slices.ContainsFunc(o.points, func(p pointOutcome) bool {
-		return p.fault != "" && (p.point.Kind == scheme.Content && !p.point.wordings[0][0].item || strings.Contains(p.expected, "="))
+		return p.fault != "" && (p.point.Kind == scheme.Content && !p.point.isItem() || strings.Contains(p.expected, "="))
 	})
-	if o.earned > 0 && (buried || disputed) {
+	// Marks for words that are scattered rest on little, and so does a refusal of something like a list item.
+	scattered := slices.ContainsFunc(o.points, func(p pointOutcome) bool { return p.sole && p.credit > 0.7 && p.local < 0.45 })
+	nearMiss := unknown > 0 && slices.ContainsFunc(o.points, func(p pointOutcome) bool { return p.point.isItem() && p.credit < 0.5 && p.coverage >= 0.25 })
+	// Where one name is wanted, a rival beside it may be the real answer.
+	contested := len(o.points) == 1 && o.points[0].point.isItem() && slices.ContainsFunc(e.hits, func(h hit) bool {
+		return h.relation == rival && h.denial == affirmed && !e.expected[h.first] && e.vocabulary.keys[h.key].expected
+	})
+	if o.earned > 0 && (buried || disputed || scattered || contested) || nearMiss && lost > 0.01 {
 		return max(risk, 1.5*reviewRisk)
 	}
 	return risk

@@ -20,7 +20,8 @@ type rubric struct {
 
 type part struct {
 	scheme.Part
-	ways []*way
+	ways        []*way
+	promptWords []string
 	// verdicts is nil unless the part asks for one.
 	verdicts *verdictReader
 }
@@ -42,6 +43,8 @@ type point struct {
 	yes bool
 }
 
+func (p *point) isItem() bool { return p.wordings != nil && p.wordings[0][0].item }
+
 func (p *point) topic() topicSet { return p.wordings[0][0].topic }
 
 func (g *Grader) newRubric(q Question) *rubric {
@@ -56,6 +59,9 @@ func (g *Grader) newRubric(q Question) *rubric {
 		var parts []*part
 		for _, read := range s.Parts {
 			p := &part{Part: read}
+			for _, w := range g.readString(p.Asks.Prompt).words {
+				p.promptWords = append(p.promptWords, w.Text)
+			}
 			if p.Asks.Verdict {
 				p.verdicts = v.newVerdictReader(p.Asks)
 			}
@@ -108,6 +114,14 @@ func (v *vocabulary) schemeReader() scheme.Reader {
 			}
 			return weight
 		},
+		IsName: func(text string) bool {
+			words := g.readString(text).words
+			if len(words) == 0 || len(words) > 4 || slices.ContainsFunc(words, func(w word) bool { return !w.content() }) {
+				return false
+			}
+			// One that opens with a verb, or ends in a direction, is a statement.
+			return (g.isNominal(words[0]) || words[0].End == 1) && len(g.lexicon.Antonyms(words[len(words)-1].Text)) == 0
+		},
 		HasValue: func(text string) bool {
 			return slices.ContainsFunc(g.readString(text).words, func(w word) bool {
 				_, isValue := valueOf(w)
@@ -159,7 +173,7 @@ func (v *vocabulary) newClaims(wording string, item bool, kind scheme.Kind, open
 	var claims []*claim
 	pending := ""
 	for _, clause := range scheme.Clauses(wording) {
-		if c := v.newClaim(pending+clause, false, opening && claims == nil); c.novel || c.negative {
+		if c := v.newClaim(pending+clause, false, opening && claims == nil); c.novel || c.negative || len(c.slots) > 2 && c.source.has(0, len(c.source.words), "一定", "都", "必然") {
 			claims, pending = append(claims, c), ""
 		} else {
 			pending += clause + ","

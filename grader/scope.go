@@ -14,6 +14,8 @@ type scope struct {
 	// part is the sub-question's number, and sections each clause's; 0 where unknown.
 	part     int
 	sections []int
+	// certain is set when the sections leave no doubt.
+	certain bool
 	// open and openEnded say that answers outside the reference can be right.
 	open, openEnded bool
 	// explained holds, for each clause, the largest share of any claim that it rightly states.
@@ -49,6 +51,8 @@ type about struct {
 	topics topicSet
 	// named is set when the clause's own sentence says so.
 	named bool
+	// standard is the topic that the clause compares another with.
+	standard topicSet
 }
 
 type fit int
@@ -61,8 +65,15 @@ const (
 	elsewhere
 )
 
+func (s *scope) inOtherPart(clause int) bool {
+	return s.sections != nil && s.sections[clause] != 0 && s.sections[clause] != s.part
+}
+
+// excludes reports whether a clause certainly answers another sub-question.
+func (s *scope) excludes(clause int) bool { return s.certain && s.inOtherPart(clause) }
+
 func (s *scope) fit(c *claim, clause int) fit {
-	if s.sections != nil && s.sections[clause] != 0 && s.sections[clause] != s.part {
+	if s.inOtherPart(clause) {
 		return unsure
 	}
 	if c.topic == 0 || s.about[clause].topics == 0 || s.about[clause].topics&c.topic != 0 {
@@ -85,10 +96,13 @@ func (t topics) trace(p *passage, current about) []about {
 		if c > 0 && (clause.sentence != p.clauses[c-1].sentence || p.has(clause.first, clause.first+1, "而", "然而") || p.has(clause.first+1, clause.first+2, "是")) {
 			current.named = false
 		}
-		var opening, passing, loose topicSet
+		var opening, passing, loose, standard topicSet
 		weighty := 0
 		for i := clause.first; i < clause.end; i++ {
 			set, end := t.namedAt(p, i)
+			if set != 0 && i > clause.first && comparisonIn(p, i-2, i) >= 0 {
+				standard = set
+			}
 			switch {
 			case set != 0 && (weighty == 0 || opening != 0 && p.has(i-1, i, "和", "与", "、", "及")):
 				opening |= set
@@ -108,18 +122,24 @@ func (t topics) trace(p *passage, current about) []about {
 		}
 		switch {
 		case opening != 0:
-			current = about{opening, true}
+			current = about{topics: opening, named: true}
 		case passing != 0 && !current.named:
 			// 对于采用指针的链表 names its topic late.
-			current = about{passing | loose, false}
+			current = about{topics: passing | loose}
 		case current.topics != 0 && !current.named:
 			current.topics |= loose
 		}
 		if trail[c] = current; current.topics != 0 {
 			trail[c].topics |= passing | loose
 		}
-		if current.named {
-			current.topics |= passing
+		if trail[c].standard = standard; current.named {
+			current.topics |= passing &^ standard
+		}
+	}
+	// Bare answers, one for each topic, are in the topics' order.
+	if len(trail) == len(t) && len(p.words) <= 4*len(t) && !slices.ContainsFunc(trail, func(a about) bool { return a.topics != 0 }) && current.topics == 0 && p.isAnswer {
+		for c := range trail {
+			trail[c] = about{topics: 1 << c, named: true}
 		}
 	}
 	return trail
@@ -139,26 +159,4 @@ func (t topics) namedAt(p *passage, i int) (set topicSet, end int) {
 		end++
 	}
 	return set, end
-}
-
-// sections returns the sub-question that each clause answers, by the answer's own numbering; nil if it has none that fits.
-func (p *passage) sections(parts int) []int {
-	if p.markers == nil {
-		return nil
-	}
-	// Only the outermost numbering can be the sub-questions'.
-	style := p.markers[0].Style
-	chosen := slices.DeleteFunc(slices.Clone(p.markers), func(m scheme.Marker) bool { return m.Style != style })
-	rising := slices.IsSortedFunc(chosen, func(a, b scheme.Marker) int { return a.Number - b.Number - 1 })
-	if !rising || chosen[len(chosen)-1].Number > parts || len(chosen) == 1 && style != scheme.Bracketed {
-		return nil
-	}
-	sections, current := make([]int, len(p.clauses)), 0
-	for c, clause := range p.clauses {
-		for len(chosen) > 0 && chosen[0].Start < p.words[clause.first].End {
-			current, chosen = chosen[0].Number, chosen[1:]
-		}
-		sections[c] = current
-	}
-	return sections
 }

@@ -26,6 +26,7 @@ func (o outcome) contradicted() bool {
 
 // score marks an answer against every scheme, and returns the best outcome with the evidence behind it.
 func (r *rubric) score(p *passage) (outcome, *evidence) {
+	p.isAnswer = true
 	copied, allCopied := r.vocabulary.copiedClauses(p)
 	e := r.vocabulary.search(p, copied)
 	var best outcome
@@ -56,9 +57,7 @@ func (o *pointOutcome) forfeit() {
 
 func (r *rubric) scoreParts(e *evidence, parts []*part) outcome {
 	base := scope{openEnded: r.openEnded}
-	if len(parts) > 1 {
-		base.sections = e.sections(len(parts))
-	}
+	base.sections, base.certain = e.sections(parts)
 	verdicts := 0
 	for _, p := range parts {
 		if len(p.ways) > 0 {
@@ -74,7 +73,7 @@ func (r *rubric) scoreParts(e *evidence, parts []*part) outcome {
 			s := base
 			s.part, s.topics, s.about, s.open = p.Number, w.topics, w.topics.trace(e.passage, about{}), w.Open
 			s.style, s.explained = w.Style, make([]float64, len(e.clauses))
-			if w.Style == scheme.Statements {
+			if w.Style == scheme.Statements || w.topics != nil && w.Style == scheme.Prose {
 				s.owners, s.reached = make([]ownership, len(e.words)), map[*claim]float64{}
 			}
 			if o := e.scoreWay(p, w, &s, rank, verdicts); o.better(best) {
@@ -131,6 +130,11 @@ func (e *evidence) scoreWay(p *part, w *way, s *scope, rank, count int) outcome 
 	o.listed = min(o.listed, p.Marks)
 	if w.Style == scheme.List {
 		e.separateItems(o.points, s)
+		if sole := &o.points[0]; len(o.points) == 1 && sole.credit > 0 && !w.Open && s.part == 0 && !e.vocabulary.grader.without.Vetoes {
+			if other := e.offersSeveral(sole.finding); other != nil {
+				sole.credit, sole.fault, sole.expected, sole.found = 0, Hedged, sole.point.Text, e.textOf(other)
+			}
+		}
 	}
 	// Now that it is known what each clause explains, contradictions and faint matches are looked at again.
 	for i, judged := range o.points {
@@ -142,7 +146,7 @@ func (e *evidence) scoreWay(p *part, w *way, s *scope, rank, count int) outcome 
 		o.points[i].name()
 	}
 	if w.Style == scheme.Prose {
-		e.markAsWhole(w, o.points, p.Asks)
+		e.markAsWhole(w, s, o.points, p.Asks)
 	}
 	forfeitReasons(o.points, p.Asks)
 	if w.Ordered {

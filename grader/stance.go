@@ -2,6 +2,7 @@ package grader
 
 import (
 	"slices"
+	"strings"
 
 	"zhubi/nlp"
 	"zhubi/nlp/lexicon"
@@ -16,6 +17,8 @@ type stance struct {
 	addressed float64
 	// doubt scales the credit of a unit that disagrees too faintly for a veto.
 	doubt float64
+	// replaced is 1 + the slot in whose place the unit has an unknown word, or 0.
+	replaced int
 	// restated has a bit for each slot whose opposite says the same thing here, as 不高 does for 低.
 	restated uint64
 }
@@ -97,11 +100,24 @@ func (v *view) stance(unit int) stance {
 		return agreed
 	}
 	swap := v.swapped(unit, v.row(unit))
+	if swap == nil && !v.vocabulary.grader.without.Pairs {
+		swap = v.exchanged(v.row(unit))
+	}
+	if len(s.flips)+len(s.substitutes) == 0 && swap == nil {
+		if slot, standIn := v.replacement(unit, &s); standIn != nil {
+			if replaced := v.weighReplacement(&s, slot, standIn); replaced.fault != "" {
+				return replaced
+			} else if !c.slots[slot].given || c.item {
+				agreed = replaced
+			}
+		}
+	}
 	if swap != nil {
 		// Two opposites that changed places are the swap itself: 从低温到高温.
 		s.flips = slices.DeleteFunc(s.flips, func(o opposition) bool { return o.slot == swap.a || o.slot == swap.b })
 	}
-	negation := v.negationDiffers(unit, &s)
+	// In 缺乏水源 for 水源充足, the antonym and the denial are one word.
+	negation := v.negationDiffers(unit, &s) && !slices.ContainsFunc(s.flips, func(o opposition) bool { return v.words[o.hit.first].class&lexicon.Preventer != 0 })
 	if s.hedge == nil && len(s.flips)+len(s.substitutes) == 0 && !negation && swap == nil {
 		return agreed
 	}
@@ -110,7 +126,7 @@ func (v *view) stance(unit int) stance {
 		return v.weighDifferences(&s, negation, swap)
 	}
 	if negation && len(s.flips) == 0 {
-		agreed.doubt = faintDenialCredit
+		agreed.doubt *= faintDenialCredit
 	}
 	return agreed
 }
@@ -185,11 +201,11 @@ func (v *view) standing(unit, s int) *hit {
 // fillsOtherSlot reports whether a word that opposes one slot is rightly there for another.
 func (v *view) fillsOtherSlot(row []cell, h *hit) bool {
 	for _, c := range row {
-		if c.pro != nil && c.pro.firm() && c.pro.first < h.end && h.first < c.pro.end {
+		if c.pro != nil && c.pro.firm() && c.pro.first <= h.first && h.end <= c.pro.end && (c.pro.start <= h.start && h.stop <= c.pro.stop || c.pro.relation != same) {
 			return true
 		}
 	}
-	return false
+	return v.expected[h.first] && h.stop-h.start > 2 && strings.Contains(v.claim.text, v.words[h.first].Text)
 }
 
 // isIncidentalValue reports whether a differing value is one of the question's, or the claim is a worked example in
@@ -231,7 +247,7 @@ func (v *view) wordsOf(unit int) (own, fromQuestion, strangers int) {
 			return h != nil && h.similarity >= 0.5 && (h.first <= i && i < h.end || v.words[h.first].Text == v.words[i].Text)
 		}
 		switch {
-		case !v.words[i].weighty():
+		case !v.words[i].weighty() || v.words[i].class&lexicon.Preventer != 0:
 		case slices.ContainsFunc(v.row(unit), func(c cell) bool { return covers(c.pro) || covers(c.con) }):
 			own++
 		case v.given[i] || v.known[i] && v.words[i].Kind == nlp.Term:

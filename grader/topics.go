@@ -89,7 +89,7 @@ func (v *vocabulary) findTopics(headings []string, clauses []*passage) topics {
 			aliases = append(aliases, v.grader.ontology.LabelsOf(concept)...)
 		}
 		aliases = append(aliases, v.grader.core.Synonyms(name)...)
-		for _, phrase := range v.conjuncts() {
+		for _, phrase := range slices.Concat(v.coordinations()...) {
 			if strings.HasPrefix(phrase, name) && len(phrase) <= len(name)+len("三个字") {
 				aliases = append(aliases, phrase)
 			}
@@ -117,12 +117,13 @@ func distinct(texts []string) []string {
 	return kept
 }
 
-// conjuncts returns the runs of content words on either side of each 和, 与 or 、 in the question.
-func (v *vocabulary) conjuncts() []string {
+// coordinations returns, for each series in the question such as 甲、乙和丙, the runs of content words beside its conjunctions.
+func (v *vocabulary) coordinations() [][]string {
 	q := v.question
-	var phrases []string
+	var series [][]string
+	reached := -1
 	for i, w := range q.words {
-		if !slices.Contains([]string{"、", "和", "与", "及", "跟", "以及"}, w.Text) {
+		if !q.has(i, i+1, conjunctions...) {
 			continue
 		}
 		first, end := i, i+1
@@ -132,32 +133,42 @@ func (v *vocabulary) conjuncts() []string {
 		for end < len(q.words) && q.words[end].content() && q.words[end].clause == w.clause {
 			end++
 		}
+		if reached != i {
+			series = append(series, nil)
+		}
+		phrases := &series[len(series)-1]
 		// The run before the conjunction may start with a verb, so each of its endings is a candidate.
 		for ; first < i; first++ {
-			phrases = append(phrases, strings.ToLower(string(q.runes(first, i))))
+			*phrases = append(*phrases, strings.ToLower(string(q.runes(first, i))))
 		}
-		if end > i+1 {
-			phrases = append(phrases, strings.ToLower(string(q.runes(i+1, end))))
+		if reached = end; end > i+1 {
+			*phrases = append(*phrases, strings.ToLower(string(q.runes(i+1, end))))
 		}
 	}
-	return phrases
+	return series
 }
 
-// askedSubjects returns the subjects that the question lists side by side.
+var conjunctions = []string{"、", "和", "与", "及", "跟", "以及"}
+
+// askedSubjects returns the subjects that the question lists side by side, from the first series that has two.
 func (v *vocabulary) askedSubjects(leads []lead) []string {
-	conjuncts := v.conjuncts()
-	var names []string
-	for _, l := range leads {
-		for n := len(l.words); n > 0; n-- {
-			name := l.text(n)
-			coordinated := slices.Contains([]string{"、", "和", "与", "及"}, l.next[n-1])
-			if !coordinated && l.words[n-1].weighty() && (len(name) > len("一") || v.grader.isNominal(l.words[0])) && slices.ContainsFunc(conjuncts, func(phrase string) bool { return strings.HasPrefix(phrase, name) }) {
-				names = append(names, name)
-				break
+	for _, phrases := range v.coordinations() {
+		var names []string
+		for _, l := range leads {
+			for n := len(l.words); n > 0; n-- {
+				name := l.text(n)
+				if !slices.Contains(conjunctions, l.next[n-1]) && l.words[n-1].weighty() && (len(name) > len("一") || v.grader.isNominal(l.words[0])) &&
+					slices.ContainsFunc(phrases, func(phrase string) bool { return strings.HasPrefix(phrase, name) }) {
+					names = append(names, name)
+					break
+				}
 			}
 		}
+		if names = withoutExtensions(distinct(names)); len(names) > 1 {
+			return names
+		}
 	}
-	return withoutExtensions(distinct(names))
+	return nil
 }
 
 // withoutExtensions drops the names that only extend another, as 链表存储 extends 链表.
@@ -185,10 +196,10 @@ func (v *vocabulary) parallel(a, b lead) (string, string) {
 	for m := 1; m <= len(a.words); m++ {
 		for n := 1; n <= len(b.words); n++ {
 			x, y, lastX, lastY := a.text(m), b.text(n), a.words[m-1], b.words[n-1]
-			if a.words[0].Text == b.words[0].Text || strings.Contains(x, y) || strings.Contains(y, x) || !g.isNominal(lastX) || !g.isNominal(lastY) {
+			if a.words[0].Text == b.words[0].Text || strings.Contains(x, y) || strings.Contains(y, x) || !a.isNominal(g, m) || !b.isNominal(g, n) {
 				continue
 			}
-			sameKind := (a.next[m-1] == "") == (b.next[n-1] == "") && len(x) > len("一") && len(y) > len("一") && a.lastRune(m) == b.lastRune(n) && max(len(x)-len(y), len(y)-len(x)) <= len("一") || g.areRivals(x, y)
+			sameKind := (a.next[m-1] == "") == (b.next[n-1] == "") && g.isNominal(a.words[0]) && g.isNominal(b.words[0]) && len(x) > len("一") && len(y) > len("一") && a.lastRune(m) == b.lastRune(n) && max(len(x)-len(y), len(y)-len(x)) <= len("一") || g.areRivals(x, y)
 			sameVerb := a.next[m-1] == b.next[n-1] && a.next[m-1] != "的" && a.next[m-1] != "" && m == n && lastX.weighty() && lastY.weighty() && !g.isNominal(word{Token: nlp.Token{Text: a.next[m-1]}})
 			if sameKind || sameVerb {
 				return x, y
@@ -196,6 +207,12 @@ func (v *vocabulary) parallel(a, b lead) (string, string) {
 		}
 	}
 	return "", ""
+}
+
+// isNominal reports whether the first n words name something. A last single character is a suffix, whatever its tag.
+func (l lead) isNominal(g *Grader, n int) bool {
+	last := l.words[n-1]
+	return g.isNominal(last) || n > 1 && last.End-last.Start == 1 && g.isNominal(l.words[n-2]) && !slices.Contains(slices.Concat(scales[:]...), last.Text)
 }
 
 func (l lead) lastRune(n int) rune {

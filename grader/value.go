@@ -1,19 +1,50 @@
 package grader
 
-import "slices"
+import (
+	"slices"
 
-// judgeResult looks for the number or formula that a point gives as its result.
+	"zhubi/nlp"
+)
+
+// judgeResult looks for the number or formula that a point gives as its result: its last value, and any joined to it
+// as two roots are. Failing that, a formula that stands before the result earns the share for working.
 func judgeResult(e *evidence, c *claim, s *scope) finding {
-	keys := e.vocabulary.keys
-	target := -1
+	var values []slot
 	for _, slot := range c.slots {
-		if k := &keys[slot.key]; k.isValue && !k.given {
-			target = slot.key
+		if k := &e.vocabulary.keys[slot.key]; k.isValue && !k.given {
+			values = append(values, slot)
 		}
 	}
-	if target < 0 {
+	if values == nil {
 		return e.judge(c, s, -1)
 	}
+	first := len(values) - 1
+	for first > 0 && values[first].word == values[first-1].word+2 && c.source.has(values[first].word-1, values[first].word, "或", "和", "、") {
+		first--
+	}
+	var result finding
+	for _, slot := range values[first:] {
+		f := judgeValue(e, c, s, slot.key)
+		f.coverage = result.coverage + f.coverage/float64(len(values)-first)
+		if result.coverage = f.coverage; result.fault == "" && (f.first < f.end || result.first == result.end) {
+			result = f
+		}
+	}
+	if first > 0 && result.coverage == 0 && result.fault != Hedged && values[first-1].word == values[first].word {
+		if working := judgeValue(e, c, s, values[first-1].key); working.coverage > 0 && result.fault == "" {
+			result.coverage, result.first, result.end = workingShare, working.first, working.end
+		} else if working.coverage > 0 {
+			result.coverage = workingShare
+		}
+	}
+	return result
+}
+
+// workingShare is what the right formula earns when its result is wrong or missing.
+const workingShare = 0.3
+
+func judgeValue(e *evidence, c *claim, s *scope, target int) finding {
+	keys := e.vocabulary.keys
 	v := &view{evidence: e, claim: c, scope: s}
 	var right, wrong, rival *hit
 	candidates := 0
@@ -50,7 +81,7 @@ func judgeResult(e *evidence, c *claim, s *scope) finding {
 		f.fault, f.found, f.first, f.end = WrongValue, e.textOf(wrong), wrong.first, wrong.end
 	case right != nil:
 		f = finding{coverage: right.similarity, first: right.first, end: right.end}
-	case wrong != nil && (!e.known[wrong.first] || c.topic != 0 || s.sections != nil):
+	case wrong != nil && (!e.known[wrong.first] || slices.Contains(e.runes(wrong.first, wrong.end), '=') && s.results == 1 || c.topic != 0 || s.sections != nil):
 		f.fault, f.found, f.first, f.end = WrongValue, e.textOf(wrong), wrong.first, wrong.end
 		if wrong.relation == otherUnit {
 			f.fault = WrongUnit
@@ -77,12 +108,10 @@ func (e *evidence) attemptRank(h *hit, c *claim) (rank int) {
 
 // standsAlone reports whether a value is offered with no words or working around it.
 func (e *evidence) standsAlone(h *hit) bool {
-	for i := h.first - 1; i >= max(h.first-4, 0) && e.words[i].item == e.words[h.first].item; i-- {
-		if e.words[i].content() {
-			return false
-		}
+	isWord := func(i int) bool {
+		return i >= 0 && i < len(e.words) && e.words[i].item == e.words[h.first].item && e.words[i].content() && e.words[i].Kind != nlp.Quantity
 	}
-	return !slices.Contains(e.runes(h.first, h.end), '=') && (h.end == len(e.words) || e.words[h.end].item != e.words[h.first].item)
+	return !isWord(h.first-3) && !isWord(h.first-2) && !isWord(h.first-1) && !isWord(h.end) && !slices.Contains(e.runes(h.first, h.end), '=')
 }
 
 // concludes reports whether a value ends the answer as its conclusion.

@@ -20,7 +20,9 @@ type key struct {
 	weight float64
 	// given words are in the question, so that an answer shows little by using them.
 	given bool
-	term  bool
+	// expected words are in a reference.
+	expected bool
+	term     bool
 	// polar words have an opposite.
 	polar bool
 	// incidental words are common little ones of place and order (上, 后, 出), which do many jobs.
@@ -38,6 +40,10 @@ func (k *key) isZero() bool { return k.text == "零" || k.text == "0" }
 // isRough reports whether the key is a decimal with one significant digit.
 func (k *key) isRough() bool {
 	return strings.Contains(k.text, ".") && len(strings.Trim(strings.TrimFunc(k.text, func(r rune) bool { return r < '0' || r > '9' }), "0.")) == 1
+}
+
+func (k *key) isGrowth() bool {
+	return strings.HasPrefix(k.text, "O(") || strings.HasPrefix(k.text, "o(")
 }
 
 // relation is how a stretch of an answer stands to a key.

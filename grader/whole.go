@@ -21,7 +21,7 @@ const (
 
 // markAsWhole credits undivided prose as teachers do: by how much of it is there overall.
 // When only a verdict or a value was asked for, getting it right implies the rest.
-func (e *evidence) markAsWhole(w *way, points []pointOutcome, asks scheme.Asks) {
+func (e *evidence) markAsWhole(w *way, s *scope, points []pointOutcome, asks scheme.Asks) {
 	var marks, covered, earned, open, contradicted, answerMarks, answerEarned float64
 	for _, o := range points {
 		if o.point.Kind != scheme.Content {
@@ -29,7 +29,7 @@ func (e *evidence) markAsWhole(w *way, points []pointOutcome, asks scheme.Asks) 
 			continue
 		}
 		marks, covered, earned = marks+o.point.Marks, covered+o.point.Marks*o.coverage, earned+o.earned()
-		if contradicted += o.point.Marks * o.contradicted; o.fault == "" {
+		if contradicted += o.point.Marks * o.contradicted; o.fault == "" && !o.inDoubt() {
 			open += o.point.Marks - o.earned()
 		}
 	}
@@ -37,8 +37,8 @@ func (e *evidence) markAsWhole(w *way, points []pointOutcome, asks scheme.Asks) 
 		return
 	}
 	answered := answerEarned / max(answerMarks, 1e-9)
-	found, missing := e.recall(w)
-	own := e.ownWords()
+	found, missing := e.recall(w, s)
+	own := e.ownWords(s)
 	shown := covered / marks
 	coverage := shown + scatteredCredit*max(found/(found+missing)-shown, 0)
 	// After the right verdict or choice, other words are twice as likely to be the right reasons.
@@ -49,13 +49,20 @@ func (e *evidence) markAsWhole(w *way, points []pointOutcome, asks scheme.Asks) 
 	// An answer that recites some claims and adds nothing has plainly left the others out.
 	if own == 0 && slices.ContainsFunc(points, func(o pointOutcome) bool { return o.verbatim }) {
 		whole = 0
+		for i := range points {
+			if o := &points[i]; o.point.Kind == scheme.Content && o.reason == Partial {
+				excess := o.credit - min(o.credit, ramp(o.coverage, 0.1, 0.9))
+				o.credit, earned, open = o.credit-excess, earned-excess*o.point.Marks, open+excess*o.point.Marks
+				o.name()
+			}
+		}
 	}
 	if w.count(scheme.Conclusion) == 0 && !asks.Reasons && !asks.OpenEnded && !asks.List {
 		whole = max(whole, answered)
 	}
-	lift := min(max(whole*standing(contradicted/marks)*marks-earned, 0)/open, 1)
+	lift := min(max(whole*max(0, 1-contradicted/marks/undoneBy)*marks-earned, 0)/open, 1)
 	for i := range points {
-		if o := &points[i]; o.point.Kind == scheme.Content && o.fault == "" && lift > 0 {
+		if o := &points[i]; o.point.Kind == scheme.Content && o.fault == "" && !o.inDoubt() && lift > 0 {
 			if o.credit += lift * (1 - o.credit); o.reason == Missing {
 				o.reason = Implied
 			}
@@ -64,11 +71,11 @@ func (e *evidence) markAsWhole(w *way, points []pointOutcome, asks scheme.Asks) 
 }
 
 // recall returns the weight of a way's words that the answer has anywhere, and of those that it lacks.
-func (e *evidence) recall(w *way) (found, missing float64) {
+func (e *evidence) recall(w *way, s *scope) (found, missing float64) {
 	for _, id := range w.keys {
 		best := 0.0
 		for _, h := range e.hitsOf(id) {
-			if !h.relation.opposes() {
+			if !h.relation.opposes() && !s.excludes(e.words[h.first].clause) {
 				best = max(best, h.similarity)
 			}
 		}
@@ -82,11 +89,11 @@ func (e *evidence) recall(w *way) (found, missing float64) {
 const onSubject = 3
 
 // ownWords counts the distinct words that an answer adds in clauses on the subject. Padding, being off it, adds none.
-func (e *evidence) ownWords() float64 {
+func (e *evidence) ownWords(s *scope) float64 {
 	relevant := make([]bool, len(e.clauses))
 	known := 0.0
 	for i := range e.words {
-		if e.words[i].weighty() && e.known[i] {
+		if e.words[i].weighty() && e.known[i] && !s.excludes(e.words[i].clause) {
 			known, relevant[e.words[i].clause] = known+1, true
 		}
 	}

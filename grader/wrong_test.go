@@ -174,3 +174,46 @@ func TestAWrongValueIsReportedAgainstItsOwnPoint(t *testing.T) {
 		t.Errorf("got %s", describe(got))
 	}
 }
+
+func TestAReplacedWordIsNoticedWithoutADictionary(t *testing.T) {
+	run(t, plainGrader(), []trial{
+		{"什么是商品？", "商品是用于交换的劳动产品。", []expectation{costs(ReplacedWord, 0, 6, "商品是用于观赏的劳动产品")}},
+		{"胰岛素由什么分泌？", "由胰岛B细胞分泌。", []expectation{full("胰岛b细胞"), nothing(Confused, "由胰岛A细胞分泌")}},
+		{"这句诗怎样写雪？", "把雪花比作梨花。", []expectation{nothing(Swapped, "把梨花比作雪花")}},
+		{"怎样稀释浓硫酸？", "将浓硫酸沿器壁注入水中。", []expectation{nothing(Swapped, "将水沿器壁注入浓硫酸中")}},
+		{"两地各对应哪条曲线？", "甲对应②，乙对应①．", []expectation{full("乙对应①，甲对应②"), between(0, 0, "甲对应①，乙对应②")}},
+		{"我国的根本政治制度是什么？", "人民代表大会制度", []expectation{
+			full("是人民代表大会制度"), between(0, 0, "人民政治协商会议制度"), nothing(Hedged, "人民代表大会制度或民族区域自治制度"),
+		}},
+	})
+}
+
+func TestEachPartIsAnsweredInItsPlace(t *testing.T) {
+	run(t, plainGrader(), []trial{
+		{"（1）光合作用的场所是什么？（2）有氧呼吸的主要场所是什么？", "（1）叶绿体（2）线粒体", []expectation{
+			full("叶绿体；线粒体"), full("（2）线粒体（1）叶绿体"), full("有氧呼吸在线粒体，光合作用在叶绿体"),
+			between(0, 0, "线粒体；叶绿体"), between(0, 0, "（1）线粒体（2）叶绿体"), between(5, 5, "（2）线粒体"),
+		}},
+		{"比较动脉和静脉的管壁与血流速度。", "动脉管壁厚，血流速度快；静脉管壁薄，血流速度慢。", []expectation{
+			costs(Reversed, 4, 6, "动脉管壁厚，血流速度慢；静脉管壁薄，血流速度快。"), between(7, 10, "动脉的管壁比静脉厚，血流也比静脉快"),
+		}},
+	})
+}
+
+func TestDenialsInOtherForms(t *testing.T) {
+	run(t, plainGrader(), []trial{
+		{"影响摩擦力的因素有哪些？", "压力；粗糙程度", []expectation{costs(Negated, 5, 5, "与压力有关，与粗糙程度无关")}},
+		{"该地的有利条件有哪些？", "土壤肥沃；水源充足", []expectation{full("土地肥沃，水资源丰富"), costs(Reversed, 5, 5, "土壤肥沃，缺乏水源")}},
+		{"胰岛素有何作用？", "能降低血糖。", []expectation{full("使血糖下降"), nothing(Negated, "能阻止血糖降低")}},
+		{"该合同是否有效？", "无效", []expectation{full("合同无效"), nothing(WrongVerdict, "有效"), nothing(Hedged, "可能有效也可能无效")}},
+	})
+}
+
+func TestWorkingIsNotTheResult(t *testing.T) {
+	run(t, plainGrader(), []trial{
+		{"质量2kg的物体受10N的力，求加速度。", "a=F/m=5m/s²", []expectation{
+			full("5m/s²"), full("a=10/2=5m/s²"), between(3, 3, "F=ma"), costs(WrongValue, 3, 3, "a=F/m=20m/s²"),
+		}},
+		{"解方程x²-5x+6=0。", "x=2或x=3", []expectation{full("x=3或x=2"), between(5, 5, "x=2"), nothing(WrongValue, "x=-2或x=-3")}},
+	})
+}

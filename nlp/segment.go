@@ -2,6 +2,7 @@ package nlp
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -41,16 +42,26 @@ type Segmenter struct{ gse gse.Segmenter }
 
 // NewSegmenter loads the dictionary, which takes a few tenths of a second.
 func NewSegmenter() (*Segmenter, error) {
-	s := &Segmenter{gse.Segmenter{NotLoadHMM: true, SkipLog: true}}
-	if err := s.gse.LoadDictStr(dictionaries.Segmenter); err != nil {
-		return nil, fmt.Errorf("loading the segmenter's dictionary: %w", err)
+	s := &Segmenter{gse.Segmenter{Dict: gse.NewDict(), NotLoadHMM: true, SkipLog: true}}
+	// gse's own loader gives every single character a count of 2, and so cuts 能|降低|血糖 as 能降|低血糖.
+	for line := range strings.Lines(dictionaries.Segmenter) {
+		word, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		number, tag, _ := strings.Cut(rest, " ")
+		count, err := strconv.ParseFloat(number, 64)
+		if err == nil {
+			err = s.gse.AddToken(word, count, tag)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("loading the segmenter's dictionary: %w", err)
+		}
 	}
+	s.gse.CalcToken()
 	return s, nil
 }
 
 // Entry is what the dictionary knows of a word.
 type Entry struct {
-	// Frequency is the word's share of general text. It is zero for an unknown word, and means nothing for one character.
+	// Frequency is the word's share of general text. It is zero for an unknown word.
 	Frequency float64
 	// Tag is jieba's part of speech, such as n, v or a.
 	Tag string
@@ -136,11 +147,6 @@ func (s *Segmenter) appendWords(tokens []Token, run string, start int) []Token {
 	for _, segment := range s.gse.Segment([]byte(run)) {
 		word := run[segment.Start():segment.End()]
 		end := start + utf8.RuneCountInString(word)
-		// gse gives every single character the same low count, so it cuts 不可靠 as 不可|靠.
-		if last := len(tokens) - 1; end-start == 1 && segment.Start() > 0 && tokens[last].Text == "不可" && s.Lookup("可"+word).Frequency > 0 {
-			tokens[last].Text, tokens[last].End = "不", start-1
-			word, start = "可"+word, start-1
-		}
 		tokens = append(tokens, Token{word, start, end, Word})
 		start = end
 	}

@@ -36,6 +36,7 @@ func TestValuesStayWhole(t *testing.T) {
 		"2MΩ大于2mΩ":        "2MΩ|大于|2mΩ",
 		"GPS 和 Wi 定位":     "gps|和|wi|定位",
 		"传输不可靠":           "传输|不|可靠",
+		"能降低血糖":           "能|降低|血糖",
 		"空气湿度很大":          "空气|湿度|很大",
 	} {
 		if got := joined(cut(t, text)); got != want {

@@ -59,6 +59,9 @@ func evaluate(command *cobra.Command, flags *examFlags, marked int) error {
 		for _, figure := range []float64{a.MAE, a.RMSE, a.SMAPE, a.Pearson, a.QWK} {
 			row = append(row, math.Round(figure*1000)/1000)
 		}
+		if !a.Varied {
+			row[5], row[6] = nil, nil
+		}
 		rows = append(rows, append(row, a.Flagged, a.LargeErrors, a.Caught))
 	}
 	header := []string{"question_id", "answers", "mae", "rmse", "smape", "pearson", "qwk", "flagged", "large_errors", "caught"}

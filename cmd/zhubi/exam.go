@@ -18,7 +18,7 @@ import (
 type examFlags struct {
 	resourceFlags
 	questions, answers string
-	method             string
+	marks, method      string
 	without            grader.Ablation
 	sheet, attempt     string
 	columns            []string
@@ -36,6 +36,7 @@ func (f *examFlags) register(command *cobra.Command) {
 	f.registerPaper(command)
 	flags := command.Flags()
 	flags.StringVar(&f.answers, "answers", "", "CSV or XLSX `file` of answers: a row an answer, or a row a student")
+	flags.StringVar(&f.marks, "marks", "", "`file` of a teacher's marks on some of the answers, as pick writes it")
 	flags.StringVar(&f.method, "method", f.method, "points, or paper to compare whole answers")
 	flags.StringVar(&f.sheet, "sheet", "", "`name` of the workbook's sheet that holds the answers")
 	flags.StringVar(&f.attempt, "attempt", "", "which of a student's repeated rows counts: first or last")
@@ -53,7 +54,7 @@ type loadedExam struct {
 }
 
 func (f *examFlags) load() (loadedExam, error) {
-	if err := f.out.spare(append([]string{f.questions, f.answers, f.cilin}, f.ontologies...)...); err != nil {
+	if err := f.out.spare(append([]string{f.questions, f.answers, f.marks, f.cilin}, f.ontologies...)...); err != nil {
 		return loadedExam{}, err
 	}
 	// The segmenter is the slowest thing to load, so the files are read meanwhile.
@@ -106,14 +107,25 @@ func (f *examFlags) readSheets(e *loadedExam) ([]exam.Question, error) {
 		}
 		options.Columns[column[:at]] = column[at+1:]
 	}
-	answers, err := os.Open(f.answers)
+	e.answers, warnings, err = readAnswers(f.answers, questions, options)
+	if e.warnings = append(e.warnings, warnings...); err != nil || f.marks == "" {
+		return questions, err
+	}
+	// A file of marks leaves out most answers on purpose, so its warnings say nothing.
+	marks, _, err := readAnswers(f.marks, questions, sheet.AnswerOptions{})
 	if err != nil {
 		return nil, err
 	}
-	defer answers.Close()
-	e.answers, warnings, err = sheet.ReadAnswers(f.answers, answers, questions, options)
-	e.warnings = append(e.warnings, warnings...)
-	return questions, err
+	return questions, exam.AddMarks(e.answers, marks, exam.Place{File: f.marks})
+}
+
+func readAnswers(path string, questions []exam.Question, options sheet.AnswerOptions) ([]exam.Answer, []exam.Problem, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer file.Close()
+	return sheet.ReadAnswers(path, file, questions, options)
 }
 
 // report says how the exam's scores are made.

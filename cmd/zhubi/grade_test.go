@@ -104,7 +104,7 @@ func TestARubricFileGradesAsTheQuestionsDo(t *testing.T) {
 func TestPickSkipsMarkedAndRepeatedAnswers(t *testing.T) {
 	const answers = "student_id,question_id,answer,teacher_score\na,1,红色,2\nb,1,红色。,\nc,1,绿色,\nd,1,绿色,\ne,1,,\n"
 	out, _, err := executeAlone(newPickCommand(), sheetFlags(t, colourQuestions, answers, "-n", "5", "--out", "-")...)
-	if err != nil || strings.TrimSpace(strings.ReplaceAll(out, "\r", "")) != "student_id,question_id,answer\nc,1,绿色" {
+	if err != nil || strings.TrimSpace(strings.ReplaceAll(out, "\r", "")) != "student_id,question_id,answer,teacher_score,max_score\nc,1,绿色,,6" {
 		t.Errorf("got %q, %v", out, err)
 	}
 }
@@ -134,5 +134,18 @@ func TestAgreementWithTeachers(t *testing.T) {
 		if mae > c.mae || pearson < c.pearson {
 			t.Errorf("%+v: got mae %v and r %v", c, mae, pearson)
 		}
+	}
+}
+
+func TestMarksComeFromAPickedFile(t *testing.T) {
+	const header = "student_id,question_id,answer,teacher_score,max_score\n"
+	marks := resourceFile(t, "marks.csv", header+"001,1,红色和蓝色,3.25,6\n002,1,[图片],,6\n")
+	out, _, err := executeAlone(newGradeCommand(), sheetFlags(t, colourQuestions, colourAnswers, "--marks", marks, "--out", "-")...)
+	if err != nil || !strings.Contains(out, "001,1,3.25,6,subjective,teacher") || !strings.Contains(out, "002,1,,6,subjective,unscored") {
+		t.Errorf("got %q, %v", out, err)
+	}
+	stray := resourceFile(t, "stray.csv", header+"009,1,红色,2,6\n")
+	if _, _, err := executeAlone(newGradeCommand(), sheetFlags(t, colourQuestions, colourAnswers, "--marks", stray)...); err == nil || !strings.Contains(err.Error(), `"009"`) {
+		t.Errorf("got %v", err)
 	}
 }

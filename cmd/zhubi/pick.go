@@ -12,7 +12,7 @@ func newPickCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "pick --questions FILE --answers FILE -n N",
 		Short:   "Choose the answers most worth marking",
-		Long:    "Choose the answers most worth marking, best first. Put their marks in the answer sheet's teacher_score column and grade again.",
+		Long:    "Choose the answers most worth marking, best first. Fill in the file's teacher_score column, and give it to grade with --marks.",
 		Example: "  zhubi pick --questions questions.csv --answers answers.csv -n 20 --out to-mark.xlsx",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -25,9 +25,10 @@ func newPickCommand() *cobra.Command {
 			}
 			var rows [][]any
 			for _, answer := range e.paper.Pick(e.answers, n) {
-				rows = append(rows, []any{answer.Student.ID, answer.QuestionID, answer.Text})
+				q := e.paper.Marker(answer.QuestionID).Question()
+				rows = append(rows, []any{answer.Student.ID, answer.QuestionID, answer.Text, nil, q.MaxScore})
 			}
-			if err := flags.out.writeTable(command, []string{"student_id", "question_id", "answer"}, rows); err != nil {
+			if err := flags.out.writeTable(command, []string{"student_id", "question_id", "answer", "teacher_score", "max_score"}, rows); err != nil {
 				return err
 			}
 			warn(command, e.warnings)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/sheet"
 )
 
 func newRubricCommand() *cobra.Command {
@@ -20,6 +22,9 @@ func newRubricCommand() *cobra.Command {
 		Example: "  zhubi rubric --questions questions.csv\n  zhubi rubric --questions questions.csv --out rubric.xlsx",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			if flags.out.format == sheet.JSON {
+				return errors.New("a rubric is a question sheet: write it to a .csv or .xlsx file")
+			}
 			e, err := flags.load()
 			if err != nil {
 				return err

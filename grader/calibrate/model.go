@@ -17,6 +17,8 @@ type Marked struct {
 	Example
 	Score float64
 	Count int
+	// Assumed marks come from no teacher. They follow the real ones, and are never reported as neighbours.
+	Assumed bool
 }
 
 // Model is read-only, and so safe for concurrent use.
@@ -31,6 +33,8 @@ type Model struct {
 	inverse *mat.SymDense
 	// spread scales the model's variances to this teacher's.
 	spread float64
+	// given counts the examples that a teacher marked.
+	given int
 	// reliance rises from 0 to 1 as the marks come to outweigh the priors.
 	reliance float64
 }
@@ -59,18 +63,23 @@ func unclipped(score float64) float64 {
 func Fit(marked []Marked, trust float64) *Model {
 	n := len(marked)
 	// The kernel suits a fair number of marks. A few would be followed too closely, so they are taken to be noisier.
-	doubt := trust * trust / float64(n*n)
+	given := len(slices.DeleteFunc(slices.Clone(marked), func(x Marked) bool { return x.Assumed }))
+	doubt := trust * trust / float64(given*given)
 	m := &Model{examples: make([]Example, n), scores: make([]float64, n), misses: make([]float64, n), inverse: mat.NewSymDense(n, nil)}
 	departures := make([]float64, n)
 	for i, x := range marked {
 		m.examples[i], m.scores[i], departures[i] = x.Example, x.Score, unclipped(x.Score)-unclipped(x.prior)
 	}
 	m.kernel, m.index = newKernel(m.examples, trust > 0), newIndex(m.examples)
-	m.reliance = 1 / (1 + doubt)
+	m.reliance, m.given = 1/(1+doubt), given
 	covariance := mat.NewSymDense(n, m.kernel.matrix(m.examples, m.index))
 	for i, x := range marked {
 		// Copies of one answer are marked alike partly out of habit, so they count for less than independent marks.
-		covariance.SetSym(i, i, covariance.At(i, i)+(noise+doubt*earlyNoise)/math.Sqrt(float64(x.Count)))
+		variance := (noise + doubt*earlyNoise) / math.Sqrt(float64(x.Count))
+		if x.Assumed {
+			variance = noise
+		}
+		covariance.SetSym(i, i, covariance.At(i, i)+variance)
 	}
 	// A kernel plus noise is positive definite, so the factorisation cannot fail, and a poor condition number does no harm.
 	var cholesky mat.Cholesky
@@ -121,7 +130,7 @@ func (m *Model) Predict(x Example, priorRisk float64) Prediction {
 		similarity := dots[i] / max(x.norm*m.examples[i].norm, 1e-9)
 		closeness[i] = similarity*similarity*similarity + 1e-9
 		at, _ := slices.BinarySearchFunc(p.Nearest, similarity, func(a Neighbour, s float64) int { return cmp.Or(cmp.Compare(s, a.Similarity), -1) })
-		if at < neighbours && similarity > 0 {
+		if at < neighbours && similarity > 0 && i < m.given {
 			p.Nearest = slices.Insert(p.Nearest, at, Neighbour{i, similarity})[:min(len(p.Nearest)+1, neighbours)]
 		}
 	}
@@ -154,7 +163,7 @@ func (m *Model) likeliestLevel(mean, deviation float64) float64 {
 	for i := range mass {
 		mass[i] = evenMarks / grid
 	}
-	for _, score := range m.scores {
+	for _, score := range m.scores[:m.given] {
 		mass[int(math.Round(score*grid))] += m.reliance * m.reliance
 	}
 	for i := range mass {

@@ -10,7 +10,7 @@ import (
 var (
 	commentary  = pattern(`(?s)(?:[【\[](?:解析|详解|点睛|点评|分析|考点|命题意图)[】\]]|(?:^|\n)(?:试题)?(?:解析|考点) ?:).*`)
 	boilerplate = pattern(`[【\[](?:参考|标准)?(?:答案|解答|答)(?:要点|示例)?[】\]]:?|(^|[\n)])(?:(?:参考|标准)?答案(?:要点)?|答|解|评分(?:标准|细则|说明)|要点) ?:`)
-	fullStop    = pattern(`([\p{Han})"])\.([^\d.a-zA-Z]|$)|([a-zA-Z%])\.(\p{Han})`)
+	fullStop    = pattern(`([\p{Han})"①-⑳])\.([^\d.a-zA-Z]|$)|([a-zA-Z%])\.(\p{Han})`)
 )
 
 // wrappedLine is the shortest line that is taken to have been broken by the page's margin.

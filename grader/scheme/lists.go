@@ -32,15 +32,15 @@ const (
 func (r Reader) isList(items []Point, asks Asks, counted, divided bool) bool {
 	length, dependent := 0, 0
 	for _, item := range items {
-		if length += utf8.RuneCountInString(item.Text); dependentClause().MatchString(item.Text) {
+		if length += utf8.RuneCountInString(aside().ReplaceAllString(item.Text, "")); dependentClause().MatchString(item.Text) {
 			dependent++
 		}
 	}
 	if len(items) == 0 || asks.Verdict || 6*dependent > len(items) && !counted {
 		return false
 	}
-	if len(items) == 1 && asks.Thing && !asks.Reasons {
-		return length <= unaskedItemLength+1
+	if len(items) == 1 && !asks.Reasons && !asks.Value && (asks.Thing && length <= unaskedItemLength+1 || r.IsName(items[0].Text)) {
+		return true
 	}
 	if divided && length > dividedItemLength*len(items) {
 		return false

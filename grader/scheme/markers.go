@@ -44,10 +44,10 @@ func Markers(runes []rune) []Marker {
 		if at > 0 && (len(markers) == 0 || markers[len(markers)-1].End != at) {
 			previous = runes[at-1]
 		}
-		inSequence := marker.Number == 1 || marker.Number == last[marker.Style]+1
+		inSequence := marker.Number == 1 || marker.Number == last[marker.Style]+1 || marker.Style == Bracketed && marker.End-marker.Start > 2 && last[Bracketed] > 0
 		free := strings.ContainsRune("\n。;", previous)
 		apart := free || strings.ContainsRune(" ,:?!.、", previous) || previous == ')' && marker.Style != Dotted
-		if marker.Style == Dotted && previous == '、' || marker.Style == Circled && marker.End < len(runes) && isReference(runes[marker.End]) {
+		if marker.Style == Dotted && previous == '、' || marker.Style == Circled && (marker.End == len(runes) || isReference(runes[marker.End]) && !free || nlp.IsHan(previous) && strings.ContainsRune(".(\n", runes[marker.End])) {
 			continue
 		}
 		if free || inSequence && (apart || nlp.IsHan(previous) && (marker.Style != Dotted || marker.Number > 1) && marker.Style != Chapter && marker.Style != Ordinal) {

@@ -23,7 +23,7 @@ func (r Reader) readWay(text string, asks Asks, notes rules) Way {
 	}
 	counted := notes.any > 0 || notes.perPoint > 0 || notes.ordered
 	// Short clauses that answer 为什么 are still an explanation.
-	explains := asks.Reasons && !asks.List && strings.Contains(text, ",") && !counted
+	explains := (asks.Each || (asks.Reasons || asks.OpenEnded) && !asks.List) && strings.Contains(text, ",") && !counted
 	items := points
 	if !divided {
 		items = r.listItems(points, asks, numbered)

@@ -12,6 +12,8 @@ type Reader struct {
 	Words func(text string) []string
 	// Weight says how much a text adds to what the question already gives; 0 for nothing.
 	Weight func(text string) float64
+	// IsName reports whether a text is one noun phrase, such as the name of a law or an organ.
+	IsName func(text string) bool
 	// HasValue reports whether a text holds a number or formula that the question does not give.
 	HasValue func(text string) bool
 }

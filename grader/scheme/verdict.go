@@ -33,6 +33,13 @@ func (a Asks) VerdictWords() []VerdictWord {
 			}
 		}
 	}
+	// 是否有效 is answered by 有效 or 无效.
+	if _, predicate, _ := strings.Cut(a.Claim, "是否"); a.Modal && len(predicate) == len("有效") {
+		entries += " " + predicate + " !不" + predicate + " !没" + predicate
+		if rest, has := strings.CutPrefix(predicate, "有"); has {
+			entries += " !无" + rest
+		}
+	}
 	var words []VerdictWord
 	for i, entry := range strings.Fields(entries) {
 		words = append(words, VerdictWord{strings.TrimPrefix(entry, "!"), entry[0] != '!', i > strings.Count(truthWords, " ")})

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	variant = pattern(`\((?:或者?|也可[答写]?[为作成]?|又称|也称|亦称|即|简称)[:为]?((?:[^()]|\([^()]*\))+)\)`)
+	variant = pattern(`\((?:或者?|也可[答写]?[为作成]?|又称|也称|亦称|即|简称|例?如|比如)[:为]?((?:[^()]|\([^()]*\))+)\)`)
 	// aside matches brackets that hold words, as opposed to those of a formula.
 	aside = pattern(`\([^()]*\p{Han}[^()]*\)|(\p{Han})\([A-Za-z ]{2,}\)`)
 	// slash matches a slash between Chinese words, which offers a choice.
@@ -71,7 +71,7 @@ func (r Reader) keptBefore(before, option string, last bool) string {
 func Clauses(wording string) []string {
 	var clauses []string
 	pending := ""
-	pieces := splitOutside(wording, ",;。:!\n")
+	pieces := splitOutside(strings.ReplaceAll(wording, "的、", "的,"), ",;。:!\n")
 	for i, clause := range pieces {
 		next := ""
 		if i+1 < len(pieces) {

@@ -19,7 +19,8 @@ type Agreement struct {
 	MAE        float64 `json:"mae"`
 	RMSE       float64 `json:"rmse"`
 	SMAPE      float64 `json:"smape"`
-	// Pearson and QWK are 0 where either side gave only one score.
+	// Varied is false where either side gave only one score, so that Pearson and QWK mean nothing.
+	Varied  bool    `json:"varied"`
 	Pearson float64 `json:"pearson"`
 	QWK     float64 `json:"qwk"`
 	// Flagged counts the answers that need review, and Caught the large errors among them.
@@ -93,7 +94,7 @@ func Agree(questionID string, comparisons []Comparison) Agreement {
 		a.Flagged, a.LargeErrors, a.Caught = a.Flagged+count(c.Flagged), a.LargeErrors+count(large), a.Caught+count(large && c.Flagged)
 	}
 	a.RMSE = math.Sqrt(a.RMSE)
-	if slices.Min(teacher) < slices.Max(teacher) && slices.Min(machine) < slices.Max(machine) {
+	if a.Varied = slices.Min(teacher) < slices.Max(teacher) && slices.Min(machine) < slices.Max(machine); a.Varied {
 		a.Pearson = stat.Correlation(teacher, machine, nil)
 		teacherMean, teacherVariance := stat.PopMeanVariance(teacherGrades, nil)
 		machineMean, machineVariance := stat.PopMeanVariance(machineGrades, nil)

@@ -36,6 +36,7 @@ var flagWordings = map[grader.Flag]Wording{
 	grader.BareKeywords:     {"keywords without an explanation", "只罗列关键词，没有阐述"},
 	grader.Hedging:          {"hedges between answers", "作答模棱两可"},
 	grader.MisspeltTerm:     {"a required term is misspelt", "术语有错别字"},
+	grader.ReplacedWord:     {"a key word is replaced by one that may not mean the same", "关键词被换成了别的词，意思未必相同"},
 	grader.UnlistedPoint:    {"says something that the open list does not cover", "有参考答案之外的要点"},
 	grader.DoubtfulScheme:   {"the marking scheme needs checking", "评分标准需要核对"},
 	grader.OpenEnded:        {"an example, code or proof can be right in many ways", "举例、代码或证明题，答案不唯一"},

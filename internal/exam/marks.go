@@ -61,3 +61,38 @@ func conflictProblem(questionID string, marks []grader.Mark) Problem {
 	}
 	return conflictingMarks.At(Place{}, questionID, strings.Join(listed, ", "))
 }
+
+var (
+	markWithoutAnswer = ProblemKind{"mark_without_answer", Wording{
+		"student %q, question %q has a mark but no answer in the answer sheet; use the sheet that the marks were picked from",
+		"学生 %s 第 %s 题有评分，但答卷中没有这条作答，请使用抽取样本时的答卷"}}
+	markedTwice = ProblemKind{"marked_twice", Wording{
+		"student %q, question %q has another mark in the answer sheet; delete one of the two",
+		"学生 %s 第 %s 题在答卷中已有不同的评分，请删去其中一个"}}
+)
+
+// AddMarks copies the marks in a separate sheet onto the answers that they were given on.
+func AddMarks(answers, marks []Answer, place Place) error {
+	waiting := map[[2]string]*float64{}
+	for _, mark := range marks {
+		if mark.TeacherScore != nil {
+			waiting[[2]string{mark.Student.ID, mark.QuestionID}] = mark.TeacherScore
+		}
+	}
+	for i := range answers {
+		key := [2]string{answers[i].Student.ID, answers[i].QuestionID}
+		if mark := waiting[key]; mark != nil {
+			if own := answers[i].TeacherScore; own != nil && *own != *mark {
+				return markedTwice.At(place, key[0], key[1])
+			}
+			answers[i].TeacherScore = mark
+			delete(waiting, key)
+		}
+	}
+	for _, mark := range marks {
+		if waiting[[2]string{mark.Student.ID, mark.QuestionID}] != nil {
+			return markWithoutAnswer.At(place, mark.Student.ID, mark.QuestionID)
+		}
+	}
+	return nil
+}

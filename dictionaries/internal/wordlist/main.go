@@ -9,20 +9,24 @@ import (
 	"log"
 	"maps"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/go-ego/gse"
 )
 
 // The fewest occurrences, in gse's corpus, for which a word is kept.
 const (
 	rarestName     = 20
 	rarestCompound = 5
-	// listedCount is the least that a word from Zhubi's lists is given, so that it is not cut into commoner pieces.
-	listedCount = 20
+)
+
+// Words on Zhubi's lists are commoner in answers than in gse's corpus of news, and must not be cut into pieces.
+const (
+	listedBoost = 4
+	listedCount = 50
 )
 
 type entry struct {
@@ -31,24 +35,21 @@ type entry struct {
 }
 
 func main() {
-	source := gse.Segmenter{NotLoadHMM: true, SkipLog: true}
-	if err := source.LoadDictEmbed("zh_s"); err != nil {
+	source, err := readSource()
+	if err != nil {
 		log.Fatal(err)
 	}
-	entries := map[string]entry{}
-	for _, token := range source.Dict.Tokens {
-		if keep(token.Text(), token.Freq(), token.Pos()) {
-			entries[token.Text()] = entry{token.Freq(), token.Pos()}
-		}
-	}
+	estimateLostCounts(source)
+	entries := maps.Clone(source)
+	maps.DeleteFunc(entries, func(word string, e entry) bool { return !keep(word, e.count, e.tag) })
 	for _, name := range []string{"thesaurus.txt", "antonyms.txt", "negations.txt", "stopwords.txt"} {
 		list, err := os.ReadFile(name)
 		if err != nil {
 			log.Fatal(err)
 		}
 		for word := range strings.FieldsSeq(string(list)) {
-			if count, tag, _ := source.Find(word); isChinese(word) && utf8.RuneCountInString(word) > 1 {
-				entries[word] = entry{max(count, listedCount), tag}
+			if isChinese(word) && utf8.RuneCountInString(word) > 1 {
+				entries[word] = entry{max(listedBoost*source[word].count, listedCount), source[word].tag}
 			}
 		}
 	}
@@ -58,6 +59,40 @@ func main() {
 	}
 	if err := os.WriteFile("segmenter.txt", []byte(out.String()), 0o644); err != nil {
 		log.Fatal(err)
+	}
+}
+
+// readSource reads the dictionary file in gse's module, since gse's own loader discards the counts of single characters.
+func readSource() (map[string]entry, error) {
+	folder, err := exec.Command("go", "list", "-f", "{{.Dir}}", "github.com/go-ego/gse").Output()
+	if err != nil {
+		return nil, err
+	}
+	text, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(folder)), "data", "dict", "zh", "s_1.txt"))
+	entries := map[string]entry{}
+	for line := range strings.Lines(string(text)) {
+		var word string
+		var e entry
+		if _, err := fmt.Sscan(line, &word, &e.count, &e.tag); err == nil {
+			entries[word] = e
+		}
+	}
+	return entries, err
+}
+
+// estimateLostCounts repairs the single characters tagged zg, whose counts are far too low (会 has 9). A character
+// stands alone about a tenth as often as it stands in longer words.
+func estimateLostCounts(entries map[string]entry) {
+	inWords := map[string]float64{}
+	for word, e := range entries {
+		for _, r := range word {
+			inWords[string(r)] += e.count
+		}
+	}
+	for character, count := range inWords {
+		if e := entries[character]; e.tag == "zg" {
+			entries[character] = entry{max(e.count, count/10), ""}
+		}
 	}
 }
 
