@@ -22,7 +22,8 @@ func (v *vocabulary) keyWords(p *passage) []keyWord {
 	var words []keyWord
 	for i := 0; i < len(p.words); i++ {
 		w := p.words[i]
-		if !w.content() {
+		// The 下 of 情况下 is grammar.
+		if !w.content() || i > 0 && p.words[i-1].class&lexicon.Light != 0 && p.has(i, i+1, "上", "下", "内") {
 			continue
 		}
 		if next := i + 1; next < len(p.words) && v.isFragment(w) && v.isFragment(p.words[next]) && p.words[next].Start == w.End && w.class&p.words[next].class&lexicon.Light == 0 {

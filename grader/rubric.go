@@ -41,6 +41,8 @@ type point struct {
 	wordings [][]*claim
 	// yes is a verdict point's verdict.
 	yes bool
+	// onlyVerdict is set when the verdict's topic is the only one that the question asks a verdict on.
+	onlyVerdict bool
 }
 
 func (p *point) isItem() bool { return p.wordings != nil && p.wordings[0][0].item }
@@ -237,5 +239,8 @@ func (v *vocabulary) readAgainstItself(p *part, w *way) {
 		}) {
 			earlier.Kind = scheme.Content
 		}
+	}
+	for _, a := range w.points {
+		a.onlyVerdict = !slices.ContainsFunc(w.points, func(b *point) bool { return b.Kind == scheme.Verdict && b.topic() != a.topic() })
 	}
 }

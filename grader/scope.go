@@ -126,7 +126,7 @@ func (t topics) trace(p *passage, current about) []about {
 		case passing != 0 && !current.named:
 			// 对于采用指针的链表 names its topic late.
 			current = about{topics: passing | loose}
-		case current.topics != 0 && !current.named:
+		case !current.named:
 			current.topics |= loose
 		}
 		if trail[c] = current; current.topics != 0 {
