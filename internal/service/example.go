@@ -3,8 +3,6 @@ package service
 import (
 	"bytes"
 	"context"
-	"errors"
-	"io/fs"
 	"path"
 
 	"zhubi/examples"
@@ -31,23 +29,9 @@ func (s *Service) CreateExample(ctx context.Context, a Actor) (Job, error) {
 	if err != nil {
 		return Job{}, err
 	}
-	if err := s.addExampleBank(ctx, a, created.ID); err != nil {
-		return Job{}, err
-	}
 	upload, err := s.Upload(ctx, a, created.ID, answers)
 	if err != nil {
 		return Job{}, err
 	}
 	return s.StartImport(ctx, a, created.ID, upload, ImportOptions{})
-}
-
-func (s *Service) addExampleBank(ctx context.Context, a Actor, examID string) error {
-	bank, err := exampleFile("bank.csv")
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err == nil {
-		_, err = s.SetBank(ctx, a, examID, bank)
-	}
-	return err
 }

@@ -19,3 +19,43 @@ func jobAddress(job service.Job) string {
 	}
 	return examAddress(job.ExamID, "/regrade/jobs/"+job.ID)
 }
+
+// job reads the job in the path. While it runs, the browser is told to ask again.
+func (v *visit) job(kind service.JobKind) (service.Job, error) {
+	job, err := v.service.WaitJob(v.ctx, v.actor, v.exam.ID, v.gin.Param("job"), jobWait)
+	if err == nil && job.Kind != kind {
+		return job, noPage()
+	}
+	if job.State == service.Running {
+		v.refresh()
+	} else if err == nil {
+		// The job may have ended since the exam was read.
+		v.exam, err = v.service.Exam(v.ctx, v.actor, v.exam.ID)
+	}
+	return job, err
+}
+
+func (v *visit) refresh() { v.gin.Header("Refresh", "1") }
+
+// follow leads to a job that has just been started or changed.
+func (v *visit) follow(job service.Job, err error) error { return v.done(err, jobAddress(job), "") }
+
+func cancelJob(v *visit) error {
+	return v.follow(v.service.CancelJob(v.ctx, v.actor, v.exam.ID, v.gin.Param("job")))
+}
+
+// The most jobs that a page looks through, and lists.
+const (
+	searchedJobs = 200
+	listedJobs   = 5
+)
+
+func (v *visit) recentJobs(kind service.JobKind) (recent []service.Job, err error) {
+	jobs, err := v.service.Jobs(v.ctx, v.actor, v.exam.ID, service.Page{Limit: searchedJobs})
+	for _, job := range jobs.Items {
+		if job.Kind == kind && len(recent) < listedJobs {
+			recent = append(recent, job)
+		}
+	}
+	return recent, err
+}

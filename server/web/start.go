@@ -61,10 +61,4 @@ func openExample(v *visit) error {
 	return v.done(err, examAddress(job.ExamID, ""), "示例考试已评好分。题目、作答和学生都是虚构的，可以放心尝试。")
 }
 
-func downloadTemplate(v *visit) error {
-	file, err := service.Template(v.gin.Param("name"))
-	if err != nil {
-		return err
-	}
-	return v.download(file.File, file.ContentType)
-}
+func downloadTemplate(v *visit) error { return v.download(service.Template(v.gin.Param("name"))) }

@@ -82,10 +82,12 @@ func (v *views) functions() template.FuncMap {
 	return template.FuncMap{
 		"assets": v.assetAddresses, "address": address, "join": strings.Join,
 		"questionTitle": exam.QuestionTitle, "typeText": exam.TypeText, "statusText": exam.StatusText, "marks": marks,
+		"explain": explain, "doubts": doubts, "keyText": exam.KeyText, "ontologyTitle": ontologyTitle, "jobAddress": jobAddress,
 		"has":     slices.Contains[[]string],
 		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
 		"date":    func(t time.Time) string { return t.Local().Format("2006年1月2日") },
 		"time":    func(t time.Time) string { return t.Local().Format("2006年1月2日 15:04") },
+		"share":   func(part, whole float64) float64 { return part / whole },
 		"add":     func(a, b int) int { return a + b },
 		"minus":   func(a, b int) int { return a - b },
 	}
@@ -103,7 +105,9 @@ type screen struct {
 	Here string
 	// News says what the last action did, and then any warnings.
 	News []string
-	path string
+	// Anonymous hides students' names while marking.
+	Anonymous bool
+	path      string
 }
 
 // At is an address within the exam.
@@ -125,12 +129,13 @@ type shownTab struct {
 	Current bool
 }
 
-func (s screen) within(path string) bool { return strings.HasPrefix(s.path+"/", path+"/") }
+// Within reports whether the page is at a path or below it.
+func (s screen) Within(path string) bool { return strings.HasPrefix(s.path+"/", path+"/") }
 
 func (s screen) SiteTabs() (shown []shownTab) {
 	for _, t := range siteTabs() {
 		if slices.ContainsFunc(t.roles, s.Actor.Is) {
-			shown = append(shown, shownTab{t, s.within(t.Path)})
+			shown = append(shown, shownTab{t, s.Within(t.Path)})
 		}
 	}
 	return shown
@@ -140,7 +145,7 @@ func (s screen) ExamTabs() (shown []shownTab) {
 	for _, t := range examTabs() {
 		top := t.Path == ""
 		t.Path = s.At(t.Path)
-		shown = append(shown, shownTab{t, s.path == t.Path || !top && s.within(t.Path)})
+		shown = append(shown, shownTab{t, s.path == t.Path || !top && s.Within(t.Path)})
 	}
 	return shown
 }
@@ -164,7 +169,7 @@ func (v *visit) render(status int, name, block string, data any) error {
 	if err != nil {
 		return err
 	}
-	s := screen{Data: data, Actor: v.actor, Exam: v.exam, Here: v.gin.Request.URL.RequestURI(), path: v.gin.Request.URL.Path}
+	s := screen{Data: data, Actor: v.actor, Exam: v.exam, Here: v.gin.Request.URL.RequestURI(), Anonymous: v.cookie(anonymousCookie) != "", path: v.gin.Request.URL.Path}
 	if block == "layout" {
 		s.News = v.takeNews()
 	}
@@ -186,9 +191,10 @@ func markup(write func(io.Writer) error) (template.HTML, error) {
 // pager links the pages of a list. A link is empty where there is no such page.
 type pager struct{ Previous, Next, First string }
 
-// with is the visit's own address with one parameter changed.
+// with is the visit's own address with one parameter changed, and without any job that it was waiting for.
 func (v *visit) with(name string, value any) string {
 	query := v.gin.Request.URL.Query()
+	query.Del("job")
 	query.Set(name, fmt.Sprint(value))
 	return v.gin.Request.URL.Path + "?" + query.Encode()
 }

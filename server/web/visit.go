@@ -145,9 +145,12 @@ func (v *visit) takeNews() []string {
 	return strings.Split(string(news), "\n")
 }
 
-func (v *visit) download(file service.File, contentType string) error {
+func (v *visit) download(file service.Export, err error) error {
+	if err != nil {
+		return err
+	}
 	v.gin.Header("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
-	v.gin.Data(http.StatusOK, contentType, file.Data)
+	v.gin.Data(http.StatusOK, file.ContentType, file.Data)
 	return nil
 }
 

@@ -38,6 +38,15 @@ func routes() []route {
 		accountRoutes(),
 		startRoutes(),
 		examRoutes(),
+		paperRoutes(),
+		questionRoutes(),
+		answerRoutes(),
+		reviewRoutes(),
+		regradeRoutes(),
+		reportRoutes(),
+		finishRoutes(),
+		ontologyRoutes(),
+		adminRoutes(),
 	)
 }
 
@@ -53,6 +62,8 @@ type tab struct {
 func siteTabs() []tab {
 	return []tab{
 		{Text: "我的考试", Path: "/exams", roles: []service.Role{service.Teacher}},
+		{Text: "领域本体", Path: "/ontologies", roles: []service.Role{service.Teacher, service.Expert}},
+		{Text: "用户与密钥", Path: "/admin", roles: []service.Role{service.Admin}},
 	}
 }
 
@@ -60,6 +71,12 @@ func siteTabs() []tab {
 func examTabs() []tab {
 	return []tab{
 		{Text: "概览", Path: ""},
+		{Text: "试卷", Path: "/paper", Step: 1},
+		{Text: "作答", Path: "/answers", Step: 2},
+		{Text: "复核", Path: "/review", Step: 3},
+		{Text: "重新评分", Path: "/regrade", Step: 4},
+		{Text: "分析报告", Path: "/report", Step: 5},
+		{Text: "定稿导出", Path: "/finish", Step: 6},
 	}
 }
 

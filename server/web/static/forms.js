@@ -1,14 +1,16 @@
 // @ts-check
 // Sends forms without leaving the page, so that a refusal appears beside all that was typed. Markup asks for more with:
 //   data-confirm="TEXT"  on a form: ask first
-//   data-into="ID"       on a form or its button: put the reply, a fragment, into that element
-//   data-submit          on a field: send its form when it changes
+//   data-into="ID"       on a form, its button or a link: put the reply, a fragment, into that element
+//   data-submit[="ID"]   on a field: send its form, by that button, when it changes
 //   data-live="ID"       on a field: press that button as the user types
 //   data-load="URL"      on an element: fill it with that fragment; within <details>, once opened
 //   data-print, data-back  on a button
 
 const headers = { "Zhubi-Script": "1" };
 const offline = "连接不上朱笔。请检查网络，或确认朱笔仍在运行，然后重试。";
+/** The latest request for each element, so that a slow reply cannot replace a newer one. @type {WeakMap<Element, symbol>} */
+const turns = new WeakMap();
 
 /** @param {Element} place @param {string} text */
 function showProblem(place, text) {
@@ -18,14 +20,16 @@ function showProblem(place, text) {
   problem.scrollIntoView({ block: "nearest" });
 }
 
-/** @param {Element} element */
-async function load(element) {
-  const address = element.getAttribute("data-load") ?? "";
+/** @param {Element} element @param {string | null} address */
+async function load(element, address) {
   element.removeAttribute("data-load");
-  const reply = await fetch(address, { headers }).catch(() => null);
+  const reply = await fetch(address ?? "", { headers }).catch(() => null);
   if (reply?.ok) element.innerHTML = await reply.text();
   else element.textContent = reply ? await reply.text() : offline;
 }
+
+/** @param {Element} element */
+const fill = (element) => load(element, element.getAttribute("data-load"));
 
 /** @param {string} address */
 function go(address) {
@@ -44,6 +48,8 @@ async function send(form, button) {
   if (name) data.set(name, button?.getAttribute("value") ?? "");
   const body = form.enctype === "multipart/form-data" ? data : new URLSearchParams(/** @type {any} */ (data));
   const into = document.getElementById(button?.dataset.into ?? form.dataset.into ?? "");
+  const turn = Symbol();
+  if (into) turns.set(into, turn);
   const reply = await fetch(button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", { method: "POST", headers, body }).catch(() => null);
   const next = reply?.headers.get("Zhubi-Location");
   if (next) {
@@ -52,15 +58,15 @@ async function send(form, button) {
     return true;
   }
   const text = reply ? await reply.text() : offline;
+  if (into && turn !== turns.get(into)) return false;
   form.querySelectorAll(".problem").forEach((problem) => problem.remove());
   if (reply?.ok && into) {
     into.innerHTML = text;
     return false;
   }
-  into?.replaceChildren();
-  showProblem(into ?? button?.closest("[data-problems]") ?? form, text);
-  // Otherwise, choosing the same file again once it is mended would be no change.
-  form.querySelectorAll("input[type=file][data-submit]").forEach((input) => { /** @type {HTMLInputElement} */ (input).value = ""; });
+  // What a button put in place is out of date now; what a form did is kept.
+  if (button?.dataset.into) into?.replaceChildren();
+  showProblem(button?.dataset.into ? into ?? form : button?.closest("[data-problems]") ?? form, text);
   return false;
 }
 
@@ -69,13 +75,18 @@ document.addEventListener("submit", async (event) => {
   if (form.method !== "post") return;
   event.preventDefault();
   if (form.hasAttribute("aria-busy") || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
-  form.setAttribute("aria-busy", "true");
-  if (!(await send(form, event.submitter).catch(() => false))) form.removeAttribute("aria-busy");
+  // A trial that runs as the user types must not swallow their press of another button.
+  const quiet = event.submitter?.hidden && form.querySelector("[data-live]");
+  if (!quiet) form.setAttribute("aria-busy", "true");
+  if (!(await send(form, event.submitter).catch(() => false)) && !quiet) form.removeAttribute("aria-busy");
 });
 
 document.addEventListener("change", (event) => {
   const field = /** @type {HTMLInputElement} */ (event.target);
-  if (field.hasAttribute("data-submit") && field.checkValidity()) field.form?.requestSubmit(document.getElementById(field.dataset.submit ?? ""));
+  const id = field.dataset.submit;
+  if (id === undefined || !field.checkValidity()) return;
+  if (id) document.getElementById(id)?.click();
+  else field.form?.requestSubmit();
 });
 
 let typing = 0;
@@ -83,21 +94,28 @@ document.addEventListener("input", (event) => {
   const field = /** @type {HTMLInputElement} */ (event.target);
   const button = document.getElementById(field.dataset.live ?? "");
   if (!button) return;
-  const press = () => { if (field.form?.hasAttribute("aria-busy")) typing = setTimeout(press, 100); else button.click(); };
   clearTimeout(typing);
-  typing = setTimeout(press, 400);
+  typing = setTimeout(() => button.click(), 300);
 });
 
 document.addEventListener("click", (event) => {
   const target = /** @type {Element} */ (event.target);
+  // Otherwise, choosing the same file again once it is mended would be no change.
+  if (target instanceof HTMLInputElement && target.type === "file") target.value = "";
   if (target.closest("[data-print]")) print();
   if (target.closest("[data-back]")) history.back();
+  const link = target.closest("a[data-into]");
+  const into = document.getElementById(link?.getAttribute("data-into") ?? "");
+  if (link && into) {
+    event.preventDefault();
+    load(into, link.getAttribute("href"));
+  }
 });
 
 document.addEventListener("toggle", (event) => {
-  /** @type {Element} */ (event.target).querySelectorAll(":scope[open] > [data-load]").forEach(load);
+  /** @type {Element} */ (event.target).querySelectorAll(":scope[open] > [data-load]").forEach(fill);
 }, true);
-document.querySelectorAll(":not(details) > [data-load]").forEach(load);
+document.querySelectorAll(":not(details) > [data-load]").forEach(fill);
 
 // A page that the browser kept for its back button may show marks that have changed since.
 addEventListener("pageshow", (event) => { if (event.persisted) location.reload(); });

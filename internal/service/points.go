@@ -1,0 +1,80 @@
+package service
+
+import (
+	"context"
+	"strings"
+
+	"zhubi/grader/scheme"
+	"zhubi/internal/exam"
+	"zhubi/internal/store"
+)
+
+// PointWording parts a point's text from the other wordings in the （或…） that ends it, which are joined by 、.
+func PointWording(point scheme.Point) (text, variants string) {
+	whole := scheme.Point{Text: point.Text}.String()
+	return withoutVariants(whole), strings.TrimSuffix(strings.TrimPrefix(lastVariants().FindString(whole), "(或"), ")")
+}
+
+// PointText is the inverse of [PointWording].
+func PointText(text, variants string) string {
+	if variants == "" {
+		return text
+	}
+	return text + "(或" + variants + ")"
+}
+
+// SplitNames reads a list of knowledge points as a person types it.
+func SplitNames(text string) (names []string) {
+	for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("、，,；;", r) }) {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// TryRubric is [Service.Try] on a rubric that has not been saved.
+func (s *Service) TryRubric(ctx context.Context, a Actor, examID string, r Rubric, text string) (exam.Score, error) {
+	_, kit, err := s.draftWithToolkit(ctx, a, examID)
+	if err != nil {
+		return exam.Score{}, err
+	}
+	c, err := kit.compile([]Question{r.question()})
+	if err != nil {
+		return exam.Score{}, err
+	}
+	trial := Submission{Answer: exam.Answer{QuestionID: r.Question.ID, Text: text}}
+	examples, err := readPinned(ctx, s, a, examID, func(_ *store.Tx, _ store.Exam, pinned *paper) ([]exam.Answer, error) {
+		return asAnswers(r.Question.ID, pinned.Examples[r.Question.ID]), trial.check(c.Paper)
+	})
+	if err == nil {
+		c, err = kit.calibrate(c, examples)
+	}
+	if err != nil {
+		return exam.Score{}, err
+	}
+	return s.scoreOne(c.Paper, trial.Answer), nil
+}
+
+// Rubrics is [Service.Rubric] for every question, without warnings, which [Service.Paper] has.
+func (s *Service) Rubrics(ctx context.Context, a Actor, examID string) ([]Rubric, error) {
+	draft, kit, err := s.draftWithToolkit(ctx, a, examID)
+	if err != nil {
+		return nil, err
+	}
+	c, err := kit.compile(draft.Questions)
+	return mapped(c.questions, func(q Question) Rubric {
+		r := compiled{Paper: c.Paper, questions: []Question{q}}.rubric()
+		r.Warnings = nil
+		return r
+	}), err
+}
+
+func (s *Service) draftWithToolkit(ctx context.Context, a Actor, examID string) (*paper, *toolkit, error) {
+	draft, err := s.draft(ctx, a, examID)
+	if err != nil {
+		return nil, nil, err
+	}
+	kit, err := s.toolkitFor(ctx, draft.Settings)
+	return draft, kit, err
+}

@@ -1,0 +1,80 @@
+package service
+
+import (
+	"context"
+
+	"zhubi/internal/exam"
+	"zhubi/internal/store"
+)
+
+// EarlierResult is how a student did in one exam.
+type EarlierResult struct {
+	Exam ExamSummary
+	// Earned and Possible cover the questions on which the student has a score.
+	Earned, Possible float64
+	Unscored         int
+	// Weak names the knowledge points that the exam's latest diagnosis found not mastered.
+	Weak []string
+}
+
+// recordLength is how many of a student's latest exams are looked through.
+const recordLength = 30
+
+// EarlierResults lists a student's results in the exams before this one that the actor may view, the newest first.
+// Classes reuse numbers, so the name must match too.
+func (s *Service) EarlierResults(ctx context.Context, a Actor, examID string, student exam.Student) ([]EarlierResult, error) {
+	return readExam(ctx, s, a, examID, CanView, func(tx *store.Tx, present store.Exam) (results []EarlierResult, _ error) {
+		exams, err := tx.Exams(a.User.ID, student.ID, store.Window{Limit: recordLength})
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range exams {
+			if !e.CreatedAt.Before(present.CreatedAt) || a.permit(e, CanView) != nil {
+				continue
+			}
+			found, err := tx.Students(e.ID, store.StudentFilter{ID: student.ID}, 1)
+			if err != nil {
+				return nil, err
+			}
+			if len(found) == 0 || found[0].Name != student.Name {
+				continue
+			}
+			result, err := s.resultIn(tx, e, student.ID)
+			if err != nil {
+				return nil, err
+			}
+			results = append(results, result)
+		}
+		return results, nil
+	})
+}
+
+func (s *Service) resultIn(tx *store.Tx, e store.Exam, studentID string) (EarlierResult, error) {
+	result := EarlierResult{Exam: summarise(e, nil)}
+	pinned, err := s.paper(tx, e.PinnedID)
+	if err != nil {
+		return result, err
+	}
+	scores, err := pinned.scoresOf(tx, e.ID, studentID)
+	for _, score := range scores {
+		if score.HasScore() {
+			result.Earned, result.Possible = result.Earned+score.Score, result.Possible+score.MaxScore
+		} else if score.Status == exam.Unscored {
+			result.Unscored++
+		}
+	}
+	diagnosed, diagnosedErr := tx.Diagnoses(e.ID, studentID, nil, store.Window{Limit: 1})
+	if err := firstError(err, diagnosedErr); err != nil || len(diagnosed) == 0 {
+		return result, err
+	}
+	d, err := diagnosisOf(tx, e)
+	if err != nil {
+		return result, err
+	}
+	for point, mastery := range diagnosed[0].Mastery {
+		if exam.LevelOf(mastery) == exam.Weak {
+			result.Weak = append(result.Weak, d.Knowledge.Points[point])
+		}
+	}
+	return result, nil
+}

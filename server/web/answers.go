@@ -1,0 +1,163 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"zhubi/internal/exam"
+	"zhubi/internal/service"
+	"zhubi/internal/sheet"
+)
+
+func answerRoutes() []route {
+	return []route{
+		{pattern: "GET /exams/:exam/answers", handle: showStudents},
+		{pattern: "GET /exams/:exam/answers/template", handle: downloadAnswerTemplate},
+		{pattern: "POST /exams/:exam/answers/upload", handle: uploadAnswers, access: service.CanEdit, upload: true},
+		{pattern: "GET /exams/:exam/answers/preview", handle: showPreview, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/answers/import", handle: importAnswers, access: service.CanEdit},
+		{pattern: "GET /exams/:exam/answers/jobs/:job", handle: showImport},
+		{pattern: "POST /exams/:exam/jobs/:job/cancel", handle: cancelJob, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/answers/roster", handle: uploadRoster, access: service.CanEdit, upload: true},
+		{pattern: "POST /exams/:exam/answers/roster/clear", handle: clearRoster, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/answers/forget", handle: deleteStudent, access: service.Owns},
+	}
+}
+
+const listedStudents = 50
+
+type studentsPage struct {
+	Students []service.Student
+	Filter   service.StudentFilter
+	Pager    pager
+	// Roster is set if there is one, and Any if the exam has students at all.
+	Roster, Any bool
+	Imports     []service.Job
+}
+
+func showStudents(v *visit) error {
+	filter := service.StudentFilter{ID: v.text("id"), Absent: v.checked("absent")}
+	students, err := v.service.Students(v.ctx, v.actor, v.exam.ID, filter, v.cursorPage(listedStudents))
+	// Those on a roster come first.
+	first, firstErr := v.service.Students(v.ctx, v.actor, v.exam.ID, service.StudentFilter{}, service.Page{Limit: 1})
+	imports, importsErr := v.recentJobs(service.ImportJob)
+	if err := errors.Join(err, firstErr, importsErr); err != nil {
+		return err
+	}
+	some := len(first.Items) > 0
+	return v.page("answers", studentsPage{students.Items, filter, v.cursorPager(students.Next), some && first.Items[0].OnRoster, some, imports})
+}
+
+func downloadAnswerTemplate(v *visit) error {
+	return v.download(v.service.AnswerTemplate(v.ctx, v.actor, v.exam.ID))
+}
+
+func uploadAnswers(v *visit) error {
+	file, err := v.file()
+	if err != nil {
+		return err
+	}
+	id, err := v.service.Upload(v.ctx, v.actor, v.exam.ID, file)
+	return v.done(err, v.at("/answers/preview", "upload", id), "")
+}
+
+// columnField starts the name of the field that corrects a column, and the column's letter ends it.
+const columnField = "column-"
+
+func (v *visit) importOptions() service.ImportOptions {
+	options := service.ImportOptions{Sheet: v.text("sheet"), Attempt: sheet.Attempt(v.field("attempt")), Columns: map[string]string{}}
+	for name := range v.gin.Request.Form {
+		if letter, ok := strings.CutPrefix(name, columnField); ok && v.checked(name) {
+			options.Columns[letter] = v.field(name)
+		}
+	}
+	return options
+}
+
+type previewPage struct {
+	service.Preview
+	Options  service.ImportOptions
+	Rows     []columnRow
+	Attempts []choice
+}
+
+type columnRow struct {
+	service.Column
+	Choices []choice
+}
+
+// mappedColumns bounds the page, on which each column lists every question.
+const mappedColumns = 300
+
+func showPreview(v *visit) error {
+	options := v.importOptions()
+	preview, err := v.service.PreviewUpload(v.ctx, v.actor, v.exam.ID, v.field("upload"), options)
+	if err != nil {
+		return err
+	}
+	page := previewPage{Preview: preview, Options: options, Attempts: choices(options.Attempt, "", "先提醒我", "last", "以最后一次为准", "first", "以第一次为准")}
+	targets := v.columnTargets()
+	for _, column := range preview.Columns[:min(len(preview.Columns), mappedColumns)] {
+		chosen, automatic := options.Columns[column.Letter], "自动识别"
+		if i := slices.Index(targets, targetOf(column)); chosen == "" && i >= 0 && i%2 == 0 {
+			automatic = targets[i+1] + "（自动）"
+		} else if chosen == "" {
+			automatic = "请选择"
+		}
+		page.Rows = append(page.Rows, columnRow{column, append(choices(chosen, "", automatic), choices(chosen, targets...)...)})
+	}
+	return v.page("preview", page)
+}
+
+// columnTargets lists what a column can be, as pairs of value and text.
+func (v *visit) columnTargets() []string {
+	var answers, scores []string
+	for _, q := range v.exam.Questions {
+		answers, scores = append(answers, q.ID, exam.QuestionTitle(q.ID)+"的作答"), append(scores, q.ID+":score", exam.QuestionTitle(q.ID)+"的教师评分")
+	}
+	return slices.Concat(
+		[]string{string(sheet.Ignored), "不导入", string(sheet.StudentID), "学号", string(sheet.StudentName), "姓名", string(sheet.StudentClass), "班级"}, answers, scores,
+		[]string{string(sheet.QuestionID), "题号，一题一行", string(sheet.AnswerText), "作答，一题一行", string(sheet.TeacherMark), "教师评分，一题一行"})
+}
+
+func targetOf(column service.Column) string {
+	switch {
+	case column.QuestionID == "":
+		return string(column.Role)
+	case column.Role == sheet.TeacherMark:
+		return column.QuestionID + ":score"
+	}
+	return column.QuestionID
+}
+
+func importAnswers(v *visit) error {
+	return v.follow(v.service.StartImport(v.ctx, v.actor, v.exam.ID, v.field("upload"), v.importOptions()))
+}
+
+func showImport(v *visit) error {
+	job, err := v.job(service.ImportJob)
+	if err != nil {
+		return err
+	}
+	return v.page("import", job)
+}
+
+func uploadRoster(v *visit) error {
+	file, err := v.file()
+	if err != nil {
+		return err
+	}
+	roster, err := v.service.ImportRoster(v.ctx, v.actor, v.exam.ID, file)
+	return v.done(err, v.at("/answers"), fmt.Sprintf("名单上有 %d 名学生。", roster.Students), roster.Warnings...)
+}
+
+func clearRoster(v *visit) error {
+	_, err := v.service.SetRoster(v.ctx, v.actor, v.exam.ID, nil)
+	return v.done(err, v.at("/answers"), "名单已清除，作答不受影响。")
+}
+
+func deleteStudent(v *visit) error {
+	return v.done(v.service.DeleteStudent(v.ctx, v.actor, v.exam.ID, v.field("student")), v.at("/answers"), "这名学生的作答和分数已删除。")
+}

@@ -1,0 +1,98 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"zhubi/grader"
+	"zhubi/internal/service"
+)
+
+func paperRoutes() []route {
+	return []route{
+		{pattern: "GET /exams/:exam/paper", handle: showPaper},
+		{pattern: "POST /exams/:exam/paper/upload", handle: uploadPaper, access: service.CanEdit, upload: true},
+		{pattern: "POST /exams/:exam/paper/paste", handle: pastePaper, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/paper/settings", handle: saveSettings, access: service.CanEdit},
+	}
+}
+
+type paperPage struct {
+	service.Paper
+	Rubrics    []service.Rubric
+	Ontologies []choice
+}
+
+// choice is an option of a list or a set of boxes.
+type choice struct {
+	Value, Text string
+	Chosen      bool
+}
+
+// choices takes pairs of value and text.
+func choices[T ~string](chosen T, pairs ...string) (list []choice) {
+	for pair := range slices.Chunk(pairs, 2) {
+		list = append(list, choice{pair[0], pair[1], pair[0] == string(chosen)})
+	}
+	return list
+}
+
+func showPaper(v *visit) error {
+	paper, err := v.service.Paper(v.ctx, v.actor, v.exam.ID)
+	rubrics, rubricsErr := v.service.Rubrics(v.ctx, v.actor, v.exam.ID)
+	ontologies, ontologiesErr := v.dictionaries(service.OntologyKind)
+	page := paperPage{Paper: paper, Rubrics: rubrics}
+	for _, d := range ontologies {
+		c := choice{Value: d.Name, Text: ontologyTitle(d.Name)}
+		// A version that was pinned through the API stays pinned.
+		if i := slices.IndexFunc(v.exam.Settings.Ontologies, func(o string) bool { return strings.HasPrefix(o+"@", d.Name+"@") }); i >= 0 {
+			c.Value, c.Chosen = v.exam.Settings.Ontologies[i], true
+		}
+		if d.Latest {
+			page.Ontologies = append(page.Ontologies, c)
+		}
+	}
+	if err := errors.Join(err, rubricsErr, ontologiesErr); err != nil {
+		return err
+	}
+	return v.page("paper", page)
+}
+
+func uploadPaper(v *visit) error {
+	file, err := v.file()
+	if err != nil {
+		return err
+	}
+	return v.paperRead(v.service.ImportQuestions(v.ctx, v.actor, v.exam.ID, file, v.field("version")))
+}
+
+func pastePaper(v *visit) error {
+	return v.paperRead(v.service.PasteQuestions(v.ctx, v.actor, v.exam.ID, v.field("text"), v.field("version")))
+}
+
+// paperRead passes on the warnings about the file. Those about the questions stay on the paper's page anyway.
+func (v *visit) paperRead(read service.Paper, err error) error {
+	if err != nil {
+		return err
+	}
+	stored, err := v.service.Paper(v.ctx, v.actor, v.exam.ID)
+	warnings := slices.DeleteFunc(read.Warnings, func(n service.Notice) bool { return slices.Contains(stored.Warnings, n) })
+	return v.done(err, v.at("/paper"), fmt.Sprintf("已读入 %d 道题，请核对得分点。", len(read.Questions)), warnings...)
+}
+
+func saveSettings(v *visit) error {
+	settings := v.exam.Settings
+	settings.Ontologies, settings.Method = v.fields("ontology"), grader.Method(v.field("method"))
+	_, err := v.service.UpdateExam(v.ctx, v.actor, v.exam.ID, service.ExamChange{Settings: &settings})
+	return v.done(err, v.at("/paper"), v.saved())
+}
+
+// saved is the news after an edit that may change scores.
+func (v *visit) saved() string {
+	if v.exam.Tally.Answers > 0 {
+		return "已保存。已有的分数在“重新评分”之后才会变。"
+	}
+	return "已保存。"
+}

@@ -1,0 +1,60 @@
+package web
+
+import "zhubi/internal/service"
+
+func regradeRoutes() []route {
+	return []route{
+		{pattern: "GET /exams/:exam/regrade", handle: showRegrades},
+		{pattern: "POST /exams/:exam/regrade", handle: previewRegrade, access: service.CanEdit},
+		{pattern: "GET /exams/:exam/regrade/jobs/:job", handle: showRegrade},
+		{pattern: "POST /exams/:exam/regrade/jobs/:job", handle: applyRegrade, access: service.CanEdit},
+	}
+}
+
+func showRegrades(v *visit) error {
+	jobs, err := v.recentJobs(service.RegradeJob)
+	if err != nil {
+		return err
+	}
+	return v.page("regrades", jobs)
+}
+
+func previewRegrade(v *visit) error {
+	return v.follow(v.service.PreviewRegrade(v.ctx, v.actor, v.exam.ID))
+}
+
+type regradePage struct {
+	service.Job
+	Changes []scoreChange
+	Pager   pager
+}
+
+type scoreChange struct{ service.ScoreChange }
+
+// Difference is 0 unless there is a score both before and after.
+func (c scoreChange) Difference() float64 {
+	if c.Old == nil || c.New == nil {
+		return 0
+	}
+	return *c.New - *c.Old
+}
+
+func showRegrade(v *visit) error {
+	job, err := v.job(service.RegradeJob)
+	var changes service.List[service.ScoreChange]
+	if err == nil && job.State == service.Ready {
+		changes, err = v.service.RegradeChanges(v.ctx, v.actor, v.exam.ID, job.ID, v.cursorPage(listedStudents))
+	}
+	if err != nil {
+		return err
+	}
+	page := regradePage{Job: job, Pager: v.cursorPager(changes.Next)}
+	for _, change := range changes.Items {
+		page.Changes = append(page.Changes, scoreChange{change})
+	}
+	return v.page("regrade", page)
+}
+
+func applyRegrade(v *visit) error {
+	return v.follow(v.service.ApplyRegrade(v.ctx, v.actor, v.exam.ID, v.gin.Param("job")))
+}

@@ -1,0 +1,183 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"zhubi/grader"
+	"zhubi/internal/exam"
+	"zhubi/internal/service"
+)
+
+func reviewRoutes() []route {
+	return []route{
+		{pattern: "GET /exams/:exam/review", handle: showReview},
+		{pattern: "GET /exams/:exam/review/agreement", handle: showAgreement},
+		{pattern: "GET /exams/:exam/review/answers", handle: showAnswers},
+		{pattern: "GET /exams/:exam/review/history", handle: showHistory},
+		{pattern: "POST /exams/:exam/review/names", handle: hideNames},
+		{pattern: "POST /exams/:exam/review/mark", handle: mark, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/review/undo", handle: undo, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/review/phrase", handle: acceptPhrase, access: service.CanEdit},
+	}
+}
+
+// listedCards is how many answers, or groups of them, a page shows.
+const listedCards = 10
+
+// card is an answer to mark, by itself or for its group.
+type card struct {
+	service.Score
+	// Group is nil when the mark is for this answer alone.
+	Group *service.Group
+	// Stem is shown where a page mixes questions.
+	Stem string
+	// DraftVersion is the version of the question as edited, where a phrase can be accepted.
+	DraftVersion string
+}
+
+// Covers counts the answers that a mark on the card goes to.
+func (c card) Covers() int {
+	switch {
+	case c.Group == nil:
+		return 1
+	case c.Status == exam.Teacher:
+		return c.Group.Size
+	}
+	return c.Group.Size - c.Group.Marked
+}
+
+// Missed lists the points that another wording could still earn.
+func (c card) Missed() (missed []grader.Point) {
+	for _, point := range c.Points {
+		if c.Type == grader.Subjective && c.Status != exam.Blank && point.Reason != grader.Matched && point.Reason != grader.Surplus {
+			missed = append(missed, point)
+		}
+	}
+	return missed
+}
+
+// cardsOf shows answers one by one.
+func (v *visit) cardsOf(scores []service.Score) (cards []card) {
+	for _, score := range scores {
+		c := card{Score: score}
+		if i := v.position(score.QuestionID); i >= 0 {
+			c.Stem = v.exam.Questions[i].Text
+		}
+		cards = append(cards, c)
+	}
+	return cards
+}
+
+type reviewPage struct {
+	Question service.QuestionProgress
+	Rubric   service.Rubric
+	Show     service.Show
+	Filters  []choice
+	Cards    []card
+	Pager    pager
+	// Next is the id of another question with answers to review.
+	Next string
+}
+
+func showReview(v *visit) error {
+	if v.exam.Tally.Answers == 0 {
+		return v.page("review", nil)
+	}
+	id, show := v.field("q"), service.Show(v.field("show"))
+	if id == "" || show == "" {
+		// The address names both, so that the page stays put when the last flagged answer is marked.
+		id, show = cmp.Or(id, v.nextToReview(-1), v.exam.Questions[0].ID), service.ShowAll
+		if i := v.position(id); i >= 0 && v.exam.Questions[i].Tally.ToReview > 0 {
+			show = service.ShowFlagged
+		} else if i >= 0 && v.exam.Questions[i].Tally.Marked < v.exam.Questions[i].Tally.Answers {
+			show = service.ShowUnmarked
+		}
+		return v.redirect(v.at("/review", "q", id, "show", show))
+	}
+	review, err := v.service.Review(v.ctx, v.actor, v.exam.ID, id, show, service.NumberedPage(v.pageNumber(), listedCards))
+	rubric, rubricErr := v.service.Rubric(v.ctx, v.actor, v.exam.ID, id)
+	if err := errors.Join(err, rubricErr); err != nil {
+		return err
+	}
+	page := reviewPage{Question: review.Question, Rubric: rubric, Show: show, Pager: v.numberedPager(review.Next), Next: v.nextToReview(v.position(id)),
+		Filters: choices(show, string(service.ShowFlagged), "待复核", string(service.ShowUnmarked), "机器评分", string(service.ShowMarked), "人工评分", string(service.ShowAll), "全部")}
+	for _, group := range review.Items {
+		page.Cards = append(page.Cards, card{Score: group.Example, Group: &group, DraftVersion: rubric.Question.Version})
+	}
+	return v.page("review", page)
+}
+
+// nextToReview is the id of the first question after a position, going round, that has answers to review.
+func (v *visit) nextToReview(position int) string {
+	for _, q := range slices.Concat(v.exam.Questions[position+1:], v.exam.Questions[:max(0, position)]) {
+		if q.Tally.ToReview > 0 {
+			return q.ID
+		}
+	}
+	return ""
+}
+
+type agreementPage struct {
+	exam.Agreement
+	// Gap is the mean difference in marks.
+	Gap     float64
+	Settled bool
+	Needed  int
+}
+
+// showAgreement is fetched apart from the review, since its cost grows with the marks.
+func showAgreement(v *visit) error {
+	agreement, err := v.service.Agreement(v.ctx, v.actor, v.exam.ID, v.field("q"))
+	i := v.position(v.field("q"))
+	if err != nil || i < 0 {
+		return cmp.Or(err, noPage())
+	}
+	return v.fragment("review", "agreement", agreementPage{
+		agreement, agreement.MAE * v.exam.Questions[i].MaxScore, service.Settled(agreement), max(0, service.SettledAfter-agreement.Answers),
+	})
+}
+
+type answersPage struct {
+	Filter service.ScoreFilter
+	Cards  []card
+	Pager  pager
+}
+
+// showAnswers lists a group's members, or one student's answers in the paper's order.
+func showAnswers(v *visit) error {
+	filter, page := service.ScoreFilter{QuestionID: v.field("q"), Group: v.field("group"), StudentID: v.field("student")}, v.cursorPage(listedStudents)
+	if filter.StudentID != "" {
+		page.Limit = service.MaxQuestions
+	}
+	scores, err := v.service.Scores(v.ctx, v.actor, v.exam.ID, filter, page)
+	if err != nil {
+		return err
+	}
+	slices.SortStableFunc(scores.Items, func(a, b service.Score) int { return v.position(a.QuestionID) - v.position(b.QuestionID) })
+	return v.page("marking", answersPage{filter, v.cardsOf(scores.Items), v.cursorPager(scores.Next)})
+}
+
+type historyPage struct {
+	service.Score
+	States []service.State
+}
+
+func showHistory(v *visit) error {
+	score, err := v.service.Score(v.ctx, v.actor, v.exam.ID, v.cell())
+	states, statesErr := everything(func(p service.Page) (service.List[service.State], error) {
+		return v.service.History(v.ctx, v.actor, v.exam.ID, v.cell(), p)
+	})
+	if err := errors.Join(err, statesErr); err != nil {
+		return err
+	}
+	return v.page("history", historyPage{score, states})
+}
+
+const anonymousCookie = "zhubi_anonymous"
+
+func hideNames(v *visit) error {
+	v.setCookie(anonymousCookie, v.field("hide"), 0)
+	return v.redirect(v.next(v.at("/review")))
+}
