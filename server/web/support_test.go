@@ -8,19 +8,16 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"zhubi/internal/service"
+	"zhubi/internal/service/servicetest"
 	"zhubi/internal/store/storetest"
-	"zhubi/nlp"
 	"zhubi/server"
 )
 
 const password = "correct horse battery"
-
-var segmenter = sync.OnceValues(nlp.NewSegmenter)
 
 // app is a whole server on a new database.
 type app struct {
@@ -31,12 +28,7 @@ type app struct {
 
 func newApp(t testing.TB) *app {
 	t.Helper()
-	svc, err := service.New(storetest.Open(t, storetest.SQLite(t)), service.Config{Segmenter: segmenter})
-	check(t, err)
-	check(t, svc.Prepare(t.Context(), nil))
-	stop, err := svc.Work(t.Context())
-	check(t, err)
-	t.Cleanup(stop)
+	svc := servicetest.New(t, storetest.SQLite(t))
 	handler, err := server.New(svc, server.Config{Pages: Pages(svc)})
 	check(t, err)
 	return &app{t, svc, handler}

@@ -1,0 +1,237 @@
+package web
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	devtools "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+
+	"zhubi/internal/sharedtest"
+)
+
+var screenshots = flag.String("screenshots", "", "save a picture of each page that the browser tests see in this `folder`")
+
+// patience is far longer than anything takes, even on a busy machine.
+const patience = time.Minute
+
+// chromium is a headless browser on one app. Its methods do what a person would, and wait for what they need.
+type chromium struct {
+	*testing.T
+	ctx       context.Context
+	site      string
+	downloads string
+
+	mu sync.Mutex
+	// complaints are the console's errors, and any dialog but a confirmation.
+	complaints []string
+}
+
+func newChromium(t *testing.T, a *app) *chromium {
+	t.Helper()
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		sharedtest.Unavailable(t, "chromium")
+	}
+	server := httptest.NewServer(a.handler)
+	t.Cleanup(server.Close)
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.StartTimeout(patience),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("lang", "zh-CN"))
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, closeTab := chromedp.NewContext(allocator)
+	c := &chromium{T: t, ctx: ctx, site: server.URL, downloads: t.TempDir()}
+	var watching sync.WaitGroup
+	t.Cleanup(func() {
+		closeTab()
+		stop()
+		watching.Wait()
+		for _, complaint := range c.complaints {
+			t.Errorf("the browser complained: %s", complaint)
+		}
+	})
+	messages, dialogs := chromedp.Console(ctx), chromedp.Events(ctx, page.JavascriptDialogOpening)
+	watching.Go(func() {
+		for message, err := range messages {
+			if err == nil && (message.Type == "error" || message.Type == chromedp.ConsoleException) {
+				c.complain(message.Text)
+			}
+		}
+	})
+	watching.Go(func() {
+		for dialog, err := range dialogs {
+			if err == nil {
+				if dialog.Type != page.DialogTypeConfirm {
+					c.complain("a dialog of the type " + string(dialog.Type))
+				}
+				_, _ = chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+			}
+		}
+	})
+	_, err = chromedp.CallBrowser(ctx, devtools.SetDownloadBehavior, devtools.SetDownloadBehaviorParams{Behavior: devtools.SetDownloadBehaviorBehaviorAllow, DownloadPath: c.downloads})
+	check(t, err)
+	c.do(chromedp.EmulateViewport(1366, 768))
+	return c
+}
+
+func (c *chromium) complain(text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.complaints = append(c.complaints, text)
+}
+
+func (c *chromium) do(steps ...chromedp.Action[chromedp.Void]) {
+	c.Helper()
+	ctx, cancel := context.WithTimeout(c.ctx, patience)
+	defer cancel()
+	check(c, chromedp.Do(ctx, steps...))
+}
+
+func (c *chromium) text(expression string) string {
+	text, _ := chromedp.Run(c.ctx, chromedp.Evaluate[string](expression)) // it fails between two pages
+	return text
+}
+
+func (c *chromium) until(what string, condition func() bool) {
+	c.Helper()
+	for deadline := time.Now().Add(patience); !condition(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			c.Fatalf("waited in vain for %s at %s:\n%s", what, c.text("location.href"), c.text(`document.body.innerText.replace(/\s+/g, " ")`))
+		}
+	}
+}
+
+// wait waits until a page has loaded, is not being left, and makes the expression true.
+func (c *chromium) wait(expression string) {
+	c.Helper()
+	c.until(expression, func() bool {
+		return c.text(`String(document.readyState === "complete" && !window.leaving && Boolean(`+expression+`))`) == "true"
+	})
+}
+
+func (c *chromium) see(texts ...string) {
+	c.Helper()
+	for _, text := range texts {
+		c.wait(fmt.Sprintf("document.body.innerText.includes(%q)", text))
+	}
+}
+
+// navigate does something that must lead to a new page, and waits for that.
+func (c *chromium) navigate(act func()) {
+	c.Helper()
+	c.wait("true")
+	c.text(`String(window.leaving = true)`)
+	act()
+	c.wait("true")
+}
+
+func (c *chromium) open(path string) { c.Helper(); c.do(chromedp.Navigate(c.site + path)) }
+
+// element finds a control by a selector, or a visible one by the start of its words.
+func element(target string) string {
+	if target[0] < 0x80 {
+		return fmt.Sprintf("document.querySelector(%q)", target)
+	}
+	return fmt.Sprintf(`[...document.querySelectorAll("a, button, summary, label")].findLast((e) => e.checkVisibility() && e.innerText.trim().startsWith(%q))`, target)
+}
+
+// click presses the mouse on the middle of a control, so that one which is covered or out of reach fails the test.
+func (c *chromium) click(target string) {
+	c.Helper()
+	var x, y float64
+	c.until(target, func() bool {
+		n, _ := fmt.Sscan(c.text(`((e) => { e.scrollIntoView({block: "nearest"}); const r = e.getClientRects()[0]; return (r.x + r.width / 2) + " " + (r.y + r.height / 2); })(`+element(target)+`)`), &x, &y)
+		return n == 2
+	})
+	c.do(chromedp.MouseClickXY(x, y))
+}
+
+func (c *chromium) follow(target string) {
+	c.Helper()
+	c.wait(element(target))
+	c.navigate(func() { c.click(target) })
+}
+
+func (c *chromium) tab(path string) { c.Helper(); c.follow(`.exam-tabs [href$="` + path + `"]`) }
+
+// press types keys, the last of which leads to a new page.
+func (c *chromium) press(keys string) {
+	c.Helper()
+	c.navigate(func() { c.do(chromedp.KeyEvent(keys)) })
+}
+
+// fill takes pairs of selector and text.
+func (c *chromium) fill(pairs ...string) {
+	c.Helper()
+	for i := 0; i < len(pairs); i += 2 {
+		c.until(pairs[i], func() bool { return c.text("String("+element(pairs[i])+" !== null)") == "true" })
+		c.text(fmt.Sprintf(`((e) => { e.value = %q; for (const type of ["input", "change"]) e.dispatchEvent(new Event(type, {bubbles: true})); return ""; })(%s)`, pairs[i+1], element(pairs[i])))
+	}
+}
+
+func (c *chromium) choose(form, name, content string) {
+	c.Helper()
+	path := filepath.Join(c.TempDir(), name)
+	check(c, os.WriteFile(path, []byte(content), 0o600))
+	c.do(chromedp.SetUploadFiles(chromedp.CSS(form+" [type=file]"), []string{path}))
+}
+
+// upload chooses a file in a form that then leads to a new page.
+func (c *chromium) upload(form, name, content string) {
+	c.Helper()
+	c.navigate(func() { c.choose(form, name, content) })
+}
+
+func (c *chromium) download(target, name string) string {
+	c.Helper()
+	c.click(target)
+	path := filepath.Join(c.downloads, name)
+	c.until("the file "+name, func() bool { info, err := os.Stat(path); return err == nil && info.Size() > 0 })
+	return path
+}
+
+// refused waits for a refusal beside a form. The browser logs its status, which is then no complaint.
+func (c *chromium) refused(text string) {
+	c.Helper()
+	c.wait(fmt.Sprintf(`document.querySelector(".problem")?.innerText.includes(%q)`, text))
+	c.until("the refusal's status in the console", func() bool {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		last := len(c.complaints) - 1
+		if last < 0 || !strings.Contains(c.complaints[last], "status of 4") {
+			return false
+		}
+		c.complaints = c.complaints[:last]
+		return true
+	})
+}
+
+// look checks that the page fits a laptop's and a tablet's width, and saves its pictures if they are wanted.
+func (c *chromium) look(name string) {
+	c.Helper()
+	for _, screen := range []struct {
+		suffix        string
+		width, height int64
+	}{{"-tablet", 768, 1024}, {"", 1366, 768}} {
+		c.do(chromedp.EmulateViewport(screen.width, screen.height))
+		if c.text("String(document.documentElement.scrollWidth <= innerWidth)") != "true" {
+			c.Errorf("the page %q is wider than %d pixels", name, screen.width)
+		}
+		if *screenshots != "" {
+			c.text(`String(document.querySelector(".toast")?.remove())`)
+			picture, err := chromedp.Run(c.ctx, chromedp.CaptureScreenshot())
+			check(c, err)
+			check(c, os.WriteFile(filepath.Join(*screenshots, name+screen.suffix+".png"), picture, 0o600))
+		}
+	}
+}
