@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http/httptest"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -61,6 +62,8 @@ func newIdleWorld(t testing.TB, at store.Location, config server.Config) *world 
 
 // TestAPI runs every scenario on both databases.
 func TestAPI(t *testing.T) {
+	// A short run is for the race detector, and keeps to the scenarios with several goroutines at work.
+	concurrent := []string{"idempotency", "one of many writers wins", "uploads", "regrade", "diagnosis"}
 	storetest.Each(t, func(t *testing.T, at store.Location) {
 		w := newIdleWorld(t, at, server.Config{})
 		t.Run("jobs wait, and can be cancelled", func(t *testing.T) { waitingJobs(t, w) })
@@ -77,7 +80,9 @@ func TestAPI(t *testing.T) {
 			{"uploads", uploads}, {"roster", roster}, {"editing", editing}, {"phrases", phrases}, {"regrade", regrade}, {"dictionaries", dictionaries},
 			{"quizzes", quizzes}, {"diagnosis", diagnosis}, {"finalising", finalising}, {"deletion", deletion}, {"operations", operations},
 		} {
-			t.Run(scenario.name, func(t *testing.T) { scenario.run(t, w) })
+			if !testing.Short() || slices.Contains(concurrent, scenario.name) {
+				t.Run(scenario.name, func(t *testing.T) { scenario.run(t, w) })
+			}
 		}
 		for line := range strings.Lines(w.log.text()) {
 			if strings.Contains(line, "level=ERROR") || strings.Contains(line, "level=WARN") || strings.ContainsFunc(line, func(r rune) bool { return r > 127 }) ||
