@@ -11,12 +11,12 @@ import (
 )
 
 func newBackupCommand() *cobra.Command {
-	command := &cobra.Command{Use: "backup FILE", Short: "Copy the SQLite database into a new file, even while the server runs"}
+	command := &cobra.Command{Use: "backup FILE", Short: "Copy the SQLite database into a new file, even while the server runs", Example: "  zhubi backup copy.db"}
 	return onDatabaseFile(command, store.Backup)
 }
 
 func newRestoreCommand() *cobra.Command {
-	command := &cobra.Command{Use: "restore FILE", Short: "Make a backup the database of a data folder that has none"}
+	command := &cobra.Command{Use: "restore FILE", Short: "Make a backup the database of a data folder that has none", Example: "  zhubi restore copy.db --data restored"}
 	return onDatabaseFile(command, func(ctx context.Context, folder, file string) error { return store.Restore(ctx, file, folder) })
 }
 

@@ -43,8 +43,9 @@ func newDictionariesInstallCommand(address, checksum string) *cobra.Command {
 	var data dataFolder
 	var from string
 	command := &cobra.Command{
-		Use:   "install cilin",
-		Short: "Add the full Cilin thesaurus to the data folder, to be used from then on",
+		Use:     "install cilin",
+		Short:   "Add the full Cilin thesaurus to the data folder, to be used from then on",
+		Example: "  zhubi dictionaries install cilin --from cilin.txt",
 		Long: "Add the full Cilin thesaurus (同义词词林扩展版) to the data folder, to be used from then on.\n" +
 			"It belongs to its authors and has no known open licence: check that your use is allowed.",
 		RunE: func(command *cobra.Command, arguments []string) error {
@@ -116,10 +117,11 @@ func installFile(path string, content []byte) error {
 func newDictionariesListCommand() *cobra.Command {
 	var data dataFolder
 	command := &cobra.Command{
-		Use:   "list",
-		Short: "List the thesauri and the bundled ontologies, with their versions",
-		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return listDictionaries(command.OutOrStdout(), data) },
+		Use:     "list",
+		Short:   "List the thesauri and the bundled ontologies, with their versions",
+		Example: "  zhubi dictionaries list",
+		Args:    cobra.NoArgs,
+		RunE:    func(command *cobra.Command, _ []string) error { return listDictionaries(command.OutOrStdout(), data) },
 	}
 	data.register(command)
 	return command

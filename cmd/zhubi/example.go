@@ -16,10 +16,11 @@ import (
 
 func newExampleCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "example FOLDER",
-		Short: "Write an example exam to try",
-		Long:  "Write an example exam on power system analysis into a folder. Its questions, answers and students are synthetic.",
-		Args:  cobra.ExactArgs(1),
+		Use:     "example FOLDER",
+		Short:   "Write an example exam to try",
+		Long:    "Write an example exam on power system analysis into a folder. Its questions, answers and students are synthetic.",
+		Example: "  zhubi example demo",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			folder := args[0]
 			if err := writeExample(folder); err != nil {

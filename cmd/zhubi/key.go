@@ -54,7 +54,7 @@ func newKeyCreateCommand() *cobra.Command {
 }
 
 func newKeyListCommand() *cobra.Command {
-	command := &cobra.Command{Use: "list", Short: "List the keys, without their secrets", Args: cobra.NoArgs}
+	command := &cobra.Command{Use: "list", Short: "List the keys, without their secrets", Example: "  zhubi key list", Args: cobra.NoArgs}
 	return onDatabase(command, func(ctx context.Context, svc *service.Service, _ []string) error {
 		lines := [][]string{{"id", "name", "user", "created", "scope"}}
 		for page := (service.Page{}); ; {
@@ -79,7 +79,7 @@ func newKeyListCommand() *cobra.Command {
 }
 
 func newKeyRevokeCommand() *cobra.Command {
-	command := &cobra.Command{Use: "revoke ID", Short: "Revoke the key that has this id in the list", Args: cobra.ExactArgs(1)}
+	command := &cobra.Command{Use: "revoke ID", Short: "Revoke the key that has this id in the list", Example: "  zhubi key revoke 3", Args: cobra.ExactArgs(1)}
 	return onDatabase(command, func(ctx context.Context, svc *service.Service, args []string) error {
 		return svc.RevokeKey(ctx, service.Operator(), args[0])
 	})

@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"zhubi/grader"
 )
 
 func main() {
@@ -21,20 +24,35 @@ func main() {
 	}
 }
 
+// version is set by scripts/release.
+var version string
+
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok {
+		return info.Main.Version
+	}
+	return version
+}
+
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "zhubi",
-		Short:         "Grade Chinese subjective answers and explain every score",
+		Short:         "Grade Chinese subjective answers, explain every score, and diagnose what each student has mastered",
+		Example:       "  zhubi example demo\n  zhubi report --questions demo/questions.csv --answers demo/answers.csv --ontology power-systems",
+		Version:       currentVersion() + " (grader " + grader.Version + ")",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newGradeCommand(), newEvalCommand(), newPickCommand(), newRubricCommand())
-	root.AddCommand(newParseCommand(), newSimilarityCommand(), newDictionariesCommand())
-	root.AddCommand(newReportCommand(), newExampleCommand())
-	root.AddCommand(newOntologyCommand())
-	root.AddCommand(newDiagnoseCommand())
-	root.AddCommand(newDesignCommand(), newSimulateCommand(), newClassifyCommand())
-	root.AddCommand(newRecommendCommand())
-	root.AddCommand(newServeCommand(), newKeyCommand(), newBackupCommand(), newRestoreCommand())
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	group("Grading", newExampleCommand(), newReportCommand(), newGradeCommand(), newRubricCommand(), newPickCommand(), newEvalCommand())
+	group("Diagnosis", newDiagnoseCommand(), newRecommendCommand(), newDesignCommand(), newSimulateCommand(), newClassifyCommand())
+	group("Language", newOntologyCommand(), newDictionariesCommand(), newSimilarityCommand(), newParseCommand())
+	group("Service", newServeCommand(), newKeyCommand(), newBackupCommand(), newRestoreCommand())
 	return root
 }

@@ -34,9 +34,10 @@ func newOntologyCommand() *cobra.Command {
 func newOntologyTriplesCommand() *cobra.Command {
 	var syntax, base string
 	command := &cobra.Command{
-		Use:   "triples FILE",
-		Short: "Print an RDF file as N-Triples",
-		Args:  cobra.ExactArgs(1),
+		Use:     "triples FILE",
+		Short:   "Print an RDF file as N-Triples",
+		Example: "  zhubi ontology triples physics.owl",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, files []string) error {
 			text, err := readResource(files[0], rdf.ReadText)
 			if err != nil {

@@ -122,8 +122,9 @@ func newSimulateStudiesCommand() *cobra.Command {
 	var settings simulationFlags
 	var study int
 	command := &cobra.Command{
-		Use:   "studies",
-		Short: "Repeat the published studies of simplest complete Q matrices",
+		Use:     "studies",
+		Short:   "Repeat the published studies of simplest complete Q matrices",
+		Example: "  zhubi simulate studies",
 		Long: "Repeat the published simulations, long tests and short: study 1 has six knowledge points and three levels of error,\n" +
 			"and study 2 has five to eight points. The paper's floors stand beside the conditions for which it gives them.",
 		Args: cobra.NoArgs,
