@@ -149,8 +149,8 @@ func (m *Model) Predict(x Example, priorRisk float64) Prediction {
 	for i, weight := range closeness {
 		unlike += weight / total * (m.scores[i] - p.Score) * (m.scores[i] - p.Score)
 	}
-	odds := 2.1 + 2.1*math.Log(deviation) + 0.87*math.Log(math.Sqrt(unlike)+0.05) + 5.4*math.Abs(p.Score-clipped) -
-		1.55*(x.length-m.kernel.length)*(p.Score-0.6) - 5.3*min(max(mean-0.85, 0), 0.3)
+	odds := 2.9 + 2.24*math.Log(deviation) + 1.4*math.Log(math.Sqrt(unlike)+0.05) + 4.4*math.Abs(p.Score-clipped) -
+		1.05*(x.length-m.kernel.length)*(p.Score-0.6) - 5.9*min(max(mean-0.85, 0), 0.3)
 	p.Risk = m.reliance/(1+math.Exp(-odds)) + (1-m.reliance)*priorRisk
 	return p
 }
