@@ -27,7 +27,7 @@ func newExampleCommand() *cobra.Command {
 				return err
 			}
 			_, err := fmt.Fprintf(command.OutOrStdout(), "Wrote a synthetic example exam to %s. For its report, run this there:\n\n"+
-				"  zhubi report --questions questions.csv --answers answers.csv --ontology %s\n", folder, examples.PowerSystems)
+				"  zhubi report --questions questions.csv --answers answers.csv --ontology %s --bank practice.csv\n", folder, examples.PowerSystems)
 			return err
 		},
 	}

@@ -87,6 +87,15 @@ func TestSuggestedKnowledge(t *testing.T) {
 			t.Errorf("got %q, suggested %v; want %q", got, a.Knowledge.Suggested, want)
 		}
 	})
+	t.Run("a topic of the syllabus outweighs shared vocabulary and wrong options", func(t *testing.T) {
+		o := ontologyOf(t, course("力学 光学 器材 惯性 折射 刻度尺",
+			":惯性 d:isPartOf :力学 . :折射 d:isPartOf :光学 . :刻度尺 d:isPartOf :器材 . :光学 d:requires :力学 ."))
+		questions := asking("用刻度尺研究折射。", "车停后人为什么前倾？\nA．惯性\nB．折射")
+		questions[1].References = []string{"A"}
+		if got := exam.SuggestKnowledge(questions, o, segmenter); fmt.Sprint(got) != "[[光学] [力学]]" {
+			t.Errorf("got %q", got)
+		}
+	})
 	t.Run("a flat list gives only the most tested terms", func(t *testing.T) {
 		var terms []string
 		for _, r := range "甲乙丙丁戊己庚辛壬癸子丑寅卯辰巳" {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"zhubi/nlp"
@@ -18,6 +19,8 @@ const (
 	topicsAQuestion = 3
 	// minorTopic is the share of the leading topic's weight below which a topic is only mentioned, not tested.
 	minorTopic = 0.6
+	// unsequenced discounts a topic without prerequisite links. Beside topics that have them, it is mostly shared vocabulary.
+	unsequenced = 0.25
 	// questionsATopic is the fewest questions that the parts of a divided topic may have on average.
 	questionsATopic = 2
 	// broadTopic is the fewest questions for which a topic is divided.
@@ -29,6 +32,8 @@ type mention struct {
 	// lineage runs from the broadest topic down to the concept.
 	lineage []ontology.Concept
 	weight  float64
+	// sequenced says which of the lineage have prerequisite links.
+	sequenced []bool
 }
 
 // SuggestKnowledge suggests knowledge points for each question, from the concepts in its text and references.
@@ -68,7 +73,7 @@ func findMentions(questions []Question, o *ontology.Ontology, segmenter *nlp.Seg
 	lengths, spread := make([]map[ontology.Concept]int, len(questions)), map[ontology.Concept]int{}
 	for i, question := range questions {
 		lengths[i] = map[ontology.Concept]int{}
-		for _, text := range append([]string{question.Text}, question.References...) {
+		for _, text := range append([]string{withoutWrongOptions(question)}, question.References...) {
 			for _, token := range segmenter.Tokens(nlp.Normalise(text), terms) {
 				// A lone letter is an option or a variable.
 				if len(token.Text) > 1 {
@@ -86,10 +91,29 @@ func findMentions(questions []Question, o *ontology.Ontology, segmenter *nlp.Seg
 	for i := range questions {
 		for _, concept := range slices.Sorted(maps.Keys(lengths[i])) {
 			rarity := math.Log1p(float64(len(questions)) / float64(spread[concept]))
-			mentions[i] = append(mentions[i], mention{lineage(o, concept), math.Pow(float64(lengths[i][concept]), 2) * rarity})
+			m := mention{lineage: lineage(o, concept), weight: math.Pow(float64(lengths[i][concept]), 2) * rarity}
+			for _, topic := range m.lineage {
+				m.sequenced = append(m.sequenced, len(o.Prerequisites(topic))+len(o.Dependents(topic)) > 0)
+			}
+			mentions[i] = append(mentions[i], m)
 		}
 	}
 	return mentions
+}
+
+// withoutWrongOptions drops the lines of a choice question that its key rules out, since they often come from other topics.
+func withoutWrongOptions(question Question) string {
+	const letters = "ABCDEFGHIJ"
+	key := strings.ToUpper(nlp.Fold(strings.Join(question.References, "")))
+	if key == "" || strings.Trim(key, letters+" ,;、") != "" {
+		return question.Text
+	}
+	lines := slices.DeleteFunc(strings.Split(question.Text, "\n"), func(line string) bool {
+		line = strings.ToUpper(nlp.Fold(strings.TrimSpace(line)))
+		// A line with several options stays if it may hold the right one.
+		return len(line) > 1 && strings.Contains(letters, line[:1]) && strings.IndexAny(line[1:], ".、):") == 0 && !strings.ContainsAny(line, key)
+	})
+	return strings.Join(lines, "\n")
 }
 
 func lineage(o *ontology.Ontology, concept ontology.Concept) []ontology.Concept {
@@ -115,6 +139,9 @@ func assignTopics(mentions [][]mention, divided, kept map[ontology.Concept]bool)
 			at := slices.IndexFunc(m.lineage, func(c ontology.Concept) bool { return !divided[c] })
 			if at < 0 {
 				at = len(m.lineage) - 1
+			}
+			if !m.sequenced[at] {
+				m.weight *= unsequenced
 			}
 			if topic := m.lineage[at]; kept == nil || kept[topic] {
 				weights[topic] += m.weight
