@@ -1,6 +1,7 @@
 package cdm
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -10,6 +11,8 @@ import (
 // calls tallies mastery calls against the truth.
 type calls struct {
 	cells, right, brier float64
+	// sure counts the calls made at 95% or more, and sureWrong those of them that are wrong.
+	sure, sureWrong float64
 	// rateRight is by cut: a point is called mastered when its score rate reaches cut/10.
 	rateRight [10]float64
 	bins      [10]struct{ cells, said, true float64 }
@@ -31,6 +34,9 @@ func (c *calls) add(d Data, r *Result, truth []State) {
 				c.right++
 			}
 			p, held := r.Mastery[i][k], float64(s>>k&1)
+			if max(p, 1-p) >= 0.95 {
+				c.sure, c.sureWrong = c.sure+1, c.sureWrong+math.Round(math.Abs(p-held))
+			}
 			bin := &c.bins[min(int(p*10), 9)]
 			bin.cells, bin.said, bin.true = bin.cells+1, bin.said+p, bin.true+held
 			c.cells, c.brier = c.cells+1, c.brier+(p-held)*(p-held)
@@ -44,6 +50,11 @@ func (c *calls) calibrationError() (gap float64) {
 		gap += math.Abs(bin.said-bin.true) / c.cells
 	}
 	return gap
+}
+
+func (c *calls) String() string {
+	return fmt.Sprintf("right %.3f; score rate %.3f at 60%%, %.3f at best; calibration error %.3f; Brier %.4f; sure %.2f, of which wrong %.3f",
+		c.right/c.cells, c.rateRight[6]/c.cells, slices.Max(c.rateRight[:])/c.cells, c.calibrationError(), c.brier/c.cells, c.sure/c.cells, c.sureWrong/c.sure)
 }
 
 func TestClassesOfFifty(t *testing.T) {
@@ -74,13 +85,11 @@ func TestClassesOfFifty(t *testing.T) {
 				c.add(d, must(must(Fit(d, Settings{Rule: test.fitted})).Diagnose(d, Options{})), states)
 			}
 			right, bestRate := c.right/c.cells, slices.Max(c.rateRight[:])/c.cells
-			t.Logf("%s: right %.3f; score rate %.3f at 60%%, %.3f at its best cut; calibration error %.3f; Brier score %.4f",
-				test.name, right, c.rateRight[6]/c.cells, bestRate, c.calibrationError(), c.brier/c.cells)
-			// Where every point adds to an item's score, the default's rule is the wrong one and loses to the score rate.
-			if wrongRule := test.truth != RPDINA && test.fitted == ""; !wrongRule && right <= bestRate {
+			t.Logf("%s: %s", c.String(), test.name)
+			if right <= bestRate {
 				t.Error("the calls do not beat the score rate at its best cut")
 			}
-			if allowed := map[Rule]float64{RPDINA: 0.025, PACDM: 0.05}[test.truth]; c.calibrationError() > allowed {
+			if allowed := map[Rule]float64{"": 0.025, PACDM: 0.05}[test.fitted]; c.calibrationError() > allowed {
 				t.Errorf("the calibration error is above %v", allowed)
 			}
 		})

@@ -37,10 +37,12 @@ type leap struct{ move, fall []float64 }
 // converge reports whether it got to where about enough, or less, is left to gain.
 func (f *fitter) converge(ctx context.Context, e *exact, enough float64) bool {
 	here := f.step(e, f.parameters(nil))
-	var past []leap
-	calm, size := 0, 1.0
+	past, calm, size, firstLeap := f.past, 0, 1.0, plainSteps
+	if len(past) > 0 {
+		firstLeap = 1
+	}
 	for n := 0; n < mostSteps && calm < calmSteps && ctx.Err() == nil; n++ {
-		target, plain := here.next, n < plainSteps || size < 0.05
+		target, plain := here.next, n < firstLeap || size < 0.05
 		direction := ascent(here, past)
 		promise := floats.Dot(direction, here.gradient) / 2
 		if !plain {
@@ -65,6 +67,9 @@ func (f *fitter) converge(ctx context.Context, e *exact, enough float64) bool {
 		here = there
 	}
 	f.setParameters(here.next)
+	if f.soft {
+		f.past = past
+	}
 	return calm == calmSteps
 }
 

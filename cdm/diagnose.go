@@ -35,6 +35,23 @@ type posteriors struct {
 	logLikelihoods []float64
 }
 
+// discounted returns the items with their tables raised to 1 − Doubt, so that the rows are no longer distributions.
+func (m *Model) discounted() []ItemModel {
+	if m.Doubt == 0 {
+		return m.Items
+	}
+	items := slices.Clone(m.Items)
+	for j, item := range m.Items {
+		items[j].Table = NewMatrix(len(item.Table), len(item.Scores), 0)
+		for group, row := range item.Table {
+			for y, chance := range row {
+				items[j].Table[group][y] = math.Pow(chance, 1-m.Doubt)
+			}
+		}
+	}
+	return items
+}
+
 // addFigures adds a state's part to a row of means.
 func addFigures(means []float64, weight float64, m *Model, s State, ability float64) {
 	points := len(m.Points)
@@ -58,7 +75,10 @@ func (m *Model) DiagnoseContext(ctx context.Context, d Data, options Options) (*
 	if err := m.Validate(); err != nil {
 		return nil, err
 	}
-	d, columns, err := m.align(d)
+	if err := m.checkSize(); err != nil {
+		return nil, err
+	}
+	d, columns, err := d.Align(m.Points, m.Paper(), m.Hierarchy)
 	if err != nil {
 		return nil, err
 	}
@@ -85,18 +105,24 @@ func (m *Model) DiagnoseContext(ctx context.Context, d Data, options Options) (*
 	if !options.SkipPredictions {
 		result.Predicted = NewMatrix(len(d.Students), len(d.Items), Missing())
 	}
+	standard := newStandard(m, d)
 	for i, row := range r.ofStudent {
+		state := out.states[row]
+		if copy(result.Mastery[i], out.means[row]); standard != nil {
+			state = standard.apply(d.Items, d.Scores[i], result.Mastery[i], state)
+		}
 		result.setStudent(i, out.means[row], columns)
 		if options.Estimator != EAP {
-			result.States[i] = out.states[row]
+			result.States[i] = state
 		}
 	}
 	return result, nil
 }
 
+// setStudent completes a student whose mastery is filled in.
 func (r *Result) setStudent(i int, means []float64, columns []int) {
 	points := len(r.Points)
-	for k, mean := range means[:points] {
+	for k, mean := range r.Mastery[i] {
 		p := min(mean, 1)
 		r.Mastery[i][k], r.Uncertainty[i][k] = p, math.Sqrt(p*(1-p))
 		r.PointDifficulty[k] += (1 - p) / float64(len(r.Students))
@@ -114,16 +140,14 @@ func (r *Result) setStudent(i int, means []float64, columns []int) {
 	}
 }
 
-// align gives the data the model's Q matrix, and returns each of the model's items' column in it, or -1.
-func (m *Model) align(d Data) (Data, []int, error) {
-	if err := m.checkSize(); err != nil {
-		return d, nil, err
+// Align gives the data the Q matrix and hierarchy of the paper that a model was fitted to, matching items by id.
+// It returns the column of each of the paper's items, or -1.
+func (d Data) Align(points []string, paper []Item, hierarchy Hierarchy) (Data, []int, error) {
+	index := make(map[string]int, len(paper))
+	for j := range paper {
+		index[paper[j].ID] = j
 	}
-	index := make(map[string]int, len(m.Items))
-	for j := range m.Items {
-		index[m.Items[j].ID] = j
-	}
-	columns := slices.Repeat([]int{-1}, len(m.Items))
+	columns := slices.Repeat([]int{-1}, len(paper))
 	items := slices.Clone(d.Items)
 	for column, item := range items {
 		j, known := index[item.ID]
@@ -133,13 +157,13 @@ func (m *Model) align(d Data) (Data, []int, error) {
 			}
 			continue
 		}
-		own := m.Items[j].Item
-		if item.MaxScore != own.MaxScore || item.Labelled() && !slices.Equal(pointNames(item, d.Points), pointNames(own, m.Points)) {
+		own := paper[j]
+		if item.MaxScore != own.MaxScore || item.Labelled() && !slices.Equal(pointNames(item, d.Points), pointNames(own, points)) {
 			return d, nil, &Error{Fault: ItemChanged, Item: item.ID}
 		}
 		items[column], columns[j] = own, column
 	}
-	d.Items, d.Points, d.Hierarchy = items, m.Points, m.Hierarchy
+	d.Items, d.Points, d.Hierarchy = items, points, hierarchy
 	return d, columns, d.Validate()
 }
 
@@ -186,6 +210,7 @@ func (m *Model) inseparable(d Data, columns []int) [][]int {
 			k, l = l, k
 		}
 		return reach[l].Has(k) && slices.ContainsFunc(answered.Items, func(item ItemModel) bool {
+			item.Soft = false // a tilt is too little to tell them apart by
 			one := item.Group(^StateOf(l))
 			return one != item.Group(^StateOf(k, l)) && one != item.Group(^State(0))
 		})

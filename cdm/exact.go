@@ -161,21 +161,29 @@ func (c *classes) diagnose(m *Model, r responses, options Options, out *posterio
 		}
 	}
 	l := newLikelihood(m.Items, r.rows, c.size)
-	l.fill(m.Items, c.groups, ofClass)
-	inRanges(len(r.rows), 512, func(from, to int) {
-		w := make([]float64, c.size)
-		for i := from; i < to; i++ {
-			sum, logScale := l.weigh(i, w)
-			out.logLikelihoods[i] = math.Log(sum) + logScale
-			for class, weight := range w {
-				if weight > negligible*sum {
-					floats.AddScaled(out.means[i], weight/sum, means[class])
-				}
+	weighRows := func(items []ItemModel, use func(row int, w []float64, sum float64)) {
+		l.fill(items, c.groups, ofClass)
+		inRanges(len(r.rows), 512, func(from, to int) {
+			w := make([]float64, c.size)
+			for i := from; i < to; i++ {
+				sum, logScale := l.weigh(i, w)
+				out.logLikelihoods[i] = math.Log(sum) + logScale
+				use(i, w, sum)
 			}
-			if options.Estimator != EAP {
-				floats.Mul(w, merit)
-				out.states[i] = c.states[likeliest[floats.MaxIdx(w)]]
+		})
+	}
+	weighRows(m.discounted(), func(i int, w []float64, sum float64) {
+		for class, weight := range w {
+			if weight > negligible*sum {
+				floats.AddScaled(out.means[i], weight/sum, means[class])
 			}
 		}
+		if options.Estimator != EAP {
+			floats.Mul(w, merit)
+			out.states[i] = c.states[likeliest[floats.MaxIdx(w)]]
+		}
 	})
+	if m.Doubt > 0 { // the log-likelihood is not discounted
+		weighRows(m.Items, func(int, []float64, float64) {})
+	}
 }

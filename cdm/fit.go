@@ -40,12 +40,13 @@ func FitContext(ctx context.Context, d Data, settings Settings) (*Model, error) 
 		return nil, err
 	}
 	r := newResponses(m.Items, columns, d.Scores)
-	f := fitter{model: m, priors: !settings.MaximumLikelihood}
+	f := fitter{model: m, priors: !settings.MaximumLikelihood, soft: m.Items[0].Soft}
 	for j, totals := range r.totals(m.Items) {
 		f.items = append(f.items, newItemFitter(&m.Items[j], totals, f.priors))
 	}
 	if c == nil {
 		f.fitBySampling(ctx, r)
+		f.finish()
 		return m, ctx.Err()
 	}
 	if !m.Population.HigherOrder() {
@@ -53,22 +54,54 @@ func FitContext(ctx context.Context, d Data, settings Settings) (*Model, error) 
 	}
 	e := newExact(m, c, r)
 	// A rough fit, on a sample if the exam is large, centres the priors and goes most of the way.
-	if n := len(r.rows) / roughRows; n >= 4 {
-		f.converge(ctx, newExact(m, c, r.sample(n)), roughGain*float64(n))
+	rough, n, settled := e, 1, settledGain
+	if len(r.rows) >= 4*roughRows {
+		n = len(r.rows) / roughRows
+	}
+	if f.soft {
+		n, settled = max(n, min(len(r.rows)/softRoughRows, 4)), softSettledGain
+	}
+	if n > 1 {
+		rough = newExact(m, c, r.sample(n))
+	}
+	if n > 1 || f.priors {
+		f.converge(ctx, rough, roughGain*float64(n))
+	}
+	if n > 1 {
 		f.reviveStates()
-	} else if f.priors {
-		f.converge(ctx, e, roughGain)
+	}
+	if f.soft {
+		for range leniencyRounds {
+			f.recentre()
+			f.converge(ctx, rough, roughGain*float64(n))
+		}
 	}
 	f.recentre()
-	m.Unconverged = !f.converge(ctx, e, settledGain*max(1, float64(m.FittedTo)/roughRows))
+	m.Unconverged = !f.converge(ctx, e, settled*max(1, float64(m.FittedTo)/roughRows))
+	f.finish()
 	return m, ctx.Err()
 }
 
 const (
 	roughRows = 2000
+	// A soft fit has several rough fits, and dearer steps since it merges fewer states. Nothing is compared with its likelihood.
+	softRoughRows, softSettledGain = 1000, 1e-2
+	// leniencyRounds are further rough fits, since leniency and the states that show it settle together.
+	leniencyRounds = 2
 	// A fit is rough, or settled, when about this much log-likelihood is left to gain for each roughRows students.
 	roughGain, settledGain = 0.2, 1e-4
 )
+
+// finish completes a soft fit.
+func (f *fitter) finish() {
+	if !f.soft {
+		return
+	}
+	for _, item := range f.items {
+		item.followCrowds()
+	}
+	f.model.Doubt = defaultDoubt
+}
 
 // reviveStates gives a share back to the rare states that a sample had none of; EM is slow to raise a share from near 0.
 func (f *fitter) reviveStates() {
@@ -83,10 +116,11 @@ func newModel(d Data, settings Settings) (m *Model, columns []int, err error) {
 		return nil, nil, &Error{Fault: TooManyPoints, Value: float64(len(d.Points)), Limit: MaxPoints}
 	}
 	rule := cmp.Or(settings.Rule, RPDINA)
+	soft := rule == RPDINA && !settings.MaximumLikelihood
 	m = &Model{Name: string(rule), Points: d.Points, Hierarchy: d.Hierarchy}
 	for j, item := range d.Items {
 		if item.Labelled() {
-			m.Items, columns = append(m.Items, ItemModel{Item: item, Rule: rule, Scores: scoreLevels(rule, d, j)}), append(columns, j)
+			m.Items, columns = append(m.Items, ItemModel{Item: item, Rule: rule, Soft: soft, Scores: scoreLevels(rule, d, j)}), append(columns, j)
 			if err := m.Items[len(m.Items)-1].checkShape(); err != nil {
 				return nil, nil, err
 			}
@@ -119,6 +153,10 @@ type fitter struct {
 	model  *Model
 	items  []*itemFitter
 	priors bool
+	// soft says that the items are.
+	soft bool
+	// past keeps the curvature that one soft fit learned for the next, which starts near its end.
+	past []leap
 }
 
 // maximise is the M-step. It returns a lower bound on the log posterior of the new parameters, less the log-likelihood
@@ -144,6 +182,9 @@ func (f *fitter) maximise(n counts) (gain float64) {
 func (f *fitter) recentre() {
 	if !f.priors {
 		return
+	}
+	if f.soft {
+		f.learnLeniency()
 	}
 	var logOdds []float64
 	for _, item := range f.model.Items {

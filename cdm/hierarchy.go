@@ -159,3 +159,18 @@ func (h Hierarchy) States(points, limit int) ([]State, error) {
 	}
 	return states, nil
 }
+
+// LinksAmong links the points that have a name, following prerequisites through those whose name is empty.
+func (h Hierarchy) LinksAmong(names []string) (links []Link) {
+	for k, point := range names {
+		if point == "" {
+			continue
+		}
+		for _, before := range h.Ancestors(k) {
+			if names[before] != "" {
+				links = append(links, Link{Prerequisite: names[before], Point: point})
+			}
+		}
+	}
+	return links
+}

@@ -13,6 +13,8 @@ import (
 type ItemModel struct {
 	Item
 	Rule Rule `json:"rule"`
+	// Soft marks an RP-DINA item that was fitted under priors. Its groups are the numbers of points held.
+	Soft bool `json:"soft,omitempty"`
 	// Scores holds the score of each category, ascending from 0 to full marks.
 	Scores []float64 `json:"scores"`
 	// Table has a row for each [ItemModel.Group], with the probability of each category.
@@ -62,7 +64,7 @@ func (m *ItemModel) checkShape() error {
 	switch {
 	case m.Rule.byPattern() && len(m.Points) > MaxItemPoints:
 		return &Error{Fault: TooManyItemPoints, Item: m.ID, Value: float64(len(m.Points)), Limit: MaxItemPoints}
-	case !slices.Contains(Rules(), m.Rule), !m.Labelled(), n < 2, n > mostCategories, n > 2 && !m.Rule.Graded(),
+	case !slices.Contains(Rules(), m.Rule), m.Soft && m.Rule != RPDINA, !m.Labelled(), n < 2, n > mostCategories, n > 2 && !m.Rule.Graded(),
 		!(m.MaxScore > 0), m.Scores[0] != 0, m.Scores[n-1] != m.MaxScore, !slices.IsSorted(m.Scores):
 		return &Error{Fault: BadParameters, Item: m.ID}
 	}
@@ -94,7 +96,7 @@ func (m *ItemModel) Expected(s State) float64 { return floats.Dot(m.Probabilitie
 // Ideal is a state's score without slips or guesses. Rules with an effect for each point give the share of points held.
 func (m *ItemModel) Ideal(s State) float64 {
 	if m.Rule == RPDINA {
-		return m.Scores[m.Group(s)]
+		return m.Scores[m.idealCategory(m.local(s))]
 	}
 	return m.share(m.Group(s)) * m.MaxScore
 }
@@ -139,8 +141,8 @@ func (m *ItemModel) Guess() float64 { return m.Expected(0) / m.MaxScore }
 // Slip is the share of full marks expected to be lost with all of the item's points.
 func (m *ItemModel) Slip() float64 { return max(0, 1-m.Expected(^State(0))/m.MaxScore) }
 
-// maxSteps bounds the score levels of a fitted item. Finer marks add parameters and next to no information.
-const maxSteps = 12
+// MaxSteps bounds the score levels of a fitted item. Finer marks add parameters and next to no information.
+const MaxSteps = 12
 
 // scoreLevels are 0, full marks and whatever else students got, so that half marks and all-or-nothing items need no
 // setting. An item with too many levels gets even ones.
@@ -157,8 +159,8 @@ func scoreLevels(rule Rule, d Data, column int) []float64 {
 		}
 		score = math.Round(score*1e6) / 1e6
 		if at, found := slices.BinarySearch(levels, score); !found && score < full-1e-6 {
-			if levels = slices.Insert(levels, at, score); len(levels) > maxSteps+1 {
-				return evenScores(full, maxSteps)
+			if levels = slices.Insert(levels, at, score); len(levels) > MaxSteps+1 {
+				return evenScores(full, MaxSteps)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package cdm
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -38,15 +39,21 @@ type itemFitter struct {
 	// It is nil where the counts' shares are the answer.
 	cells []term
 	// x holds, for each score above 0, the chance of reaching it by guessing and then each effect. RRUM holds logarithms.
+	// A soft item holds the parameters of [itemFitter.tiltTerms].
 	x []float64
+	// For a soft item: the paper's leniency, and the counts of the last step.
+	leniency float64
+	counts   [][]float64
 }
 
 // newItemFitter also gives the item its starting table.
 func newItemFitter(item *ItemModel, totals []float64, priors bool) *itemFitter {
 	categories := len(item.Scores)
-	f := &itemFitter{item: item, totals: totals, prior: NewMatrix(item.groups(), categories, tinyCount)}
+	f := &itemFitter{item: item, totals: totals, leniency: firstLeniency, prior: NewMatrix(item.groups(), categories, tinyCount)}
 	item.Table = NewMatrix(item.groups(), categories, 0)
-	if !item.Rule.saturated() && (priors || item.Rule.byPattern() || item.Rule == RPDINA && categories > 2) {
+	if points := len(item.Points); item.Soft {
+		f.x = append(slices.Repeat([]float64{1 / float64(points)}, points), make([]float64, categories+points)...)
+	} else if !item.Rule.saturated() && (priors || item.Rule.byPattern() || item.Rule == RPDINA && categories > 2) {
 		f.layOut(priors)
 	}
 	start := f.imagine(priorLogOdds)
@@ -69,7 +76,7 @@ func (f *itemFitter) imagine(logOdds float64) [][]float64 {
 	table := NewMatrix(item.groups(), len(item.Scores), 0)
 	for group, row := range table {
 		for y := range row {
-			row[y] = (f.totals[y] + 0.5) * math.Exp(logOdds*(item.share(group)-0.5)*item.Scores[y]/item.MaxScore)
+			row[y] = (f.totals[y] + 0.5) * math.Exp(logOdds*(f.lean(group)-0.5)*item.Scores[y]/item.MaxScore)
 		}
 		floats.Scale(priorStudents/float64(len(table))/floats.Sum(row), row)
 	}
@@ -129,7 +136,10 @@ func (f *itemFitter) maximise(counts [][]float64) (gain float64) {
 		gain -= logChanceOf(counts[group], row)
 		floats.AddTo(row, counts[group], f.prior[group])
 	}
-	if f.cells != nil {
+	if f.item.Soft {
+		f.counts = counts
+		gain += f.fitTilt(table, f.x, tiltSD)
+	} else if f.cells != nil {
 		entries := f.cells[:len(table)*categories]
 		for n := range entries {
 			entries[n].weight = table[n/categories][n%categories]

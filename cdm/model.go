@@ -18,6 +18,8 @@ type Model struct {
 	Items      []ItemModel `json:"items"`
 	Hierarchy  Hierarchy   `json:"-"`
 	Population Population  `json:"population"`
+	// Doubt, from 0 up to 1, discounts the evidence of every score in a diagnosis: likelihoods are raised to 1 − Doubt.
+	Doubt float64 `json:"doubt,omitempty"`
 	// FittedTo is the number of students behind the parameters, or 0 if they were given.
 	FittedTo    int  `json:"fitted_to"`
 	Unconverged bool `json:"unconverged,omitempty"`
@@ -54,6 +56,9 @@ func (m *Model) Validate() error {
 		if err := m.Items[j].Validate(); err != nil {
 			return err
 		}
+	}
+	if !(m.Doubt >= 0 && m.Doubt < 1) {
+		return &Error{Fault: BadParameters}
 	}
 	p := m.Population
 	if p.HigherOrder() {

@@ -16,6 +16,12 @@ func logCurve(z float64) (float64, float64, float64)  { return math.Log(z), 1 / 
 func lineCurve(z float64) (float64, float64, float64) { return z, 1, 0 }
 func bellCurve(z float64) (float64, float64, float64) { return -z * z / 2, -z, -1 }
 
+// expCurve is −exp z.
+func expCurve(z float64) (float64, float64, float64) {
+	e := -math.Exp(z)
+	return e, e, e
+}
+
 // failureCurve is log(1 − exp z).
 func failureCurve(z float64) (float64, float64, float64) {
 	odds := 1 / math.Expm1(-z)

@@ -48,6 +48,8 @@ func (m *ItemModel) groups() int {
 	switch {
 	case m.Rule.byPattern():
 		return 1 << len(m.Points)
+	case m.Soft:
+		return len(m.Points) + 1
 	case m.Rule == RPDINA:
 		return len(m.Scores)
 	}
@@ -74,13 +76,20 @@ func (m *ItemModel) local(s State) (index int) {
 func (m *ItemModel) groupOfLocal(index int) int {
 	switch m.Rule {
 	case RPDINA:
-		return m.categoryBelow(float64(index) / float64(len(m.Points)))
+		if !m.Soft {
+			return m.idealCategory(index)
+		}
 	case DINA, PDINA:
 		return index / len(m.Points)
 	case DINO, PDINO:
 		return min(index, 1)
 	}
 	return index
+}
+
+// idealCategory is RP-DINA's ideal score for a number of points held.
+func (m *ItemModel) idealCategory(held int) int {
+	return m.categoryBelow(float64(held) / float64(len(m.Points)))
 }
 
 // Group is the row of Table that applies to a state. The item cannot tell apart states of one group.
@@ -91,6 +100,8 @@ func (m *ItemModel) share(group int) float64 {
 	switch {
 	case m.Rule.byPattern():
 		return float64(bits.OnesCount(uint(group))) / float64(len(m.Points))
+	case m.Soft:
+		return m.Scores[m.idealCategory(group)] / m.MaxScore
 	case m.Rule == RPDINA:
 		return m.Scores[group] / m.MaxScore
 	}
@@ -115,6 +126,9 @@ func (m *ItemModel) active(group, t int) int {
 
 // freeParameters counts what is estimated for the item.
 func (m *ItemModel) freeParameters() int {
+	if m.Soft {
+		return len(m.Points) + len(m.Scores) - 1
+	}
 	if m.Rule.saturated() {
 		return m.groups() * (len(m.Scores) - 1)
 	}

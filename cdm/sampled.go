@@ -35,8 +35,7 @@ func newSampler(m *Model) *sampler {
 			s.after[p] = append(s.after[p], k)
 		}
 	}
-	for j := range m.Items {
-		item := &m.Items[j]
+	for j, item := range m.discounted() {
 		for n, k := range item.Points {
 			s.uses[k] = append(s.uses[k], use{j, item.stride(n)})
 		}
@@ -178,7 +177,7 @@ func (f *fitter) fitBySampling(ctx context.Context, r responses) {
 		for _, shard := range shards[1:] {
 			mean.blend(1, gain, shard)
 		}
-		if f.maximise(mean); iteration == freeIterations/2 {
+		if f.maximise(mean); iteration == freeIterations/2 || f.soft && (iteration == freeIterations/4 || iteration == 3*freeIterations/4) {
 			f.recentre()
 		}
 	}
@@ -240,8 +239,11 @@ func (w *walker) survey(means []float64, visited map[State]struct{}, estimator E
 	for range burnInSweeps {
 		w.sweep()
 	}
-	points, returns, bestMerit := len(w.mastery), 0, math.Inf(-1)
+	points, bestMerit := len(w.mastery), math.Inf(-1)
 	masses := make([]float64, 0, keptSweeps/2)
+	// The second half's sweeps, and those of them that return, carry the log weights that undo the model's doubt.
+	sweeps, returns := make([]float64, 0, keptSweeps/2), make([]float64, 0, keptSweeps/2)
+	undo := w.model.Doubt / (1 - w.model.Doubt)
 	for sweep := range keptSweeps {
 		w.sweep()
 		floats.AddScaled(means[:points], 1.0/keptSweeps, w.mastery)
@@ -251,13 +253,15 @@ func (w *walker) survey(means []float64, visited map[State]struct{}, estimator E
 			means[points+1+j] += floats.Dot(item.Table[item.groupOfLocal(w.locals[j])], item.Scores) / keptSweeps
 		}
 		_, seen := visited[w.state]
-		if sweep >= keptSweeps/2 && seen {
-			returns++
-		} else if sweep < keptSweeps/2 && !seen {
+		if sweep >= keptSweeps/2 {
+			if sweeps = append(sweeps, undo*w.logLikelihood()); seen {
+				returns = append(returns, sweeps[len(sweeps)-1])
+			}
+		} else if !seen {
 			visited[w.state] = struct{}{}
 			merit := w.logLikelihood()
 			mass := merit + math.Log(floats.Sum(w.joint[:]))
-			if masses = append(masses, mass); estimator == MAP {
+			if masses = append(masses, mass+undo*merit); estimator == MAP {
 				merit = mass
 			}
 			if merit > bestMerit {
@@ -265,7 +269,11 @@ func (w *walker) survey(means []float64, visited map[State]struct{}, estimator E
 			}
 		}
 	}
-	return best, floats.LogSumExp(masses) - math.Log(float64(max(returns, 1))/(keptSweeps/2))
+	share := -math.Log(keptSweeps / 2)
+	if len(returns) > 0 {
+		share = floats.LogSumExp(returns) - floats.LogSumExp(sweeps)
+	}
+	return best, floats.LogSumExp(masses) - share
 }
 
 // logLikelihood is that of the answers in the present state.

@@ -33,10 +33,17 @@ type fit struct {
 	items  []*item
 }
 
-// Fit estimates the fusion model by EM, with weak priors and a residual ability that is independent of the state.
-// Each item's parameters are "pi", "c" and "r:" with the name of each of its points. Result.Ability is left out,
-// since the residual ability is not a general one.
+// Fit is [Estimate], followed by a diagnosis of the same students.
 func Fit(ctx context.Context, d cdm.Data) (*cdm.Result, error) {
+	m, err := Estimate(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	return m.DiagnoseContext(ctx, d, cdm.Options{Estimator: cdm.MAP})
+}
+
+// Estimate fits the fusion model by EM, with weak priors and a residual ability that is independent of the state.
+func Estimate(ctx context.Context, d cdm.Data) (*Model, error) {
 	if err := d.Validate(); err != nil {
 		return nil, err
 	}
@@ -47,7 +54,7 @@ func Fit(ctx context.Context, d cdm.Data) (*cdm.Result, error) {
 	f := fit{data: d, states: states, shares: slices.Repeat([]float64{1 / float64(len(states))}, len(states))}
 	for j := range d.Items {
 		if d.Items[j].Labelled() {
-			f.items = append(f.items, newItem(j, d.Items[j], states))
+			f.items = append(f.items, newItem(j, firstGuess(d.Items[j]), states))
 		}
 	}
 	last, converged := math.Inf(-1), false
@@ -58,9 +65,11 @@ func Fit(ctx context.Context, d cdm.Data) (*cdm.Result, error) {
 		logLikelihood := f.step()
 		last, converged = logLikelihood, math.Abs(logLikelihood-last) < tolerance*float64(len(d.Students))
 	}
-	result := f.result()
-	result.Unconverged = !converged
-	return result, nil
+	m := &Model{Points: d.Points, Links: d.Hierarchy.Links(d.Points), Shares: f.shares, Unconverged: !converged}
+	for _, item := range f.items {
+		m.Items = append(m.Items, item.ItemModel)
+	}
+	return m, nil
 }
 
 // eachPosterior calls use with every student's posterior over the cells, and returns the log-likelihood.
@@ -108,36 +117,4 @@ func (f *fit) step() (logLikelihood float64) {
 		item.improve()
 	}
 	return logLikelihood
-}
-
-func (f *fit) result() *cdm.Result {
-	d := f.data
-	r := cdm.NewResult(Name, d)
-	r.States, r.Predicted = make([]cdm.State, len(d.Students)), cdm.NewMatrix(len(d.Students), len(d.Items), cdm.Missing())
-	weights := make([]float64, len(f.states))
-	r.LogLikelihood = f.eachPosterior(func(i int, posterior []float64) {
-		for c, state := range f.states {
-			weights[c] = floats.Sum(posterior[c*nodes : (c+1)*nodes])
-			for _, k := range state.Points() {
-				r.Mastery[i][k] = min(r.Mastery[i][k]+weights[c], 1)
-			}
-		}
-		r.States[i] = f.states[floats.MaxIdx(weights)]
-		for k, p := range r.Mastery[i] {
-			r.Uncertainty[i][k] = math.Sqrt(p * (1 - p))
-		}
-		for _, item := range f.items {
-			r.Predicted[i][item.column] = item.MaxScore * floats.Dot(posterior, item.chance[1])
-		}
-	})
-	r.Parameters = len(f.states) - 1
-	for _, item := range f.items {
-		parameters := map[string]float64{"pi": item.baseline, "c": item.completeness}
-		for n, k := range item.Points {
-			parameters["r:"+d.Points[k]] = item.penalties[n]
-		}
-		r.Items[item.column].Parameters = parameters
-		r.Parameters += len(parameters)
-	}
-	return r
 }

@@ -10,21 +10,30 @@ import (
 // maxCompleteness is where an item no longer depends on residual ability, and the model becomes the reduced RUM.
 const maxCompleteness = 3
 
-// item is right with the chance baseline × the penalty of each point lacked × residualChance(ability, completeness).
-type item struct {
+// ItemModel is right with the chance Baseline × the penalty of each point lacked × logistic(1.7(ability + Completeness)).
+type ItemModel struct {
 	cdm.Item
+	Baseline     float64   `json:"pi"`
+	Completeness float64   `json:"c"`
+	Penalties    []float64 `json:"r"`
+}
+
+func firstGuess(source cdm.Item) ItemModel {
+	points := len(source.Points)
+	return ItemModel{source, 0.9, 2, slices.Repeat([]float64{math.Pow(0.3, 1/float64(points))}, points)}
+}
+
+// item is an item's model at work on one column of the scores.
+type item struct {
+	ItemModel
 	column int
 	states []cdm.State
-
-	baseline, completeness float64
-	penalties              []float64
 	// chance and counts are indexed by answer, 0 or 1, and cell.
 	chance, counts [2][]float64
 }
 
-func newItem(column int, source cdm.Item, states []cdm.State) *item {
-	it := &item{Item: source, column: column, states: states, baseline: 0.9, completeness: 2}
-	it.penalties = slices.Repeat([]float64{math.Pow(0.3, 1/float64(len(source.Points)))}, len(source.Points))
+func newItem(column int, source ItemModel, states []cdm.State) *item {
+	it := &item{ItemModel: source, column: column, states: states}
 	for answer := range 2 {
 		it.chance[answer], it.counts[answer] = make([]float64, len(states)*nodes), make([]float64, len(states)*nodes)
 	}
@@ -41,7 +50,7 @@ func (it *item) answer(row []float64) (answer int, answered bool) {
 
 func (it *item) residualChances() (chances [nodes]float64) {
 	for node := range chances {
-		chances[node] = residualChance(abilityAt(node), it.completeness)
+		chances[node] = residualChance(abilityAt(node), it.Completeness)
 	}
 	return chances
 }
@@ -49,10 +58,10 @@ func (it *item) residualChances() (chances [nodes]float64) {
 func (it *item) tabulate() {
 	residual := it.residualChances()
 	for c, state := range it.states {
-		chance := it.baseline
+		chance := it.Baseline
 		for n, k := range it.Points {
 			if !state.Has(k) {
-				chance *= it.penalties[n]
+				chance *= it.Penalties[n]
 			}
 		}
 		for node := range nodes {
@@ -72,21 +81,21 @@ func (it *item) improve() {
 		for cell, chance := range it.chance[1] {
 			right, wrong := it.counts[1][cell], it.counts[0][cell]
 			passing := func(gate float64) float64 { return right + wrong*(gate-chance)/(1-chance) }
-			baseline.add(passing(it.baseline), right+wrong)
+			baseline.add(passing(it.Baseline), right+wrong)
 			for n, k := range it.Points {
 				if !it.states[cell/nodes].Has(k) {
-					penalties[n].add(passing(it.penalties[n]), right+wrong)
+					penalties[n].add(passing(it.Penalties[n]), right+wrong)
 				}
 			}
 			gate := residual[cell%nodes]
 			gradient += slope * (passing(gate) - (right+wrong)*gate)
 			information += slope * slope * (right + wrong) * gate * (1 - gate)
 		}
-		it.baseline = baseline.passed / baseline.tried
+		it.Baseline = baseline.passed / baseline.tried
 		for n, penalty := range penalties {
-			it.penalties[n] = penalty.passed / penalty.tried
+			it.Penalties[n] = penalty.passed / penalty.tried
 		}
-		it.completeness = min(max(it.completeness+min(max(gradient/information, -0.5), 0.5), 0), maxCompleteness)
+		it.Completeness = min(max(it.Completeness+min(max(gradient/information, -0.5), 0.5), 0), maxCompleteness)
 		it.tabulate()
 	}
 	clear(it.counts[0])

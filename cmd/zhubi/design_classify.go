@@ -1,14 +1,10 @@
 package main
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"zhubi/cdm/rulespace"
 	"zhubi/internal/exam"
-	"zhubi/internal/sheet"
 )
 
 func newClassifyCommand() *cobra.Command {
@@ -16,22 +12,17 @@ func newClassifyCommand() *cobra.Command {
 	var nearest bool
 	command := &cobra.Command{
 		Use:   "classify --scores FILE --qmatrix FILE",
-		Short: "Diagnose by rule space or the fusion model",
-		Long: "Diagnose by rule space or the fusion model; both count only full marks as right. The files are those of diagnose.\n" +
+		Short: "Diagnose by rule space",
+		Long: "Diagnose by rule space, which counts only full marks as right. The files are those of diagnose.\n" +
 			"Rule space gives each student's ability (theta), how unusual the answers are (zeta), and a knowledge state if one is near.",
 		Example: "  zhubi classify --scores scores.csv --qmatrix q.csv --hierarchy hierarchy.csv --out states.xlsx",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if f.model != "rule-space" && f.model != "fusion" {
-				return fmt.Errorf("--model must be rule-space or fusion, not %q; diagnose has the others", f.model)
-			}
 			job, err := f.load()
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case f.model == "fusion":
-				return writeFusion(command, f.out, job)
-			case nearest:
+			}
+			if nearest {
 				return writeRuleSpace(command, f.out, job, rulespace.Nearest)
 			}
 			return writeRuleSpace(command, f.out, job, rulespace.Bayes)
@@ -42,8 +33,7 @@ func newClassifyCommand() *cobra.Command {
 	flags.StringVar(&f.qmatrix, "qmatrix", "", "`file` of the Q matrix")
 	flags.StringVar(&f.items, "items", "", "`file` of full marks")
 	flags.StringVar(&f.hierarchy, "hierarchy", "", "`file` of prerequisites")
-	flags.StringVar(&f.model, "model", "rule-space", "rule-space or fusion")
-	flags.BoolVar(&nearest, "nearest", false, "in rule space, go by distance alone and not also by how common each state is")
+	flags.BoolVar(&nearest, "nearest", false, "go by distance alone and not also by how common each state is")
 	f.out.register(command)
 	_ = command.MarkFlagRequired("scores") // fails only for an unknown flag
 	_ = command.MarkFlagRequired("qmatrix")
@@ -74,22 +64,4 @@ func writeRuleSpace(command *cobra.Command, out output, job diagnosisJob, decisi
 	}
 	warn(command, append(job.warnings, warnings...))
 	return nil
-}
-
-func writeFusion(command *cobra.Command, out output, job diagnosisJob) error {
-	d, err := exam.DiagnoseByFusion(command.Context(), job.data)
-	if err != nil {
-		return err
-	}
-	d.Warnings = append(job.warnings, d.Warnings...)
-	err = out.write(command, func(w io.Writer) error {
-		if out.path == "" {
-			return printDiagnosis(w, d)
-		}
-		return sheet.WriteDiagnosis(w, out.format, d)
-	})
-	if err == nil {
-		warn(command, d.Warnings)
-	}
-	return err
 }

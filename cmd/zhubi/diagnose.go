@@ -94,8 +94,9 @@ func (f *diagnoseFlags) checkOutputs() error {
 			return err
 		case slices.Contains(taken, path):
 			return errors.New("--out, --predictions and --save need different names")
-		case o.spare(f.inputs()...) != nil:
-			return fmt.Errorf("%s is an input and would be overwritten; choose another name", o.path)
+		}
+		if err := o.spare(f.inputs()...); err != nil {
+			return err
 		}
 		taken = append(taken, path)
 	}

@@ -27,7 +27,7 @@ func TestDiagnoseSavesAModelForLateStudents(t *testing.T) {
 		t.Errorf("got %q, %v; the whole class gave %q", late, err, all)
 	}
 	table, _, err := executeAlone(newDiagnoseCommand(), inputs...)
-	if err != nil || !strings.Contains(table, "\nS1       0.9") && !strings.Contains(table, "\nS1       1.00±") || !strings.Contains(table, "K2  功率") {
+	if err != nil || !strings.Contains(table, "\nS1       0.8") || !strings.Contains(table, "K2  功率") {
 		t.Errorf("got %s, %v", table, err)
 	}
 	predictions, _, err := executeAlone(newDiagnoseCommand(), append(inputs, "--predictions", "-")...)
@@ -43,7 +43,7 @@ func TestDiagnoseRefusesBadInputWithoutOutput(t *testing.T) {
 		"has any score":                         diagnoseInputs(t, "S1,,,,1\n"),
 		"choose from rp-dina":                   append(good[:6:6], "--model", "other"),
 		"bayes or ml":                           append(good[:6:6], "--estimate", "other"),
-		"would be overwritten":                  append(good[:6:6], "--save", good[1]),
+		"which is an input":                  append(good[:6:6], "--save", good[1]),
 		"different names":                       append(good[:6:6], "--predictions", out),
 		"not a whole model":                     append(good[:6:6], "--load", good[1]),
 		"--qmatrix or":                          good[:2:2],

@@ -47,6 +47,7 @@ func (f *examFlags) register(command *cobra.Command) {
 // loadedExam is what the flags named, ready to grade.
 type loadedExam struct {
 	resources
+	segmenter *nlp.Segmenter
 	// paper is calibrated by the marks among the answers.
 	paper    *exam.Paper
 	answers  []exam.Answer
@@ -69,11 +70,10 @@ func (f *examFlags) load() (loadedExam, error) {
 	if e.resources, err = f.resourceFlags.load(); err != nil {
 		return e, err
 	}
-	segmenter, err := loadSegmenter()
-	if err != nil {
+	if e.segmenter, err = loadSegmenter(); err != nil {
 		return e, err
 	}
-	g, err := grader.New(grader.Config{Segmenter: segmenter, Thesaurus: e.thesaurus, Ontology: e.ontology, Method: grader.Method(f.method), Without: f.without})
+	g, err := grader.New(grader.Config{Segmenter: e.segmenter, Thesaurus: e.thesaurus, Ontology: e.ontology, Method: grader.Method(f.method), Without: f.without})
 	if err != nil {
 		return e, err
 	}

@@ -43,7 +43,7 @@ func (o *output) spare(inputs ...string) error {
 	target, err := os.Stat(o.path)
 	for _, input := range inputs {
 		if source, sourceErr := os.Stat(input); err == nil && sourceErr == nil && os.SameFile(target, source) {
-			return fmt.Errorf("--out would overwrite %s; choose another name", input)
+			return fmt.Errorf("the output would overwrite %s, which is an input; choose another name", input)
 		}
 	}
 	return nil

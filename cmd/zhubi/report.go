@@ -17,7 +17,6 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/report"
 	"zhubi/internal/sheet"
-	"zhubi/nlp"
 )
 
 type reportFlags struct {
@@ -123,12 +122,7 @@ func newReportRun(command *cobra.Command, flags *reportFlags) (*reportRun, error
 	}
 	options := exam.AnalysisOptions{
 		Sources:  exam.Sources{Method: flags.method, Thesaurus: run.sources.Thesaurus, Ontologies: run.sources.Ontologies},
-		Warnings: e.warnings, Ontology: e.ontology, Model: flags.model, Bank: bank,
-	}
-	if e.ontology.Len() > 0 && !exam.NamesKnowledge(e.paper.Questions()) {
-		if options.Segmenter, err = nlp.NewSegmenter(); err != nil {
-			return nil, err
-		}
+		Warnings: e.warnings, Ontology: e.ontology, Segmenter: e.segmenter, Model: flags.model, Bank: bank,
 	}
 	analyser, graded := exam.NewAnalyser(e.paper.Questions(), options), false
 	run.scores = func(yield func(exam.Score) bool) {

@@ -31,15 +31,18 @@ func ClassifyByRuleSpace(ctx context.Context, data cdm.Data, decision rulespace.
 	return students, []Problem{studentsUnclassified.At(Place{}, unclassified, len(students))}, nil
 }
 
-// DiagnoseByFusion fits the fusion model, which cannot be saved: Fitted is nil. It refuses bad data with a [Problem].
-func DiagnoseByFusion(ctx context.Context, data cdm.Data) (*Diagnosis, error) {
-	result, err := fusion.Fit(ctx, data)
-	if err != nil {
-		return nil, classifyProblem(err)
+func fusionKind() modelKind {
+	fit := func(ctx context.Context, data cdm.Data, options DiagnosisOptions) (diagnoser, error) {
+		if options.MaximumLikelihood {
+			return nil, needsPriors.At(Place{}, fusion.Name)
+		}
+		model, err := fusion.Estimate(ctx, data)
+		if err != nil {
+			return nil, classifyProblem(err)
+		}
+		return model, nil
 	}
-	d := &Diagnosis{Result: result, Evidence: cdm.Review(data, result)}
-	d.Warnings = d.caveats()
-	return d, nil
+	return modelKind{name: fusion.Name, fit: fit, blank: func() diagnoser { return new(fusion.Model) }}
 }
 
 func classifyProblem(err error) error {

@@ -15,8 +15,6 @@ import (
 const (
 	// MaxBankQuestions bounds the questions of a paper to check or a bank to pick from.
 	MaxBankQuestions = 10_000
-	// finestSteps is the most score levels above 0 that a fitted model keeps for one question.
-	finestSteps = 12
 	// A check lists so many groups of confused states, and so many states of each.
 	listedGroups, listedStates = 100, 16
 )
@@ -221,11 +219,11 @@ func outlineQuestion(q Question, points []int, rule cdm.Rule) (cdm.ItemModel, er
 		item.Scores = slices.Compact([]float64{0, partial, q.MaxScore})
 	case grader.FillBlank:
 		if key, err := objective.Compile(objective.FillBlank, q.Text, q.References, objective.Options{}); err == nil {
-			item = design.Outline(rule, item.Item, min(max(len(key.Mark("").Parts), 1), finestSteps))
+			item = design.Outline(rule, item.Item, min(max(len(key.Mark("").Parts), 1), cdm.MaxSteps))
 		}
 	default:
-		if !(q.Step > 0) || q.MaxScore/q.Step > finestSteps {
-			return design.Outline(rule, item.Item, finestSteps), nil
+		if !(q.Step > 0) || q.MaxScore/q.Step > cdm.MaxSteps {
+			return design.Outline(rule, item.Item, cdm.MaxSteps), nil
 		}
 		for n := 1; roundMarks(float64(n)*q.Step) < q.MaxScore; n++ {
 			item.Scores = slices.Insert(item.Scores, n, float64(n)*q.Step)

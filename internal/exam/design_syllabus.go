@@ -128,15 +128,11 @@ func (x pointIndex) pointsOf(questions ...Question) (points []int) {
 }
 
 func (x pointIndex) among(kept []int) Syllabus {
-	s := Syllabus{Points: namesAt(x.names, kept)}
+	names := make([]string, len(x.names))
 	for _, k := range kept {
-		for _, before := range x.hierarchy.Ancestors(k) {
-			if slices.Contains(kept, before) {
-				s.Links = append(s.Links, cdm.Link{Prerequisite: x.names[before], Point: x.names[k]})
-			}
-		}
+		names[k] = x.names[k]
 	}
-	return s
+	return Syllabus{Points: namesAt(x.names, kept), Links: x.hierarchy.LinksAmong(names)}
 }
 
 // namesAt is never nil, so that an empty set is [] in JSON.

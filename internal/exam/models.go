@@ -33,6 +33,7 @@ func modelKinds() []modelKind {
 		hocdfKind("hocdf-single-head", hocdf.Ablation{SingleHead: true}),
 		hocdfKind("hocdf-no-linear", hocdf.Ablation{NoLinearPath: true}),
 		irtKind(),
+		fusionKind(),
 	)
 }
 

@@ -46,7 +46,7 @@ func continuousKind(name string, estimator func() continuousEstimator) modelKind
 		if err := data.Validate(); err != nil {
 			return nil, err
 		}
-		data, columns, err := m.align(data)
+		data, columns, err := data.Align(m.Points, m.Items, cdm.Hierarchy{})
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +56,7 @@ func continuousKind(name string, estimator func() continuousEstimator) modelKind
 }
 
 func (m *continuousModel) DiagnoseContext(ctx context.Context, data cdm.Data, options cdm.Options) (*cdm.Result, error) {
-	data, columns, err := m.align(data)
+	data, columns, err := data.Align(m.Points, m.Items, cdm.Hierarchy{})
 	if err != nil {
 		return nil, err
 	}
@@ -86,28 +86,6 @@ func (m *continuousModel) DiagnoseContext(ctx context.Context, data cdm.Data, op
 		return nil, failures[i]
 	}
 	return r, nil
-}
-
-// align gives the data the model's Q matrix, and returns the column of each of the model's items, or -1.
-func (m *continuousModel) align(data cdm.Data) (cdm.Data, []int, error) {
-	named := func(item cdm.Item, points []string) []string {
-		return slices.Sorted(slices.Values(namesOf(item.Points, points)))
-	}
-	index, columns := indexOfItems(m.Items), slices.Repeat([]int{-1}, len(m.Items))
-	data.Items = slices.Clone(data.Items)
-	for column, item := range data.Items {
-		j, known := index[item.ID]
-		switch {
-		case known && item.MaxScore == m.Items[j].MaxScore && (!item.Labelled() || slices.Equal(named(item, data.Points), named(m.Items[j], m.Points))):
-			data.Items[column], columns[j] = m.Items[j], column
-		case known:
-			return data, nil, &cdm.Error{Fault: cdm.ItemChanged, Item: item.ID}
-		case item.Labelled():
-			return data, nil, &cdm.Error{Fault: cdm.ItemNotInModel, Item: item.ID}
-		}
-	}
-	data.Points, data.Hierarchy = m.Points, cdm.Hierarchy{}
-	return data, columns, data.Validate()
 }
 
 func (m *continuousModel) shares(data cdm.Data, columns []int) [][]float64 {

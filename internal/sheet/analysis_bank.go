@@ -4,13 +4,7 @@ import "io"
 
 // ReadItemTexts returns the wording of each item of a file that [ReadQMatrix] takes, or nothing if it has no such column.
 func ReadItemTexts(name string, r io.Reader) (map[string]string, error) {
-	t, err := ReadTable(name, r, TableSpec{NoHeader: noQMatrixHeader, Rate: func(row Row) int {
-		return oneIf(len(distinct(row.Cells)) > 1 && rowHas(row, itemIDNames))
-	}})
-	if err != nil {
-		return nil, err
-	}
-	id, err := t.Column(itemIDNames)
+	t, id, err := readQMatrixTable(name, r)
 	if err != nil {
 		return nil, err
 	}

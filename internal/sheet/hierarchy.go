@@ -80,17 +80,7 @@ func readHierarchyOf(tested []string, source Source, warn *warnings) (cdm.Hierar
 			warn.add(pointNotTested.At(place, name))
 		}
 	}
-	var kept []cdm.Link
-	for k, point := range inQ {
-		if point == "" {
-			continue
-		}
-		for _, p := range whole.Ancestors(k) {
-			if inQ[p] != "" {
-				kept = append(kept, cdm.Link{Prerequisite: inQ[p], Point: point})
-			}
-		}
-	}
+	kept := whole.LinksAmong(inQ)
 	if stranger := slices.Index(inQ, ""); len(kept) == 0 && stranger >= 0 {
 		return whole, exam.DiagnosisProblem(place, &cdm.Error{Fault: cdm.UnknownPoint, Points: named[stranger : stranger+1]})
 	}

@@ -29,6 +29,9 @@ func (l *pointList) add(name string) int {
 	return k
 }
 
+// pointSeparators divide the knowledge points of a question.
+const pointSeparators = ";；,，、|\n"
+
 // splitPoints reads a cell that lists knowledge points.
 func splitPoints(cell, separators string) (points []string) {
 	for _, point := range strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
@@ -45,22 +48,27 @@ func ReadQMatrix(name string, r io.Reader) (points []string, items []cdm.Item, p
 	return points, plainItems(rows), warn.list(), err
 }
 
-func readQMatrix(name string, r io.Reader, warn *warnings) ([]string, []itemRow, error) {
-	t, err := ReadTable(name, r, TableSpec{NoHeader: noQMatrixHeader, Rate: func(row Row) int {
+// readQMatrixTable finds the table and its column of item ids.
+func readQMatrixTable(name string, r io.Reader) (t Table, id int, err error) {
+	t, err = ReadTable(name, r, TableSpec{NoHeader: noQMatrixHeader, Rate: func(row Row) int {
 		return oneIf(len(distinct(row.Cells)) > 1 && rowHas(row, itemIDNames))
 	}})
+	if err == nil {
+		id, err = t.Column(itemIDNames)
+	}
+	return t, id, err
+}
+
+func readQMatrix(name string, r io.Reader, warn *warnings) ([]string, []itemRow, error) {
+	t, id, err := readQMatrixTable(name, r)
 	if err != nil {
 		return nil, nil, err
 	}
 	warn.add(t.Warnings...)
-	id, err := t.Column(itemIDNames)
-	if err != nil {
-		return nil, nil, err
-	}
 	var points pointList
 	listed := slices.IndexFunc(t.Header.Cells, knowledgeNames.Has)
 	read := func(row Row, item *itemRow) error {
-		for _, name := range splitPoints(row.Cell(listed), ";；,，、|\n") {
+		for _, name := range splitPoints(row.Cell(listed), pointSeparators) {
 			item.Points = append(item.Points, points.add(name))
 		}
 		slices.Sort(item.Points)

@@ -149,9 +149,7 @@ func (r *questionReader) question(group *questionRows) (q exam.Question, err err
 		for _, column := range c.references {
 			q.References = append(q.References, r.reference(row, column))
 		}
-		for _, point := range strings.FieldsFunc(row.Cell(c.knowledge), func(r rune) bool { return strings.ContainsRune(";；,，、|\n", r) }) {
-			q.KnowledgePoints = append(q.KnowledgePoints, trim(point))
-		}
+		q.KnowledgePoints = append(q.KnowledgePoints, splitPoints(row.Cell(c.knowledge), pointSeparators)...)
 	}
 	q.References, q.KnowledgePoints = distinct(q.References), distinct(q.KnowledgePoints)
 	return q, nil
