@@ -23,7 +23,7 @@ func TestEveryRouteRefusesThoseWithoutTheRight(t *testing.T) {
 	owner, other, viewer, monitor := a.user("owner"), a.user("other", service.Admin), a.user("viewer"), a.user("monitor", service.Monitor)
 	exam := owner.example()
 	owner.act(exam+"/share", "user", "viewer", "access", "view")
-	open := []string{"GET /login", "POST /login", "GET /setup", "POST /setup"}
+	open := append([]string{"GET /login", "POST /login", "GET /setup", "POST /setup"}, quizOpenRoutes()...)
 	for _, r := range routes() {
 		if r.public != slices.Contains(open, r.pattern) {
 			t.Errorf("%s: public is %v", r.pattern, r.public)

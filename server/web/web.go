@@ -47,6 +47,8 @@ func routes() []route {
 		finishRoutes(),
 		ontologyRoutes(),
 		adminRoutes(),
+		designRoutes(),
+		quizRoutes(),
 	)
 }
 
@@ -62,6 +64,7 @@ type tab struct {
 func siteTabs() []tab {
 	return []tab{
 		{Text: "我的考试", Path: "/exams", roles: []service.Role{service.Teacher}},
+		{Text: "测验设计", Path: "/design", roles: []service.Role{service.Teacher}},
 		{Text: "领域本体", Path: "/ontologies", roles: []service.Role{service.Teacher, service.Expert}},
 		{Text: "用户与密钥", Path: "/admin", roles: []service.Role{service.Admin}},
 	}
@@ -77,6 +80,7 @@ func examTabs() []tab {
 		{Text: "重新评分", Path: "/regrade", Step: 4},
 		{Text: "分析报告", Path: "/report", Step: 5},
 		{Text: "定稿导出", Path: "/finish", Step: 6},
+		{Text: "自适应测验", Path: "/quizzes"},
 	}
 }
 

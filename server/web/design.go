@@ -1,0 +1,168 @@
+package web
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"zhubi/cdm"
+	"zhubi/internal/exam"
+	"zhubi/internal/service"
+)
+
+func designRoutes() []route {
+	return []route{
+		{pattern: "GET /exams/:exam/check", handle: showCheck},
+		{pattern: "GET /exams/:exam/check/panel", handle: showCheckPanel},
+		{pattern: "GET /exams/:exam/check/shortest", handle: showShortestTest},
+		{pattern: "GET /design", handle: showDesign, role: service.Teacher},
+		{pattern: "POST /design", handle: designTest, role: service.Teacher, upload: true},
+	}
+}
+
+type completenessPage struct {
+	Check *exam.PaperCheck
+	// Obstacle says why the paper cannot be checked yet.
+	Obstacle string
+	Models   []string
+}
+
+func checkPaper(v *visit) (completenessPage, error) {
+	check, err := v.service.CheckPaper(v.ctx, v.actor, v.exam.ID, v.field("model"))
+	page := completenessPage{Check: check, Models: exam.DesignModels()}
+	switch {
+	case hasCode(err, "no_knowledge_points"):
+		page.Obstacle, err = "试题还没有知识点。在试卷中给每道题填上知识点，或选用一个本体，这里就会给出结论", nil
+	case err != nil && service.Explain(err).Class == service.Invalid:
+		page.Obstacle, err = inChinese(service.Explain(err)), nil
+	}
+	return page, err
+}
+
+func showCheck(v *visit) error {
+	page, err := checkPaper(v)
+	if err != nil {
+		return err
+	}
+	return v.page("completeness", page)
+}
+
+func showCheckPanel(v *visit) error {
+	page, err := checkPaper(v)
+	if err != nil {
+		return err
+	}
+	return v.fragment("completeness", "panel", page)
+}
+
+func showShortestTest(v *visit) error {
+	test, err := v.service.PickTest(v.ctx, v.actor, v.exam.ID, v.field("model"), 0)
+	if err != nil {
+		return err
+	}
+	return v.fragment("completeness", "shortest", test)
+}
+
+func showDesign(v *visit) error {
+	ontologies, err := everything(func(p service.Page) (service.List[service.Dictionary], error) {
+		return v.service.Dictionaries(v.ctx, v.actor, service.OntologyKind, p)
+	})
+	if err != nil {
+		return err
+	}
+	return v.page("design", slices.DeleteFunc(ontologies, func(d service.Dictionary) bool { return !d.Latest }))
+}
+
+// listedStates is the most knowledge states on the design page.
+const listedStates = 64
+
+type designResult struct {
+	service.Design
+	Plans  []designPlan
+	Copies int
+}
+
+type designPlan struct {
+	Matrix   qMatrix
+	Accuracy *service.Accuracy
+	Variants []qMatrix
+}
+
+// qMatrix has a row for each item.
+type qMatrix struct {
+	Points []string
+	Items  [][]string
+}
+
+// ReachabilityMatrix is R, transposed so that its rows are items too.
+func (d designResult) ReachabilityMatrix() qMatrix {
+	return qMatrix{d.Points, d.Blueprint.Reachability}
+}
+
+func designTest(v *visit) error {
+	request := service.DesignRequest{Copies: max(1, int(v.whole("copies")))}
+	switch v.field("source") {
+	case "ontology":
+		request.Ontologies, request.Points = []string{v.field("ontology")}, splitNames(v.text("points"))
+	case "sheet":
+		file, err := v.file()
+		if err != nil {
+			return err
+		}
+		request.Sheet = &file
+	default:
+		var err error
+		if request.Points, request.Hierarchy, err = readChains(v.text("chains")); err != nil {
+			return err
+		}
+	}
+	design, err := v.service.DesignTest(v.ctx, v.actor, request)
+	if hasCode(err, "no_knowledge_points") {
+		return invalid("没有可用的知识点，请先填写要诊断的知识点")
+	} else if err != nil {
+		return err
+	}
+	result := designResult{Design: design, Copies: request.Copies}
+	result.AllowedStates = design.AllowedStates[:min(design.States, listedStates)]
+	for i, m := range design.Structured {
+		plan := designPlan{Matrix: qMatrix{design.Points, m.Items}, Accuracy: design.Accuracy[i]}
+		for _, items := range m.Unstructured {
+			plan.Variants = append(plan.Variants, qMatrix{design.Points, items})
+		}
+		result.Plans = append(result.Plans, plan)
+	}
+	return v.fragment("design", "result", result)
+}
+
+func splitNames(text string) (names []string) {
+	for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("、，,；;\n\t", r) }) {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// maxTypedLinks keeps one line of many names on both sides of an arrow from growing as their product.
+const maxTypedLinks = 10 * exam.MaxSyllabusPoints
+
+// readChains reads lines such as "甲 → 乙、丙 → 丁", in which every name before an arrow comes before every name after it.
+func readChains(text string) (points []string, links []cdm.Link, err error) {
+	arrow := regexp.MustCompile(`[-－—=]*[>＞》]+|[→⇒⟶➡➔]\x{FE0F}?`)
+	for line := range strings.Lines(text) {
+		var before []string
+		for _, stage := range arrow.Split(line, -1) {
+			names := splitNames(stage)
+			if len(links)+len(before)*len(names) > maxTypedLinks {
+				return nil, nil, invalid("先修关系太多，请分章节进行")
+			}
+			for _, earlier := range before {
+				for _, name := range names {
+					links = append(links, cdm.Link{Prerequisite: earlier, Point: name})
+				}
+			}
+			points, before = append(points, names...), names
+		}
+	}
+	return points, links, nil
+}

@@ -1,0 +1,135 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"html/template"
+	"maps"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+
+	"zhubi/internal/exam"
+	"zhubi/internal/service"
+	"zhubi/internal/sheet"
+)
+
+type linkForm struct {
+	Quiz    service.Quiz
+	Classes []classSize
+	// Student is set when the page was opened for one student.
+	Student string
+}
+
+type classSize struct {
+	Name, Title string
+	Students    int
+}
+
+func (v *visit) examStudents() ([]service.Student, error) {
+	return everything(func(p service.Page) (service.List[service.Student], error) {
+		return v.service.Students(v.ctx, v.actor, v.exam.ID, service.StudentFilter{}, p)
+	})
+}
+
+func showLinkForm(v *visit) error {
+	quiz, err := v.service.Quiz(v.ctx, v.actor, v.exam.ID, v.quizID())
+	if err != nil {
+		return err
+	}
+	students, err := v.examStudents()
+	if err != nil {
+		return err
+	}
+	form, sizes := linkForm{Quiz: quiz, Student: v.field("student")}, map[string]int{}
+	for _, student := range students {
+		sizes[student.Class]++
+	}
+	for _, class := range slices.Sorted(maps.Keys(sizes)) {
+		form.Classes = append(form.Classes, classSize{class, exam.ClassTitle(class), sizes[class]})
+	}
+	return v.page("quiz-links", form)
+}
+
+// typedStudents reads lines of a number, a name and a class. Cells pasted from a spreadsheet may hold spaces or be empty.
+func typedStudents(text string) (students []exam.Student) {
+	for line := range strings.Lines(text) {
+		cells := strings.Split(strings.NewReplacer("，", "\t", ",", "\t").Replace(line), "\t")
+		if len(cells) == 1 {
+			cells = strings.Fields(line)
+		}
+		cells = append(cells, "", "", "")
+		student := exam.Student{ID: tidy(cells[0]), Name: tidy(cells[1]), Class: tidy(strings.Join(cells[2:], " "))}
+		if student != (exam.Student{}) && student.ID != "学号" {
+			students = append(students, student)
+		}
+	}
+	return students
+}
+
+func (v *visit) chosenStudents() ([]exam.Student, error) {
+	if v.checked("student") {
+		return []exam.Student{{ID: v.field("student")}}, nil
+	}
+	known, err := v.examStudents()
+	var chosen []exam.Student
+	typed := typedStudents(v.field("typed"))
+	places := make(map[string]int, len(typed))
+	for i, student := range typed {
+		if places[student.ID] = i; student.ID == "" {
+			return nil, invalid("“%s”缺少学号", cmp.Or(student.Name, student.Class))
+		}
+	}
+	for _, student := range known {
+		if slices.Contains(v.fields("class"), student.Class) {
+			chosen = append(chosen, student.Student())
+		}
+		if i, named := places[student.ID]; named {
+			typed[i].Name, typed[i].Class = cmp.Or(typed[i].Name, student.Name), cmp.Or(typed[i].Class, student.Class)
+		}
+	}
+	if chosen = append(chosen, typed...); err == nil && len(chosen) == 0 {
+		err = invalid("请选择班级，或填写学生")
+	}
+	return chosen, err
+}
+
+type issuedLinks struct {
+	service.IssuedLinks
+	// Start is what comes before each token.
+	Start string
+	// Local is set when the address is one that only this computer can open.
+	Local bool
+	// Workbook is in the page itself, since the server cannot make it again.
+	Workbook template.URL
+}
+
+func issueLinks(v *visit) error {
+	students, err := v.chosenStudents()
+	if err != nil {
+		return err
+	}
+	request := service.LinkRequest{Students: students, Hours: int(v.whole("hours")), Replace: v.checked("replace")}
+	issued, err := v.service.IssueLinks(v.ctx, v.actor, v.exam.ID, v.quizID(), request)
+	if err != nil {
+		return err
+	}
+	// The browser knows the address by which it came, even through a proxy.
+	origin, err := url.Parse(v.gin.GetHeader("Origin"))
+	if err != nil || origin.Host == "" {
+		origin = &url.URL{Scheme: "http", Host: v.gin.Request.Host}
+	}
+	result := issuedLinks{IssuedLinks: issued, Start: origin.String() + quizLink(""), Local: origin.Hostname() == "localhost" || net.ParseIP(origin.Hostname()).IsLoopback()}
+	var rows [][]any
+	for _, link := range issued.Links {
+		rows = append(rows, []any{link.StudentID, link.Name, link.Class, result.Start + link.Token, link.ExpiresAt.Local().Format("2006-01-02 15:04")})
+	}
+	var workbook bytes.Buffer
+	if err := sheet.WriteTable(&workbook, sheet.XLSX, []string{"学号", "姓名", "班级", "链接", "有效期至"}, rows); err != nil {
+		return err
+	}
+	result.Workbook = template.URL("data:application/octet-stream;base64," + base64.StdEncoding.EncodeToString(workbook.Bytes()))
+	return v.fragment("quiz-links", "issued", result)
+}
