@@ -229,7 +229,22 @@ func quizParameters(t *testing.T, w *world) {
 	q := e.quiz()
 	q.ok("GET ").has("fitted_to", 40)
 	q.sit("s001", knowing("bc"))
-	q.ok("GET /attempts/s001").has("result.state", "[b c]", "result.notes.#", 0)
+	q.ok("GET /attempts/s001").has("result.state", "[b c]")
+
+	// In these scores, whoever knows b knows c.
+	short := e.quiz("knowledge_points", []string{"b", "c"}, "options", object{"max_items": 1})
+	notes := ""
+	for _, known := range []string{"", "bc"} {
+		short.sit("s"+known, knowing(known))
+		notes += short.ok("GET /attempts/s" + known).text("result.notes.*.code")
+	}
+	if !strings.Contains(notes, "quiz_inferred") || strings.Contains(notes, "quiz_assumed") {
+		t.Errorf("after one question the notes are %s", notes)
+	}
+	e.edit(0, object{"references": []string{"C"}})
+	e.do("POST /quizzes", object{"title": "x"}).refused(409, "regrade_first")
+	e.regrade()
+	e.quiz()
 }
 
 func quizSubmitOnly(t *testing.T, w *world) {
@@ -252,8 +267,8 @@ func quizLinks(t *testing.T, w *world) {
 	q.with("Idempotency-Key", "k").ok("POST /links", request).has("links.0.student_id", "s001", "links.0.token", nil)
 	q.ok("POST /links", request).has("links.#", 0, "kept", "[s001]")
 	q.do("POST /links", object{"students": request["students"], "hours": service.MaxLinkHours + 1}).refused(422, "bad_hours")
-	if len(token) < 26 || strings.Contains(w.stored(t), token) {
-		t.Errorf("the token %s is short, or is stored", token)
+	if len(token) < 26 || strings.Contains(w.stored(t)+w.log.text(), token) {
+		t.Errorf("the token %s is short, stored or logged", token)
 	}
 	asked := must(w.service.StartByLink(t.Context(), token)).Question.ID
 	must(w.service.AnswerByLink(t.Context(), token, asked, "B"))

@@ -186,6 +186,7 @@ func (st *seat) advance(tx *store.Tx, engine *exam.Quiz, now time.Time) (err err
 			attempt.ToReview++
 		}
 	}
+	result.Notes = append(result.Notes, st.caveats()...)
 	return err
 }
 

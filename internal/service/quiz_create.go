@@ -93,12 +93,26 @@ func (s *Service) planQuiz(ctx context.Context, examID string, plan *quizPlan) e
 			return err
 		}
 		plan.source = st.pinned
-		if err = plan.assume(); err == nil && plan.Parameters != AssumedParameters {
+		if err = plan.assume(); err == nil {
+			err = s.checkUnedited(st, plan.questions)
+		}
+		if err == nil && plan.Parameters != AssumedParameters {
 			data := plan.scores(st)
 			st.afterwards = func() error { return plan.fit(ctx, data) }
 		}
 		return err
 	})
+}
+
+// checkUnedited keeps a quiz from marking by a reference that its teacher has since corrected.
+func (s *Service) checkUnedited(st *sitting, chosen []exam.Question) error {
+	state, err := s.describeExam(st.tx, st.exam)
+	for _, q := range chosen {
+		if slices.Contains(state.Pending.Edited, q.ID) {
+			return regradeBeforeQuiz.with(q.ID)
+		}
+	}
+	return err
 }
 
 // assume chooses the questions, and models them without any scores.
@@ -197,6 +211,7 @@ func (plan *quizPlan) paper() *paper {
 }
 
 var (
-	tooManyQuizzes = refusal{Conflict, "too_many_quizzes", "an exam may have %d quizzes; delete one first", "一场考试最多 %d 个测验，请先删除不再需要的"}
-	nothingToFit   = refusal{Invalid, "nothing_to_fit", "question %q has no scores to fit to; use assumed parameters", "第 %s 题还没有成绩，无法估计题目参数，请改用默认参数"}
+	regradeBeforeQuiz = refusal{Conflict, "regrade_first", "question %q has been edited since its answers were scored; regrade the exam first", "第 %s 题修改后还没有重新评分，请先重新评分，再创建测验"}
+	tooManyQuizzes    = refusal{Conflict, "too_many_quizzes", "an exam may have %d quizzes; delete one first", "一场考试最多 %d 个测验，请先删除不再需要的"}
+	nothingToFit      = refusal{Invalid, "nothing_to_fit", "question %q has no scores to fit to; use assumed parameters", "第 %s 题还没有成绩，无法估计题目参数，请改用默认参数"}
 )

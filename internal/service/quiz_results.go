@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"zhubi/grader"
@@ -80,6 +81,39 @@ func (st seat) asked() []AskedQuestion {
 	})
 }
 
+// caveats say where the result rests on less than it seems to.
+func (st seat) caveats() (notes []exam.Note) {
+	note := func(r refusal, arg any) {
+		n := NoticeOf(r.with(arg))
+		notes = append(notes, exam.Note{Code: n.Code, Wording: exam.Wording{English: n.Message, Chinese: n.Chinese}})
+	}
+	doubted, tested := 0, map[string]bool{}
+	for _, a := range st.asked() {
+		if a.Score == nil {
+			continue
+		}
+		if a.ToReview() {
+			doubted++
+		}
+		for _, point := range a.Question.KnowledgePoints {
+			tested[point] = true
+		}
+	}
+	var inferred []string
+	for _, point := range st.attempt.Body.Result.Points {
+		if !tested[point.Name] && point.Verdict.Code != "uncertain" {
+			inferred = append(inferred, point.Name)
+		}
+	}
+	if doubted > 0 {
+		note(quizDoubted, doubted)
+	}
+	if inferred != nil {
+		note(quizInferred, strings.Join(inferred, ", "))
+	}
+	return notes
+}
+
 func (s *Service) describeAttempt(st seat) Attempt {
 	return Attempt{s.summariseAttempt(st.attempt), st.asked()}
 }
@@ -145,6 +179,8 @@ func (s *Service) DeleteAttempt(ctx context.Context, a Actor, examID, quizID, st
 }
 
 var (
+	quizDoubted   = refusal{Invalid, "quiz_doubted", "Scores that the grader is unsure of: %d. The result may change when a teacher checks them.", "有 %d 道题机器评分的把握不大，老师复核后结论可能改变。"}
+	quizInferred  = refusal{Invalid, "quiz_inferred", "Inferred from other knowledge points, with no scored answer of their own: %s.", "以下知识点没有直接考到，结论由其他知识点推断：%s。"}
 	notAnswered   = refusal{NotFound, "answer_not_found", "the attempt has no answer to question %q", "该生没有作答第 %s 题"}
 	quizMarkStale = refusal{Conflict, "version_conflict", "the answer has been marked since you read it; read it again", "这份作答刚被别人评过分，请刷新后再改"}
 )

@@ -87,6 +87,8 @@ func TestQuizInABrowser(t *testing.T) {
 	for kind := field(); kind != ""; kind = field() {
 		if c.click("[name=answer]"); kind == "textarea" {
 			c.fill("textarea", written)
+			c.navigate(func() { c.do(chromedp.Reload()) })
+			c.wait(`document.querySelector("textarea")?.value.startsWith("` + written[:3] + `")`)
 			written = "提高功率因数，减少无功功率的传输。<script>alert(1)</script>"
 		}
 		c.lookOnPhone("quiz-" + kind)
