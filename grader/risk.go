@@ -9,7 +9,7 @@ import (
 )
 
 // reviewRisk is the chance of a large error above which a score needs review.
-const reviewRisk = 0.1
+const reviewRisk = 0.085
 
 // risk estimates the chance that a score given without marks is far from a teacher's. Lost marks are the danger: in an
 // explanation, or beside words that were not understood, they may be a paraphrase. It is a logistic regression on
@@ -37,7 +37,7 @@ func (o outcome) risk(e *evidence, full float64) float64 {
 		return h.relation == rival && h.denial == affirmed && !e.expected[h.first] && e.vocabulary.keys[h.key].expected
 	})
 	if o.earned > 0 && (buried || disputed || scattered || contested) || nearMiss && lost > 0.01 {
-		return max(risk, 1.5*reviewRisk)
+		return max(risk, 2*reviewRisk)
 	}
 	return risk
 }
