@@ -20,9 +20,9 @@ func (s *Service) PasteQuestions(ctx context.Context, a Actor, examID, text, ver
 	if len(text) > MaxPaperBytes {
 		return Paper{}, tooLarge.with("paper", MaxPaperBytes>>20)
 	}
-	paper, err := s.ImportQuestions(ctx, a, examID, File{Data: []byte(text)}, version)
-	if err == nil || Explain(err).Code != "no_question_header" {
-		return paper, err
+	paper, sheetErr := s.ImportQuestions(ctx, a, examID, File{Data: []byte(text)}, version)
+	if sheetErr == nil || Explain(sheetErr).Class != Invalid || strings.Contains(text, "\t") && Explain(sheetErr).Code != "no_question_header" {
+		return paper, sheetErr
 	}
 	questions, err := readTypedPaper(text)
 	if err != nil {
@@ -31,11 +31,12 @@ func (s *Service) PasteQuestions(ctx context.Context, a Actor, examID, text, ver
 	return s.SetQuestions(ctx, a, examID, questions, version)
 }
 
-type typedPatterns struct{ number, answer, marks, section *regexp.Regexp }
+type typedPatterns struct{ number, decimal, answer, marks, section *regexp.Regexp }
 
 var typed = sync.OnceValue(func() typedPatterns {
 	return typedPatterns{
 		number:  regexp.MustCompile(`^(?:第\s*(\p{Nd}{1,3})\s*题[.．、:：]?|(\p{Nd}{1,3})\s*[.．、])[\s\p{Zs}]*`),
+		decimal: regexp.MustCompile(`^\d+\.\d{1,2}(?:\D|$)`),
 		answer:  regexp.MustCompile(`^(?:[【\[](?:参考|标准|正确)?答案[】\]][:：]?|(?:(?:参考|标准|正确)?答案|答)\s*[:：])[\s\p{Zs}]*`),
 		marks:   regexp.MustCompile(`[(（]\s*(?:本小?题)?(?:共|满分)?\s*(\p{Nd}+(?:[.．]\p{Nd}+)?)\s*分\s*[)）]`),
 		section: regexp.MustCompile(`^[一二三四五六七八九十]+[、.．]\s*\p{Han}{2,5}题(?:$|[\s(（:：])`),
@@ -74,10 +75,12 @@ func readTypedPaper(text string) ([]Question, error) {
 		if i+1 < len(answers) {
 			limit = answers[i+1]
 		}
-		next := nextQuestion(lines[answer+1:limit], number+1, i+1 == len(answers))
-		end := answer + 1 + next
+		// A reference's own list may start on the line of 答案：.
+		lines[answer] = typed().answer.ReplaceAllString(lines[answer], "")
+		next := nextQuestion(lines[answer:limit], number+1, i+1 == len(answers))
+		end := answer + next
 		switch {
-		case nextQuestion(lines[start+1:answer], number+1, true) >= 0:
+		case nextQuestion(append([]string{""}, lines[start+1:answer]...), number+1, true) >= 0:
 			return nil, typedNoAnswer.with(number)
 		case i+1 == len(answers) && next >= 0:
 			return nil, typedNoAnswer.with(number + 1)
@@ -90,32 +93,38 @@ func readTypedPaper(text string) ([]Question, error) {
 		if q.MaxScore = statedMarks(q.Text); q.MaxScore == 0 {
 			return nil, typedNoMarks.with(number)
 		}
-		q.References = []string{strings.TrimSpace(typed().answer.ReplaceAllString(strings.Join(lines[answer:end], "\n"), ""))}
+		q.References = []string{strings.TrimSpace(strings.Join(lines[answer:end], "\n"))}
 		questions, start = append(questions, q), end
 	}
 	return questions, nil
 }
 
-// nextQuestion finds the line that starts the question with a number, or returns -1. References and stems have
-// numbered lists too, so a line that continues one is the last resort, and no resort if one must be sure.
+// nextQuestion finds the line, after the first, that starts the question with a number, or returns -1. References and
+// stems have numbered lists too, so it prefers a line that continues none, and then one that states marks.
+// If it must be sure, it takes a line that continues a list only when it states marks and the list's others do not.
 func nextQuestion(lines []string, number int, sure bool) int {
-	found, listed, previous := -1, -1, 0
+	found, best, previous, previousMarked := -1, 0, 0, false
+	if sure {
+		best = 1
+	}
 	for i, line := range lines {
 		n, _ := leadingNumber(line)
-		switch {
-		case n == number && previous != n-1 && found < 0:
-			found = i
-		case n == number:
-			listed = i
+		if n == 0 || typed().decimal.MatchString(line) && !typed().marks.MatchString(line) {
+			continue
 		}
-		if n > 0 {
-			previous = n
+		marked, likelihood := typed().marks.MatchString(line), 1
+		if previous != n-1 || previous == 0 {
+			likelihood += 2
 		}
+		if marked && !previousMarked {
+			likelihood++
+		}
+		if i > 0 && n == number && likelihood > best {
+			found, best = i, likelihood
+		}
+		previous, previousMarked = n, marked
 	}
-	if found >= 0 || sure {
-		return found
-	}
-	return listed
+	return found
 }
 
 // statedMarks adds up the marks in a stem, unless the first or the last is the total of the others.

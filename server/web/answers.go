@@ -108,6 +108,9 @@ func showPreview(v *visit) error {
 		}
 		page.Rows = append(page.Rows, columnRow{column, append(choices(chosen, "", automatic), choices(chosen, targets...)...)})
 	}
+	// A survey's export starts with columns of no use, which would push the others out of sight.
+	rank := map[sheet.Role]int{sheet.Unmatched: -1, sheet.Ignored: 1}
+	slices.SortStableFunc(page.Rows, func(a, b columnRow) int { return rank[a.Role] - rank[b.Role] })
 	return v.page("preview", page)
 }
 

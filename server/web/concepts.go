@@ -10,14 +10,19 @@ import (
 	"zhubi/ontology"
 )
 
-// listedConcepts bounds one list. Search reaches the others.
-const listedConcepts = 200
+const (
+	// listedConcepts bounds one list. Search reaches the others.
+	listedConcepts = 200
+	openRoots      = 3
+)
 
 // conceptList is concepts under a heading, with how many more were left out.
 type conceptList struct {
 	Reference, Title string
 	Concepts         []concept
 	More             int
+	// Open shows the level below at once.
+	Open bool
 }
 
 type concept struct {
@@ -102,6 +107,7 @@ func browseOntology(v *visit) error {
 	} else if page.Search != "" && len(top) > 0 {
 		page.describe(b, top[0])
 	}
+	page.Tree.Open = page.Search == "" && len(top) <= openRoots
 	if v.scripted() {
 		return v.fragment("browse", "concept", page)
 	}

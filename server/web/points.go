@@ -74,8 +74,7 @@ func (v *visit) editedSchemes(schemes []scheme.Scheme, fullMarks float64) (edite
 	for i, s := range schemes {
 		parts := slices.Clone(s.Parts)
 		for j, part := range s.Parts {
-			parts[j].Ways, parts[j].Marks = nil, fullMarks
-			if len(parts) > 1 {
+			if parts[j].Ways = nil; len(parts) > 1 {
 				if parts[j].Marks, err = v.number(partField(i, j), "每一问的分值"); err != nil {
 					return nil, err
 				}
@@ -98,6 +97,11 @@ func (v *visit) editedSchemes(schemes []scheme.Scheme, fullMarks float64) (edite
 	}
 	if slices.EqualFunc(schemes, edited, func(a, b scheme.Scheme) bool { return a.String() == b.String() }) {
 		return nil, nil
+	}
+	for _, s := range edited {
+		if len(s.Parts) == 1 {
+			s.Parts[0].Marks = fullMarks
+		}
 	}
 	return edited, nil
 }

@@ -145,9 +145,10 @@ type answersPage struct {
 	Pager  pager
 }
 
-// showAnswers lists a group's members, or one student's answers in the paper's order.
+// showAnswers lists a group's members, the answers of one status, or one student's answers in the paper's order.
 func showAnswers(v *visit) error {
 	filter, page := service.ScoreFilter{QuestionID: v.field("q"), Group: v.field("group"), StudentID: v.field("student")}, v.cursorPage(listedStudents)
+	filter.Status = exam.Status(v.field("status"))
 	if filter.StudentID != "" {
 		page.Limit = service.MaxQuestions
 	}

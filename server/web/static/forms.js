@@ -115,7 +115,7 @@ document.addEventListener("click", (event) => {
 document.addEventListener("toggle", (event) => {
   /** @type {Element} */ (event.target).querySelectorAll(":scope[open] > [data-load]").forEach(fill);
 }, true);
-document.querySelectorAll(":not(details) > [data-load]").forEach(fill);
+document.querySelectorAll(":not(details:not([open])) > [data-load]").forEach(fill);
 
 // A page that the browser kept for its back button may show marks that have changed since.
 addEventListener("pageshow", (event) => { if (event.persisted) location.reload(); });

@@ -45,6 +45,8 @@ function onKey(event) {
     if (!event.repeat) /** @type {HTMLFormElement | null} */ (document.getElementById("undo"))?.requestSubmit();
   } else if (command) {
     return;
+  } else if (event.code === "KeyN") {
+    document.getElementById("skip")?.click();
   } else if (event.code === "ArrowDown" || event.code === "KeyJ") {
     moveTo(current + 1);
   } else if (event.code === "ArrowUp" || event.code === "KeyK") {

@@ -1,0 +1,84 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"zhubi/internal/service"
+)
+
+// editorForm is what a browser sends from the editor, once edit has changed its rows.
+func editorForm(r service.Rubric, edit func(*wayForm)) []string {
+	q := r.Question
+	form := []string{"q", q.ID, "version", q.Version, "text", strings.ReplaceAll(q.Text, "\n", "\r\n"), "type", string(q.Type), "max_score", marks(q.MaxScore), "knowledge", strings.Join(q.KnowledgePoints, "、")}
+	for _, reference := range append(slices.Clone(q.References), "") {
+		form = append(form, "reference", reference)
+	}
+	for _, way := range wayForms(r.Schemes) {
+		edit(&way)
+		form = append(form, "mode", "points", way.PartField, marks(way.PartMarks), way.Field+"style", strconv.Itoa(int(way.Style)), way.Field+"any", strconv.Itoa(way.Any),
+			way.Field+"open", map[bool]string{true: "on"}[way.Open], way.Field+"ordered", map[bool]string{true: "on"}[way.Ordered])
+		for _, row := range way.Rows {
+			form = append(form, way.Field+"text", row.Text, way.Field+"variants", row.Variants, way.Field+"marks", row.Marks)
+		}
+	}
+	return form
+}
+
+func (p person) rubric(exam, question string) service.Rubric {
+	p.Helper()
+	r, err := p.service.Rubric(p.Context(), p.actor, idOf(exam), question)
+	check(p, err)
+	return r
+}
+
+func TestSavingAnUntouchedQuestionChangesNothing(t *testing.T) {
+	teacher := newApp(t).user("teacher")
+	exam := teacher.example()
+	for n := 1; n <= 20; n++ {
+		before := teacher.rubric(exam, strconv.Itoa(n))
+		teacher.see(teacher.act(exam+"/paper/question", editorForm(before, func(*wayForm) {})...))
+		if after := teacher.rubric(exam, before.Question.ID); after.Question.Version != before.Question.Version {
+			t.Errorf("question %d became %+v", n, after.Question)
+		}
+	}
+}
+
+func TestPointsCanBeAddedRemovedAndReweighed(t *testing.T) {
+	teacher := newApp(t).user("teacher")
+	exam := strings.TrimSuffix(teacher.act("/exams", "title", "测验"), "/paper")
+	editor := exam + "/paper/question"
+	added := []string{"q", "1", "text", "简述光合作用的意义。", "max_score", "6", "reference", "①制造有机物②储存能量③释放氧气"}
+	teacher.act(editor, added...)
+	expect(t, teacher.post(editor, added...), http.StatusUnprocessableEntity, "已经有第1题")
+
+	for _, full := range []float64{3, 6} {
+		r := teacher.rubric(exam, "1")
+		r.Question.MaxScore = full
+		teacher.act(editor, editorForm(r, func(*wayForm) {})...)
+		if got := teacher.rubric(exam, "1").Points[0].Marks; got != full/3 {
+			t.Errorf("out of %v marks, one of three points has %v", full, got)
+		}
+	}
+
+	r := teacher.rubric(exam, "1")
+	expect(t, teacher.post(editor, editorForm(r, func(w *wayForm) { w.Rows[3].Text = "吸收二氧化碳" })...), http.StatusUnprocessableEntity, "填写分值")
+	expect(t, teacher.post(editor, editorForm(r, func(w *wayForm) { clear(w.Rows) })...), http.StatusUnprocessableEntity, "至少要保留一个")
+	edited := editorForm(r, func(w *wayForm) {
+		w.Rows[0].Marks, w.Rows[0].Variants, w.Rows[1].Text, w.Rows[3] = "3", "合成淀粉、生成糖类", "", pointRow{Text: "吸收二氧化碳", Marks: "1"}
+	})
+	expect(t, teacher.post(editor+"/try", append(edited, "trial", "生成糖类，吸收二氧化碳")...), http.StatusOK, ">4<small> / 6 分")
+	teacher.act(editor, edited...)
+	var got []string
+	for _, point := range teacher.rubric(exam, "1").Points {
+		got = append(got, point.Text+" "+marks(point.Marks))
+	}
+	if want := []string{"制造有机物(或合成淀粉、生成糖类) 3", "释放氧气 2", "吸收二氧化碳 1"}; !slices.Equal(got, want) {
+		t.Errorf("the points are %q, want %q", got, want)
+	}
+	expect(t, teacher.post(editor, editorForm(r, func(w *wayForm) { w.Rows[0].Text = "供给能量" })...), http.StatusConflict, "题目已被修改")
+	teacher.see(teacher.act(editor+"/delete", "q", "1", "version", teacher.rubric(exam, "1").Question.Version), "设置试卷")
+}
