@@ -1,6 +1,9 @@
 package server_test
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 func paperCheck(t *testing.T, w *world) {
 	teacher := w.user(t)
@@ -19,6 +22,13 @@ func paperCheck(t *testing.T, w *world) {
 		t.Errorf("the accuracies are %s", picked.Body)
 	}
 	e.do("GET /shortest-test?max_error=2").refused(422, "bad_simulation")
+	if !testing.Short() {
+		var bank []object
+		for i := range 500 {
+			bank = append(bank, choice(fmt.Sprint(i), fmt.Sprint("p", i%16), fmt.Sprint("p", i/16%16)))
+		}
+		teacher.examOf(bank...).ok("GET /shortest-test").has("question_ids.#", 16, "whole_paper_accuracy", nil)
+	}
 	teacher.exam().do("GET /completeness").refused(422, "no_knowledge_points")
 }
 

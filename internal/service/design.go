@@ -108,19 +108,19 @@ const (
 	simulationTime = 10 * time.Second
 )
 
-// simulate gives each test's accuracy, or nil for those that there was no time for.
+// simulate gives each test's accuracy, or nil for those that are too large, or that there was no time for.
 func simulate(ctx context.Context, syllabus exam.Syllabus, model string, maxError float64, tests ...[]exam.Question) ([]*Accuracy, error) {
 	timed, cancel := context.WithTimeout(ctx, simulationTime)
 	defer cancel()
 	accuracies := make([]*Accuracy, len(tests))
 	for i, test := range tests {
 		found, err := exam.SimulatePaper(timed, test, syllabus, model, design.Simulation{Students: 200, Replications: 25, High: maxError, Seed: 1})
-		if errors.Is(err, context.DeadlineExceeded) {
-			break
-		} else if err != nil {
+		switch {
+		case err == nil:
+			accuracies[i] = &Accuracy{found.PMR, found.MMR}
+		case !errors.Is(err, context.DeadlineExceeded) && Explain(err).Code != "too_many_questions":
 			return accuracies, err
 		}
-		accuracies[i] = &Accuracy{found.PMR, found.MMR}
 	}
 	return accuracies, ctx.Err()
 }
@@ -141,9 +141,9 @@ type DesignRequest struct {
 // Design is the shortest complete tests, with how well they diagnose.
 type Design struct {
 	exam.Blueprint
-	Accuracy     []*Accuracy `json:"accuracy" doc:"For each structured matrix in turn; null if the simulation would take too long."`
-	Reachability *Accuracy   `json:"reachability_accuracy"`
-	Warnings     []Notice    `json:"warnings"`
+	Accuracy             []*Accuracy `json:"accuracy" doc:"For each structured matrix in turn; null if the simulation would take too long."`
+	ReachabilityAccuracy *Accuracy   `json:"reachability_accuracy"`
+	Warnings             []Notice    `json:"warnings"`
 }
 
 // DesignTest finds simplest complete Q matrices as `zhubi design` does, and stores nothing.
@@ -176,7 +176,7 @@ func (s *Service) DesignTest(ctx context.Context, a Actor, request DesignRequest
 	}
 	tests := mapped(blueprint.Structured, func(m exam.BlueprintMatrix) []exam.Question { return repeated(m.Items) })
 	accuracies, err := simulate(ctx, syllabus, "", cmp.Or(request.MaxError, DefaultMaxError), append(tests, repeated(blueprint.Reachability))...)
-	d.Accuracy, d.Reachability = accuracies[:len(tests)], accuracies[len(tests)]
+	d.Accuracy, d.ReachabilityAccuracy = accuracies[:len(tests)], accuracies[len(tests)]
 	return d, err
 }
 

@@ -96,7 +96,7 @@ type qMatrix struct {
 
 // ReachabilityMatrix is R, transposed so that its rows are items too.
 func (d designResult) ReachabilityMatrix() qMatrix {
-	return qMatrix{d.Points, d.Blueprint.Reachability}
+	return qMatrix{d.Points, d.Reachability}
 }
 
 func designTest(v *visit) error {
