@@ -18,7 +18,8 @@ func exampleFile(name string) (File, error) {
 func (s *Service) CreateExample(ctx context.Context, a Actor) (Job, error) {
 	paper, err := exampleFile("questions.csv")
 	answers, answersErr := exampleFile("answers.csv")
-	if err := firstError(err, answersErr); err != nil {
+	practice, practiceErr := exampleFile("practice.csv")
+	if err := firstError(err, answersErr, practiceErr); err != nil {
 		return Job{}, err
 	}
 	questions, _, err := sheet.ReadQuestions(paper.Name, bytes.NewReader(paper.Data))
@@ -27,6 +28,9 @@ func (s *Service) CreateExample(ctx context.Context, a Actor) (Job, error) {
 	}
 	created, err := s.CreateExam(ctx, a, NewExam{"示例：电力系统分析", Settings{Ontologies: []string{examples.PowerSystems}}, mapped(questions, QuestionOf)})
 	if err != nil {
+		return Job{}, err
+	}
+	if _, err := s.SetBank(ctx, a, created.ID, practice); err != nil {
 		return Job{}, err
 	}
 	upload, err := s.Upload(ctx, a, created.ID, answers)

@@ -200,10 +200,16 @@ func (c *chromium) download(target, name string) string {
 	return path
 }
 
-// refused waits for a refusal beside a form. The browser logs its status, which is then no complaint.
+// refused waits for a refusal beside a form.
 func (c *chromium) refused(text string) {
 	c.Helper()
 	c.wait(fmt.Sprintf(`document.querySelector(".problem")?.innerText.includes(%q)`, text))
+	c.excuse()
+}
+
+// excuse takes back the browser's complaint about the status of a refusal that the test asked for.
+func (c *chromium) excuse() {
+	c.Helper()
 	c.until("the refusal's status in the console", func() bool {
 		c.mu.Lock()
 		defer c.mu.Unlock()

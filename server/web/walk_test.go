@@ -10,6 +10,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/simplifiedchinese"
+
+	"zhubi/internal/service"
 )
 
 const typedPaper = `高二生物测验
@@ -57,6 +59,7 @@ func TestATeacherMarksAClassInTheBrowser(t *testing.T) {
 	c.regrade()
 	c.understand()
 	c.finalise()
+	c.sitAgain()
 	c.keepOntology()
 	c.administer()
 	c.tourExample()
@@ -242,6 +245,25 @@ func (c *chromium) finalise() {
 	}
 }
 
+func (c *chromium) sitAgain() {
+	c.follow("概览")
+	c.follow("用这份试卷新建考试")
+	c.see("生物测验（副本）", "合成淀粉")
+	c.follow("下一步：上传作答")
+	c.upload(`[action$="/upload"]`, "作答.csv", "学号,姓名,第1题,第2题\n005,示例学生05,B,释放氧气\n")
+	c.follow("导入并评分")
+	c.see("评分完成")
+	c.tab("/report")
+	c.follow("打印个人报告")
+	c.see("以往的考试", "3.5 / 8")
+	c.text(`String(document.querySelector(".sheet > section").scrollIntoView({block: "center"}))`)
+	c.look("earlier")
+	c.open("/exams/none")
+	c.see("考试不存在")
+	c.excuse()
+	c.look("error")
+}
+
 func (c *chromium) keepOntology() {
 	c.follow("领域本体")
 	c.look("ontologies")
@@ -299,11 +321,12 @@ func (c *chromium) tourExample() {
 	c.follow(`[href$="student=000103"]`)
 	c.look("marking")
 	c.tab("/review")
-	c.follow(`.questions [href$="q=14"]`)
+	c.follow(`.questions [href$="q=1"]`)
 	c.press("n")
-	c.see("调压措施")
+	c.wait(`document.querySelector(".questions [aria-current] .warn")`)
+	c.follow(`.questions [href$="q=15"]`)
 	c.follow(`[href*="show=unmarked"]`)
-	for range 3 {
+	for range service.SettledAfter {
 		c.press("\r")
 	}
 	c.see("机器与你平均相差")
