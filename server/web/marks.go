@@ -34,6 +34,9 @@ func mark(v *visit) error {
 		// The service's message names the student, who may be hidden.
 		return refusal(service.Conflict, "version_conflict", "这份作答刚被修改过，你的评分没有保存。请刷新页面后再评")
 	}
+	if len(marking.Changed) == 0 {
+		return v.done(err, back, "分数没有变。")
+	}
 	return v.done(err, back, fmt.Sprintf("已将 %d 份作答评为 %s 分。%s按 U 撤销。", len(marking.Changed), marks(score), skipped(marking)))
 }
 

@@ -28,7 +28,11 @@ type app struct {
 
 func newApp(t testing.TB) *app {
 	t.Helper()
-	svc := servicetest.New(t, storetest.SQLite(t))
+	return appOn(t, servicetest.New(t, storetest.SQLite(t)))
+}
+
+func appOn(t testing.TB, svc *service.Service) *app {
+	t.Helper()
 	handler, err := server.New(svc, server.Config{Pages: Pages(svc)})
 	check(t, err)
 	return &app{t, svc, handler}
