@@ -63,7 +63,7 @@ func newIdleWorld(t testing.TB, at store.Location, config server.Config) *world 
 // TestAPI runs every scenario on both databases.
 func TestAPI(t *testing.T) {
 	// A short run is for the race detector, and keeps to the scenarios with several goroutines at work.
-	concurrent := []string{"idempotency", "one of many writers wins", "uploads", "regrade", "diagnosis"}
+	concurrent := []string{"idempotency", "one of many writers wins", "uploads", "regrade", "diagnosis", "quizzes"}
 	storetest.Each(t, func(t *testing.T, at store.Location) {
 		w := newIdleWorld(t, at, server.Config{})
 		t.Run("jobs wait, and can be cancelled", func(t *testing.T) { waitingJobs(t, w) })
