@@ -27,6 +27,8 @@ type claim struct {
 	mixed bool
 	// proportion claims (越…越…, 若…则…) stay true when both of their directions are reversed.
 	proportion bool
+	// direction is the slot that says more or less, if the claim turns on one; otherwise -1.
+	direction int
 	// causal claims are a step in an argument.
 	causal bool
 	// novel claims have a word that the question does not give.
@@ -57,7 +59,7 @@ const givenWeight = 0.15
 // newClaim compiles a clause or a list item. answers says that it opens the reference, where a choice is made.
 func (v *vocabulary) newClaim(text string, item, answers bool) *claim {
 	p := v.grader.readString(text)
-	c := &claim{text: p.text.String(), source: p, item: item, reach: len(p.clauses) - 1}
+	c := &claim{text: p.text.String(), source: p, item: item, direction: -1, reach: len(p.clauses) - 1}
 	if item {
 		c.reach = p.items - 1
 	}
@@ -71,6 +73,9 @@ func (v *vocabulary) newClaim(text string, item, answers bool) *claim {
 			v.addAsPartOf(id, found.compound)
 		}
 		k := &v.keys[id]
+		if !k.expected && !k.given {
+			v.expectedKeys++
+		}
 		k.expected = true
 		v.addWithNeighbours(id, p, i)
 		if at := slices.IndexFunc(c.slots, func(s slot) bool { return s.key == id }); at >= 0 && !k.polar {
@@ -92,6 +97,14 @@ func (v *vocabulary) newClaim(text string, item, answers bool) *claim {
 		} else if !k.polar && w.weighty() {
 			owner = len(c.slots)
 		}
+		if !s.given && k.isDirection() && len(words) <= 5 {
+			c.direction = len(c.slots)
+		}
+		// A condition only sets the scene.
+		if p.has(i, len(p.words), "时") && p.has(i, len(p.words), ",") && !k.polar && !item {
+			s.weight /= 2
+		}
+		k.counted = k.isValue && strings.ContainsRune("个件台只人名次条本位页", p.runeAt(w.End))
 		c.slots, c.mixed = append(c.slots, s), c.mixed || k.isZero() && p.has(i-1, i, "为", "是", "等于")
 		c.negative = c.negative || w.denial != affirmed
 		c.novel = c.novel || !s.given && w.weighty()

@@ -171,6 +171,9 @@ func (e *evidence) findValues(i int) {
 				relation = quantity.Compare(v.keys[id].value, rate)
 			}
 		}
+		if v.keys[id].counted && value.HasUnit() {
+			continue
+		}
 		switch relation {
 		case quantity.Equal:
 			// 0.25 rounds to 0.3, but a student who wrote it probably meant something else.

@@ -26,7 +26,9 @@ func (r *rubric) flags(o outcome) []Flag {
 	if slices.ContainsFunc(o.points, func(p pointOutcome) bool { return p.misspelt && p.credit > 0 }) {
 		flags = append(flags, MisspeltTerm)
 	}
-	if slices.ContainsFunc(o.points, func(p pointOutcome) bool { return p.replaced && p.credit > 0 && (p.sole || p.reason == Matched) }) {
+	if slices.ContainsFunc(o.points, func(p pointOutcome) bool {
+		return p.replaced && p.credit > 0 && (p.sole || p.reason == Matched || p.coverage > 0.5)
+	}) {
 		flags = append(flags, ReplacedWord)
 	}
 	if len(r.issues) > 0 {

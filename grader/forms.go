@@ -81,6 +81,16 @@ func (v *vocabulary) addForms(id int) {
 // opposites returns a word's antonyms, with those that a negating prefix makes: 无序 and 有序, 不对称 and 对称.
 func (g *Grader) opposites(text string) []string {
 	words := slices.Clone(g.lexicon.Antonyms(text))
+	// 骤升 and 骤降 differ by one pair of opposites.
+	if runes := []rune(text); len(runes) == 2 && words == nil {
+		for _, other := range g.lexicon.Antonyms(string(runes[1])) {
+			words = append(words, string(runes[0])+other)
+		}
+		for _, other := range g.lexicon.Antonyms(string(runes[0])) {
+			words = append(words, other+string(runes[1]))
+		}
+		words = slices.DeleteFunc(words, func(word string) bool { return len(word) != len(text) || !g.isWord(word) })
+	}
 	first, size := utf8.DecodeRuneInString(text)
 	rest := text[size:]
 	if isNegatingPrefix(first) && utf8.RuneCountInString(rest) > 1 {

@@ -43,7 +43,7 @@ func (e *evidence) inQuotation(h *hit) bool {
 // The fewest words that can be keyword stuffing, and the fewest to a claim for which a reference is a real explanation.
 const (
 	fewestStuffed    = 4
-	explanationWords = 3
+	explanationWords = 2
 )
 
 // isStuffed reports whether an answer to an explanation is only its keywords, with nothing said about them:

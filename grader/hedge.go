@@ -70,7 +70,7 @@ func (e *evidence) joins(first, end int) (joined, either bool) {
 		switch w := &e.words[i]; w.Text {
 		case "或", "或者", "或是", "还是", "要么", "也许", "或许", "可能", "/":
 			either = true
-		case "、", "和", "与", "及", "以及", "也", "又", "是", "为", "会", "有", "也有", "还有", "也会", "也是", "的":
+		case "、", "和", "与", "及", "以及", "也", "又", "是", "为", "会", "有", "也有", "还有", "也会", "也是", "的", "位", "个", "件", "台", "次", "对", "种", "条":
 		default:
 			if w.Kind != nlp.Punctuation || w.Text == "(" || w.Text == ")" {
 				return false, false

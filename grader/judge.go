@@ -20,8 +20,8 @@ type finding struct {
 	replaced bool
 	// sole is set when the point has no other claim.
 	sole bool
-	// local is the share of the claim that stands in one clause.
-	local float64
+	// reordered is set when words with different roles stand in the other order, and it is not clear what that means.
+	reordered bool
 	// verbatim is set when one of a point's claims is there word for word.
 	verbatim bool
 }
@@ -252,9 +252,13 @@ func (v *view) assess(unit int) (f finding, local float64) {
 		return f, stance.addressed
 	}
 	if f.replaced {
-		f.expected = stance.expected
+		f.expected, f.coverage = stance.expected, f.coverage*f.coverage
 	}
-	f.coverage, f.local = f.coverage*stance.doubt, local
+	// A claim about a direction is not made without it.
+	if c.direction >= 0 && v.credits[c.direction] < 0.3 {
+		f.coverage = min(f.coverage, 0.4)
+	}
+	f.coverage, f.reordered = f.coverage*stance.doubt, f.coverage >= stated && v.isReordered(unit)
 	return f, local * stance.doubt
 }
 

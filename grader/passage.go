@@ -49,6 +49,7 @@ func (g *Grader) read(text nlp.Text) *passage {
 	p := &passage{text: text, words: make([]word, 0, len(tokens)), markers: scheme.Markers(text.Runes)}
 	markers := p.markers
 	sentence, pending := 0, sentenceBreak
+	equation := slices.ContainsFunc(tokens, func(t nlp.Token) bool { return t.Text == "=" && nlp.IsHan(p.runeAt(t.Start-1)) })
 	for i, token := range tokens {
 		for len(markers) > 0 && markers[0].End <= token.Start {
 			markers = markers[1:]
@@ -71,8 +72,9 @@ func (g *Grader) read(text nlp.Text) *passage {
 			p.items++
 		}
 		w := word{Token: token, clause: len(p.clauses) - 1, item: p.items - 1}
-		if r := text.Runes[token.Start]; r >= '①' && r <= '⑳' {
-			w.Kind = nlp.Latin // not numbering, so it names something
+		// A circled number that is not numbering names something, and the signs of an equation in words are words.
+		if r := text.Runes[token.Start]; r >= '①' && r <= '⑳' || equation && token.Kind == nlp.Punctuation && isOperator(r) && nlp.IsHan(p.runeAt(token.End)) {
+			w.Kind = nlp.Latin
 		} else if token.Kind == nlp.Word {
 			w.class = g.lexicon.Class(token.Text)
 		}
@@ -84,6 +86,8 @@ func (g *Grader) read(text nlp.Text) *passage {
 	}
 	return p
 }
+
+func isOperator(r rune) bool { return strings.ContainsRune("=+-×÷*", r) }
 
 func (g *Grader) readString(text string) *passage { return g.read(nlp.Normalise(text)) }
 

@@ -15,6 +15,8 @@ type pointOutcome struct {
 	// credit is the share of the point's marks that was earned.
 	credit float64
 	reason Reason
+	// unasked is set for reasons or working that the question did not ask for.
+	unasked bool
 }
 
 func (o *pointOutcome) earned() float64 { return o.credit * o.point.Marks }
@@ -60,7 +62,7 @@ func (e *evidence) judgeStatement(claims []*claim, s *scope) (finding, float64) 
 	var total, covered, contradicted, mostLacking, mostCovered float64
 	for _, c := range claims {
 		f, weight := e.judge(c, s, -1), math.Sqrt(c.weight)
-		total, covered, merged.local = total+weight, covered+weight*f.coverage, merged.local+weight*f.local
+		total, covered, merged.reordered = total+weight, covered+weight*f.coverage, merged.reordered || f.reordered
 		merged.misspelt, merged.verbatim = merged.misspelt || f.misspelt, merged.verbatim || f.coverage > 0.99
 		if f.fault != "" {
 			contradicted, fault = contradicted+weight, f
@@ -77,11 +79,11 @@ func (e *evidence) judgeStatement(claims []*claim, s *scope) (finding, float64) 
 		}
 		mostCovered = max(mostCovered, weight*f.coverage)
 	}
-	merged.coverage, merged.local = covered/total, merged.local/total
+	merged.coverage = covered / total
 	if contradicted == 0 {
 		merged.sole = len(claims) == 1
 		if merged.inDoubt() {
-			return merged, merged.coverage * merged.coverage
+			return merged, merged.coverage
 		}
 		return merged, statementCredit(merged.coverage, s.style)
 	}
@@ -130,9 +132,9 @@ func (p *point) size() int { return len(p.wordings[0][0].slots) }
 func enforceOrder(outcomes []pointOutcome) {
 	reached, broken := -1, false
 	for i := range outcomes {
-		if o := &outcomes[i]; o.credit > 0 && o.first < reached {
+		if o := &outcomes[i]; o.credit >= 0.9 && o.first < reached {
 			o.credit, o.reason, broken = 0, WrongOrder, true
-		} else if o.credit > 0 {
+		} else if o.credit >= 0.9 {
 			reached = max(reached, o.first)
 		}
 	}

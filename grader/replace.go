@@ -12,9 +12,14 @@ import (
 // setting is the characters on either side of a word; 0 stands for the edge of a clause.
 type setting struct{ before, after rune }
 
+// alikeMarks maps the characters that introduce one role to one of them.
+var alikeMarks = map[rune]rune{'将': '把', '成': '为', '自': '从', '由': '从', '往': '向', '至': '到', '给': '到'}
+
 func (p *passage) settingOf(start, stop int) setting {
 	edge := func(r rune) rune {
-		if nlp.IsHan(r) {
+		if alike, ok := alikeMarks[r]; ok {
+			return alike
+		} else if nlp.IsHan(r) || isOperator(r) {
 			return r
 		}
 		return 0

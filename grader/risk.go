@@ -9,7 +9,7 @@ import (
 )
 
 // reviewRisk is the chance of a large error above which a score needs review.
-const reviewRisk = 0.085
+const reviewRisk = 0.09
 
 // risk estimates the chance that a score given without marks is far from a teacher's. Lost marks are the danger: in an
 // explanation, or beside words that were not understood, they may be a paraphrase. It is a logistic regression on
@@ -29,14 +29,20 @@ func (o outcome) risk(e *evidence, full float64) float64 {
 	disputed := slices.ContainsFunc(o.points, func(p pointOutcome) bool {
 		return p.fault != "" && (p.point.Kind == scheme.Content && !p.point.isItem() || strings.Contains(p.expected, "="))
 	})
-	// Marks for words that are scattered rest on little, and so does a refusal of something like a list item.
-	scattered := slices.ContainsFunc(o.points, func(p pointOutcome) bool { return p.sole && p.credit > 0.7 && p.local < 0.45 })
+	// Marks given on trust against a short reference rest on little, and so does a refusal of something like a list item.
+	trusted := 0.0
+	for _, p := range o.points {
+		if p.point.Kind == scheme.Content && !p.point.isItem() && !p.unasked {
+			trusted += max(p.credit-p.coverage, 0) * p.point.Marks / full
+		}
+		disputed = disputed || p.reordered && p.credit > 0
+	}
 	nearMiss := unknown > 0 && slices.ContainsFunc(o.points, func(p pointOutcome) bool { return p.point.isItem() && p.credit < 0.5 && p.coverage >= 0.25 })
 	// Where one name is wanted, a rival beside it may be the real answer.
 	contested := len(o.points) == 1 && o.points[0].point.isItem() && slices.ContainsFunc(e.hits, func(h hit) bool {
 		return h.relation == rival && h.denial == affirmed && !e.expected[h.first] && e.vocabulary.keys[h.key].expected
 	})
-	if o.earned > 0 && (buried || disputed || scattered || contested) || nearMiss && lost > 0.01 {
+	if o.earned > 0 && (buried || disputed || trusted > 0.22 && e.vocabulary.expectedKeys <= longReference || contested) || nearMiss && lost > 0.01 {
 		return max(risk, 2*reviewRisk)
 	}
 	return risk

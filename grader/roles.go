@@ -184,3 +184,31 @@ func (v *view) once(h *hit, unit int) bool {
 	}
 	return count <= 1
 }
+
+// turnedAround returns the two sides of a verb that the unit has both reversed and given its antonym: 电流滞后电压 for 电压超前电流.
+func (v *view) turnedAround(unit int, flips []opposition) *rolePair {
+	row := v.row(unit)
+	if len(flips) != 1 || flips[0].slot == 0 || flips[0].slot+1 == len(row) {
+		return nil
+	}
+	before, after := row[flips[0].slot-1].pro, row[flips[0].slot+1].pro
+	if before == nil || after == nil || !before.firm() || !after.firm() || after.first >= before.first || after.first > flips[0].hit.first ||
+		before.first < flips[0].hit.first && !v.has(after.end, before.first, "比") {
+		return nil
+	}
+	return &rolePair{a: flips[0].slot - 1, b: flips[0].slot + 1, comparison: true}
+}
+
+// isReordered reports whether a unit has two of the claim's participants in the other order, without a passive or a
+// comparison to account for it.
+func (v *view) isReordered(unit int) bool {
+	row := v.row(unit)
+	return slices.ContainsFunc(v.claim.roles, func(pair rolePair) bool {
+		a, b := row[pair.a].pro, row[pair.b].pro
+		if pair.comparison || pair.predicate < 0 || pair.markB == "" || a == nil || b == nil || !a.firm() || !b.firm() || b.first >= a.first {
+			return false
+		}
+		first, end := v.bounds(unit)
+		return !v.has(first, end, "被", "由", "受") && v.grader().isNominal(v.words[a.first]) && v.grader().isNominal(v.words[b.first])
+	})
+}

@@ -142,7 +142,7 @@ func (v *vocabulary) newWay(read scheme.Way, reader scheme.Reader) *way {
 		for _, wording := range reader.Wordings(p) {
 			compiled.wordings = append(compiled.wordings, v.newClaims(wording, read.Style == scheme.List, p.Kind, len(w.points) == 0))
 		}
-		w.points, headings = append(w.points, compiled), append(headings, p.Heading)
+		w.points, headings = append(w.points, compiled), append(headings, p.Subject())
 		for _, text := range scheme.Clauses(p.Text) {
 			clauses = append(clauses, v.grader.readString(text))
 		}

@@ -39,7 +39,7 @@ func (s *scope) taken(word int, c *claim) bool {
 		return false
 	}
 	reached, judged := s.reached[c]
-	return judged && reached < stated && s.owners[word].coverage >= max(stated, reached+0.15)
+	return judged && reached < 0.8 && s.owners[word].coverage >= max(stated, reached+0.15)
 }
 
 // stated is the coverage from which a claim is plainly in the answer.
@@ -83,6 +83,15 @@ func (s *scope) fit(c *claim, clause int) fit {
 		return elsewhere
 	}
 	return unsure
+}
+
+// admitsValue is like fit, but lets a value stand in a clause that only inherits another topic, if the claim's own is never named.
+func (s *scope) admitsValue(c *claim, clause int) bool {
+	if s.fit(c, clause) == fits {
+		return true
+	}
+	inherited := !s.inOtherPart(clause) && clause > 0 && s.about[clause] == s.about[clause-1]
+	return inherited && !slices.ContainsFunc(s.about, func(a about) bool { return a.topics&c.topic != 0 })
 }
 
 // trace follows the topics through a passage. A topic that opens a clause holds until the next does; one mentioned in

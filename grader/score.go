@@ -73,7 +73,7 @@ func (r *rubric) scoreParts(e *evidence, parts []*part) outcome {
 			s := base
 			s.part, s.topics, s.about, s.open = p.Number, w.topics, w.topics.trace(e.passage, about{}), w.Open
 			s.style, s.explained = w.Style, make([]float64, len(e.clauses))
-			if w.Style == scheme.Statements || w.topics != nil && w.Style == scheme.Prose {
+			if w.Style == scheme.Statements || w.Style == scheme.Prose && (w.topics != nil || len(w.keys) < longReference) {
 				s.owners, s.reached = make([]ownership, len(e.words)), map[*claim]float64{}
 			}
 			if o := e.scoreWay(p, w, &s, rank, verdicts); o.better(best) {
@@ -148,7 +148,7 @@ func (e *evidence) scoreWay(p *part, w *way, s *scope, rank, count int) outcome 
 	if w.Style == scheme.Prose {
 		e.markAsWhole(w, s, o.points, p.Asks)
 	}
-	forfeitReasons(o.points, p.Asks)
+	forfeitReasons(o.points, p.Asks, w.Style)
 	if w.Ordered {
 		enforceOrder(o.points)
 	}
@@ -179,12 +179,12 @@ func (o *pointOutcome) name() {
 }
 
 // forfeitReasons takes away the reasons given for a wrong verdict or conclusion.
-func forfeitReasons(points []pointOutcome, asks scheme.Asks) {
+func forfeitReasons(points []pointOutcome, asks scheme.Asks, style scheme.Style) {
 	if asks.Several {
 		points = points[max(slices.IndexFunc(points, func(o pointOutcome) bool { return o.point.Kind == scheme.Verdict }), 0):]
 	}
 	for _, wrong := range points {
-		if wrong.fault == "" || wrong.point.Kind != scheme.Verdict && wrong.point.Kind != scheme.Conclusion {
+		if wrong.fault == "" || wrong.point.Kind != scheme.Verdict && (wrong.point.Kind != scheme.Conclusion || style != scheme.Prose) {
 			continue
 		}
 		topic := wrong.point.topic()

@@ -11,24 +11,29 @@ func (e *evidence) sections(parts []*part) (sections []int, certain bool) {
 	if len(parts) < 2 {
 		return nil, false
 	}
-	if sections, certain = e.numberedSections(len(parts)); sections != nil || slices.ContainsFunc(parts, func(p *part) bool { return !p.isBrief() }) {
+	if sections, certain = e.numberedSections(len(parts)); sections != nil {
 		return sections, certain
 	}
-	// One-word answers are told apart by the prompt that they echo, or else by their order.
+	brief := !slices.ContainsFunc(parts, func(p *part) bool { return !p.isBrief() })
+	// Without numbers, a sentence answers the prompt whose word it opens with. A one-word answer needs only a clause.
 	sections = make([]int, len(e.clauses))
-	for i, w := range e.words {
-		if !w.weighty() || !e.given[i] || e.expected[i] || sections[w.clause] != 0 {
+	for c, clause := range e.clauses {
+		if c > 0 && !brief && clause.sentence == e.clauses[c-1].sentence {
+			sections[c] = sections[c-1]
 			continue
 		}
-		asks := func(p *part) bool { return slices.Contains(p.promptWords, w.Text) }
-		if at := slices.IndexFunc(parts, asks); at >= 0 && !slices.ContainsFunc(parts[at+1:], asks) {
-			sections[w.clause], certain = parts[at].Number, true
+		for i := clause.first; i < clause.end && sections[c] == 0 && (brief || i < clause.first+2); i++ {
+			asks := func(p *part) bool { return slices.Contains(p.promptWords, e.words[i].Text) }
+			if at := slices.IndexFunc(parts, asks); e.words[i].weighty() && !(brief && e.expected[i]) && at >= 0 && !slices.ContainsFunc(parts[at+1:], asks) {
+				sections[c] = parts[at].Number
+			}
 		}
 	}
-	if certain {
-		return sections, true
+	if slices.ContainsFunc(sections, func(s int) bool { return s != 0 }) {
+		return sections, brief
 	}
-	if len(e.clauses) != len(parts) {
+	// Failing that, one-word answers are in order.
+	if !brief || len(e.clauses) != len(parts) {
 		return nil, false
 	}
 	for c := range sections {

@@ -1,6 +1,7 @@
 package grader
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -99,9 +100,11 @@ func (v *view) stance(unit int) stance {
 	if c.item && s.frame < 0.5 && (slices.ContainsFunc(s.flips, isOtherItem) || slices.ContainsFunc(s.substitutes, isOtherItem)) {
 		return agreed
 	}
-	swap := v.swapped(unit, v.row(unit))
-	if swap == nil && !v.vocabulary.grader.without.Pairs {
-		swap = v.exchanged(v.row(unit))
+	var swap *rolePair
+	if row := v.row(unit); !v.vocabulary.grader.without.Pairs {
+		if swap = v.swapped(unit, row); swap == nil || !swap.comparison {
+			swap = cmp.Or(v.exchanged(row), swap, v.turnedAround(unit, s.flips))
+		}
 	}
 	if len(s.flips)+len(s.substitutes) == 0 && swap == nil {
 		if slot, standIn := v.replacement(unit, &s); standIn != nil {

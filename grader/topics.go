@@ -94,6 +94,9 @@ func (v *vocabulary) findTopics(headings []string, clauses []*passage) topics {
 				aliases = append(aliases, phrase)
 			}
 		}
+		if len(names) == 2 {
+			aliases = append(aliases, [2]string{"前者", "后者"}[i])
+		}
 		for j, alias := range distinct(aliases) {
 			if j == 0 || len(alias) > len("一") && !slices.Contains(names, alias) {
 				found[i].names = append(found[i].names, []rune(strings.ToLower(alias)))

@@ -51,7 +51,7 @@ func judgeValue(e *evidence, c *claim, s *scope, target int) finding {
 	hits := e.hitsOf(target)
 	for i := range hits {
 		switch h := &hits[i]; {
-		case s.fit(c, e.words[h.first].clause) != fits || h.denial == denied:
+		case !s.admitsValue(c, e.words[h.first].clause) || h.denial == denied:
 		case h.firm():
 			if right == nil || h.similarity >= right.similarity {
 				right = h

@@ -32,6 +32,8 @@ type key struct {
 	rivalNames []string
 	value      quantity.Value
 	isValue    bool
+	// counted values are followed by a counting word (300件), so that one with a unit is something else.
+	counted bool
 }
 
 // isZero reports whether the key is a quantity of nothing, which 没有 says too.
@@ -44,6 +46,11 @@ func (k *key) isRough() bool {
 
 func (k *key) isGrowth() bool {
 	return strings.HasPrefix(k.text, "O(") || strings.HasPrefix(k.text, "o(")
+}
+
+// isDirection reports whether the key says that something is, or becomes, more or less.
+func (k *key) isDirection() bool {
+	return k.polar && len(k.runes) <= 2 && strings.ContainsAny(k.text, "大小高低多少强弱快慢升降增减涨跌")
 }
 
 // relation is how a stretch of an answer stands to a key.
@@ -83,11 +90,13 @@ type vocabulary struct {
 	// options are the pairs of words between which the question offers a choice.
 	options []string
 	// asking holds the question's clauses that ask or instruct.
-	asking  [][]rune
-	keys    []key
-	ids     map[string]int
-	values  []int
-	letters map[rune]*letter
+	asking [][]rune
+	keys   []key
+	// expectedKeys counts the keys that are in a reference and not in the question.
+	expectedKeys int
+	ids          map[string]int
+	values       []int
+	letters      map[rune]*letter
 	// bySound lists the keys by the syllable that starts them.
 	bySound map[uint16][]int
 }
@@ -210,11 +219,14 @@ func (v *vocabulary) letter(r rune) *letter {
 
 // valueOf reads a number or formula, or a count in Chinese such as 三个.
 func valueOf(w word) (quantity.Value, bool) {
-	if w.Kind == nlp.Quantity {
+	if w.Kind == nlp.Quantity || w.Kind == nlp.Latin && strings.Contains(w.Text, "log") {
 		return quantity.Parse(w.Text)
 	}
 	if first, _ := utf8.DecodeRuneInString(w.Text); w.Kind != nlp.Word || !strings.ContainsRune("零二两三四五六七八九十", first) {
 		return quantity.Value{}, false
+	}
+	if value, ok := quantity.Parse(w.Text); ok {
+		return value, true
 	}
 	return quantity.Parse(strings.TrimRight(w.Text, "个种类次条倍对层年天位项级"))
 }

@@ -19,6 +19,9 @@ const (
 	paraphraseChance = 0.4
 )
 
+// longReference is the number of words from which a reference gets the whole benefit of the doubt.
+const longReference = 16
+
 // markAsWhole credits undivided prose as teachers do: by how much of it is there overall.
 // When only a verdict or a value was asked for, getting it right implies the rest.
 func (e *evidence) markAsWhole(w *way, s *scope, points []pointOutcome, asks scheme.Asks) {
@@ -44,7 +47,8 @@ func (e *evidence) markAsWhole(w *way, s *scope, points []pointOutcome, asks sch
 	// After the right verdict or choice, other words are twice as likely to be the right reasons.
 	coverage += (1 - coverage) * paraphraseChance * (1 + answered) * own / (own + missing + 1)
 	// The benefit of the doubt needs something to rest on: the question's own words are not enough.
-	coverage = shown + (coverage-shown)*min(1, shown/0.15+min(own/onSubject+answered, 1)/2)
+	// And a short reference leaves little room for another way to say it.
+	coverage = shown + (coverage-shown)*min(1, shown/0.15+min(own/onSubject+answered, 1)/2)*min(1, float64(len(w.keys))/longReference+answered)
 	whole := math.Pow(ramp(coverage, 0, enoughCoverage), generosity)
 	// An answer that recites some claims and adds nothing has plainly left the others out.
 	if own == 0 && slices.ContainsFunc(points, func(o pointOutcome) bool { return o.verbatim }) {
@@ -57,12 +61,14 @@ func (e *evidence) markAsWhole(w *way, s *scope, points []pointOutcome, asks sch
 			}
 		}
 	}
-	if w.count(scheme.Conclusion) == 0 && !asks.Reasons && !asks.OpenEnded && !asks.List {
-		whole = max(whole, answered)
+	implied := false
+	if w.count(scheme.Conclusion) == 0 && !asks.Reasons && !asks.OpenEnded && !asks.List && !asks.More {
+		whole, implied = max(whole, answered), answered > 0.99
 	}
 	lift := min(max(whole*max(0, 1-contradicted/marks/undoneBy)*marks-earned, 0)/open, 1)
 	for i := range points {
 		if o := &points[i]; o.point.Kind == scheme.Content && o.fault == "" && !o.inDoubt() && lift > 0 {
+			o.unasked = implied
 			if o.credit += lift * (1 - o.credit); o.reason == Missing {
 				o.reason = Implied
 			}

@@ -7,9 +7,10 @@ import (
 )
 
 var (
-	because   = pattern(`^(?:因为|由于|原因|理由|这是因为)`)
-	therefore = pattern(`^(?:所以|因此|故|因而|可见|即|则|得|解得|可得|答)`)
-	condition = pattern(`^(?:若|如果|当|假设|设|由|根据|已知|代入)|(?:时|下)$`)
+	because       = pattern(`^(?:因为|由于|原因|理由|这是因为)`)
+	therefore     = pattern(`^(?:所以|因此|故|因而|可见|即|则|得|解得|可得|答)`)
+	severalValues = pattern(`[和与及、各]|分别|几|\?.*\?`)
+	condition     = pattern(`^(?:若|如果|当|假设|设|由|根据|已知|代入)|(?:时|下)$`)
 )
 
 // separateAnswers cuts a sentence around the clauses that give a verdict, result or conclusion, which are points of their own.
@@ -84,7 +85,7 @@ func (r Reader) isVerdict(clause string, asks Asks) bool {
 			return true
 		}
 		subject, rest, found := strings.Cut(clause, word.Text)
-		return found && word.Modal && len(word.Text) > len("能") && r.Weight(subject+","+rest) < 0.5
+		return found && !asks.settled && word.Modal && len(word.Text) > len("能") && r.Weight(subject+","+rest) < 0.5
 	})
 }
 
@@ -104,6 +105,15 @@ func (r Reader) classify(way *Way, asks Asks) {
 		case i == 0 && len(way.Points) > 1 && asks.Choice && asks.Reasons && !asks.Verdict && !because().MatchString(point.Text):
 			point.Kind = Conclusion
 		}
+	}
+	// One question has one result, and it comes last.
+	if lastValue >= 0 && len(asksValue().FindAllString(asks.Prompt, -1)) == 1 && !severalValues().MatchString(asks.Prompt) {
+		for i := range way.Points[:lastValue] {
+			if way.Points[i].Kind == Result {
+				way.Points[i].Kind = Content
+			}
+		}
+		named = false
 	}
 	if lastValue >= 0 && (!named || therefore().MatchString(way.Points[lastValue].Text)) {
 		way.Points[lastValue].Kind = Result

@@ -13,6 +13,10 @@ type Asks struct {
 	Claim   string
 	// Modal is set when the verdict is on whether something can, will or does happen, so that 能 or 不会 answers it.
 	Modal bool
+	// settled is set once the reference has opened with a bare verdict, so that what follows is its reasons.
+	settled bool
+	// More is set when a what, when or which is asked besides.
+	More bool
 	// Several is set when something else is asked before the verdict.
 	Several bool
 	// Value is a number or formula.
@@ -38,12 +42,13 @@ var (
 	// indirect matches 是否 inside a request for something else, as in 如何判断电路是否短路.
 	indirect    = pattern(`(?:如何|怎样|怎么|检验|检测|检查|鉴别|决定|验证|探究|\d[、.)]判断)[^,。?;]*(?:是否|能否|有无)|(?:是否|能否)[^,。?;]*(?:的(?:方法|依据|条件|标准|过程|步骤)|取决于)`)
 	instruction = pattern(`[^,。?:;"]*(?:判断|说法|叙述|观点|说明|解释|理由|为什么|辨析|改正|有人|正确吗|对吗|对不对)[^,。?:;"]*`)
-	asksValue   = pattern(`多少|多[大长高远快久重]|[是为]几|几[倍次年]|计算(?:[^机]|$)|试求|[,。;:? )]求|^求|估算|解.{0,6}(?:方程|不等式)|化简|算出|何值|哪一?年|(?:写出|给出).{0,12}(?:公式|表达式|方程)|(?:公式|表达式|复杂度|的值)(?:是|为)`)
+	asksValue   = pattern(`多少|多[大长高远快久重]|[是为]几|几[倍次年]|计算(?:[^机过]|$)|试求|[,。;:? )]求|^求|估算|解.{0,6}(?:方程|不等式)|化简|算出|何值|哪一?年|(?:写出|给出).{0,12}(?:公式|表达式|方程)|(?:公式|表达式|复杂度|的值)(?:是|为)`)
 	asksChoice  = pattern(`何种|哪一?[种个类]|还是|(?:采用|选用|选择|使用|属于)什么`)
 	asksReasons = pattern(`为什么|为何|原因|理由|解释|说明|分析|论述|阐述|如何|怎样|怎么|过程|步骤|推导|原理|依据|谈谈|评价|辨析`)
 	asksList    = pattern(`哪些|哪[几两三四五六]|列举|列出|包括|包含|分为|组成|构成|[几两三四五六][个种类点项条大]|特点|特征|原则|要素|因素|类型|种类|优点|缺点|好处|坏处|危害|措施|条件|流程`)
 	asksThing   = pattern(`是指什么|叫什么|称为什么|什么(?:定律|原理|现象|制度|方法|反应|结构|物质|手法)|哪一?[种个类]|何种|是谁|名称`)
 	asksEach    = pattern(`[和与、].*(?:分别|各自)|比较.*[和与、]`)
+	asksMore    = pattern(`\?.*(?:什么|哪|何时|何处|谁)|(?:什么|哪|何时|何处|谁).*\?.`)
 	asksOpen    = pattern(`举例|举.{0,3}例|例子|编写|写出.{0,12}(?:程序|代码|算法)|设计.{0,12}(?:程序|算法|实验|方案)|伪代码|编程实现|证明|求证`)
 )
 
@@ -54,6 +59,7 @@ func readAsks(prompt string) Asks {
 		Choice:    asksChoice().MatchString(prompt),
 		Reasons:   asksReasons().MatchString(prompt),
 		List:      asksList().MatchString(prompt),
+		More:      asksMore().MatchString(prompt),
 		Each:      asksEach().MatchString(prompt),
 		Thing:     asksThing().MatchString(prompt),
 		OpenEnded: asksOpen().MatchString(prompt),

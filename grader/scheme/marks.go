@@ -59,6 +59,9 @@ func (r Reader) allot(way *Way, part *Part) (short float64) {
 		total *= float64(len(way.Points)) / float64(way.Any)
 	}
 	marks, scale := share(stated, r.weights(way), total, true)
+	if way.Style == Prose && slices.Max(stated) == 0 {
+		roundShares(marks, total)
+	}
 	for i := range way.Points {
 		way.Points[i].Marks = marks[i]
 	}
@@ -91,4 +94,19 @@ func (r Reader) weights(way *Way) []float64 {
 		weights[i] *= shares[point.Kind] / sums[point.Kind]
 	}
 	return weights
+}
+
+// roundShares puts marks that were worked out from weights on twentieths of their total, as a teacher might write them.
+func roundShares(marks []float64, total float64) {
+	rounded, largest, left := slices.Clone(marks), slices.Index(marks, slices.Max(marks)), total
+	for i := range marks {
+		if i != largest {
+			rounded[i] = max(math.Round(marks[i]/total*20), 1) * total / 20
+			left -= rounded[i]
+		}
+	}
+	// Many small shares would take too much from the largest.
+	if rounded[largest] = left; math.Abs(left-marks[largest]) <= total/20 {
+		copy(marks, rounded)
+	}
 }

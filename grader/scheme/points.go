@@ -15,6 +15,9 @@ func (r Reader) readWay(text string, asks Asks, notes rules) Way {
 	if len(points) == 0 {
 		return way
 	}
+	if opening := splitOutside(points[0].Text, ",。;!\n"); len(opening) > 0 {
+		_, asks.settled = asks.Says(opening[0], asks.VerdictWords())
+	}
 	stated := slices.ContainsFunc(points, func(p Point) bool { return p.Marks > 0 })
 	// The teacher's own divisions stand. Otherwise the question and the wording say what the points are.
 	divided := stated && len(points) > 1 || notes.style != nil && numbered
@@ -78,6 +81,12 @@ func cutHeading(text string) (heading, rest string) {
 		return "", text
 	}
 	return match[1], text[len(match[0]):]
+}
+
+// Subject returns what a point is about: its heading, or the name that it defines, as in 封装：隐藏内部细节.
+func (p Point) Subject() string {
+	name, _ := cutHeading(p.Text)
+	return cmp.Or(p.Heading, name)
 }
 
 // numbered cuts a text at its numbering and its stated marks, carrying headings down to the points under them.

@@ -127,6 +127,7 @@ func hasOwnScheme(sections []section) bool {
 func partAsks(stem, prompt string) Asks {
 	own := readAsks(prompt)
 	if own.Verdict || own.Value || Interrogative(prompt) || strings.Contains(prompt, "?") {
+		own.Reasons = own.Reasons || readAsks(stem).Reasons
 		return own
 	}
 	asks := readAsks(stem + "\n" + prompt)

@@ -10,7 +10,7 @@ const (
 	truthWords = "正确 对 是 成立 √ ✓ ✔ true t yes 同意 赞同 赞成 支持 合理 没错 对的 是的 !错误 !错 !不对 !不正确 !否 !不是 !不成立 !× !✗ !✘ !false !f !no " +
 		"!不同意 !不赞同 !不赞成 !不支持 !反对 !不合理 !有误 !片面 !不准确 !不完全正确 !不一定 !未必 !错了"
 	// modalWords answer a question on whether something can, will or does happen.
-	modalWords = "能 可以 能够 会 有 可 行 可行 可能 存在 !不能 !不可以 !不能够 !不会 !没有 !无 !不可 !不行 !不可行 !不可能 !无法 !不存在 !不"
+	modalWords = "能 可以 能够 会 有 可 行 可行 可能 存在 !不能 !不可以 !不能够 !不会 !没有 !无 !不可 !不行 !不可行 !不可能 !无法 !不存在 !不 !禁止 !严禁 !不允许 !不得"
 )
 
 // echoWords answer a modal question only if it uses the first of them.
@@ -51,7 +51,7 @@ func (a Asks) VerdictWords() []VerdictWord {
 var verdictFillers = []string{
 	"答案", "答", "我认为", "我觉得", "所以", "因此", "故", "因而", "可见", "综上", "则", "但是", "但", "而", "也", "或者", "或", "还是", "可能", "既", "又",
 	"结论", "判断", ":", ",", " ", "这", "该", "此", "上述", "以上", "本", "题中", "题干", "题目", "题", "一", "个", "种", "句", "的",
-	"说法", "叙述", "观点", "话", "命题", "描述", "表述", "看法",
+	"绝对", "肯定", "当然", "说法", "叙述", "观点", "话", "命题", "描述", "表述", "看法",
 }
 
 // Says reads a clause that is only a verdict, such as 错误 or 这种说法是不对的.

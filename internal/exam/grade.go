@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 
 	"zhubi/grader"
 )
@@ -26,6 +27,9 @@ func (p *Paper) Check(answer Answer) error {
 	return nil
 }
 
+// notChosen is what students write under an optional question that they pass over.
+var notChosen = []string{"/", "未选", "不选", "没选", "未选做", "不选做", "未做", "不做"}
+
 // Score grades one answer that passed [Paper.Check]. A teacher's mark stands as given, beside the machine's explanation.
 func (p *Paper) Score(answer Answer) Score {
 	i := p.index[answer.QuestionID]
@@ -35,7 +39,7 @@ func (p *Paper) Score(answer Answer) Score {
 	switch {
 	case answer.TeacherScore != nil:
 		score.Result, score.Status = p.markers[i].Marked(answer.Text, *answer.TeacherScore), Teacher
-	case answer.Absent || blank && q.Optional:
+	case answer.Absent || q.Optional && (blank || slices.Contains(notChosen, strings.TrimSpace(answer.Text))):
 		score.Status = Absent
 	case blank:
 		score.Result, score.Status = grader.Result{Scored: true, Confidence: 1}, Blank

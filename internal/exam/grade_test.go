@@ -66,6 +66,7 @@ func TestBlankUnscoredAbsentAndZeroDiffer(t *testing.T) {
 		{exam.Answer{QuestionID: "list", Absent: true}, exam.Absent, 0},
 		{exam.Answer{QuestionID: "list", TeacherScore: new(1.25)}, exam.Teacher, 1.25},
 		{exam.Answer{QuestionID: "optional"}, exam.Absent, 0},
+		{exam.Answer{QuestionID: "optional", Text: "未选"}, exam.Absent, 0},
 		{exam.Answer{QuestionID: "open", Text: "很好"}, exam.Unscored, 0},
 		{exam.Answer{QuestionID: "open"}, exam.Blank, 0},
 	} {
