@@ -43,7 +43,7 @@ func TestDiagnoseRefusesBadInputWithoutOutput(t *testing.T) {
 		"has any score":                         diagnoseInputs(t, "S1,,,,1\n"),
 		"choose from rp-dina":                   append(good[:6:6], "--model", "other"),
 		"bayes or ml":                           append(good[:6:6], "--estimate", "other"),
-		"which is an input":                  append(good[:6:6], "--save", good[1]),
+		"which is an input":                     append(good[:6:6], "--save", good[1]),
 		"different names":                       append(good[:6:6], "--predictions", out),
 		"not a whole model":                     append(good[:6:6], "--load", good[1]),
 		"--qmatrix or":                          good[:2:2],

@@ -96,6 +96,12 @@ func TestSuggestedKnowledge(t *testing.T) {
 			t.Errorf("got %q", got)
 		}
 	})
+	t.Run("a topic of one question gives way to a shared one", func(t *testing.T) {
+		got := exam.SuggestKnowledge(asking("欧姆定律", "欧姆定律与光的折射", "万有引力"), ontologyOf(t, "欧姆定律\n光的折射\n万有引力"), segmenter)
+		if fmt.Sprint(got) != "[[欧姆定律] [欧姆定律] [万有引力]]" {
+			t.Errorf("got %q", got)
+		}
+	})
 	t.Run("a flat list gives only the most tested terms", func(t *testing.T) {
 		var terms []string
 		for _, r := range "甲乙丙丁戊己庚辛壬癸子丑寅卯辰巳" {

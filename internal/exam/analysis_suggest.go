@@ -54,14 +54,18 @@ func SuggestKnowledge(questions []Question, o *ontology.Ontology, segmenter *nlp
 		parts := after - len(topics) + 1
 		divided[broad.topic] = len(topics) == 1 || parts > 1 && after <= MaxSuggested && broad.questions >= max(broadTopic, questionsATopic*parts)
 	}
-	kept := map[ontology.Concept]bool{}
+	kept, shared := map[ontology.Concept]bool{}, map[ontology.Concept]bool{}
 	for rank, use := range byUse(assignTopics(mentions, divided, nil)) {
-		kept[use.topic] = rank < MaxSuggested
+		kept[use.topic], shared[use.topic] = rank < MaxSuggested, use.questions > 1
 	}
 	names := make([][]string, len(questions))
 	for i, topics := range assignTopics(mentions, divided, kept) {
+		// One question cannot measure a topic of its own beside another, so it goes to the topic that others test too.
+		anyShared := slices.ContainsFunc(topics, func(topic ontology.Concept) bool { return shared[topic] })
 		for _, topic := range topics {
-			names[i] = append(names[i], o.Name(topic))
+			if shared[topic] || !anyShared {
+				names[i] = append(names[i], o.Name(topic))
+			}
 		}
 	}
 	return names
