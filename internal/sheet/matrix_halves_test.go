@@ -1,32 +1,12 @@
-package exam_test
+package sheet_test
 
 import (
-	"bytes"
-	"os"
 	"slices"
 	"testing"
 
 	"zhubi/cdm"
 	"zhubi/internal/exam"
-	"zhubi/internal/sharedtest"
-	"zhubi/internal/sheet"
 )
-
-func readSharedExam(t *testing.T, name string) cdm.Data {
-	t.Helper()
-	source := func(file string) sheet.Source {
-		text, err := os.ReadFile(sharedtest.Path(t, "diagnosis/"+name+"/"+file))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return sheet.Source{Name: file, Reader: bytes.NewReader(text)}
-	}
-	data, _, err := sheet.ReadDiagnosis(sheet.DiagnosisFiles{Scores: source("scores.csv"), QMatrix: source("qmatrix.csv"), Items: source("items.csv")})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
-}
 
 // diagnoseHalf fits and diagnoses from every other item.
 func diagnoseHalf(t *testing.T, data cdm.Data, first int) *exam.Diagnosis {
@@ -48,7 +28,7 @@ func TestHalvesOfRealPapersAgree(t *testing.T) {
 	for _, name := range []string{"math1", "frcsub", "ecpe", "pisa2000", "timss2007"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			all := readSharedExam(t, name)
+			all := readExam(t, name)
 			var cells, agreed, promised, opposed float64
 			for n := range classes {
 				class := all
