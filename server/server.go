@@ -8,13 +8,13 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"runtime/debug"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/gin-gonic/gin"
 
+	"zhubi/internal/exam"
 	"zhubi/internal/service"
 	"zhubi/server/api"
 )
@@ -114,8 +114,8 @@ func (s *Server) observe(c *gin.Context) {
 	start := time.Now()
 	c.Header("X-Content-Type-Options", "nosniff")
 	defer func() {
-		if recover() != nil {
-			_ = c.Error(errors.New("panic: " + string(debug.Stack())))
+		if value := recover(); value != nil {
+			_ = c.Error(errors.New("panic: " + string(exam.PanicStack(value))))
 			if !c.Writer.Written() {
 				api.Refuse(c, http.StatusInternalServerError, "the server failed; its log has the cause")
 			}

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
 
+	"zhubi/internal/exam"
 	"zhubi/internal/store"
 )
 
@@ -176,8 +176,8 @@ func (s *Service) beat(ctx context.Context, jobID string, cancel func()) error {
 
 func (s *Service) step(ctx context.Context, j *job) (err error) {
 	defer func() {
-		if recover() != nil {
-			err = fmt.Errorf("panic: %s", debug.Stack())
+		if value := recover(); value != nil {
+			err = fmt.Errorf("panic: %s", exam.PanicStack(value))
 		}
 	}()
 	switch j.Kind {
