@@ -1,14 +1,9 @@
 package service
 
 import (
-	"archive/zip"
 	"bytes"
 	"context"
-	"encoding/csv"
-	"errors"
 	"io"
-	"io/fs"
-	"regexp"
 	"strings"
 
 	"zhubi/internal/exam"
@@ -61,24 +56,15 @@ func (s *Service) Export(ctx context.Context, a Actor, examID string, format Exp
 			suffix = "-分析报告" + extension
 		}
 		if export.Draft = st.exam.FinalisedAt.IsZero(); export.Draft {
-			title += draftSuffix
+			title += sheet.DraftSuffix
 		}
 		var out bytes.Buffer
 		err = st.write(&out, format, title)
 		export.File = File{strings.Map(fileNameRune, title) + suffix, out.Bytes()}
-		switch {
-		case err != nil || !export.Draft:
-		case export.ContentType == workbookType:
-			export.Data, err = labelWorkbook(export.Data)
-		case format == ExportCSV:
-			export.Data, err = labelCSV(export.Data, st.report().Warnings[0].Error())
-		}
 		return err
 	})
 	return export, noExam.ifMissing(err)
 }
-
-const draftSuffix = "（草稿）"
 
 func fileNameRune(r rune) rune {
 	if r < ' ' || strings.ContainsRune(`/\:*?"<>|`, r) {
@@ -113,46 +99,4 @@ func (st *sitting) write(w io.Writer, format ExportFormat, title string) error {
 		return err
 	}
 	return report.WriteReport(w, title, analysis, func(id string) ([]exam.Score, error) { return st.pinned.scoresOf(st.tx, st.exam.ID, id) })
-}
-
-// labelWorkbook puts the label on the first tab, that of the totals, where a registrar looks. It copies the other parts
-// of the archive as they are, since opening a large workbook takes twenty times its size.
-func labelWorkbook(data []byte) ([]byte, error) {
-	const index = "xl/workbook.xml"
-	book, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return nil, err
-	}
-	tabs, err := fs.ReadFile(book, index)
-	var out bytes.Buffer
-	labelled := zip.NewWriter(&out)
-	for _, part := range book.File {
-		if err == nil && part.Name != index {
-			err = labelled.Copy(part)
-		}
-	}
-	part, createErr := labelled.Create(index)
-	if err := firstError(err, createErr); err != nil {
-		return nil, err
-	}
-	_, err = part.Write(regexp.MustCompile(`<sheets><sheet name="[^"]*`).ReplaceAll(tabs, []byte("${0}"+draftSuffix)))
-	err = firstError(err, labelled.Close())
-	return out.Bytes(), err
-}
-
-// labelCSV adds a column, since a CSV file has nowhere else for a label.
-func labelCSV(data []byte, label string) ([]byte, error) {
-	var out bytes.Buffer
-	reader, writer := csv.NewReader(bytes.NewReader(data)), csv.NewWriter(&out)
-	writer.UseCRLF = bytes.Contains(data, []byte("\r\n"))
-	for cell := "draft"; ; cell = label {
-		row, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			writer.Flush()
-			return out.Bytes(), writer.Error()
-		}
-		if err := firstError(err, writer.Write(append(row, cell))); err != nil {
-			return nil, err
-		}
-	}
 }

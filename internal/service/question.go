@@ -1,7 +1,6 @@
 package service
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -91,7 +90,7 @@ func (kit *toolkit) compile(questions []Question) (compiled, error) {
 			if err := checkName("a question's id", q.ID, true); err != nil {
 				return c, 0, err
 			}
-			kind, known := readType(q.Type)
+			kind, known := sheet.ParseType(string(q.Type))
 			if !known {
 				c.guesses = append(c.guesses, unknownType.with(q.ID).Problem)
 			}
@@ -102,20 +101,6 @@ func (kit *toolkit) compile(questions []Question) (compiled, error) {
 		c.Paper, err = exam.NewPaper(kit.grader, mapped(c.questions, Question.Exam))
 		return c, textBytes(questions) + 512*len(questions), err
 	})
-}
-
-// readType takes whatever a question sheet's type column does, such as essay or 简答题, by asking the sheet reader.
-func readType(name grader.Type) (kind grader.Type, known bool) {
-	if slices.Contains([]grader.Type{"", grader.Subjective, grader.SingleChoice, grader.MultipleChoice, grader.TrueFalse, grader.FillBlank}, name) {
-		return name, true
-	}
-	var file bytes.Buffer
-	err := sheet.WriteTable(&file, sheet.PlainCSV, []string{"question_id", "question", "max_score", "reference", "type"}, [][]any{{"1", "?", 1, "A", string(name)}})
-	questions, warnings, readErr := sheet.ReadQuestions("", &file)
-	if err != nil || readErr != nil || len(questions) != 1 {
-		return "", false
-	}
-	return questions[0].Type, questions[0].Type != "" || len(warnings) == 0
 }
 
 var unknownType = refusal{Invalid, "unknown_type", "question %q: its type is not a known name, so it was inferred from the references", "第 %s 题：无法识别题型，已根据参考答案推断"}

@@ -113,7 +113,8 @@ func (st *sitting) report() sheet.Report {
 		report.Ontologies = append(report.Ontologies, fmt.Sprintf("%s (%s)", pack.Name, pack.Version))
 	}
 	if st.exam.FinalisedAt.IsZero() {
-		report.Warnings = []exam.Problem{draftLabel.with(st.tally.Unscored, st.tally.ToReview-st.tally.Unscored).Problem}
+		label := draftLabel.with(st.tally.Unscored, st.tally.ToReview-st.tally.Unscored).Problem
+		report.Draft, report.Warnings = label.Error(), []exam.Problem{label}
 	}
 	report.Warnings = slices.Concat(report.Warnings, st.compiled.Warnings())
 	return report

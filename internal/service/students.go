@@ -1,12 +1,14 @@
 package service
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"strings"
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
+	"zhubi/internal/sheet"
 	"zhubi/internal/store"
 )
 
@@ -64,7 +66,7 @@ func (s *Service) ImportRoster(ctx context.Context, a Actor, examID string, file
 		return Roster{}, err
 	}
 	defer release()
-	students, warnings, err := readRoster(file)
+	students, warnings, err := sheet.ReadRoster(file.Name, bytes.NewReader(file.Data))
 	if err != nil {
 		return Roster{}, err
 	}

@@ -15,7 +15,7 @@ import (
 // It reads the scores once and then calls analyse, so an [exam.Analyser] can watch them go by.
 // The analysis's notes stand in for the report's warnings.
 func WriteAnalysis(w io.Writer, report Report, scores iter.Seq[exam.Score], analyse func() (*exam.Analysis, error)) error {
-	book, err := newWorkbookWriter(totalsSheet)
+	book, err := newWorkbookWriter(report.totalsName())
 	if err != nil {
 		return err
 	}

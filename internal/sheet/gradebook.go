@@ -15,6 +15,13 @@ import (
 
 const totalsSheet = "成绩"
 
+func (r Report) totalsName() string {
+	if r.Draft != "" {
+		return totalsSheet + DraftSuffix
+	}
+	return totalsSheet
+}
+
 var studentColumnSpecs = []columnSpec{{"学号", 21}, {"姓名", 10}, {"班级", 12}}
 
 // gradebook writes the teacher's workbook. Details are streamed, and only each student's marks are kept.
@@ -41,7 +48,7 @@ type markCell struct {
 }
 
 func writeScoresWorkbook(w io.Writer, report Report, scores iter.Seq[exam.Score]) error {
-	book, err := newWorkbookWriter(totalsSheet)
+	book, err := newWorkbookWriter(report.totalsName())
 	if err != nil {
 		return err
 	}
@@ -144,7 +151,7 @@ func (g *gradebook) writeDetails(scores iter.Seq[exam.Score]) error {
 }
 
 func (g *gradebook) writeTotals() error {
-	totals := sheetWriter{book: g.workbookWriter, name: totalsSheet, frozen: 2}
+	totals := sheetWriter{book: g.workbookWriter, name: g.report.totalsName(), frozen: 2}
 	totals.columns = append(append(totals.columns, studentColumnSpecs...), []columnSpec{{"总分", 8}, {"待评分题数", 12}, {"需复核题数", 12}}...)
 	for _, question := range g.questions {
 		title := exam.QuestionTitle(question.ID)

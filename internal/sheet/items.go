@@ -59,7 +59,7 @@ type itemFacts struct{ kind, maxScore int }
 
 func (c itemFacts) read(t Table, row Row, item *itemRow) error {
 	if cell := row.Cell(c.kind); cell != "" {
-		kind, known := parseType(cell)
+		kind, known := ParseType(cell)
 		if !known {
 			return unclearChoice.At(t.At(row, c.kind), excerpt(cell), "objective (客观题) / subjective (主观题)")
 		}

@@ -42,6 +42,16 @@ type Mapping struct {
 	Warnings []exam.Problem
 }
 
+// MarksOnly lists the questions that have a column of marks and none of answers.
+func (m Mapping) MarksOnly() (questionIDs []string) {
+	for _, column := range m.Columns {
+		if column.Role == TeacherMark && !slices.ContainsFunc(m.Columns, func(c Column) bool { return c.Role == AnswerText && c.Question == column.Question }) {
+			questionIDs = append(questionIDs, column.Question)
+		}
+	}
+	return questionIDs
+}
+
 // ReadAnswerTable finds the table of an answer sheet, for [DetectMapping].
 func ReadAnswerTable(name string, r io.Reader, questions []exam.Question, options AnswerOptions) (Table, error) {
 	index := IndexQuestions(questions)
@@ -82,10 +92,7 @@ func ReadAnswerTable(name string, r io.Reader, questions []exam.Question, option
 
 // DetectMapping works out what each column holds. Overrides are as in [AnswerOptions].
 func DetectMapping(t Table, questions []exam.Question, overrides map[string]string) (Mapping, error) {
-	d := detector{Table: t, questions: questions, index: IndexQuestions(questions), inUse: t.filled()}
-	for i := range d.inUse {
-		d.columns = append(d.columns, Column{Header: t.Header.Cell(i)})
-	}
+	d := newDetector(t, questions)
 	if err := d.override(overrides); err != nil {
 		return Mapping{}, err
 	}
@@ -122,6 +129,14 @@ type detector struct {
 	inUse     []bool
 	columns   []Column
 	warnings  []exam.Problem
+}
+
+func newDetector(t Table, questions []exam.Question) *detector {
+	d := &detector{Table: t, questions: questions, index: IndexQuestions(questions), inUse: t.filled()}
+	for i := range d.inUse {
+		d.columns = append(d.columns, Column{Header: t.Header.Cell(i)})
+	}
+	return d
 }
 
 func find(columns []Column, role Role) int {

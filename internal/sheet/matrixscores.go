@@ -43,7 +43,7 @@ func readScores(source Source, labelled map[string]bool, warn *warnings) (*score
 	if err != nil {
 		return nil, err
 	}
-	if t.Sheet != totalsSheet || !slices.Contains(t.Header.Cells, "需复核题数") {
+	if strings.TrimSuffix(t.Sheet, DraftSuffix) != totalsSheet || !slices.Contains(t.Header.Cells, "需复核题数") {
 		warn.add(t.Warnings...)
 	}
 	columns, err := t.columnsOf(studentIDNames, classNames, nameNames, slices.Concat(questionIDNames, names("item")))

@@ -91,8 +91,9 @@ func findQuestionColumns(t Table, warn *warnings) (questionColumns, error) {
 	return c, nil
 }
 
-// parseType returns an empty type, and true, for a name that leaves the type to be inferred.
-func parseType(cell string) (kind grader.Type, known bool) {
+// ParseType reads the name of a question's type, such as essay or 简答题. It returns an empty type, and true, for a name
+// that leaves the type to be inferred.
+func ParseType(cell string) (kind grader.Type, known bool) {
 	key := strings.NewReplacer("选做", "", "必做", "", "optional", "", "question", "", "题", "", "題", "").Replace(Key(cell))
 	switch strings.TrimLeft(key, "一二三四五六七八九十") {
 	case "singlechoice", "single", "单选", "單選", "单项选择", "单项":

@@ -220,7 +220,7 @@ func (r *questionReader) readRules(q *exam.Question, rows map[int]Row) error {
 	c := r.columns
 	typeName := rows[c.kind].Cell(c.kind)
 	var known bool
-	if q.Type, known = parseType(typeName); !known {
+	if q.Type, known = ParseType(typeName); !known {
 		r.warn.add(unknownType.At(r.At(rows[c.kind], c.kind), excerpt(typeName)))
 	}
 	optional, optionalErr := optionalWords.read(r.Table, rows[c.optional], c.optional)

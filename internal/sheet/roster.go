@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"cmp"
+	"io"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +14,40 @@ import (
 const excelDigits = 15
 
 var scientificNumber = regexp.MustCompile(`^\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+$`)
+
+// ReadRoster reads a list of students, naming them as an answer sheet with the same columns would.
+// Other columns are passed over, and a repeated student counts once.
+func ReadRoster(name string, r io.Reader) ([]exam.Student, []exam.Problem, error) {
+	t, err := ReadAnswerTable(name, r, nil, AnswerOptions{})
+	if err != nil {
+		return nil, nil, err
+	}
+	d := newDetector(t, nil)
+	if err := d.findFields(); err != nil {
+		return nil, nil, err
+	}
+	c := studentColumns{id: find(d.columns, StudentID), class: find(d.columns, StudentClass)}
+	for i, column := range d.columns {
+		if column.Role == StudentName {
+			c.names = append(c.names, i)
+		}
+	}
+	if c.id < 0 && c.names == nil {
+		return nil, nil, noStudentColumn.At(t.At(t.Header, -1))
+	}
+	for _, row := range t.Rows {
+		if err := t.CheckWidth(row, len(t.Header.Cells)); err != nil {
+			return nil, nil, err
+		}
+	}
+	var warn warnings
+	warn.add(t.Warnings...)
+	listed, err := readRoster(t, c, &warn)
+	if err != nil {
+		return nil, nil, err
+	}
+	return listed.students, warn.list(), nil
+}
 
 // roster says which student each row of an answer sheet belongs to.
 type roster struct {

@@ -19,7 +19,13 @@ type Report struct {
 	// Questions give a workbook its columns, in this order.
 	Questions []exam.Question
 	Warnings  []exam.Problem
+	// Draft, unless empty, says that the scores are not final. A CSV file has it in a column, for want of another place,
+	// and a workbook has [DraftSuffix] on its first tab.
+	Draft string
 }
+
+// DraftSuffix follows the name of what is not final.
+const DraftSuffix = "（草稿）"
 
 // WriteScores writes scores as they arrive, in one pass.
 func WriteScores(w io.Writer, format Format, report Report, scores iter.Seq[exam.Score]) error {
@@ -35,8 +41,12 @@ func WriteScores(w io.Writer, format Format, report Report, scores iter.Seq[exam
 }
 
 func writeScoresCSV(w io.Writer, format Format, report Report, scores iter.Seq[exam.Score]) error {
-	out := newCSVWriter(w, format, []string{"student_id", "question_id", "score", "max_score", "type", "status", "needs_review",
-		"name", "class", "confidence", "flags", "explanation", "thesaurus"})
+	header := []string{"student_id", "question_id", "score", "max_score", "type", "status", "needs_review",
+		"name", "class", "confidence", "flags", "explanation", "thesaurus"}
+	if report.Draft != "" {
+		header = append(header, "draft")
+	}
+	out := newCSVWriter(w, format, header)
 	var cells []string
 	for s := range scores {
 		var score, confidence string
@@ -49,8 +59,8 @@ func writeScoresCSV(w io.Writer, format Format, report Report, scores iter.Seq[e
 		}
 		student := s.Answer.Student
 		cells = append(cells[:0], student.ID, s.Answer.QuestionID, score, exam.FormatMarks(s.MaxScore), string(s.Type), string(s.Status),
-			strconv.FormatBool(s.NeedsReview), student.Name, student.Class, confidence, strings.Join(flags, " "), s.Explain(exam.English), report.Thesaurus)
-		if err := out.write(cells); err != nil {
+			strconv.FormatBool(s.NeedsReview), student.Name, student.Class, confidence, strings.Join(flags, " "), s.Explain(exam.English), report.Thesaurus, report.Draft)
+		if err := out.write(cells[:len(header)]); err != nil {
 			return err
 		}
 	}
