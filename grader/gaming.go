@@ -43,7 +43,7 @@ func (e *evidence) inQuotation(h *hit) bool {
 // The fewest words that can be keyword stuffing, and the fewest to a claim for which a reference is a real explanation.
 const (
 	fewestStuffed    = 4
-	explanationWords = 2
+	explanationWords = 3
 )
 
 // isStuffed reports whether an answer to an explanation is only its keywords, with nothing said about them:
@@ -57,7 +57,10 @@ func (e *evidence) isStuffed(w *way) bool {
 			}
 		}
 	}
-	if w.Style == scheme.List || claims == 0 || slots < explanationWords*claims {
+	// Short claims are fairly answered by short phrases, unless those are only spaced apart. A label or a full stop shows structure.
+	punctuated := slices.ContainsFunc(e.text.Runes, func(r rune) bool { return r == ',' || r == ';' })
+	structured := slices.Contains(e.text.Runes, ':') && !e.has(0, 1, "答") || len(e.clauses) > 0 && e.clauses[len(e.clauses)-1].sentence > 1 && punctuated
+	if w.Style == scheme.List || claims == 0 || structured || slots < (explanationWords-1)*claims || slots < explanationWords*claims && punctuated {
 		return false
 	}
 	words, known, joined, inOrder := 0, 0, 0, 0

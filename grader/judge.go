@@ -143,7 +143,7 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 			// A clause that rightly states another claim is not a contradiction of this one.
 			if f.fault == "" && (c.novel || c.negative) {
 				s.explained[clause] = max(s.explained[clause], local)
-			} else if f.fault != Hedged && s.explained[clause] >= min(addressed, 0.8) {
+			} else if f.fault != Hedged && !(c.topic != 0 && e.has(e.clauses[clause].first, e.clauses[clause].end, "都", "均", "都是")) && s.explained[clause] >= min(addressed, 0.8) {
 				continue
 			}
 		}
@@ -276,7 +276,7 @@ func (v *view) borrowed(unit, s int) float64 {
 			}
 		}
 		for _, other := range [2]int{unit - distance, unit + distance} {
-			if row := v.row(other); row != nil && row[s].pro != nil && v.scope.fit(c, v.words[row[s].pro.first].clause) == fits {
+			if row := v.row(other); row != nil && row[s].pro != nil && (distance <= c.reach || (row[s].pro.denial == affirmed) == (c.slots[s].denial == affirmed)) && v.scope.fit(c, v.words[row[s].pro.first].clause) == fits {
 				credit = max(credit, share*row[s].pro.similarity)
 			}
 		}

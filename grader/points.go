@@ -37,6 +37,9 @@ func (e *evidence) judgePoint(p *point, s *scope, except int) pointOutcome {
 			o.finding, o.credit = e.judgeStatement(claims, s)
 		}
 		// A contradiction of one wording stands unless another is plainly met.
+		if o.fault == Swapped && i == 0 {
+			return o // a variant changes a word, not the roles
+		}
 		if i == 0 || o.credit > best.credit && (best.fault == "" || o.credit >= 0.95) || o.fault != "" && best.fault == "" && best.credit < 0.95 && !claims[0].item {
 			best = o
 		}

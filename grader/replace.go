@@ -56,12 +56,22 @@ func (v *view) replacement(unit int, s *survey) (slot int, standIn *hit) {
 	for i := first; i < end; i++ {
 		for j := i + 1; j <= min(i+3, end) && v.words[j-1].End-v.words[i].Start <= length+4; j++ {
 			h := hit{first: i, end: j, start: v.words[i].Start, stop: v.words[j-1].End}
-			if v.words[j-1].content() && v.words[i].content() && v.fitsSetting(&h, want) && !v.fillsOtherSlot(row, &h) && !slices.Equal(v.text.Runes[h.start:h.stop], keys[c.slots[slot].key].runes) {
+			if v.words[j-1].content() && v.words[i].content() && v.fitsSetting(&h, want) && !v.isInPlace(row, &h) && !slices.Equal(v.text.Runes[h.start:h.stop], keys[c.slots[slot].key].runes) {
 				return slot, &h
 			}
 		}
 	}
 	return slot, nil
+}
+
+// isInPlace reports whether a word is rightly where it is, for another slot that has the same setting.
+func (v *view) isInPlace(row []cell, h *hit) bool {
+	for i, c := range row {
+		if c.pro != nil && c.pro.firm() && c.pro.first < h.end && h.first < c.pro.end && (c.pro.relation != same || v.settingOf(c.pro.start, c.pro.stop).before == v.claim.settingOf(i).before) {
+			return true
+		}
+	}
+	return false
 }
 
 func (v *view) fitsSetting(h *hit, want setting) bool {

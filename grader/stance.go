@@ -245,6 +245,8 @@ func (v *view) sameSubject(unit int, s *survey) bool {
 // wordsOf counts a unit's weighty words: those that the claim accounts for, those that only the question does, and the rest.
 func (v *view) wordsOf(unit int) (own, fromQuestion, strangers int) {
 	first, end := v.bounds(unit)
+	// A condition and its consequence may be two claims in the reference.
+	joined := v.claim.source.items == 1 && v.has(first, end, ",")
 	for i := first; i < end; i++ {
 		covers := func(h *hit) bool {
 			return h != nil && h.similarity >= 0.5 && (h.first <= i && i < h.end || v.words[h.first].Text == v.words[i].Text)
@@ -253,6 +255,7 @@ func (v *view) wordsOf(unit int) (own, fromQuestion, strangers int) {
 		case !v.words[i].weighty() || v.words[i].class&lexicon.Preventer != 0:
 		case slices.ContainsFunc(v.row(unit), func(c cell) bool { return covers(c.pro) || covers(c.con) }):
 			own++
+		case joined && v.expected[i]:
 		case v.given[i] || v.known[i] && v.words[i].Kind == nlp.Term:
 			fromQuestion++
 		default:

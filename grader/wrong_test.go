@@ -217,3 +217,18 @@ func TestWorkingIsNotTheResult(t *testing.T) {
 		{"解方程x²-5x+6=0。", "x=2或x=3", []expectation{full("x=3或x=2"), between(5, 5, "x=2"), nothing(WrongValue, "x=-2或x=-3")}},
 	})
 }
+
+func TestComparisonsOfTwoThings(t *testing.T) {
+	run(t, plainGrader(), []trial{
+		{"比较TCP和UDP。", "TCP面向连接，UDP无连接（5分）；TCP可靠，UDP不可靠（5分）。", []expectation{
+			full("TCP：面向连接，可靠。UDP：无连接，不可靠。"), full("前者面向连接、可靠，后者无连接、不可靠"),
+			between(0, 2, "前者无连接、不可靠，后者面向连接、可靠"), between(0, 6, "TCP和UDP都面向连接，都可靠"),
+		}},
+		{"电感上电压与电流的相位关系如何？", "电压超前电流。", []expectation{between(8, 10, "电流比电压滞后"), nothing(Reversed, "电压滞后电流")}},
+		{"写出会计基本等式。", "资产=负债+所有者权益", []expectation{
+			full("资产=所有者权益+负债"), nothing(Swapped, "负债=资产+所有者权益"), nothing(Confused, "资产=负债-所有者权益"),
+		}},
+		{"ARP的作用是什么？", "将IP地址解析为MAC地址（或物理地址）。", []expectation{full("把IP地址解析成物理地址"), nothing(Swapped, "把MAC地址解析成IP地址")}},
+		{"不安全状态是否一定发生死锁？为什么？", "不一定。不安全状态只是可能导致死锁。", []expectation{between(4, 4, "不一定"), nothing(WrongVerdict, "一定")}},
+	})
+}
