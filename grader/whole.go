@@ -12,14 +12,14 @@ const (
 	// enoughCoverage is the share of a reference that earns full marks, since one says more than a good answer needs.
 	enoughCoverage = 0.78
 	// generosity is the power that turns coverage into marks.
-	generosity = 0.5
+	generosity = 0.37
 	// scatteredCredit is for the reference's words when they stand apart, or are the question's too.
 	scatteredCredit = 0.4
 	// paraphraseChance is how much of what is missing may lie in the answer's own words on the subject.
 	paraphraseChance = 0.4
 )
 
-// longReference is the number of words from which a reference gets the whole benefit of the doubt.
+// longReference is the number of words from which a reference is long enough for an answer to cover it loosely.
 const longReference = 16
 
 // markAsWhole credits undivided prose as teachers do: by how much of it is there overall.
@@ -47,8 +47,7 @@ func (e *evidence) markAsWhole(w *way, s *scope, points []pointOutcome, asks sch
 	// After the right verdict or choice, other words are twice as likely to be the right reasons.
 	coverage += (1 - coverage) * paraphraseChance * (1 + answered) * own / (own + missing + 1)
 	// The benefit of the doubt needs something to rest on: the question's own words are not enough.
-	// And a short reference leaves little room for another way to say it.
-	coverage = shown + (coverage-shown)*min(1, shown/0.15+min(own/onSubject+answered, 1)/2)*min(1, float64(len(w.keys))/longReference+answered)
+	coverage = shown + (coverage-shown)*min(1, shown/0.15+min(own/onSubject+answered, 1)/2)
 	whole := math.Pow(ramp(coverage, 0, enoughCoverage), generosity)
 	// An answer that recites some claims and adds nothing has plainly left the others out.
 	if own == 0 && slices.ContainsFunc(points, func(o pointOutcome) bool { return o.verbatim }) {

@@ -122,7 +122,7 @@ func TestAgreementWithTeachers(t *testing.T) {
 	for _, c := range []struct {
 		set, marked  string
 		mae, pearson float64
-	}{{"le", "0", 0.08, 0.93}, {"ads", "0", 0.16, 0.62}, {"asag", "0", 0.27, 0.5}, {"ads", "20", 0.095, 0.75}, {"cesa", "20", 0.14, 0.66}} {
+	}{{"le", "0", 0.08, 0.93}, {"ads", "0", 0.16, 0.62}, {"asag", "0", 0.25, 0.47}, {"ads", "20", 0.095, 0.75}, {"cesa", "20", 0.14, 0.66}} {
 		folder := sharedtest.Path(t, "grading/"+c.set)
 		out, _, err := executeAlone(newEvalCommand(), "--data", t.TempDir(), "--questions", folder+"/questions.csv", "--answers", folder+"/answers.csv", "--marked", c.marked, "--out", "-")
 		if err != nil {

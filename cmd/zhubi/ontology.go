@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -79,6 +80,9 @@ func newOntologyDraftCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			// The file there may hold an expert's corrections.
+			if extension := filepath.Ext(out.path); extension != "" && !strings.EqualFold(extension, ".ttl") {
+				return fmt.Errorf("a draft is written in Turtle: name it .ttl, not %s", extension)
+			}
 			if _, err := os.Stat(out.path); err == nil && out.path != "-" {
 				return fmt.Errorf("%s exists already; choose another name", out.path)
 			}
