@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/simplifiedchinese"
 
+	"zhubi/internal/service"
 	"zhubi/internal/service/servicetest"
 	"zhubi/server/api"
 )
@@ -39,7 +40,34 @@ func revisions(t *testing.T, w *world) {
 	e.submit(answer("s002", "2", "A", "revision", 2), answer("s002", "2", "B", "revision", 3), answer("s002", "2", "C", "revision", 1)).
 		has("receipts.*.outcome", "[created replaced stale]")
 	e.score("s002", "2").has("answer", "B", "score", 2)
-	e.ok("GET ").has("tally.answers", 2)
+	e.history("s002", "2").has("items.*.answer", "[A B]")
+	e.submit(answer("s001", "1", offTopic, "revision", 9), answer("s001", "1", halfRight, "revision", 10)).
+		has("receipts.0.lost_mark", true, "receipts.1.score", 1.25)
+	e.ok("GET ").has("tally.answers", 2, "tally.marked", 1)
+
+	var drafts []object
+	for revision := range service.MaxRepeats + 1 {
+		drafts = append(drafts, answer("s003", "1", fmt.Sprint(revision), "revision", revision+1))
+	}
+	e.submit(drafts...).has("rejected", 1, "receipts.100.error.code", "too_many")
+}
+
+func marksWithoutText(t *testing.T, w *world) {
+	e := w.user(t).exam()
+	e.submit(answer("s001", "1", halfRight, "revision", 2), answer("s002", "1", halfRight), answer("s003", "1", halfRight))
+	mark := func(revision int) reply {
+		return e.submit(object{"student_id": "s001", "question_id": "1", "teacher_score": 3, "revision": revision})
+	}
+	mark(1).has("receipts.0.outcome", "stale")
+	mark(3).has("receipts.0.error.code", "revision_conflict")
+	e.score("s001", "1").has("answer", halfRight, "status", "auto")
+	mark(2).has("receipts.0.outcome", "unchanged")
+	e.score("s001", "1").has("answer", halfRight, "score", 3)
+
+	const sheet = "学号,第1题得分,第2题\ns001,1,B\ns002,1.5,B\ns004,4,B\n"
+	e.ok("POST /uploads", sheet).has("replaced", 0, "lost_marks", 0, "unchanged", 2)
+	e.importSheet(sheet).has("import.replaced", 0, "import.marks_kept", 1)
+	e.ok("GET /scores?question_id=1").has("items.*.score", "[3 1.5 2 4]", "items.*.answer", []string{halfRight, halfRight, halfRight, ""})
 }
 
 // together runs calls at once, and returns their statuses in order of size.

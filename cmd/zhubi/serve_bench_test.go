@@ -129,7 +129,8 @@ func (l *serverLoad) checkStored(want int) {
 
 // BenchmarkServeBatches compares posting and storing with `zhubi grade` to a CSV file. Neither's start-up is counted.
 func BenchmarkServeBatches(b *testing.B) {
-	const count, size = 50, 1000
+	// A batch is no larger than either set, since answers that are the same within one are graded once.
+	const count, size = 64, 800
 	run := func(b *testing.B, at store.Location, folder string) {
 		l := newLoad(b, at, folder)
 		grade := func(n int) (wall, cpu time.Duration) {

@@ -17,6 +17,8 @@ type Submission struct {
 	exam.Answer
 	// Revision orders a student's texts for one question: only a higher one replaces what is stored. Zero means 1.
 	Revision int64
+	// MarkOnly says that a TeacherScore came without any text, so that a stored text is marked and not blanked.
+	MarkOnly bool
 	// Fault is set by an interface that could not read the answer. It is reported in the answer's place.
 	Fault error
 }

@@ -31,6 +31,8 @@ type importState struct {
 	Report ImportReport
 	// Received is the exam's clock at the start, so that a slow import replaces nothing that came after it.
 	Received int64
+	// MarksOnly are the questions for which the sheet has marks and no texts.
+	MarksOnly []string
 }
 
 // StartImport starts grading and storing an uploaded sheet. Importing it again duplicates nobody and replaces no mark.
@@ -60,7 +62,7 @@ func (s *Service) StartImport(ctx context.Context, a Actor, examID, uploadID str
 			return Job{}, err
 		}
 		j := s.newJob(a, e.ID, ImportJob, len(r.answers))
-		j.Detail.Import = &importState{ImportReport{File: r.file.Name, Refusals: []Receipt{}, Warnings: notices(r.warnings)}, e.Clock}
+		j.Detail.Import = &importState{ImportReport{File: r.file.Name, Refusals: []Receipt{}, Warnings: notices(r.warnings)}, e.Clock, r.mapping.MarksOnly()}
 		started, err := s.start(ctx, tx, j)
 		if err != nil {
 			return Job{}, err
@@ -108,7 +110,9 @@ func (s *Service) importStep(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	b, err := s.gradeBatch(ctx, pinned, mapped(answers, func(a exam.Answer) Submission { return Submission{Answer: a} }))
+	b, err := s.gradeBatch(ctx, pinned, mapped(answers, func(a exam.Answer) Submission {
+		return Submission{Answer: a, MarkOnly: isMarkOnly(a, j.Detail.Import.MarksOnly)}
+	}))
 	if err != nil {
 		return err
 	}
@@ -123,6 +127,10 @@ func (s *Service) importStep(ctx context.Context, j *job) error {
 		}
 		return err
 	})
+}
+
+func isMarkOnly(a exam.Answer, marksOnly []string) bool {
+	return !a.Absent && slices.Contains(marksOnly, a.QuestionID)
 }
 
 func (r *ImportReport) count(receipt Receipt) {

@@ -11,6 +11,8 @@ import (
 const (
 	MaxBatch     = 10_000
 	MaxQuestions = 500
+	// MaxRepeats is how many revisions of one answer a batch may hold.
+	MaxRepeats = 100
 	// MaxAnswerBytes bounds what is stored. Answers over [grader.MaxAnswerLength] characters are kept, but unscored.
 	MaxAnswerBytes = 1 << 20
 	// MaxPaperBytes bounds the text of a paper's questions and references.

@@ -50,11 +50,36 @@ func (s Score) Exam() exam.Score {
 	return exam.Score{Answer: answer, Result: s.Result, Status: s.Status, Type: s.Type, MaxScore: s.MaxScore}
 }
 
-// gradings grades answers as if nobody had marked them.
+// gradings grades answers as if nobody had marked them. Those that are the same, as most choices are, share one grading.
 func (s *Service) gradings(ctx context.Context, pinned *paper, compiled *exam.Paper, answers []exam.Answer) ([]store.Grading, error) {
-	unmarked := mapped(answers, func(a exam.Answer) exam.Answer { a.TeacherScore = nil; return a })
+	type content struct {
+		questionID, text string
+		absent           bool
+	}
+	distinct, places, seen := make([]exam.Answer, 0, len(answers)), make([]int, len(answers)), make(map[content]int, len(answers))
+	for i, a := range answers {
+		key := content{a.QuestionID, a.Text, a.Absent}
+		place, known := seen[key]
+		if !known {
+			place, distinct = len(distinct), append(distinct, exam.Answer{QuestionID: a.QuestionID, Text: a.Text, Absent: a.Absent})
+			seen[key] = place
+		}
+		places[i] = place
+	}
+	shared, err := s.gradeEach(ctx, pinned, compiled, distinct)
+	s.graded.Add(int64(len(answers) - len(distinct)))
+	gradings := make([]store.Grading, len(answers))
+	for i, place := range places {
+		if gradings[i] = shared[place]; gradings[i].Group == "" {
+			gradings[i].Group = "one-" + hash(answers[i].Student.ID)[:16]
+		}
+	}
+	return gradings, err
+}
+
+func (s *Service) gradeEach(ctx context.Context, pinned *paper, compiled *exam.Paper, answers []exam.Answer) ([]store.Grading, error) {
 	gradings, errs := make([]store.Grading, len(answers)), make([]error, len(answers))
-	err := s.score(ctx, compiled, unmarked, func(i int, score exam.Score) {
+	err := s.score(ctx, compiled, answers, func(i int, score exam.Score) {
 		g := store.Grading{Group: groupOf(score), Status: score.Status, Flagged: score.NeedsReview, Confidence: score.Confidence}
 		if score.HasScore() {
 			g.Machine = new(score.Score)
@@ -76,13 +101,13 @@ func (s *Service) gradings(ctx context.Context, pinned *paper, compiled *exam.Pa
 	return gradings, firstError(err, errors.Join(errs...))
 }
 
-// groupOf names the answers that one mark can cover. An answer with a picture stands alone, whatever its words.
+// groupOf names the answers that one mark can cover, or is empty for one that stands alone, as one with a picture does.
 func groupOf(score exam.Score) string {
 	switch {
 	case score.Status == exam.Blank || score.Status == exam.Absent:
 		return string(score.Status)
-	case score.Group == "" || slices.Contains(score.Flags, grader.HasPicture):
-		return "one-" + hash(score.Answer.Student.ID)[:16]
+	case slices.Contains(score.Flags, grader.HasPicture):
+		return ""
 	}
 	return score.Group
 }

@@ -135,56 +135,73 @@ func (s *Service) gradeBatch(ctx context.Context, pinned *paper, answers []Submi
 func cellOf(a exam.Answer) Cell { return Cell{StudentID: a.Student.ID, QuestionID: a.QuestionID} }
 
 // store writes the batch. Received is the exam's clock when the answers reached the server.
-func (b batch) store(tx *store.Tx, e store.Exam, received int64, cause Cause) ([]Receipt, error) {
+// An answer that is in the batch several times is written once for each, so that its history has them all.
+func (b batch) store(tx *store.Tx, e store.Exam, received int64, cause Cause) (receipts []Receipt, err error) {
 	if e.PinnedID != b.pinned.ID {
 		return nil, errRepinned
 	}
-	var cells []Cell
-	for _, sub := range b.answers {
-		if sub.Fault == nil {
-			cells = append(cells, cellOf(sub.Answer))
-		}
-	}
-	stored, err := tx.AnswersAt(e.ID, cells)
-	if err != nil {
-		return nil, err
-	}
-	receipts := make([]Receipt, len(b.answers))
-	var changes []store.Change
-	var students roll
-	changeAt := map[Cell]int{}
+	receipts = make([]Receipt, len(b.answers))
+	var rounds [][]int
+	seen := make(map[Cell]int, len(b.answers))
 	for i, sub := range b.answers {
 		cell := cellOf(sub.Answer)
+		if seen[cell] == MaxRepeats {
+			sub.Fault = tooMany.with("revisions of one answer", MaxRepeats)
+		}
 		if sub.Fault != nil {
 			receipts[i] = Receipt{Cell: cell, Outcome: Refused, Error: NoticeOf(sub.Fault)}
 			continue
 		}
-		var old *store.Answer
-		at, repeated := changeAt[cell]
-		if repeated {
-			old = new(changes[at].New)
-		} else if answer, known := stored[cell]; known {
-			old = &answer
+		round := seen[cell]
+		if seen[cell]++; round == len(rounds) {
+			rounds = append(rounds, nil)
 		}
-		next := store.Answer{Cell: cell, Text: sub.Text, Absent: sub.Absent, Grading: b.gradings[i], Mark: sub.TeacherScore,
-			Revision: sub.Revision, Received: received, Version: e.Clock, Cause: cause}
-		var changed bool
-		if receipts[i], changed, err = b.merge(tx, e.ID, old, &next); err != nil {
+		rounds[round] = append(rounds[round], i)
+	}
+	for round, places := range rounds {
+		if round > 0 {
+			if e, err = tx.LockExam(e.ID, "", 1); err != nil {
+				return nil, err
+			}
+		}
+		if err := b.storeDistinct(tx, e, places, store.Answer{Received: received, Version: e.Clock, Cause: cause}, receipts); err != nil {
 			return nil, err
+		}
+	}
+	return receipts, nil
+}
+
+// storeDistinct writes the answers at some places of the batch, with the clocks and cause of stamp, and fills their receipts.
+func (b batch) storeDistinct(tx *store.Tx, e store.Exam, places []int, stamp store.Answer, receipts []Receipt) error {
+	stored, err := tx.AnswersAt(e.ID, mapped(places, func(i int) Cell { return cellOf(b.answers[i].Answer) }))
+	if err != nil {
+		return err
+	}
+	changes := make([]store.Change, 0, len(places))
+	var students roll
+	for _, i := range places {
+		sub, next := &b.answers[i], stamp
+		next.Cell, next.Text, next.Absent, next.Grading = cellOf(sub.Answer), sub.Text, sub.Absent, b.gradings[i]
+		next.Mark, next.Revision = sub.TeacherScore, sub.Revision
+		var old *store.Answer
+		if answer, known := stored[next.Cell]; known {
+			old = new(answer)
+		}
+		var changed bool
+		if receipts[i], changed, err = b.merge(tx, e.ID, old, &next, sub.MarkOnly); err != nil {
+			return err
 		}
 		if receipts[i].Outcome != Refused && receipts[i].Outcome != Stale {
 			students.add(sub.Student)
 		}
-		if changed && repeated {
-			changes[at].New = next
-		} else if changed {
-			changeAt[cell], changes = len(changes), append(changes, store.Change{Old: old, New: next})
+		if changed {
+			changes = append(changes, store.Change{Old: old, New: next})
 		}
 	}
 	if err := tx.SaveStudents(e, students.list); err != nil {
-		return nil, err
+		return err
 	}
-	return receipts, tx.SaveAnswers(e, changes)
+	return tx.SaveAnswers(e, changes)
 }
 
 // roll gathers distinct students, each with the last name and class given.
@@ -205,63 +222,7 @@ func (r *roll) add(student exam.Student) {
 	r.list[i].Name, r.list[i].Class = cmp.Or(student.Name, r.list[i].Name), cmp.Or(student.Class, r.list[i].Class)
 }
 
-// merge decides between a stored answer and one that has arrived, leaving in next what is to be stored.
-// An answer from a sheet has no revision: it replaces what arrived before it, and leaves the sender's numbering alone.
-func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer) (r Receipt, changed bool, err error) {
-	switch fromSheet := next.Revision == 0; {
-	case old == nil:
-		next.Revision, next.Reason = max(next.Revision, 1), Submitted
-		r.Outcome, changed = Created, true
-	case old.Text == next.Text && old.Absent == next.Absent:
-		given := *next
-		*next = *old
-		// A higher revision of the same text still shuts out the ones between.
-		if given.Revision > old.Revision || fromSheet && given.Received > old.Received {
-			next.Revision, next.Received, changed = max(old.Revision, given.Revision), max(old.Received, given.Received), true
-		}
-		if given.Mark != nil && old.Mark == nil {
-			next.Mark, next.Version, next.Marking, next.Cause, changed = given.Mark, given.Version, 0, given.Cause, true
-			next.Reason = Marked
-		}
-		r.Outcome, r.MarkKept = Unchanged, given.Mark != nil && *given.Mark != *next.Mark
-	case fromSheet && next.Received < old.Received || !fromSheet && next.Revision < old.Revision:
-		*next, r.Outcome = *old, Stale
-	case next.Revision == old.Revision:
-		return Receipt{Cell: old.Cell, Outcome: Refused, Revision: old.Revision, Error: NoticeOf(revisionConflict.with(old.Revision))}, false, nil
-	default:
-		next.Revision, next.Reason = max(next.Revision, old.Revision), Resubmitted
-		if wasMarked := old.Mark != nil || old.Recheck; wasMarked {
-			earlier, err := earlierMark(tx, examID, *next)
-			if err != nil {
-				return r, false, err
-			}
-			if q, _ := b.pinned.question(next.QuestionID); earlier != nil && *earlier > q.MaxScore {
-				earlier = nil
-			}
-			r.MarkKept = earlier != nil && next.Mark != nil && *earlier != *next.Mark
-			next.Mark = cmp.Or(earlier, next.Mark)
-			next.Recheck = next.Mark == nil
-		}
-		r.Outcome, r.LostMark, changed = Replaced, old.Mark != nil && next.Mark == nil, true
-	}
-	state := stateOf(*next)
-	r.Cell, r.Revision, r.Score, r.Status, r.NeedsReview, r.Version = next.Cell, next.Revision, state.Score, state.Status, next.ToReview(), next.Version
-	return r, changed, nil
-}
-
-// earlierMark returns the mark that the same text last had, since a mark belongs to its text.
-func earlierMark(tx *store.Tx, examID string, next store.Answer) (*float64, error) {
-	history, err := tx.History(examID, next.Cell)
-	for _, state := range slices.Backward(history) {
-		if state.Text == next.Text && state.Absent == next.Absent {
-			return state.Mark, nil
-		}
-	}
-	return nil, err
-}
-
 var (
-	badRevision      = refusal{Invalid, "bad_revision", "the revision must be above 0", "作答的版本号必须大于 0"}
-	cannotMark       = refusal{Forbidden, "submit_only", "this key can only submit answers, so it cannot give teacher_score", "该密钥只能提交作答，不能提交教师评分"}
-	revisionConflict = refusal{Conflict, "revision_conflict", "revision %d is stored with another text; send a higher revision to replace it", "已存有版本 %d 且内容不同；如需替换请提交更高的版本号"}
+	badRevision = refusal{Invalid, "bad_revision", "the revision must be above 0", "作答的版本号必须大于 0"}
+	cannotMark  = refusal{Forbidden, "submit_only", "this key can only submit answers, so it cannot give teacher_score", "该密钥只能提交作答，不能提交教师评分"}
 )

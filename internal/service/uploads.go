@@ -142,7 +142,7 @@ func (s *Service) PreviewUpload(ctx context.Context, a Actor, examID, uploadID s
 		return p, nil //nolint:nilerr // the problem is the preview's news
 	}
 	return readExam(ctx, s, a, examID, CanEdit, func(tx *store.Tx, e store.Exam) (Preview, error) {
-		err := firstError(p.compareAnswers(tx, e.ID, r.answers), p.compareRoster(tx, e.ID, r.answers))
+		err := firstError(p.compareAnswers(tx, e.ID, r.answers, r.mapping.MarksOnly()), p.compareRoster(tx, e.ID, r.answers))
 		return p, err
 	})
 }
@@ -169,7 +169,7 @@ func (r reading) columns() []Column {
 	return columns
 }
 
-func (p *Preview) compareAnswers(tx *store.Tx, examID string, answers []exam.Answer) error {
+func (p *Preview) compareAnswers(tx *store.Tx, examID string, answers []exam.Answer, marksOnly []string) error {
 	p.Answers = len(answers)
 	for chunk := range slices.Chunk(answers, chunkSize) {
 		stored, err := tx.AnswersAt(examID, mapped(chunk, cellOf))
@@ -183,7 +183,7 @@ func (p *Preview) compareAnswers(tx *store.Tx, examID string, answers []exam.Ans
 			switch old, known := stored[cellOf(answer)]; {
 			case !known:
 				p.New++
-			case old.Text == answer.Text && old.Absent == answer.Absent:
+			case old.Text == answer.Text && old.Absent == answer.Absent, old.Text != "" && isMarkOnly(answer, marksOnly):
 				p.Unchanged++
 			default:
 				if p.Replaced++; old.Mark != nil {

@@ -123,12 +123,26 @@ func (tx *Tx) AnswersAt(examID string, cells []Cell) (map[Cell]Answer, error) {
 	byStudent, byQuestion := map[string][]string{}, map[string][]string{}
 	for _, cell := range cells {
 		byStudent[cell.StudentID] = append(byStudent[cell.StudentID], cell.QuestionID)
-		byQuestion[cell.QuestionID] = append(byQuestion[cell.QuestionID], cell.StudentID)
+	}
+	students := slices.Sorted(maps.Keys(byStudent))
+	if len(students) < len(cells) {
+		// Whole scripts mostly come from new students, and one look-up rules out all of a student's answers.
+		var err error
+		if students, err = allIn(tx, itself[string], `SELECT id FROM students WHERE exam_id = $1 AND id IN (?)`, students, examID); err != nil {
+			return nil, err
+		}
+	}
+	ofKnown := make(map[string][]string, len(students))
+	for _, student := range students {
+		ofKnown[student] = byStudent[student]
+		for _, question := range byStudent[student] {
+			byQuestion[question] = append(byQuestion[question], student)
+		}
 	}
 	// Whichever way takes fewer queries.
 	lists, where := byQuestion, ` WHERE a.exam_id = $1 AND a.question_id = $2 AND a.student_id IN (?)`
-	if len(byStudent) < len(byQuestion) {
-		lists, where = byStudent, ` WHERE a.exam_id = $1 AND a.student_id = $2 AND a.question_id IN (?)`
+	if len(ofKnown) < len(byQuestion) {
+		lists, where = ofKnown, ` WHERE a.exam_id = $1 AND a.student_id = $2 AND a.question_id IN (?)`
 	}
 	found := map[Cell]Answer{}
 	for _, key := range slices.Sorted(maps.Keys(lists)) {
@@ -200,4 +214,14 @@ func (tx *Tx) History(examID string, cell Cell) ([]Answer, error) {
 		return []any{&a.Status, &a.Machine, &a.Mark, &a.Revision, millis{&a.At}, &a.By, &a.Reason, &a.Note, &a.Absent, &a.Text}
 	}, `SELECT `+historyColumns+` FROM history WHERE exam_id = $1 AND student_id = $2 AND question_id = $3 ORDER BY replaced`,
 		examID, cell.StudentID, cell.QuestionID)
+}
+
+// EarlierMark returns the mark that an answer had when it last had this text, or nil.
+func (tx *Tx) EarlierMark(examID string, a Answer) (*float64, error) {
+	marks, err := all(tx, itself[*float64], `SELECT mark FROM history WHERE exam_id = $1 AND student_id = $2 AND question_id = $3
+		AND absent = $4 AND answer = $5 ORDER BY replaced DESC LIMIT 1`, examID, a.StudentID, a.QuestionID, a.Absent, []byte(a.Text))
+	if len(marks) == 0 {
+		return nil, err
+	}
+	return marks[0], err
 }

@@ -44,7 +44,8 @@ func (tx *Tx) LockExam(id, userID string, ticks int) (Exam, error) {
 
 // Exams lists the exams that a user has access to, the newest first. A studentID keeps those that the student is in.
 func (tx *Tx) Exams(userID, studentID string, w Window) ([]Exam, error) {
-	return all(tx, (*Exam).fields, examQuery+visibleExams+` AND ($2 = '' OR EXISTS (SELECT 1 FROM students WHERE exam_id = e.id AND id = $2))
+	return all(tx, (*Exam).fields, examQuery+visibleExams+` AND ($2 = '' OR EXISTS (SELECT 1 FROM students WHERE exam_id = e.id AND id = $2)
+		OR EXISTS (SELECT 1 FROM quizzes q JOIN quiz_attempts t ON t.quiz_id = q.id WHERE q.exam_id = e.id AND t.student_id = $2))
 		ORDER BY e.created_at DESC, e.id`+w.sql(), userID, studentID)
 }
 

@@ -97,7 +97,7 @@ func openSQLite(at Location) (*Store, error) {
 	}
 	// A commit waits for the disk, and deleted rows are overwritten.
 	writer, err := openFile(path, "_txlock=immediate", "synchronous(FULL)", "secure_delete(ON)", "foreign_keys(ON)", "cache_size(-32768)",
-		"temp_store(MEMORY)", "wal_autocheckpoint(4000)", "journal_size_limit(67108864)")
+		"wal_autocheckpoint(4000)", "journal_size_limit(67108864)")
 	if err != nil {
 		return nil, err
 	}
@@ -187,8 +187,12 @@ func (s *Store) queryContext(ctx context.Context) context.Context {
 	return context.WithoutCancel(ctx)
 }
 
-// Scrub empties SQLite's write-ahead log, where deleted rows would otherwise linger. It reports false if a long read
-// stood in its way, since writers would have to wait with it.
+// rebuiltBytes is the size of the largest database that Scrub rebuilds, which holds writers up for about a second.
+const rebuiltBytes = 64 << 20
+
+// Scrub clears the places where SQLite's deleted rows would otherwise linger: the write-ahead log and, in a small
+// database, the unused ends of pages, where a row that was once moved can leave a copy that secure_delete never sees.
+// It reports false if a long read stood in its way, since writers would have to wait with it.
 func (s *Store) Scrub(ctx context.Context) (done bool, err error) {
 	if s.postgres {
 		return true, nil
@@ -199,6 +203,15 @@ func (s *Store) Scrub(ctx context.Context) (done bool, err error) {
 		return false, err
 	}
 	defer conn.Close()
+	var size int64
+	if err = conn.QueryRowContext(ctx, `SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`).Scan(&size); err != nil {
+		return false, err
+	}
+	if size <= rebuiltBytes {
+		if _, err := conn.ExecContext(ctx, `VACUUM`); err != nil {
+			return false, err
+		}
+	}
 	var blocked, pages int
 	if _, err = conn.ExecContext(ctx, `PRAGMA busy_timeout(200)`); err == nil {
 		err = conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&blocked, &pages, &pages)

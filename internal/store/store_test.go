@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -13,6 +15,7 @@ import (
 	"time"
 
 	"zhubi/grader"
+	"zhubi/internal/exam"
 	"zhubi/internal/store"
 	"zhubi/internal/store/storetest"
 )
@@ -181,5 +184,24 @@ func TestExplanationsAreStoredCompactly(t *testing.T) {
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v: %v", got, err)
 		}
+	}
+}
+
+func TestScrubLeavesNoCopyOfARowThatWasMoved(t *testing.T) {
+	at, ctx := storetest.SQLite(t), t.Context()
+	db, e := storetest.Open(t, at), store.Exam{ID: "e", OwnerID: "u", Clock: 1}
+	var students []exam.Student
+	for _, n := range rand.New(rand.NewPCG(1, 2)).Perm(5000) {
+		students = append(students, exam.Student{ID: fmt.Sprint(n, []string{"gone", "kept", "kept"}[n%3]), Name: strings.Repeat("名", n%40)})
+	}
+	check(t, db.Write(ctx, func(tx *store.Tx) error {
+		return errors.Join(tx.SaveUser(store.User{ID: "u"}), tx.SaveExam(e), tx.SaveStudents(e, students))
+	}))
+	execute(t, db, `DELETE FROM students WHERE id NOT LIKE '%kept'`)
+	done, err := db.Scrub(ctx)
+	file, readErr := os.ReadFile(filepath.Join(at.Folder, store.FileName))
+	check(t, err, readErr)
+	if left := bytes.Count(file, []byte("gone")); !done || left > 0 {
+		t.Errorf("done is %v, and %d deleted ids are still in the file", done, left)
 	}
 }

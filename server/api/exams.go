@@ -26,7 +26,7 @@ type examPage struct {
 type examInput struct {
 	_         struct{}               `additionalProperties:"true"`
 	Title     text                   `json:"title"`
-	Settings  service.Settings       `json:"settings,omitzero"`
+	Settings  SettingsInput          `json:"settings,omitzero"`
 	Questions bounded[questionInput] `json:"questions,omitempty"`
 }
 
@@ -55,7 +55,7 @@ func (r *routes) exams() {
 		})
 	handle(r, route{id: "create-exam", method: http.MethodPost, path: "/exams", tag: tag, status: http.StatusCreated, limit: MaxBodyBytes, lenient: true, summary: "Create an exam"},
 		func(ctx context.Context, a service.Actor, in *struct{ Body examInput }) (service.Exam, error) {
-			return r.service.CreateExam(ctx, a, service.NewExam{Title: string(in.Body.Title), Settings: in.Body.Settings, Questions: each(in.Body.Questions, questionInput.question)})
+			return r.service.CreateExam(ctx, a, service.NewExam{Title: string(in.Body.Title), Settings: in.Body.Settings.settings(), Questions: each(in.Body.Questions, questionInput.question)})
 		})
 	handle(r, route{id: "get-exam", method: http.MethodGet, path: "/exams/{exam}", tag: tag, summary: "Read an exam's progress and versions"},
 		func(ctx context.Context, a service.Actor, in *InExam) (service.Exam, error) {

@@ -11,7 +11,7 @@ type gradeInput struct {
 	_         struct{}               `additionalProperties:"true"`
 	Questions bounded[questionInput] `json:"questions"`
 	Answers   bounded[answerInput]   `json:"answers"`
-	service.Settings
+	SettingsInput
 }
 
 type segmentInput struct {
@@ -34,7 +34,7 @@ func (r *routes) grading() {
 	handle(r, route{id: "grade", method: http.MethodPost, path: "/grade", tag: tag, limit: MaxBodyBytes, lenient: true, pure: true,
 		summary: "Score and explain answers, storing nothing"},
 		func(ctx context.Context, a service.Actor, in *struct{ Body gradeInput }) (service.Graded, error) {
-			return r.service.Grade(ctx, a, in.Body.Settings, each(in.Body.Questions, questionInput.question), each(in.Body.Answers, answerInput.submission))
+			return r.service.Grade(ctx, a, in.Body.settings(), each(in.Body.Questions, questionInput.question), each(in.Body.Answers, answerInput.submission))
 		})
 	handle(r, route{id: "segment", method: http.MethodPost, path: "/segment", tag: tag, pure: true, summary: "Cut a text into words"},
 		func(ctx context.Context, a service.Actor, in *struct{ Body segmentInput }) (segmented, error) {

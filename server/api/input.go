@@ -25,6 +25,11 @@ type text string
 func (t *text) UnmarshalJSON(data []byte) error {
 	switch data[0] {
 	case '"', 'n':
+		if data[0] == '"' && bytes.IndexByte(data, '\\') < 0 {
+			// The decoder has checked it already.
+			*t = text(data[1 : len(data)-1])
+			return nil
+		}
 		return json.Unmarshal(data, (*string)(t))
 	case '{', '[':
 		return errors.New("expected text or a number, not an object or a list")
@@ -41,8 +46,8 @@ func (text) Schema(huma.Registry) *huma.Schema {
 type id string
 
 func (i *id) UnmarshalJSON(data []byte) error {
-	if whole, fraction, _ := strings.Cut(string(data), "."); data[0] != '"' && strings.Trim(fraction, "0") == "" {
-		data = []byte(whole)
+	if whole, fraction, _ := bytes.Cut(data, []byte(".")); data[0] != '"' && len(bytes.Trim(fraction, "0")) == 0 {
+		data = whole
 	}
 	return (*text)(i).UnmarshalJSON(data)
 }
@@ -217,7 +222,7 @@ var badAnswer = exam.ProblemKind{Code: "bad_answer", Wording: exam.Wording{Engli
 func (in answerInput) submission() service.Submission {
 	student := studentInput{StudentID: in.StudentID, Name: in.Name, Class: in.Class}.student()
 	answer := exam.Answer{Student: student, QuestionID: string(in.QuestionID), Text: in.Answer.text, TeacherScore: in.TeacherScore.value, Absent: in.Absent}
-	return service.Submission{Answer: answer, Revision: int64(in.Revision.orZero()), Fault: in.fault}
+	return service.Submission{Answer: answer, Revision: int64(in.Revision.orZero()), MarkOnly: !in.Answer.given && !in.Absent, Fault: in.fault}
 }
 
 // bounded is a list that stops being read just past the longest that the service takes, which then refuses it. A body
@@ -241,4 +246,15 @@ func (b *bounded[T]) UnmarshalJSON(data []byte) error {
 		err = decoder.Decode(&(*b)[len(*b)-1])
 	}
 	return err
+}
+
+// SettingsInput is [service.Settings] for a large body, in which every list must be bounded.
+type SettingsInput struct {
+	service.Settings
+	Ontologies texts `json:"ontologies,omitempty" doc:"Ontologies and word lists, each NAME or NAME@VERSION."`
+}
+
+func (in SettingsInput) settings() service.Settings {
+	in.Settings.Ontologies = in.Ontologies.strings()
+	return in.Settings
 }
