@@ -110,6 +110,10 @@ func (s *Service) editBank(ctx context.Context, a Actor, examID string, warnings
 		if edit(&b); len(b.Students)*len(b.items()) > MaxBankCells {
 			return Bank{}, tooMany.with("students times items", MaxBankCells)
 		}
+		// Results are read without the bank, which may well give the full marks that their reader missed.
+		warnings = slices.DeleteFunc(slices.Clone(warnings), func(p exam.Problem) bool {
+			return p.Code == "max_score_assumed" && slices.ContainsFunc(b.Items, func(item cdm.Item) bool { return item.ID == p.Args[0] && item.MaxScore > 0 })
+		})
 		return b.view(warnings), tx.SaveDocument(e.ID, bankName, b, time.Time{})
 	})
 }

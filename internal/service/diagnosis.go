@@ -12,7 +12,11 @@ import (
 	"zhubi/internal/store"
 )
 
-const diagnosisName = "diagnosis"
+// A diagnosis grows with the number of classes, so a small document beside it holds its key in the cache.
+const (
+	diagnosisName    = "diagnosis"
+	diagnosisKeyName = "diagnosis-key"
+)
 
 // Diagnosis is the part of an exam's latest analysis that does not grow with the number of students.
 type Diagnosis struct {
@@ -81,19 +85,30 @@ func (s *Service) diagnosisStep(ctx context.Context, j *job) error {
 	return s.commit(ctx, j, 0, func(tx *store.Tx, e *store.Exam, next *job) error {
 		next.Done, next.State = 1, Done
 		return firstError(tx.SaveDocument(e.ID, diagnosisName, Diagnosis{Summary: analysis.Summary, Model: j.Detail.Model, MadeAt: s.now(), Clock: clock}, time.Time{}),
-			tx.SetDiagnoses(e.ID, students))
+			tx.SaveDocument(e.ID, diagnosisKeyName, newID(), time.Time{}), tx.SetDiagnoses(e.ID, students))
 	})
 }
 
-func diagnosisOf(tx *store.Tx, e store.Exam) (d Diagnosis, err error) {
-	err = noDiagnosis.ifMissing(tx.Document(e.ID, diagnosisName, &d))
+// diagnosisOf reads through the cache. The result's lists are shared, and must not be changed.
+func (s *Service) diagnosisOf(tx *store.Tx, e store.Exam) (d Diagnosis, err error) {
+	load := func() (d Diagnosis, weight int, err error) {
+		err = tx.Document(e.ID, diagnosisName, &d)
+		return d, (1 + len(d.Classes)) * len(d.Items), err
+	}
+	var key string
+	if err = tx.Document(e.ID, diagnosisKeyName, &key); err == nil {
+		if d, err = s.diagnoses.get(key, load); err != nil {
+			// The failure may be that of another caller's transaction.
+			d, _, err = load()
+		}
+	}
 	d.Stale = d.Clock != e.Clock
-	return d, err
+	return d, noDiagnosis.ifMissing(err)
 }
 
 // Diagnosis reads the latest diagnosis. Until there is one, its error has the code "no_diagnosis".
 func (s *Service) Diagnosis(ctx context.Context, a Actor, examID string) (Diagnosis, error) {
-	return readExam(ctx, s, a, examID, CanView, diagnosisOf)
+	return readExam(ctx, s, a, examID, CanView, s.diagnosisOf)
 }
 
 // DiagnosisPage is the latest diagnosis with some of its students, read at one moment.
@@ -105,7 +120,7 @@ type DiagnosisPage struct {
 // Diagnoses lists students' marks, mastery and recommended practice. A nil class chooses everyone.
 func (s *Service) Diagnoses(ctx context.Context, a Actor, examID string, class *string, page Page) (DiagnosisPage, error) {
 	return readExam(ctx, s, a, examID, CanView, func(tx *store.Tx, e store.Exam) (DiagnosisPage, error) {
-		d, err := diagnosisOf(tx, e)
+		d, err := s.diagnosisOf(tx, e)
 		if err != nil {
 			return DiagnosisPage{}, err
 		}
@@ -124,7 +139,7 @@ type StudentDiagnosis struct {
 // StudentDiagnosis reads one student's part of the latest diagnosis, with their scores as they stand.
 func (s *Service) StudentDiagnosis(ctx context.Context, a Actor, examID, studentID string) (StudentDiagnosis, error) {
 	return readPinned(ctx, s, a, examID, func(tx *store.Tx, e store.Exam, pinned *paper) (StudentDiagnosis, error) {
-		d, err := diagnosisOf(tx, e)
+		d, err := s.diagnosisOf(tx, e)
 		found, foundErr := tx.Diagnoses(e.ID, studentID, nil, store.Window{Limit: 1})
 		if err := firstError(err, foundErr); err != nil {
 			return StudentDiagnosis{}, err

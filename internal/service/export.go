@@ -59,7 +59,7 @@ func (s *Service) Export(ctx context.Context, a Actor, examID string, format Exp
 			title += sheet.DraftSuffix
 		}
 		var out bytes.Buffer
-		err = st.write(&out, format, title)
+		err = s.writeExport(&out, st, format, title)
 		export.File = File{strings.Map(fileNameRune, title) + suffix, out.Bytes()}
 		return err
 	})
@@ -73,11 +73,11 @@ func fileNameRune(r rune) rune {
 	return r
 }
 
-func (st *sitting) write(w io.Writer, format ExportFormat, title string) error {
+func (s *Service) writeExport(w io.Writer, st *sitting, format ExportFormat, title string) error {
 	if format != ExportReportWorkbook && format != ExportReportPage {
 		return sheet.WriteScores(w, sheet.Format(format), st.report(), st.scores)
 	}
-	last, err := diagnosisOf(st.tx, st.exam)
+	last, err := s.diagnosisOf(st.tx, st.exam)
 	if err != nil && Explain(err).Class != NotFound {
 		return err
 	}

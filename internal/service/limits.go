@@ -45,10 +45,11 @@ const (
 
 // The sizes of the caches. A compiled paper takes some hundred times the bytes of its text.
 const (
-	cachedToolkits      = 8
-	cachedPaperBytes    = 32 << 20
-	cachedCompiledBytes = 1 << 20
-	cachedLessons       = 256
+	cachedToolkits       = 8
+	cachedPaperBytes     = 32 << 20
+	cachedCompiledBytes  = 1 << 20
+	cachedItemStatistics = 20_000
+	cachedLessons        = 256
 )
 
 // checkName refuses an id or name that is too long, is not plain text, or is required and empty.

@@ -67,7 +67,7 @@ func (s *Service) resultIn(tx *store.Tx, e store.Exam, studentID string) (Earlie
 	if err := firstError(err, diagnosedErr); err != nil || len(diagnosed) == 0 {
 		return result, err
 	}
-	d, err := diagnosisOf(tx, e)
+	d, err := s.diagnosisOf(tx, e)
 	if err != nil {
 		return result, err
 	}

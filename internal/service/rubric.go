@@ -10,7 +10,6 @@ import (
 	"zhubi/grader"
 	"zhubi/grader/scheme"
 	"zhubi/internal/exam"
-	"zhubi/internal/store"
 	"zhubi/nlp"
 )
 
@@ -38,13 +37,12 @@ type RubricPoint struct {
 
 // compileDraft compiles one question as edited, on the dictionaries that a regrade would use.
 func (s *Service) compileDraft(ctx context.Context, a Actor, examID, questionID string) (*toolkit, compiled, error) {
-	draft, err := s.draft(ctx, a, examID)
+	draft, kit, err := s.draftWithToolkit(ctx, a, examID)
 	if err != nil {
 		return nil, compiled{}, err
 	}
 	q, err := draft.question(questionID)
-	kit, kitErr := s.toolkitFor(ctx, draft.Settings)
-	if err := firstError(err, kitErr); err != nil {
+	if err != nil {
 		return nil, compiled{}, err
 	}
 	c, err := kit.compile([]Question{q})
@@ -166,21 +164,11 @@ func withoutVariants(text string) string { return lastVariants().ReplaceAllStrin
 
 // Try scores a trial answer on a question as edited, with the marks that the exam has learnt from. It stores nothing.
 func (s *Service) Try(ctx context.Context, a Actor, examID, questionID, text string) (exam.Score, error) {
-	kit, c, err := s.compileDraft(ctx, a, examID, questionID)
+	_, c, err := s.compileDraft(ctx, a, examID, questionID)
 	if err != nil {
 		return exam.Score{}, err
 	}
-	trial := Submission{Answer: exam.Answer{QuestionID: questionID, Text: text}}
-	examples, err := readPinned(ctx, s, a, examID, func(_ *store.Tx, _ store.Exam, pinned *paper) ([]exam.Answer, error) {
-		return asAnswers(questionID, pinned.Examples[questionID]), trial.check(c.Paper)
-	})
-	if err == nil {
-		c, err = kit.calibrate(c, examples)
-	}
-	if err != nil {
-		return exam.Score{}, err
-	}
-	return s.scoreOne(c.Paper, trial.Answer), nil
+	return s.TryRubric(ctx, a, examID, Rubric{Question: c.questions[0]}, text)
 }
 
 var (

@@ -33,13 +33,14 @@ type Config struct {
 
 // Service is safe for concurrent use, and several may share one PostgreSQL database.
 type Service struct {
-	config   Config
-	db       *store.Store
-	queue    *river.Client[*sql.Tx]
-	toolkits *cache[*toolkit]
-	papers   *cache[*paper]
-	lessons  *cache[lesson]
-	quizzes  *cache[*exam.Quiz]
+	config    Config
+	db        *store.Store
+	queue     *river.Client[*sql.Tx]
+	toolkits  *cache[*toolkit]
+	papers    *cache[*paper]
+	lessons   *cache[lesson]
+	quizzes   *cache[*exam.Quiz]
+	diagnoses *cache[Diagnosis]
 	// hashing and heavy bound the work that takes much memory: passwords, and whole files.
 	hashing, heavy slots
 	now            func() time.Time
@@ -58,6 +59,7 @@ func New(db *store.Store, config Config) (*Service, error) {
 		config: config, db: db, now: func() time.Time { return time.Now().UTC().Truncate(time.Millisecond) },
 		toolkits: newCache[*toolkit](cachedToolkits), papers: newCache[*paper](cachedPaperBytes), lessons: newCache[lesson](cachedLessons),
 		hashing: make(slots, 2), heavy: make(slots, 2), quizzes: newCache[*exam.Quiz](cachedQuizzes),
+		diagnoses: newCache[Diagnosis](cachedItemStatistics),
 	}
 	var err error
 	s.queue, err = s.newQueue()

@@ -101,7 +101,8 @@ func (s *Service) DeleteStudent(ctx context.Context, a Actor, examID, studentID 
 		}
 		_, err = tx.DeleteDocument(e.ID, sampleName)
 		_, diagnosisErr := tx.DeleteDocument(e.ID, diagnosisName)
-		return none{}, firstError(err, diagnosisErr, tx.SetDiagnoses(e.ID, nil), tx.DeleteStudent(e.ID, studentID), s.repin(tx, e, pinned))
+		_, keyErr := tx.DeleteDocument(e.ID, diagnosisKeyName)
+		return none{}, firstError(err, diagnosisErr, keyErr, tx.SetDiagnoses(e.ID, nil), tx.DeleteStudent(e.ID, studentID), s.repin(tx, e, pinned))
 	})))
 }
 
@@ -116,6 +117,7 @@ func (s *Service) erased(ctx context.Context, err error) error {
 		return err
 	}
 	s.papers.clear()
+	s.diagnoses.clear()
 	s.unscrubbed.Store(true)
 	return s.scrub(ctx)
 }
