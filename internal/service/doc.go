@@ -8,12 +8,13 @@
 //
 //   - Signing in: SetupToken, SetUp, SignIn, Authenticate, SignOut, ChangePassword.
 //   - Administration: Users, CreateUser, UpdateUser, Keys, CreateKey, RevokeKey.
-//   - Exams: Exams, Exam, CreateExam, CopyExam, UpdateExam, DeleteExam, Share, Shares.
-//   - The paper: Paper, SetQuestions, ImportQuestions, SaveQuestion, DeleteQuestion, Rubric, SetRubric, AcceptPhrase, Try.
+//   - Exams: Exams, Exam, CreateExam, CreateExample, CopyExam, UpdateExam, DeleteExam, Share, Shares.
+//   - The paper: Paper, SetQuestions, ImportQuestions, PasteQuestions, SaveQuestion, DeleteQuestion, Rubric, Rubrics,
+//     SetRubric, AcceptPhrase, Try, TryRubric.
 //   - Answers: Submit; or Upload, PreviewUpload and StartImport. SetRoster, ImportRoster, Students, DeleteStudent.
 //   - Review: Review, Scores, Score, History, Mark, MarkGroup, Undo, Agreement.
 //   - Regrading: PreviewRegrade, RegradeChanges, ApplyRegrade. Any job: Job, Jobs, WaitJob, CancelJob.
-//   - Understanding: Diagnose, Diagnosis, Diagnoses, StudentDiagnosis. For practice: Bank, SetBank, SetBankResults.
+//   - Understanding: Diagnose, Diagnosis, Diagnoses, StudentDiagnosis, EarlierResults. For practice: Bank, SetBank, SetBankResults.
 //   - Test design: CheckPaper, PickTest, DesignTest.
 //   - Adaptive tests: CreateQuiz, Quizzes, StartAttempt, NextQuestion, AnswerQuestion, Attempt, MarkAttempt, IssueLinks, OpenLink.
 //   - Finishing: DrawSample, Sample, Finalise, Reopen, Export.
