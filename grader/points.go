@@ -160,7 +160,7 @@ func enforceCap(outcomes []pointOutcome, count int, marks float64) {
 			marks = 0
 		}
 		if o.earned() > marks+1e-9 {
-			if o.credit = marks / o.point.Marks; o.reason == Matched {
+			if o.credit = marks / o.point.Marks; o.reason == Matched || o.credit == 0 && o.fault == "" {
 				o.reason = Surplus
 			}
 		}

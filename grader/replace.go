@@ -24,6 +24,13 @@ func (p *passage) settingOf(start, stop int) setting {
 		}
 		return 0
 	}
+	// 的 comes and goes.
+	if p.runeAt(start-1) == '的' {
+		start--
+	}
+	if p.runeAt(stop) == '的' {
+		stop++
+	}
 	return setting{edge(p.runeAt(start - 1)), edge(p.runeAt(stop))}
 }
 

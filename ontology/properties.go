@@ -110,9 +110,10 @@ func (b *Builder) reportPredicates() {
 	for _, p := range b.predicates {
 		names[p.example.subject], names[p.example.object] = "", ""
 	}
+	ranks := map[int32]rank{}
 	for _, l := range b.pack.labels {
-		if name, wanted := names[l.node]; wanted && (name == "" || !hasHan(name) && hasHan(l.text)) {
-			names[l.node] = l.text
+		if name, wanted := names[l.node]; wanted && (name == "" || l.rank < ranks[l.node]) {
+			names[l.node], ranks[l.node] = l.text, l.rank
 		}
 	}
 	name := func(id int32) string { return cmp.Or(names[id], localName(b.pack.nodes[id].iri)) }

@@ -53,6 +53,7 @@ func (p Point) String() string {
 	if p.Heading != "" {
 		text = "【" + p.Heading + "】" + text
 	}
+	text = aside().ReplaceAllStringFunc(text, strings.NewReplacer("(", "（", ")", "）").Replace)
 	runes := []rune(strings.ReplaceAll(text, "\n", ";"))
 	for i, r := range runes {
 		besideChinese := i > 0 && nlp.IsHan(runes[i-1]) || i+1 < len(runes) && nlp.IsHan(runes[i+1])
