@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -23,85 +21,50 @@ func (f *bankFlags) register(command *cobra.Command) {
 	flags.StringVar(&f.items, "bank-items", "", "`file` of the full marks of the items in --bank-scores, in the form of --items")
 }
 
-// load returns nil if no bank was named. Unlike an exam's files, a bank's need not list the same items.
-func (f *bankFlags) load(paper []cdm.Item) (bank *cdm.Data, warnings []exam.Problem, err error) {
-	switch {
-	case f.items != "" && f.scores == "":
-		return nil, nil, errors.New("--bank-items gives the full marks for --bank-scores; name that too, or use --bank for a list of items")
-	case f.labels == "" && f.scores == "":
-		return nil, nil, nil
+// read returns nothing if no bank was named.
+func (f *bankFlags) read() (list exam.BankList, results exam.BankResults, warnings []exam.Problem, err error) {
+	if f.items != "" && f.scores == "" {
+		return list, results, nil, errors.New("--bank-items gives the full marks for --bank-scores; name that too, or use --bank for a list of items")
 	}
 	var labels sheet.Source
-	var results sheet.DiagnosisFiles
-	for n, source := range []*sheet.Source{&labels, &results.Scores, &results.Items} {
+	var files sheet.DiagnosisFiles
+	for n, source := range []*sheet.Source{&labels, &files.Scores, &files.Items} {
 		if source.Name = []string{f.labels, f.scores, f.items}[n]; source.Name != "" {
 			file, err := os.Open(source.Name)
 			if err != nil {
-				return nil, nil, err
+				return list, results, nil, err
 			}
 			defer file.Close()
 			source.Reader = file
 		}
 	}
-	bank = &cdm.Data{}
-	if f.scores != "" {
-		if *bank, warnings, err = sheet.ReadDiagnosis(results); err != nil {
-			return nil, nil, err
-		}
+	if results.Stated = f.items != ""; f.scores != "" {
+		results.Data, warnings, err = sheet.ReadDiagnosis(files)
 	}
-	respell(bank.Items, paper)
-	scored := len(bank.Items)
-	if f.labels != "" {
-		points, items, problems, err := sheet.ReadQMatrix(labels.Name, labels.Reader)
-		if err != nil {
-			return nil, nil, err
-		}
-		// A bank is expected to have unlabelled items.
-		warnings = append(warnings, slices.DeleteFunc(problems, func(p exam.Problem) bool { return p.Code == "item_without_points" })...)
-		respell(items, paper)
-		respell(bank.Items, items)
-		labelBank(bank, points, items)
+	if err == nil && f.labels != "" {
+		var more []exam.Problem
+		list, more, err = sheet.ReadBankList(labels.Name, labels.Reader)
+		warnings = append(warnings, more...)
 	}
-	// The exam's full marks stand unless a file states others.
-	for _, item := range paper {
-		j := slices.IndexFunc(bank.Items, func(other cdm.Item) bool { return other.ID == item.ID })
-		if j >= scored || j >= 0 && f.items == "" {
-			bank.Items[j].MaxScore = item.MaxScore
-		}
-	}
-	return bank, warnings, nil
+	return list, results, warnings, err
 }
 
-// respell gives an item the id of a known one that differs only in letter case, unless case tells two items apart.
-func respell(items, known []cdm.Item) {
-	spellings, uses := map[string][]string{}, map[string]int{}
-	for _, item := range known {
-		key := strings.ToLower(item.ID)
-		spellings[key] = append(spellings[key], item.ID)
+// load is for a paper that is known only by its items, so that an id alone says which item is meant.
+func (f *bankFlags) load(items []cdm.Item) (*cdm.Data, []exam.Problem, error) {
+	list, results, warnings, err := f.read()
+	list.Texts = nil
+	paper := make([]exam.Question, len(items))
+	for i, item := range items {
+		paper[i].ID, paper[i].MaxScore = item.ID, item.MaxScore
 	}
-	for _, item := range items {
-		uses[strings.ToLower(item.ID)]++
+	if bank := exam.NewPracticeBank(list, results, paper); err == nil && bank != nil {
+		return &bank.Data, warnings, nil
 	}
-	for j, item := range items {
-		if key := strings.ToLower(item.ID); len(spellings[key]) == 1 && uses[key] == 1 {
-			items[j].ID = spellings[key][0]
-		}
-	}
+	return nil, nil, err
 }
 
-// labelBank gives the items with results their knowledge points, and adds the items without.
-func labelBank(bank *cdm.Data, points []string, items []cdm.Item) {
-	bank.Points = points
-	scored := map[string]int{}
-	for j, item := range bank.Items {
-		scored[item.ID] = j
-	}
-	for _, item := range items {
-		if j, found := scored[item.ID]; found {
-			bank.Items[j].Points = item.Points
-		} else {
-			item.MaxScore = 1 // without results, full marks make no difference
-			bank.Items = append(bank.Items, item)
-		}
-	}
+// loadWithTexts keeps the items' wording, which a report shows.
+func (f *bankFlags) loadWithTexts(paper []exam.Question) (*exam.PracticeBank, []exam.Problem, error) {
+	list, results, warnings, err := f.read()
+	return exam.NewPracticeBank(list, results, paper), warnings, err
 }

@@ -2,7 +2,6 @@ package service
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -19,10 +18,7 @@ const bankName = "bank"
 
 // bank is an exam's practice items, with any past results on them.
 type bank struct {
-	Points []string
-	// Items are as the bank's sheet lists them. Their full marks are 0 unless it gives them.
-	Items []cdm.Item
-	Texts map[string]string
+	exam.BankList
 	// Scored are the items with results, and Scores has a row for each of Students, by item's id.
 	Scored   []cdm.Item
 	Students []string
@@ -47,18 +43,10 @@ func (b bank) view(warnings []exam.Problem) Bank {
 
 // items joins the listed items with those that only have results.
 func (b bank) items() []cdm.Item {
-	items, at := slices.Clone(b.Items), map[string]int{}
-	for i, item := range items {
-		at[item.ID] = i
+	if joined := exam.NewPracticeBank(b.BankList, exam.BankResults{Data: cdm.Data{Items: b.Scored}}, nil); joined != nil {
+		return joined.Items
 	}
-	for _, scored := range b.Scored {
-		if i, listed := at[scored.ID]; !listed {
-			items = append(items, scored)
-		} else if items[i].MaxScore == 0 {
-			items[i].MaxScore, items[i].Subjective = scored.MaxScore, scored.Subjective
-		}
-	}
-	return items
+	return nil
 }
 
 // bankOf returns an empty bank if the exam has none.
@@ -69,27 +57,17 @@ func bankOf(tx *store.Tx, examID string) (b bank, err error) {
 	return b, err
 }
 
-// practice returns nil for an empty bank. An item that is also a question has the question's full marks.
+// practice returns nil for an empty bank.
 func (b bank) practice(questions []exam.Question) *exam.PracticeBank {
-	practice := &exam.PracticeBank{Data: cdm.Data{Points: b.Points, Items: b.items(), Students: b.Students}, Texts: b.Texts}
-	if len(practice.Items) == 0 {
-		return nil
-	}
-	for i, item := range practice.Items {
-		practice.Items[i].MaxScore = cmp.Or(item.MaxScore, 1)
-		if j := slices.IndexFunc(questions, func(q exam.Question) bool { return q.ID == item.ID }); j >= 0 && !practice.Differs(item.ID, questions[j].Text) {
-			practice.Items[i].MaxScore = questions[j].MaxScore
-		}
-	}
-	practice.Scores = mapped(b.Scores, func(row map[string]float64) []float64 {
-		return mapped(practice.Items, func(item cdm.Item) float64 {
+	scores := mapped(b.Scores, func(row map[string]float64) []float64 {
+		return mapped(b.Scored, func(item cdm.Item) float64 {
 			if score, answered := row[item.ID]; answered {
 				return score
 			}
 			return cdm.Missing()
 		})
 	})
-	return practice
+	return exam.NewPracticeBank(b.BankList, exam.BankResults{Data: cdm.Data{Items: b.Scored, Students: b.Students, Scores: scores}}, questions)
 }
 
 // Bank reads an exam's practice bank, which is empty until one is set.
@@ -126,22 +104,11 @@ func (s *Service) SetBank(ctx context.Context, a Actor, examID string, file File
 		return Bank{}, err
 	}
 	defer release()
-	points, items, warnings, err := sheet.ReadQMatrix(file.Name, bytes.NewReader(file.Data))
-	texts, textsErr := sheet.ReadItemTexts(file.Name, bytes.NewReader(file.Data))
-	if err := firstError(err, textsErr); err != nil {
+	list, warnings, err := sheet.ReadBankList(file.Name, bytes.NewReader(file.Data))
+	if err != nil {
 		return Bank{}, err
 	}
-	stated, _, _ := sheet.ReadItems(file.Name, bytes.NewReader(file.Data)) // it fails for a sheet without full marks
-	known := map[string]cdm.Item{}
-	for _, item := range stated {
-		known[item.ID] = item
-	}
-	for i, item := range items {
-		items[i].MaxScore, items[i].Subjective = known[item.ID].MaxScore, known[item.ID].Subjective
-	}
-	// A bank is expected to have unlabelled items.
-	warnings = slices.DeleteFunc(warnings, func(p exam.Problem) bool { return p.Code == "item_without_points" })
-	return s.editBank(ctx, a, examID, warnings, func(b *bank) { b.Points, b.Items, b.Texts = points, items, texts })
+	return s.editBank(ctx, a, examID, warnings, func(b *bank) { b.BankList = list })
 }
 
 // DeleteBank removes the practice bank with its results.

@@ -1,9 +1,37 @@
 package sheet
 
-import "io"
+import (
+	"bytes"
+	"io"
+	"slices"
 
-// ReadItemTexts returns the wording of each item of a file that [ReadQMatrix] takes, or nothing if it has no such column.
-func ReadItemTexts(name string, r io.Reader) (map[string]string, error) {
+	"zhubi/cdm"
+	"zhubi/internal/exam"
+)
+
+// ReadBankList reads practice items in the form that [ReadQMatrix] takes, with any wording and full marks.
+func ReadBankList(name string, r io.Reader) (list exam.BankList, warnings []exam.Problem, err error) {
+	var file bytes.Buffer
+	if list.Points, list.Items, warnings, err = ReadQMatrix(name, io.TeeReader(r, &file)); err != nil {
+		return list, nil, err
+	}
+	if list.Texts, err = readItemTexts(name, bytes.NewReader(file.Bytes())); err != nil {
+		return list, nil, err
+	}
+	stated, _, _ := ReadItems(name, &file) // it fails for a sheet without full marks
+	known := map[string]cdm.Item{}
+	for _, item := range stated {
+		known[item.ID] = item
+	}
+	for i, item := range list.Items {
+		list.Items[i].MaxScore, list.Items[i].Subjective = known[item.ID].MaxScore, known[item.ID].Subjective
+	}
+	// A bank is expected to have unlabelled items.
+	return list, slices.DeleteFunc(warnings, func(p exam.Problem) bool { return p.Code == "item_without_points" }), nil
+}
+
+// readItemTexts returns nothing if the sheet has no column of wording.
+func readItemTexts(name string, r io.Reader) (map[string]string, error) {
 	t, id, err := readQMatrixTable(name, r)
 	if err != nil {
 		return nil, err
