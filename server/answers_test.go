@@ -226,3 +226,10 @@ func waitingJobs(t *testing.T, w *world) {
 	e.wait(slow).has("state", "done", "import.stale", 1, "import.created", 1)
 	e.ok("GET /scores").has("items.*.student_id", "[s001 s002]", "items.*.answer", "[B A]")
 }
+
+func misspeltLists(t *testing.T, w *world) {
+	e := w.user(t).exam()
+	e.do("PUT /questions", object{"question": paper(), "version": e.ok("GET /questions").get("version")}).refused(422, "missing_field")
+	e.ok("GET /questions").has("questions.#", 2)
+	e.at(api.Prefix).do("POST /grade", object{"questions": paper(), "ontologies": make([]string, 2000)}).refused(422, "invalid_request")
+}

@@ -74,7 +74,7 @@ func TestAPI(t *testing.T) {
 		}{
 			{"set-up and sessions", sessions}, {"sign-in limit", signInLimit}, {"keys", keys},
 			{"every route is closed", everyRouteIsClosed}, {"sharing", sharing}, {"submit-only", submitOnly},
-			{"platforms' payloads", payloads}, {"bad requests", badRequests}, {"as the pipeline scores", asThePipelineScores}, {"words", words},
+			{"platforms' payloads", payloads}, {"bad requests", badRequests}, {"misspelt lists", misspeltLists}, {"as the pipeline scores", asThePipelineScores}, {"words", words},
 			{"revisions", revisions}, {"marks without text", marksWithoutText}, {"idempotency", idempotency}, {"awkward ids", awkwardIDs}, {"paging", paging},
 			{"marks", marks}, {"one of many writers wins", oneWriterWins}, {"review", review}, {"tallies", talliesStayExact},
 			{"uploads", uploads}, {"roster", roster}, {"editing", editing}, {"phrases", phrases}, {"regrade", regrade}, {"dictionaries", dictionaries},

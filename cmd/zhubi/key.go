@@ -79,7 +79,7 @@ func newKeyListCommand() *cobra.Command {
 }
 
 func newKeyRevokeCommand() *cobra.Command {
-	command := &cobra.Command{Use: "revoke ID", Short: "Revoke the key that has this id in the list", Example: "  zhubi key revoke 3", Args: cobra.ExactArgs(1)}
+	command := &cobra.Command{Use: "revoke ID", Short: "Revoke the key that has this id in the list", Example: "  zhubi key revoke 4vsbz6togqned53d", Args: cobra.ExactArgs(1)}
 	return onDatabase(command, func(ctx context.Context, svc *service.Service, args []string) error {
 		return svc.RevokeKey(ctx, service.Operator(), args[0])
 	})

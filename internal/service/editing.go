@@ -62,6 +62,7 @@ func (s *Service) draft(ctx context.Context, a Actor, examID string) (*paper, er
 }
 
 // SetQuestions replaces all the questions. Version is that of the paper being replaced; an empty paper needs none.
+// An empty list removes the questions; nil is refused.
 func (s *Service) SetQuestions(ctx context.Context, a Actor, examID string, questions []Question, version string) (Paper, error) {
 	return s.setQuestions(ctx, a, examID, questions, version, nil)
 }
@@ -82,6 +83,9 @@ func (s *Service) ImportQuestions(ctx context.Context, a Actor, examID string, f
 
 func (s *Service) setQuestions(ctx context.Context, a Actor, examID string, questions []Question, version string, warnings []exam.Problem) (Paper, error) {
 	return s.editQuestions(ctx, a, examID, questions, warnings, func(draft *paper, checked []Question) error {
+		if questions == nil {
+			return missingField.with("questions")
+		}
 		if current := versionOf(draft.Questions); len(draft.Questions) > 0 && version != current && versionOf(checked) != current {
 			return editConflict.with()
 		}

@@ -68,11 +68,7 @@ func (r *routes) answers() {
 
 	handle(r, route{id: "set-roster", method: http.MethodPut, path: "/exams/{exam}/roster", tag: tag, limit: MaxBodyBytes, lenient: true, summary: "Replace the roster"},
 		func(ctx context.Context, a service.Actor, in *examBody[rosterInput]) (service.Roster, error) {
-			students := each(in.Body.Students, studentInput.student)
-			if in.Body.Students == nil {
-				students = nil
-			}
-			return r.service.SetRoster(ctx, a, in.Exam, students)
+			return r.service.SetRoster(ctx, a, in.Exam, each(in.Body.Students, studentInput.student))
 		})
 	handle(r, route{id: "import-roster", method: http.MethodPut, path: "/exams/{exam}/roster-sheet", tag: tag, limit: service.MaxFileBytes,
 		summary: "Replace the roster from a CSV or XLSX sheet"},

@@ -148,7 +148,11 @@ func (in questionInput) question() service.Question {
 	return q
 }
 
+// each keeps a list that was left out apart from an empty one.
 func each[T, U any](inputs []T, convert func(T) U) []U {
+	if inputs == nil {
+		return nil
+	}
 	converted := make([]U, len(inputs))
 	for i, input := range inputs {
 		converted[i] = convert(input)
