@@ -143,7 +143,7 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 			// A clause that rightly states another claim is not a contradiction of this one.
 			if f.fault == "" && (c.novel || c.negative) {
 				s.explained[clause] = max(s.explained[clause], local)
-			} else if f.fault != Hedged && !(c.topic != 0 && e.has(e.clauses[clause].first, e.clauses[clause].end, "都", "均", "都是")) && s.explained[clause] >= min(addressed, 0.8) {
+			} else if f.fault != Hedged && !e.speaksOfAll(c, clause) && s.explained[clause] >= min(addressed, 0.8) {
 				continue
 			}
 		}
@@ -170,20 +170,29 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 	return support
 }
 
+// speaksOfAll reports whether a clause says one thing of every topic, so that being right about one does not excuse it.
+func (e *evidence) speaksOfAll(c *claim, clause int) bool {
+	return c.topic != 0 && e.has(e.clauses[clause].first, e.clauses[clause].end, "都", "均", "都是")
+}
+
 // own records the words that a claim was found in.
 func (v *view) own(support finding) {
 	s := v.scope
 	if _, judged := s.reached[v.claim]; s.owners == nil || judged {
 		return
 	}
-	s.reached[v.claim] = support.coverage
-	for _, c := range v.row(support.unit) {
+	first := attempt{coverage: support.coverage}
+	for slot, c := range v.row(support.unit) {
+		if c.pro != nil && c.pro.firm() && !v.claim.slots[slot].given {
+			first.words = append(first.words, c.pro.first)
+		}
 		for i := 0; c.pro != nil && i < c.pro.end-c.pro.first; i++ {
 			if owner := &s.owners[c.pro.first+i]; support.coverage > owner.coverage {
 				*owner = ownership{v.claim, support.coverage}
 			}
 		}
 	}
+	s.reached[v.claim] = first
 }
 
 // assess judges a claim as if it stood in one unit. It also returns the share of the claim that the unit itself

@@ -18,6 +18,7 @@ func TestOtherWordsEarnFullMarks(t *testing.T) {
 		{"冬天窗户内侧为什么有水珠？", "室内的水蒸气遇到寒冷的玻璃液化。", []expectation{full("室内的水蒸汽遇到寒冷的波璃液化")}},
 	})
 	run(t, powerGrader(), []trial{
+		{"快速切除为什么有利？", "使加速面积减小（5分）；减速面积大于加速面积（5分）。", []expectation{full("加速面积减少而减速面积大于加速面积")}},
 		{"二次调频由什么完成？", "由自动发电控制完成。", []expectation{full("AGC"), full("由ａｇｃ来完成")}},
 		{"线路末端装设什么来限制过电压？", "装设并联电抗器。", []expectation{costs(MisspeltTerm, 8, 10, "装设并连电抗器")}},
 	})

@@ -29,7 +29,7 @@ func (o outcome) risk(e *evidence, full float64) float64 {
 	disputed := slices.ContainsFunc(o.points, func(p pointOutcome) bool {
 		return p.fault != "" && (p.point.Kind == scheme.Content && !p.point.isItem() || strings.Contains(p.expected, "="))
 	})
-	// Marks given on trust against a short reference rest on little, and so does a refusal of something like a list item.
+	// Marks given on trust against a short reference rest on little, and so does a refusal of something like the point.
 	trusted := 0.0
 	for _, p := range o.points {
 		if p.point.Kind == scheme.Content && !p.point.isItem() && !p.unasked {
@@ -37,7 +37,9 @@ func (o outcome) risk(e *evidence, full float64) float64 {
 		}
 		disputed = disputed || p.reordered && p.credit > 0
 	}
-	nearMiss := unknown > 0 && slices.ContainsFunc(o.points, func(p pointOutcome) bool { return p.point.isItem() && p.credit < 0.5 && p.coverage >= 0.25 })
+	nearMiss := unknown > 0 && slices.ContainsFunc(o.points, func(p pointOutcome) bool {
+		return p.reason != Surplus && p.fault == "" && p.credit < 0.5 && p.coverage >= 0.25
+	})
 	// Where one name is wanted, a rival beside it may be the real answer.
 	contested := len(o.points) == 1 && o.points[0].point.isItem() && slices.ContainsFunc(e.hits, func(h hit) bool {
 		return h.relation == rival && h.denial == affirmed && !e.expected[h.first] && e.vocabulary.keys[h.key].expected

@@ -164,6 +164,7 @@ func (v *vocabulary) newWay(read scheme.Way, reader scheme.Reader) *way {
 	}
 	w.topics = v.findTopics(headings, clauses)
 	w.assignTopics(v.grader)
+	v.discountSubjects(w)
 	return w
 }
 
@@ -185,6 +186,25 @@ func (v *vocabulary) newClaims(wording string, item bool, kind scheme.Kind, open
 		return []*claim{v.newClaim(wording, false, opening)}
 	}
 	return claims
+}
+
+// discountSubjects treats a topic that several points are about as given: naming it makes none of them.
+func (v *vocabulary) discountSubjects(w *way) {
+	for _, t := range w.topics {
+		isSubject := func(s slot) bool { return !s.given && v.keys[s.key].text == string(t.names[0]) }
+		var about []*claim
+		for _, p := range w.points {
+			about = append(about, slices.DeleteFunc(slices.Concat(p.wordings...), func(c *claim) bool {
+				return len(c.slots) < 2 || !slices.ContainsFunc(c.slots, isSubject)
+			})...)
+		}
+		for _, c := range about {
+			if s := &c.slots[slices.IndexFunc(c.slots, isSubject)]; len(about) > 2 {
+				s.given, s.weight = true, s.weight*givenWeight
+				c.total(v)
+			}
+		}
+	}
 }
 
 // assignTopics reads the way in order, so that a claim with no subject of its own takes the last one named.

@@ -21,9 +21,8 @@ type scope struct {
 	// explained holds, for each clause, the largest share of any claim that it rightly states.
 	explained []float64
 	// owners holds, for each word, the claim that made the best use of it; nil where claims may share words.
-	owners []ownership
-	// reached holds each claim's coverage when it was first judged.
-	reached map[*claim]float64
+	owners  []ownership
+	reached map[*claim]attempt
 	// results counts the values that the question asks for.
 	results int
 }
@@ -33,13 +32,24 @@ type ownership struct {
 	coverage float64
 }
 
+// attempt is how a claim fared when it was first judged.
+type attempt struct {
+	coverage float64
+	// words are the new ones that it was firmly found in.
+	words []int
+}
+
 // taken reports whether a word does so much more for another claim that it is no evidence for this one.
+// A claim with a word of its own may share the others.
 func (s *scope) taken(word int, c *claim) bool {
-	if s.owners == nil || s.owners[word].claim == c {
+	if s.owners == nil {
 		return false
 	}
-	reached, judged := s.reached[c]
-	return judged && reached < 0.8 && s.owners[word].coverage >= max(stated, reached+0.15)
+	first, judged := s.reached[c]
+	lost := func(word int) bool {
+		return s.owners[word].claim != c && s.owners[word].coverage >= max(stated, first.coverage+0.15)
+	}
+	return judged && first.coverage < 0.8 && lost(word) && (first.coverage < 0.5 || !slices.ContainsFunc(first.words, func(word int) bool { return !lost(word) }))
 }
 
 // stated is the coverage from which a claim is plainly in the answer.

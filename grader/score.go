@@ -11,7 +11,7 @@ type outcome struct {
 	points []pointOutcome
 	earned float64
 	flags  []Flag
-	// listed is the share of the marks that are for list items, verdicts and results, where a miss is plain.
+	// listed is the marks on which a miss is plain: list items, verdicts, results, and some of those of divided statements.
 	listed float64
 }
 
@@ -74,7 +74,7 @@ func (r *rubric) scoreParts(e *evidence, parts []*part) outcome {
 			s.part, s.topics, s.about, s.open = p.Number, w.topics, w.topics.trace(e.passage, about{}), w.Open
 			s.style, s.explained = w.Style, make([]float64, len(e.clauses))
 			if w.Style == scheme.Statements || w.Style == scheme.Prose && (w.topics != nil || len(w.keys) < longReference) {
-				s.owners, s.reached = make([]ownership, len(e.words)), map[*claim]float64{}
+				s.owners, s.reached = make([]ownership, len(e.words)), map[*claim]attempt{}
 			}
 			if o := e.scoreWay(p, w, &s, rank, verdicts); o.better(best) {
 				best = o
@@ -125,6 +125,8 @@ func (e *evidence) scoreWay(p *part, w *way, s *scope, rank, count int) outcome 
 		}
 		if w.Style == scheme.List || point.Kind == scheme.Verdict || point.Kind == scheme.Result {
 			o.listed += point.Marks
+		} else if w.Style == scheme.Statements {
+			o.listed += point.Marks * 0.4
 		}
 	}
 	o.listed = min(o.listed, p.Marks)

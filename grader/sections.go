@@ -24,7 +24,7 @@ func (e *evidence) sections(parts []*part) (sections []int, certain bool) {
 		}
 		for i := clause.first; i < clause.end && sections[c] == 0 && (brief || i < clause.first+2); i++ {
 			asks := func(p *part) bool { return slices.Contains(p.promptWords, e.words[i].Text) }
-			if at := slices.IndexFunc(parts, asks); e.words[i].weighty() && !(brief && e.expected[i]) && at >= 0 && !slices.ContainsFunc(parts[at+1:], asks) {
+			if at := slices.IndexFunc(parts, asks); e.words[i].weighty() && (!brief || !e.expected[i]) && at >= 0 && !slices.ContainsFunc(parts[at+1:], asks) {
 				sections[c] = parts[at].Number
 			}
 		}

@@ -178,7 +178,7 @@ func TestAWrongValueIsReportedAgainstItsOwnPoint(t *testing.T) {
 func TestAReplacedWordIsNoticedWithoutADictionary(t *testing.T) {
 	run(t, plainGrader(), []trial{
 		{"什么是商品？", "商品是用于交换的劳动产品。", []expectation{costs(ReplacedWord, 0, 6, "商品是用于观赏的劳动产品")}},
-		{"怎样调压？", "改变变压器分接头。", []expectation{costs(ReplacedWord, 0, 5, "改变变压器的接线")}},
+		{"怎样调压？", "调节发电机励磁。", []expectation{costs(ReplacedWord, 0, 5, "调节发电机的转速")}},
 		{"胰岛素由什么分泌？", "由胰岛B细胞分泌。", []expectation{full("胰岛b细胞"), nothing(Confused, "由胰岛A细胞分泌")}},
 		{"这句诗怎样写雪？", "把雪花比作梨花。", []expectation{nothing(Swapped, "把梨花比作雪花")}},
 		{"怎样稀释浓硫酸？", "将浓硫酸沿器壁注入水中。", []expectation{nothing(Swapped, "将水沿器壁注入浓硫酸中")}},

@@ -172,7 +172,7 @@ func (r Reader) sentences(points []Point, asks Asks, keepWhole bool) []Point {
 	}
 	says := func(p Point) bool { return r.Weight(p.Text) > 0 || r.isVerdict(p.Text, asks) }
 	// Reasons that were asked for stay, even in the question's own words.
-	if slices.ContainsFunc(out, func(p Point) bool { return says(p) && !(asks.Reasons && r.isVerdict(p.Text, asks)) }) {
+	if slices.ContainsFunc(out, func(p Point) bool { return says(p) && (!asks.Reasons || !r.isVerdict(p.Text, asks)) }) {
 		out = slices.DeleteFunc(out, func(p Point) bool { return !says(p) })
 	}
 	return out
