@@ -12,7 +12,10 @@ import (
 // PointWording parts a point's text from the other wordings in the （或…） that ends it, which are joined by 、.
 func PointWording(point scheme.Point) (text, variants string) {
 	whole := scheme.Point{Text: point.Text}.String()
-	return withoutVariants(whole), strings.TrimSuffix(strings.TrimPrefix(lastVariants().FindString(whole), "(或"), ")")
+	if match := lastVariants().FindStringSubmatch(whole); match != nil {
+		variants = match[1]
+	}
+	return withoutVariants(whole), variants
 }
 
 // PointText is the inverse of [PointWording].

@@ -115,7 +115,8 @@ func (s *Service) AcceptPhrase(ctx context.Context, a Actor, examID, questionID 
 	return s.SaveQuestion(ctx, a, examID, q)
 }
 
-var lastVariants = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(或[^()]*\)$`) })
+// A scheme holds narrow brackets, and prints wide ones.
+var lastVariants = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[(（]或([^()（）]*)[)）]$`) })
 
 // withPhrase tries the phrase as a variant of the point, which combines with other variants, and then as another way to
 // answer the point's part. It keeps the first that makes the phrase earn the point.
