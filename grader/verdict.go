@@ -156,7 +156,7 @@ func judgeVerdict(e *evidence, p *point, s *scope, verdicts []verdict, rank, cou
 	verdicts = slices.DeleteFunc(slices.Clone(verdicts), func(v verdict) bool {
 		// When the question asks about one thing only, a verdict is on that, whatever was last discussed.
 		fit := s.fit(c, v.clause)
-		return fit == elsewhere && !(p.onlyVerdict && v.strength == outright) || fit == unsure && (!p.onlyVerdict || s.inOtherPart(v.clause)) || v.strength == hinted && c.topic == 0
+		return fit == elsewhere && (!p.onlyVerdict || v.strength != outright) || fit == unsure && (!p.onlyVerdict || s.inOtherPart(v.clause)) || v.strength == hinted && c.topic == 0
 	})
 	strongest := verdictStrength(0)
 	for _, v := range verdicts {
