@@ -19,7 +19,8 @@ func quizzes(t *testing.T, w *world) {
 		run  func(*testing.T, *world)
 	}{
 		{"diagnoses", quizDiagnoses}, {"written answers", quizWrittenAnswers}, {"retries and restarts", quizRetries}, {"exposure", quizExposure},
-		{"parameters", quizParameters}, {"submit-only", quizSubmitOnly}, {"links", quizLinks}, {"deletion", quizDeletion},
+		{"parameters", quizParameters}, {"prerequisites", quizPrerequisites},
+		{"submit-only", quizSubmitOnly}, {"links", quizLinks}, {"deletion", quizDeletion},
 		{"paper check", paperCheck}, {"design", testDesign},
 	} {
 		t.Run(scenario.name, func(t *testing.T) { scenario.run(t, w) })
@@ -129,6 +130,9 @@ func quizDiagnoses(t *testing.T, w *world) {
 	q.ok("GET ").has("finished", 2, "started", 1, "mastery.*.mastered", "[2 0 1]", "mastery.*.not_mastered", "[0 2 1]")
 	q.ok("GET /attempts?limit=2").has("items.*.student_id", "[s001 s002]", "items.1.result.state", "[a]")
 	e.ok("GET ").has("tally.answers", 0)
+	e.at(api.Prefix).ok("GET /exams?student_id=s002").has("items.#", 1)
+	result.has("result.knowledge_points.0.verdict.message", "mastered", "result.knowledge_points.0.verdict.message_zh", "已掌握")
+	q.ok("GET /export?format=csv")
 
 	e.quiz("knowledge_points", []string{"B"}).ok("GET ").has("knowledge_points", "[b]", "questions", 10)
 	e.ok("GET /quizzes").has("items.#", 2)
@@ -137,6 +141,20 @@ func quizDiagnoses(t *testing.T, w *world) {
 	other := e.at(api.Prefix).exam()
 	other.do("POST /quizzes", object{"title": "x"}).refused(422, "no_quiz_questions")
 	other.do("GET "+strings.TrimPrefix(q.base, e.base)).refused(404, "quiz_not_found")
+}
+
+func quizPrerequisites(t *testing.T, w *world) {
+	var questions []object
+	for i, point := range []string{"线性表", "栈和队列"} {
+		questions = append(questions, object{"id": fmt.Sprint(i), "question": "选出正确的一项。", "options": []string{"甲", "乙", "丙"},
+			"max_score": 2, "reference": "B", "knowledge_points": point})
+	}
+	e := w.user(t).examOf(questions...)
+	e.ok("PATCH ", object{"settings": object{"ontologies": []string{"data-structures"}}})
+	q := e.quiz("options", object{"max_items": 1})
+	q.sit("s001", always("A"))
+	q.ok("GET /attempts/s001").has("answers.0.question_id", "0", "result.knowledge_points.1.verdict.code", "not_mastered", "result.notes.*.code",
+		"[quiz_unsettled quiz_assumed quiz_inferred]")
 }
 
 func quizWrittenAnswers(t *testing.T, w *world) {
@@ -231,15 +249,11 @@ func quizParameters(t *testing.T, w *world) {
 	q.sit("s001", knowing("bc"))
 	q.ok("GET /attempts/s001").has("result.state", "[b c]")
 
-	// In these scores, whoever knows b knows c.
+	// In these scores, whoever knows b knows c. That is no ground for a verdict on the one that was not asked.
 	short := e.quiz("knowledge_points", []string{"b", "c"}, "options", object{"max_items": 1})
-	notes := ""
 	for _, known := range []string{"", "bc"} {
 		short.sit("s"+known, knowing(known))
-		notes += short.ok("GET /attempts/s" + known).text("result.notes.*.code")
-	}
-	if !strings.Contains(notes, "quiz_inferred") || strings.Contains(notes, "quiz_assumed") {
-		t.Errorf("after one question the notes are %s", notes)
+		short.ok("GET /attempts/s"+known).has("result.notes.*.code", "[quiz_unsettled]")
 	}
 	e.edit(0, object{"references": []string{"C"}})
 	e.do("POST /quizzes", object{"title": "x"}).refused(409, "regrade_first")

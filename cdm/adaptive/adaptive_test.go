@@ -151,6 +151,37 @@ func TestEachStopEndsWhereItShould(t *testing.T) {
 	}
 }
 
+func TestATestWaitsForEveryPointThatTheHierarchyLeavesOpen(t *testing.T) {
+	bank := func(h cdm.Hierarchy) *Bank {
+		model := must(RandomBank{Points: 2, Items: 2, Low: 0.01, High: 0.01}.Model())
+		model.Items = append(model.Items, model.Items[0])
+		model.Items[2].ID = "copy"
+		b := must(NewBank(model))
+		// Nearly everyone has both points or neither, so one answer seems to settle both.
+		for c, state := range b.states {
+			b.prior[c] = []float64{0.499, 0.001, 0.499}[state.Count()]
+		}
+		b.reach = h.Reachability(2)
+		return b
+	}
+	chain := must(cdm.NewHierarchy([]string{"a", "b"}, []cdm.Link{{Prerequisite: "a", Point: "b"}}))
+	for _, c := range []struct {
+		hierarchy cdm.Hierarchy
+		first     Response
+		untested  cdm.State
+	}{
+		{cdm.Hierarchy{}, Response{0, 1}, cdm.StateOf(1)}, {cdm.Hierarchy{}, Response{0, 0}, cdm.StateOf(1)},
+		{chain, Response{0, 1}, cdm.StateOf(1)}, {chain, Response{0, 0}, 0}, {chain, Response{1, 1}, 0}, {chain, Response{1, 0}, cdm.StateOf(0)},
+	} {
+		b := bank(c.hierarchy)
+		s := must(b.Start(Options{MinItems: 1}, c.first))
+		j, more := s.Next(Exposure{})
+		if e := s.Estimate(); e.Confidence < 0.9 || e.Untested != c.untested || more != (c.untested != 0) || more && b.items[j].needs != c.untested {
+			t.Errorf("%+v: next is %d, %v, with %+v", c, j, more, e)
+		}
+	}
+}
+
 func TestBadOptionsAndResponsesAreRefused(t *testing.T) {
 	b := randomBank(2, 5, false)
 	for _, o := range []Options{{Selection: "x"}, {Stop: "x"}, {Cut: 80}, {Cut: math.NaN()}, {MaxItems: -1}, {MinItems: 4, MaxItems: 3}, {MaxExposure: 2}} {

@@ -36,6 +36,8 @@ type Bank struct {
 	states []cdm.State
 	prior  []float64
 	items  []bankItem
+	// reach holds each point with all its prerequisites.
+	reach []cdm.State
 	// layouts are shared by items that test the same points.
 	layouts []layout
 	// ability scores each item by its category.
@@ -50,6 +52,7 @@ type layout struct {
 
 type bankItem struct {
 	cdm.ItemModel
+	needs  cdm.State
 	layout int
 	// chance and logChance are indexed by pattern and category, entropy by pattern.
 	chance, logChance [][]float64
@@ -71,6 +74,7 @@ func NewBank(model *cdm.Model) (*Bank, error) {
 		return nil, err
 	}
 	b := &Bank{points: model.Points, states: states, prior: floored(shares, 0.01/float64(len(states)))}
+	b.reach = model.Hierarchy.Reachability(len(model.Points))
 	layoutOf := map[cdm.State]int{}
 	for _, item := range model.Items {
 		needs := cdm.StateOf(item.Points...)
@@ -119,7 +123,7 @@ func (l layout) masses(weights []float64) []float64 {
 }
 
 func (b *Bank) tabulate(item cdm.ItemModel, layout int) bankItem {
-	t, patterns := bankItem{ItemModel: item, layout: layout}, b.layouts[layout].patterns
+	t, patterns := bankItem{ItemModel: item, needs: cdm.StateOf(item.Points...), layout: layout}, b.layouts[layout].patterns
 	index := make(map[cdm.State]int, len(patterns))
 	for p, pattern := range patterns {
 		chance := floored(item.Probabilities(pattern), leastChance)

@@ -45,16 +45,27 @@ func (s *Session) Next(exposure Exposure) (item int, ok bool) {
 	return items[random.IntN(len(items))], true
 }
 
-// eligible lists the unused items under the exposure limit or, if there are none, the least exposed ones.
-func (s *Session) eligible(exposure Exposure) (items []int) {
-	least := math.Inf(1)
+// candidates lists the unused items or, once the stopping rule is met, those that the test still waits for.
+func (s *Session) candidates() (items []int) {
+	if s.settled() {
+		return s.owed()
+	}
 	for j, given := range s.given {
 		if !given {
-			items, least = append(items, j), min(least, exposure.share(j))
+			items = append(items, j)
 		}
 	}
+	return items
+}
+
+// eligible lists the candidates under the exposure limit or, if there are none, the least exposed ones.
+func (s *Session) eligible(exposure Exposure) []int {
+	items, least := s.candidates(), math.Inf(1)
 	if s.options.MaxExposure == 1 {
 		return items
+	}
+	for _, j := range items {
+		least = min(least, exposure.share(j))
 	}
 	return slices.DeleteFunc(items, func(j int) bool { return exposure.share(j) >= s.options.MaxExposure && exposure.share(j) > least })
 }

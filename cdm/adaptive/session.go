@@ -27,6 +27,8 @@ type Session struct {
 	// evidence holds the scored responses, by category.
 	evidence      []irt.Response
 	logLikelihood []float64
+	// asked holds the points of the scored responses.
+	asked cdm.State
 	// previous is the posterior before the last response, and nil if that had no score.
 	posterior, previous []float64
 }
@@ -66,7 +68,7 @@ func (s *Session) Answer(r Response) error {
 
 func (s *Session) observe(j, category int) {
 	item := &s.bank.items[j]
-	s.given[j], s.length = true, s.length+1
+	s.given[j], s.length, s.asked = true, s.length+1, s.asked|item.needs
 	s.evidence = append(s.evidence, irt.Response{Item: j, Score: float64(category)})
 	for c, pattern := range s.bank.layouts[item.layout].patternOf {
 		s.logLikelihood[c] += item.logChance[pattern][category]
@@ -82,7 +84,7 @@ func (s *Session) observe(j, category int) {
 // Stopped returns the rule that has ended the test, or "" while it goes on.
 func (s *Session) Stopped() Stop {
 	switch {
-	case len(s.evidence) >= s.options.MinItems && s.settled():
+	case s.settled() && s.owed() == nil:
 		return s.options.Stop
 	case s.length >= s.options.MaxItems:
 		return Length
@@ -90,7 +92,36 @@ func (s *Session) Stopped() Stop {
 	return ""
 }
 
+// untested returns the points on which only the prior speaks: none of the scored items tests them, and in the likeliest
+// state no tested point that needs them is mastered, and no tested prerequisite of theirs is lacking.
+func (s *Session) untested() (points cdm.State) {
+	state, known := s.bank.states[floats.MaxIdx(s.posterior)], s.asked
+	for _, k := range (s.asked & state).Points() {
+		known |= s.bank.reach[k]
+	}
+	for k, reach := range s.bank.reach {
+		if !known.Has(k) && state.Covers(reach&s.asked) {
+			points |= cdm.StateOf(k)
+		}
+	}
+	return points
+}
+
+// owed lists the unused items that test an untested point. No rule but the cap ends a test while there are any.
+func (s *Session) owed() (items []int) {
+	untested := s.untested()
+	for j, given := range s.given {
+		if !given && s.bank.items[j].needs&untested != 0 {
+			items = append(items, j)
+		}
+	}
+	return items
+}
+
 func (s *Session) settled() bool {
+	if len(s.evidence) < s.options.MinItems {
+		return false
+	}
 	best, cut := floats.MaxIdx(s.posterior), s.options.Cut
 	switch s.options.Stop {
 	case LargestPosterior:
@@ -131,6 +162,8 @@ type Estimate struct {
 	// State has the largest posterior (MAP), which is Confidence. Likeliest ignores the prior (MLE).
 	State, Likeliest cdm.State
 	Confidence       float64
+	// Untested holds the points that were neither asked nor settled by the hierarchy.
+	Untested cdm.State
 	// Mastery is each knowledge point's posterior probability (EAP).
 	Mastery, StandardErrors []float64
 	// Ability is on the standard normal scale.
@@ -142,7 +175,7 @@ func (s *Session) Estimate() Estimate {
 	best, ability := floats.MaxIdx(s.posterior), s.bank.ability.Ability(s.evidence)
 	e := Estimate{
 		State: s.bank.states[best], Likeliest: s.bank.states[floats.MaxIdx(s.logLikelihood)], Confidence: s.posterior[best],
-		Ability: ability.Mean, AbilityError: ability.SD,
+		Untested: s.untested(), Ability: ability.Mean, AbilityError: ability.SD,
 	}
 	e.Mastery, e.StandardErrors = s.mastery()
 	return e

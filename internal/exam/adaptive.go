@@ -119,11 +119,11 @@ func (q *Quiz) Progress(seed uint64, responses []QuizResponse, exposure QuizExpo
 	}
 	var unsure []string
 	for k, name := range names {
-		verdict := quizUncertain
+		verdict, tested := quizUncertain, !e.Untested.Has(k)
 		switch {
-		case len(unscored) < len(responses) && e.Mastery[k] >= sureMastery:
+		case tested && e.Mastery[k] >= sureMastery:
 			verdict = quizMastered
-		case len(unscored) < len(responses) && e.Mastery[k] <= 1-sureMastery:
+		case tested && e.Mastery[k] <= 1-sureMastery:
 			verdict = quizNotMastered
 		case p.Next == "":
 			unsure = append(unsure, name)

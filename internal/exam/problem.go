@@ -15,7 +15,10 @@ const (
 )
 
 // Wording is one message in both languages, as fmt formats over the same arguments.
-type Wording struct{ English, Chinese string }
+type Wording struct {
+	English string `json:"message"`
+	Chinese string `json:"message_zh"`
+}
 
 // In renders the message.
 func (w Wording) In(language Language, args ...any) string {

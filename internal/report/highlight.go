@@ -21,7 +21,7 @@ func outcomeOf(point grader.Point) outcome {
 	switch {
 	case point.Marks > 0 && point.Earned >= point.Marks, point.Reason == grader.Matched, point.Reason == grader.Surplus:
 		return right
-	case point.Earned > 0:
+	case point.Earned > 0, point.Reason == grader.Partial:
 		return partly
 	}
 	return wrong

@@ -50,6 +50,13 @@ func WriteStudent(w io.Writer, view StudentView) error {
 	return render(w, "student", page)
 }
 
+// WriteAnswer writes one answer as [WriteStudent] shows it, with its words highlighted and its points judged, but
+// without its question or total. It belongs inside an element of the class "zb".
+func WriteAnswer(w io.Writer, score exam.Score) error {
+	item := exam.Item{ID: score.Answer.QuestionID, Type: score.Type, MaxScore: score.MaxScore}
+	return render(w, "judged", newAnswer(item, exam.Mark{Score: score.Record().Score, Status: score.Status}, score))
+}
+
 // studentPage copies what it may show, so that its template cannot reach the class's figures or a classmate's answer.
 type studentPage struct {
 	Title, Back string

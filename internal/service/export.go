@@ -32,16 +32,21 @@ type Export struct {
 
 const workbookType = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
+// contentType is empty for an unknown format.
+func (f ExportFormat) contentType() string {
+	return map[ExportFormat]string{
+		ExportWorkbook: workbookType, ExportReportWorkbook: workbookType,
+		ExportCSV: "text/csv; charset=utf-8", ExportJSON: "application/json", ExportReportPage: "text/html; charset=utf-8",
+	}[f]
+}
+
 // Export writes every score as it stands at one moment. Until the exam is finalised, the file's name and its contents
 // say that it is a draft, and count the unscored and unreviewed answers.
 func (s *Service) Export(ctx context.Context, a Actor, examID string, format ExportFormat) (Export, error) {
 	if err := s.Authorize(ctx, a, examID, CanView); err != nil {
 		return Export{}, err
 	}
-	export := Export{ContentType: map[ExportFormat]string{
-		ExportWorkbook: workbookType, ExportReportWorkbook: workbookType,
-		ExportCSV: "text/csv; charset=utf-8", ExportJSON: "application/json", ExportReportPage: "text/html; charset=utf-8",
-	}[format]}
+	export := Export{ContentType: format.contentType()}
 	if export.ContentType == "" {
 		return Export{}, badChoice.with("format", "xlsx, csv, json, report.xlsx, report.html")
 	}

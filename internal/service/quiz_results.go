@@ -109,7 +109,7 @@ func (st seat) caveats() (notes []exam.Note) {
 		note(quizDoubted, doubted)
 	}
 	if inferred != nil {
-		note(quizInferred, strings.Join(inferred, ", "))
+		note(quizInferred, strings.Join(inferred, "、"))
 	}
 	return notes
 }

@@ -70,6 +70,14 @@ func (r *routes) quizzes() {
 		func(ctx context.Context, a service.Actor, in *InAttempt) error {
 			return r.service.RevokeLink(ctx, a, in.Exam, in.Quiz, in.Student)
 		})
+	handleRaw(r, route{id: "export-quiz", method: http.MethodGet, path: quiz + "/export", tag: tag, summary: "Download every student's result as a spreadsheet"},
+		func(ctx context.Context, a service.Actor, in *struct {
+			InQuiz
+			Format service.ExportFormat `query:"format" enum:"xlsx,csv" default:"xlsx"`
+		}) (*download, error) {
+			export, err := r.service.ExportQuiz(ctx, a, in.Exam, in.Quiz, in.Format)
+			return newDownload(export.ContentType, export.File), err
+		})
 	r.attempts(tag, quiz+"/attempts")
 }
 

@@ -76,9 +76,15 @@ func TestPointsCanBeAddedRemovedAndReweighed(t *testing.T) {
 	for _, point := range teacher.rubric(exam, "1").Points {
 		got = append(got, point.Text+" "+marks(point.Marks))
 	}
-	if want := []string{"制造有机物(或合成淀粉、生成糖类) 3", "释放氧气 2", "吸收二氧化碳 1"}; !slices.Equal(got, want) {
+	if want := []string{"制造有机物（或合成淀粉、生成糖类） 3", "释放氧气 2", "吸收二氧化碳 1"}; !slices.Equal(got, want) {
 		t.Errorf("the points are %q, want %q", got, want)
 	}
 	expect(t, teacher.post(editor, editorForm(r, func(w *wayForm) { w.Rows[0].Text = "供给能量" })...), http.StatusConflict, "题目已被修改")
 	teacher.see(teacher.act(editor+"/delete", "q", "1", "version", teacher.rubric(exam, "1").Question.Version), "设置试卷")
+}
+
+func TestThePaperSaysHowManyPointsAreEnough(t *testing.T) {
+	teacher := newApp(t).user("teacher")
+	question := service.Question{Text: "简述发展农业的有利条件。", MaxScore: 4, References: []string{"①地形平坦 ②土壤肥沃 ③水源充足（每点2分，任答2点即可）"}}
+	teacher.see(teacher.examOf(question, "农业")+"/paper", "任答 2 点")
 }

@@ -79,6 +79,8 @@ func TestAStudentTakesAQuizByLink(t *testing.T) {
 		teacher.act(quiz+"/attempt/mark", "student", "0/1", "question", unscored, "version", "1", "score", "０")
 		open("未掌握")
 		teacher.see(quiz, "已完成 1 人", "掌握情况")
+		teacher.see(quiz+"/export/csv", "光合作用,光合作用（掌握概率）", "0/1,示例甲,1班,已完成,2,", ",未掌握,0.", "题 0 分", "002,,2班,未开始,0,0,,,,")
+		teacher.see(quiz+"/export/xlsx", "PK")
 		teacher.act(quiz+"/attempt/revoke", "student", "0/1")
 		expect(t, student.post("/quiz", "token", token), http.StatusNotFound, "请向老师索取新的链接")
 		teacher.act(quiz+"/attempt/delete", "student", "0/1")

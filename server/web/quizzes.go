@@ -14,6 +14,7 @@ func quizRoutes() []route {
 		{pattern: "GET /exams/:exam/quizzes", handle: showQuizzes},
 		{pattern: "POST /exams/:exam/quizzes", handle: createQuiz, access: service.CanEdit},
 		{pattern: "GET " + quiz, handle: showQuiz},
+		{pattern: "GET " + quiz + "/export/:format", handle: exportQuiz},
 		{pattern: "POST " + quiz + "/delete", handle: deleteQuiz, access: service.Owns},
 		{pattern: "GET " + quiz + "/links", handle: showLinkForm, access: service.CanEdit},
 		{pattern: "POST " + quiz + "/links", handle: issueLinks, access: service.CanEdit},
@@ -101,6 +102,10 @@ func showQuiz(v *visit) error {
 	}
 	slices.SortStableFunc(quiz.Mastery, func(a, b service.PointTally) int { return b.NotMastered - a.NotMastered })
 	return v.page("quiz", quizPage{quiz, attempts.Items, v.numberedPager(attempts.Next)})
+}
+
+func exportQuiz(v *visit) error {
+	return v.download(v.service.ExportQuiz(v.ctx, v.actor, v.exam.ID, v.quizID(), service.ExportFormat(v.gin.Param("format"))))
 }
 
 func deleteQuiz(v *visit) error {
