@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"zhubi/internal/parallel"
 )
 
 // block is a run of items on which the rows show few distinct patterns. Each pattern's likelihood over the classes
@@ -90,7 +92,7 @@ func extend(item, categories int, rows [][]byte, at, next []int32) level {
 
 // fill works out the table. groups holds each item's group for each class, and prior is folded into the first block.
 func (l *likelihood) fill(items []ItemModel, groups [][]uint16, prior []float64) {
-	inRanges(len(l.blocks), l.blocksAtOnce(), func(from, to int) {
+	parallel.Ranges(len(l.blocks), l.blocksAtOnce(), func(from, to int) {
 		for b := from; b < to; b++ {
 			above := [][]float64{l.ones}
 			if b == 0 {
@@ -167,7 +169,7 @@ func (l *likelihood) tally(row int, scale float64, w []float64, counts [][]float
 // collect turns the shards' counts by pattern into counts by item, group and category, and by class. It uses up the table.
 func (l *likelihood) collect(shards [][][]float64, groups [][]uint16, itemCounts [][][]float64) (classCounts []float64) {
 	classCounts = make([]float64, len(l.ones))
-	inRanges(len(l.blocks), l.blocksAtOnce(), func(from, to int) {
+	parallel.Ranges(len(l.blocks), l.blocksAtOnce(), func(from, to int) {
 		for b := from; b < to; b++ {
 			levels := l.blocks[b].levels
 			for node, values := range levels[len(levels)-1].values {

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"zhubi/internal/parallel"
 )
 
 // counts are the expected numbers of students that an E-step finds.
@@ -106,7 +108,7 @@ func (e *exact) expect(m *Model) counts {
 	e.fill(m.Items, e.groups, ofClass)
 	size := (len(e.weights) + len(e.shards) - 1) / len(e.shards)
 	sums := make([]float64, len(e.shards))
-	inRanges(len(e.weights), size, func(from, to int) {
+	parallel.Ranges(len(e.weights), size, func(from, to int) {
 		shard, w, total := e.shards[from/size], make([]float64, e.size), 0.0
 		for _, row := range shard {
 			clear(row)
@@ -163,7 +165,7 @@ func (c *classes) diagnose(m *Model, r responses, options Options, out *posterio
 	l := newLikelihood(m.Items, r.rows, c.size)
 	weighRows := func(items []ItemModel, use func(row int, w []float64, sum float64)) {
 		l.fill(items, c.groups, ofClass)
-		inRanges(len(r.rows), 512, func(from, to int) {
+		parallel.Ranges(len(r.rows), 512, func(from, to int) {
 			w := make([]float64, c.size)
 			for i := from; i < to; i++ {
 				sum, logScale := l.weigh(i, w)

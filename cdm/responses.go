@@ -3,10 +3,9 @@ package cdm
 import (
 	"bytes"
 	"cmp"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
+
+	"zhubi/internal/parallel"
 )
 
 // responses are the distinct rows of categories, sorted, so that nothing depends on the order of students.
@@ -29,7 +28,7 @@ func newResponses(items []ItemModel, columns []int, scores [][]float64) response
 		student int
 	}
 	order := make([]keyed, len(scores))
-	inRanges(len(scores), 2048, func(from, to int) {
+	parallel.Ranges(len(scores), 2048, func(from, to int) {
 		for i := from; i < to; i++ {
 			row, key, room := rowOf(i), uint64(0), uint64(1)
 			for j, column := range columns {
@@ -87,20 +86,4 @@ func (r responses) totals(items []ItemModel) [][]float64 {
 		}
 	}
 	return totals
-}
-
-// inRanges calls work on every core for consecutive ranges of the given size, which together reach n.
-func inRanges(n, size int, work func(from, to int)) {
-	var next atomic.Int64
-	run := func() {
-		for to := int(next.Add(int64(size))); to-size < n; to = int(next.Add(int64(size))) {
-			work(to-size, min(to, n))
-		}
-	}
-	var workers sync.WaitGroup
-	for range min((n+size-1)/size, runtime.GOMAXPROCS(0)) - 1 {
-		workers.Go(run)
-	}
-	run()
-	workers.Wait()
 }

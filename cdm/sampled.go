@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
+
+	"zhubi/internal/parallel"
 )
 
 // sampler is the E-step where states are too many to list: Gibbs sampling of each row's state and ability.
@@ -159,7 +161,7 @@ func (f *fitter) fitBySampling(ctx context.Context, r responses) {
 		s := newSampler(f.model)
 		size := (len(chains) + samplingShards - 1) / samplingShards
 		shards := make([]counts, (len(chains)+size-1)/size)
-		inRanges(len(chains), size, func(from, to int) {
+		parallel.Ranges(len(chains), size, func(from, to int) {
 			n, w := newSampledCounts(f.model), s.newWalker()
 			for i := from; i < to; i++ {
 				// A row that many students share needs as many draws as they would have had.
@@ -222,7 +224,7 @@ func (n counts) blend(keep, gain float64, other counts) {
 
 // diagnose fills a posterior for each row.
 func (s *sampler) diagnose(ctx context.Context, r responses, options Options, out *posteriors) {
-	inRanges(len(r.rows), 16, func(from, to int) {
+	parallel.Ranges(len(r.rows), 16, func(from, to int) {
 		w, visited := s.newWalker(), map[State]struct{}{}
 		for i := from; i < to && ctx.Err() == nil; i++ {
 			c := newChain(r.rows[i], len(s.uses))

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"zhubi/internal/parallel"
 )
 
 // Under priors, RP-DINA is fitted softly. Its strict form gives every score level its own slip and guess, which one class
@@ -96,7 +98,7 @@ func (f *itemFitter) support(leniency float64) float64 {
 func (f *fitter) learnLeniency() {
 	grid := floats.Span(make([]float64, 6), 0, 1)
 	heights := make([]float64, len(grid))
-	inRanges(len(grid), 1, func(n, _ int) {
+	parallel.For(len(grid), func(n int) {
 		for _, item := range f.items {
 			if len(item.item.Points) > 1 {
 				heights[n] += item.support(grid[n])

@@ -14,7 +14,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/parallel"
 	"zhubi/internal/service"
 	"zhubi/server/api"
 )
@@ -115,7 +115,7 @@ func (s *Server) observe(c *gin.Context) {
 	c.Header("X-Content-Type-Options", "nosniff")
 	defer func() {
 		if value := recover(); value != nil {
-			_ = c.Error(errors.New("panic: " + string(exam.PanicStack(value))))
+			_ = c.Error(errors.New("panic: " + string(parallel.PanicStack(value))))
 			if !c.Writer.Written() {
 				api.Refuse(c, http.StatusInternalServerError, "the server failed; its log has the cause")
 			}

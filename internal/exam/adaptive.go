@@ -7,6 +7,7 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/cdm/adaptive"
+	"zhubi/internal/parallel"
 )
 
 // Quiz is an adaptive test. It is read-only, and safe for concurrent use. To store one, keep its model and
@@ -157,7 +158,7 @@ func (q *Quiz) Simulate(ctx context.Context, trials []adaptive.Options, students
 		return nil, badSimulation.At(Place{})
 	}
 	outcomes, errs := make([]adaptive.Outcome, len(trials)), make([]error, len(trials))
-	inParallel(len(trials), func(i int) { outcomes[i], errs[i] = q.bank.Simulate(ctx, trials[i], students) })
+	parallel.For(len(trials), func(i int) { outcomes[i], errs[i] = q.bank.Simulate(ctx, trials[i], students) })
 	return outcomes, designProblem(cmp.Or(errs...))
 }
 

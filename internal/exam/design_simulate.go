@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"zhubi/cdm/design"
+	"zhubi/internal/parallel"
 )
 
 // SimulatePaper returns how accurately the questions would diagnose students spread evenly over the knowledge states.
@@ -47,7 +48,7 @@ func SimulateStudies(ctx context.Context, study, students, replications int, see
 	}
 	conditions = slices.DeleteFunc(conditions, func(c design.Condition) bool { return study != 0 && c.Study != study })
 	rows, errs := make([]StudyRow, len(conditions)), make([]error, len(conditions))
-	inParallel(len(rows), func(i int) {
+	parallel.For(len(rows), func(i int) {
 		rows[i].Condition = conditions[i]
 		rows[i].Accuracy, errs[i] = conditions[i].Run(ctx, students, replications, seed)
 	})

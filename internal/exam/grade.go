@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"zhubi/grader"
+	"zhubi/internal/parallel"
 )
 
 var (
@@ -66,7 +67,7 @@ func (p *Paper) Scores(ctx context.Context, answers []Answer) iter.Seq[Score] {
 			defer close(batches)
 			for batch := range slices.Chunk(answers, batchSize) {
 				scores := make([]Score, len(batch))
-				inParallel(len(batch), func(i int) { scores[i] = p.Score(batch[i]) })
+				parallel.For(len(batch), func(i int) { scores[i] = p.Score(batch[i]) })
 				select {
 				case batches <- scores:
 				case <-ctx.Done():

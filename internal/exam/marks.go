@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"zhubi/grader"
+	"zhubi/internal/parallel"
 )
 
 // WithMarks returns the paper calibrated by the teacher's marks among the answers, and by no earlier ones.
@@ -15,7 +16,7 @@ func (p *Paper) WithMarks(answers []Answer) *Paper {
 		}
 	}
 	calibrated := &Paper{p.questions, make([]*grader.Marker, len(p.markers)), p.index}
-	inParallel(len(marks), func(i int) { calibrated.markers[i] = p.markers[i].WithMarks(marks[i]) })
+	parallel.For(len(marks), func(i int) { calibrated.markers[i] = p.markers[i].WithMarks(marks[i]) })
 	return calibrated
 }
 
@@ -29,7 +30,7 @@ func (p *Paper) Pick(answers []Answer, n int) []Answer {
 		}
 	}
 	chosen := make([][]int, len(p.questions))
-	inParallel(len(p.questions), func(i int) {
+	parallel.For(len(p.questions), func(i int) {
 		texts := make([]string, len(candidates[i]))
 		for j, answer := range candidates[i] {
 			texts[j] = answer.Text

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"zhubi/cdm"
+	"zhubi/internal/parallel"
 )
 
 // continuousModel is a model whose masteries are degrees rather than states: HoCDF, or the IRT baseline.
@@ -70,7 +71,7 @@ func (m *continuousModel) DiagnoseContext(ctx context.Context, data cdm.Data, op
 		r.Predicted = cdm.NewMatrix(len(data.Students), len(data.Items), cdm.Missing())
 	}
 	shares, failures := m.shares(data, columns), make([]error, len(data.Students))
-	inParallel(len(shares), func(i int) {
+	parallel.For(len(shares), func(i int) {
 		if failures[i] = ctx.Err(); failures[i] != nil {
 			return
 		}

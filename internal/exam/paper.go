@@ -7,6 +7,7 @@ import (
 	"zhubi/grader"
 	"zhubi/grader/objective"
 	"zhubi/grader/scheme"
+	"zhubi/internal/parallel"
 )
 
 // Paper is a set of questions, compiled for grading. It is read-only, and so safe for concurrent use.
@@ -20,7 +21,7 @@ type Paper struct {
 func NewPaper(g *grader.Grader, questions []Question) (*Paper, error) {
 	p := &Paper{slices.Clone(questions), make([]*grader.Marker, len(questions)), make(map[string]int, len(questions))}
 	errs := make([]error, len(questions))
-	inParallel(len(questions), func(i int) { p.markers[i], errs[i] = g.Compile(questions[i].Question) })
+	parallel.For(len(questions), func(i int) { p.markers[i], errs[i] = g.Compile(questions[i].Question) })
 	for i, q := range questions {
 		if _, repeated := p.index[q.ID]; repeated {
 			return nil, repeatedQuestion.At(Place{}, q.ID)

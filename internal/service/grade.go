@@ -2,14 +2,12 @@ package service
 
 import (
 	"context"
-	"runtime"
 	"runtime/debug"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
+	"zhubi/internal/parallel"
 )
 
 // Submission is one answer of a batch.
@@ -123,18 +121,11 @@ func (kit *toolkit) calibrate(c compiled, marked []exam.Answer) (compiled, error
 // score grades answers on every core, calling take from several goroutines. Unlike [exam.Paper.Scores], it lets no one
 // answer bring the server down: one that the grader fails on is left unscored.
 func (s *Service) score(ctx context.Context, paper *exam.Paper, answers []exam.Answer, take func(int, exam.Score)) error {
-	var next atomic.Int64
-	run := func() {
-		for i := int(next.Add(1)) - 1; i < len(answers) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+	parallel.For(len(answers), func(i int) {
+		if ctx.Err() == nil {
 			take(i, s.scoreOne(paper, answers[i]))
 		}
-	}
-	var workers sync.WaitGroup
-	for range min(len(answers), runtime.GOMAXPROCS(0)) - 1 {
-		workers.Go(run)
-	}
-	run()
-	workers.Wait()
+	})
 	return ctx.Err()
 }
 

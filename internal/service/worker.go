@@ -11,7 +11,7 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/parallel"
 	"zhubi/internal/store"
 )
 
@@ -177,7 +177,7 @@ func (s *Service) beat(ctx context.Context, jobID string, cancel func()) error {
 func (s *Service) step(ctx context.Context, j *job) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			err = fmt.Errorf("panic: %s", exam.PanicStack(value))
+			err = fmt.Errorf("panic: %s", parallel.PanicStack(value))
 		}
 	}()
 	switch j.Kind {

@@ -1,4 +1,5 @@
-package exam
+// Package parallel spreads work over every core.
+package parallel
 
 import (
 	"fmt"
@@ -25,9 +26,9 @@ func PanicStack(recovered any) []byte {
 	return debug.Stack()
 }
 
-// inParallel calls work for each index below n, on every core. If work panics, the rest is dropped and the caller
+// For calls work for each index below n, on every core. If work panics, the rest is dropped and the caller
 // panics with a [WorkerPanic] once every worker has stopped, so that a server can recover.
-func inParallel(n int, work func(i int)) {
+func For(n int, work func(i int)) {
 	var next atomic.Int64
 	var failure atomic.Pointer[WorkerPanic]
 	run := func() {
@@ -50,4 +51,9 @@ func inParallel(n int, work func(i int)) {
 	if p := failure.Load(); p != nil {
 		panic(p)
 	}
+}
+
+// Ranges is [For] over consecutive ranges of the given size, which together reach n.
+func Ranges(n, size int, work func(from, to int)) {
+	For((n+size-1)/size, func(i int) { work(i*size, min((i+1)*size, n)) })
 }

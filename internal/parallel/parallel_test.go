@@ -1,4 +1,4 @@
-package exam
+package parallel
 
 import (
 	"bytes"
@@ -14,5 +14,5 @@ func TestAWorkersPanicReachesTheCaller(t *testing.T) {
 			t.Errorf("recovered %v, with the stack %s", value, stack)
 		}
 	}()
-	inParallel(8, func(int) { inParallel(8, failingWork) })
+	For(8, func(int) { For(8, failingWork) })
 }
