@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -54,27 +52,19 @@ const exampleFolder = "../../examples/power-systems"
 func newLoad(b *testing.B, at store.Location, folder string, environment ...string) *serverLoad {
 	l := &serverLoad{B: b, key: keyFor(b, at, "load", "--role", "teacher,monitor"), questionsFile: filepath.Join(folder, "questions.csv")}
 	l.server, l.client = startServer(b, at, environment...), http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1024}, Timeout: time.Minute}
-	paper, paperErr := os.ReadFile(l.questionsFile)
-	answers, answersErr := os.ReadFile(filepath.Join(folder, "answers.csv"))
-	questions, _, err := sheet.ReadQuestions("", bytes.NewReader(orFail(b, paper, paperErr)))
-	l.answers, _, err = sheet.ReadAnswers("", bytes.NewReader(orFail(b, answers, answersErr)), orFail(b, questions, err), sheet.AnswerOptions{})
+	var paper string
+	paper, l.answers = readExam(b, folder)
 	var e service.Exam
-	l.server.call(b, apiCall{key: orFail(b, l.key, err), request: "POST /exams", body: `{"title": "load"}`}, &e)
+	l.server.call(b, apiCall{key: l.key, request: "POST /exams", body: `{"title": "load"}`}, &e)
 	l.exam = "/exams/" + e.ID
-	l.server.call(b, apiCall{key: l.key, request: "PUT " + l.exam + "/question-sheet", body: string(paper)}, nil)
+	l.server.call(b, apiCall{key: l.key, request: "PUT " + l.exam + "/question-sheet", body: paper}, nil)
 	return l
-}
-
-// row returns the i-th answer, going round the set under new students' ids.
-func (l *serverLoad) row(i int) []any {
-	a := l.answers[i%len(l.answers)]
-	return []any{fmt.Sprint(i/len(l.answers), "-", a.Student.ID), a.QuestionID, a.Text}
 }
 
 func (l *serverLoad) batch(first, size int) apiCall {
 	answers := make([]jsonObject, size)
 	for i := range answers {
-		row := l.row(first + i)
+		row := repeatedRow(l.answers, first+i)
 		answers[i] = jsonObject{"student_id": row[0], "question_id": row[1], "answer": row[2]}
 	}
 	body, err := json.Marshal(jsonObject{"answers": answers})
@@ -134,15 +124,8 @@ func BenchmarkServeBatches(b *testing.B) {
 	run := func(b *testing.B, at store.Location, folder string) {
 		l := newLoad(b, at, folder)
 		grade := func(n int) (wall, cpu time.Duration) {
-			rows := make([][]any, n)
-			for i := range rows {
-				rows[i] = l.row(i)
-			}
-			in := filepath.Join(b.TempDir(), "answers.csv")
-			err := writeFile(in, func(w io.Writer) error {
-				return sheet.WriteTable(w, sheet.PlainCSV, []string{"student_id", "question_id", "answer"}, rows)
-			})
-			command, start := childCommand(b, "grade", "--questions", l.questionsFile, "--answers", orFail(b, in, err), "--out", in+".csv"), time.Now()
+			in := writeRepeated(b, l.answers, n, sheet.CSV)
+			command, start := childCommand(b, "grade", "--questions", l.questionsFile, "--answers", in, "--out", in+".csv"), time.Now()
 			if output, err := command.CombinedOutput(); err != nil {
 				b.Fatalf("%v: %s", err, output)
 			}
