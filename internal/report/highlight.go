@@ -11,6 +11,8 @@ type outcome int
 
 const (
 	plain outcome = iota
+	// uncounted is a point beyond those that count, whether it was stated fully or in part.
+	uncounted
 	partly
 	right
 	wrong
@@ -19,7 +21,11 @@ const (
 
 func outcomeOf(point grader.Point) outcome {
 	switch {
-	case point.Marks > 0 && point.Earned >= point.Marks, point.Reason == grader.Matched, point.Reason == grader.Surplus:
+	case point.Marks > 0 && point.Earned >= point.Marks, point.Reason == grader.Matched:
+		return right
+	case point.Reason == grader.Surplus && point.Earned == 0:
+		return uncounted
+	case point.Reason == grader.Surplus:
 		return right
 	case point.Earned > 0, point.Reason == grader.Partial:
 		return partly
@@ -29,11 +35,11 @@ func outcomeOf(point grader.Point) outcome {
 
 // Class is for the stylesheet.
 func (o outcome) Class() string {
-	return [...]string{"", "zb-partly", "zb-right", "zb-wrong", "zb-pending"}[o]
+	return [...]string{"", "zb-uncounted", "zb-partly", "zb-right", "zb-wrong", "zb-pending"}[o]
 }
 
 // Sign says the same without colour.
-func (o outcome) Sign() string { return [...]string{"", "△", "✓", "×", "–"}[o] }
+func (o outcome) Sign() string { return [...]string{"", "○", "△", "✓", "×", "–"}[o] }
 
 // piece is a stretch of an answer with one outcome.
 type piece struct {

@@ -25,7 +25,7 @@ func TestSlowJobsShowTheirProgress(t *testing.T) {
 	check(t, err)
 	sitting := examAddress(job.ExamID, "")
 	waiting(jobAddress(job), "0 / 800")
-	teacher.see(teacher.act(sitting+"/jobs/"+job.ID+"/cancel"), "导入没有完成")
+	teacher.see(teacher.act(sitting+"/jobs/"+job.ID+"/cancel"), "导入没有完成", ">重新上传</a>")
 
 	_, err = teacher.service.Submit(t.Context(), teacher.actor, job.ExamID, []service.Submission{{Answer: exam.Answer{Student: exam.Student{ID: "1"}, QuestionID: "1", Text: "B"}}})
 	check(t, err)

@@ -325,10 +325,12 @@ func (c *chromium) tourExample() {
 	c.follow(`.questions [href$="q=1"]`)
 	c.press("n")
 	c.wait(`document.querySelector(".questions [aria-current] .warn")`)
+	c.follow(`.questions [href$="q=20"]`)
+	c.follow(`[href*="show=unmarked"]`)
+	c.look("review")
 	c.follow(`.questions [href$="q=15"]`)
 	c.follow(`[href*="show=unmarked"]`)
 	c.see("评过几份之后")
-	c.look("review")
 	for range service.SettledAfter {
 		c.press("\r")
 	}
