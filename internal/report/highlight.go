@@ -7,11 +7,11 @@ import (
 )
 
 // outcome is how a point or a question went. Where points share words, the later outcome here shows.
+// A point beyond those that count is uncounted, whether it was stated fully or in part.
 type outcome int
 
 const (
 	plain outcome = iota
-	// uncounted is a point beyond those that count, whether it was stated fully or in part.
 	uncounted
 	partly
 	right
