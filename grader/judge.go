@@ -22,6 +22,8 @@ type finding struct {
 	sole bool
 	// reordered is set when words with different roles stand in the other order, and it is not clear what that means.
 	reordered bool
+	// misplaced is set when the right value stands in another sub-question's answer, and its own has none.
+	misplaced bool
 	// verbatim is set when one of a point's claims is there word for word.
 	verbatim bool
 }

@@ -65,6 +65,7 @@ func (e *evidence) judgeStatement(claims []*claim, s *scope) (finding, float64) 
 	var total, covered, contradicted, mostLacking, mostCovered float64
 	for _, c := range claims {
 		f, weight := e.judge(c, s, -1), math.Sqrt(c.weight)
+		merged.misplaced = merged.misplaced || f.misplaced
 		total, covered, merged.reordered = total+weight, covered+weight*f.coverage, merged.reordered || f.reordered
 		merged.misspelt, merged.verbatim = merged.misspelt || f.misspelt, merged.verbatim || f.coverage > 0.99
 		if f.fault != "" {

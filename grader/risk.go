@@ -30,12 +30,12 @@ func (o outcome) risk(e *evidence, full float64) float64 {
 		return p.fault != "" && (p.point.Kind == scheme.Content && !p.point.isItem() || strings.Contains(p.expected, "="))
 	})
 	// Marks given on trust against a short reference rest on little, and so does a refusal of something like the point.
-	trusted := 0.0
+	trusted, misplaced := 0.0, false
 	for _, p := range o.points {
 		if p.point.Kind == scheme.Content && !p.point.isItem() && !p.unasked {
 			trusted += max(p.credit-p.coverage, 0) * p.point.Marks / full
 		}
-		disputed = disputed || p.reordered && p.credit > 0
+		disputed, misplaced = disputed || p.reordered && p.credit > 0, misplaced || p.misplaced
 	}
 	nearMiss := unknown > 0 && slices.ContainsFunc(o.points, func(p pointOutcome) bool {
 		return p.reason != Surplus && p.fault == "" && p.credit < 0.5 && p.coverage >= 0.25
@@ -44,7 +44,7 @@ func (o outcome) risk(e *evidence, full float64) float64 {
 	contested := len(o.points) == 1 && o.points[0].point.isItem() && slices.ContainsFunc(e.hits, func(h hit) bool {
 		return h.relation == rival && h.denial == affirmed && !e.expected[h.first] && e.vocabulary.keys[h.key].expected
 	})
-	if o.earned > 0 && (buried || disputed || trusted > 0.22 && e.vocabulary.expectedKeys <= longReference || contested) || nearMiss && lost > 0.01 {
+	if o.earned > 0 && (buried || disputed || trusted > 0.22 && e.vocabulary.expectedKeys <= longReference || contested) || nearMiss && lost > 0.01 || misplaced {
 		return max(risk, 2*reviewRisk)
 	}
 	return risk

@@ -15,18 +15,18 @@ func (e *evidence) sections(parts []*part) (sections []int, certain bool) {
 		return sections, certain
 	}
 	brief := !slices.ContainsFunc(parts, func(p *part) bool { return !p.isBrief() })
-	// Without numbers, a sentence answers the prompt whose word it opens with. A one-word answer needs only a clause.
+	// Without numbers, a sentence answers the prompt whose word it opens with. A value or one word needs only a clause.
 	sections = make([]int, len(e.clauses))
 	for c, clause := range e.clauses {
-		if c > 0 && !brief && clause.sentence == e.clauses[c-1].sentence {
-			sections[c] = sections[c-1]
-			continue
-		}
+		goesOn := c > 0 && !brief && clause.sentence == e.clauses[c-1].sentence
 		for i := clause.first; i < clause.end && sections[c] == 0 && (brief || i < clause.first+2); i++ {
 			asks := func(p *part) bool { return slices.Contains(p.promptWords, e.words[i].Text) }
-			if at := slices.IndexFunc(parts, asks); e.words[i].weighty() && (!brief || !e.expected[i]) && at >= 0 && !slices.ContainsFunc(parts[at+1:], asks) {
+			if at := slices.IndexFunc(parts, asks); e.words[i].weighty() && (!brief || !e.expected[i]) && at >= 0 && !slices.ContainsFunc(parts[at+1:], asks) && (!goesOn || parts[at].asksForValue()) {
 				sections[c] = parts[at].Number
 			}
+		}
+		if goesOn && sections[c] == 0 {
+			sections[c] = sections[c-1]
 		}
 	}
 	if slices.ContainsFunc(sections, func(s int) bool { return s != 0 }) {
@@ -41,6 +41,8 @@ func (e *evidence) sections(parts []*part) (sections []int, certain bool) {
 	}
 	return sections, true
 }
+
+func (p *part) asksForValue() bool { return len(p.ways) > 0 && p.ways[0].count(scheme.Result) > 0 }
 
 // isBrief reports whether a part is answered by a word or two.
 func (p *part) isBrief() bool {

@@ -25,6 +25,8 @@ func judgeResult(e *evidence, c *claim, s *scope) finding {
 	var result finding
 	for _, slot := range values[first:] {
 		f := judgeValue(e, c, s, slot.key)
+		f.misplaced = f.misplaced || result.misplaced
+		result.misplaced = f.misplaced
 		f.coverage = result.coverage + f.coverage/float64(len(values)-first)
 		if result.coverage = f.coverage; result.fault == "" && (f.first < f.end || result.first == result.end) {
 			result = f
@@ -46,12 +48,16 @@ const workingShare = 0.3
 func judgeValue(e *evidence, c *claim, s *scope, target int) finding {
 	keys := e.vocabulary.keys
 	v := &view{evidence: e, claim: c, scope: s}
-	var right, wrong, rival *hit
+	var right, wrong, rival, stray *hit
 	candidates := 0
 	hits := e.hitsOf(target)
 	for i := range hits {
 		switch h := &hits[i]; {
-		case !s.admitsValue(c, e.words[h.first].clause) || h.denial == denied:
+		case h.denial == denied:
+		case !s.admitsValue(c, e.words[h.first].clause):
+			if h.firm() && s.inOtherPart(e.words[h.first].clause) && !slices.Contains(s.sections, s.part) {
+				stray = h
+			}
 		case h.firm():
 			if right == nil || h.similarity >= right.similarity {
 				right = h
@@ -81,6 +87,12 @@ func judgeValue(e *evidence, c *claim, s *scope, target int) finding {
 		f.fault, f.found, f.first, f.end = WrongValue, e.textOf(wrong), wrong.first, wrong.end
 	case right != nil:
 		f = finding{coverage: right.similarity, first: right.first, end: right.end}
+	case stray != nil:
+		// Students run one calculation on into the next. A value that opens the other part is that part's answer.
+		if clause := e.words[stray.first].clause; clause > 0 && s.sections[clause-1] == s.sections[clause] && !s.certain {
+			f = finding{coverage: stray.similarity, first: stray.first, end: stray.end}
+		}
+		f.misplaced = true
 	case wrong != nil && (!e.known[wrong.first] || slices.Contains(e.runes(wrong.first, wrong.end), '=') && s.results == 1 || c.topic != 0 || s.sections != nil):
 		f.fault, f.found, f.first, f.end = WrongValue, e.textOf(wrong), wrong.first, wrong.end
 		if wrong.relation == otherUnit {

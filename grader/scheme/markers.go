@@ -3,6 +3,7 @@ package scheme
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"zhubi/nlp"
 )
@@ -50,12 +51,29 @@ func Markers(runes []rune) []Marker {
 		if marker.Style == Dotted && previous == '、' || marker.Style == Circled && (marker.End == len(runes) || isReference(runes[marker.End]) && !free || nlp.IsHan(previous) && strings.ContainsRune(".(\n", runes[marker.End])) {
 			continue
 		}
-		if free || inSequence && (apart || nlp.IsHan(previous) && (marker.Style != Dotted || marker.Number > 1) && marker.Style != Chapter && marker.Style != Ordinal) {
+		// The next (n) may touch the unit or letter that ends the last part, but f(2) is a function's value.
+		nextPart := marker.Style == Bracketed && !isDigit(runes[at]) && marker.Number > 1 && marker.Number == last[Bracketed]+1 && !takesArgument(runes[:at])
+		if free || nextPart || inSequence && (apart || nlp.IsHan(previous) && (marker.Style != Dotted || marker.Number > 1) && marker.Style != Chapter && marker.Style != Ordinal) {
 			markers, last[marker.Style], at = append(markers, marker), marker.Number, marker.End-1
 		}
 	}
 	return markers
 }
+
+// takesArgument reports whether text ends in an operator or a function's name.
+func takesArgument(text []rune) bool {
+	start := len(text)
+	for start > 0 && text[start-1] < unicode.MaxASCII && unicode.IsLetter(text[start-1]) {
+		start--
+	}
+	if start == len(text) {
+		return start > 0 && strings.ContainsRune("+-*/^=×÷√(", text[start-1])
+	}
+	isUnit := start > 0 && isDigit(text[start-1])
+	return !isUnit && slices.Contains(functionNames, string(text[start:]))
+}
+
+var functionNames = strings.Fields("f g h F O P sin cos tan ln lg log exp sqrt")
 
 // isReference reports whether the character after a circled number shows that it names something instead of starting an item.
 func isReference(next rune) bool {

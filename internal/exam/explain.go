@@ -13,7 +13,7 @@ var reasonWordings = map[grader.Reason]Wording{
 	grader.Partial:      {"partly matched", "部分答到"},
 	grader.Missing:      {"missing", "未答到"},
 	grader.Implied:      {"not stated, but credited with the answer as a whole", "未明确写出，按整体作答酌情给分"},
-	grader.Surplus:      {"beyond the points that count", "已达本题上限，不再计分"},
+	grader.Surplus:      {"beyond the points that count", "计分点数已满，不再计分"},
 	grader.WrongChoice:  {"wrong choice", "选错"},
 	grader.WrongValue:   {"wrong value", "数值或式子有误"},
 	grader.WrongUnit:    {"wrong unit", "单位有误"},
