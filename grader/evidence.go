@@ -159,6 +159,8 @@ func (e *evidence) findValues(i int) {
 	if !ok {
 		return
 	}
+	var rate quantity.Value
+	var isRate, triedRate bool
 	for _, id := range v.values {
 		h := hit{key: id, first: i, end: i + 1, similarity: 1, denial: w.denial, start: w.Start, stop: w.End}
 		relation := quantity.Equal
@@ -167,7 +169,10 @@ func (e *evidence) findValues(i int) {
 		}
 		// A growth rate may be given without its O().
 		if relation == quantity.Different && v.keys[id].isGrowth() && value.Kind() == quantity.Formula {
-			if rate, ok := quantity.Parse("O(" + w.Text + ")"); ok {
+			if !triedRate {
+				rate, isRate = quantity.Parse("O(" + w.Text + ")")
+			}
+			if triedRate = true; isRate {
 				relation = quantity.Compare(v.keys[id].value, rate)
 			}
 		}

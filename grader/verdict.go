@@ -136,10 +136,14 @@ func (r *verdictReader) opensWithVerdict(e *evidence, c int) (yes, ok bool) {
 
 // offersBoth reports whether a clause is two opposite verdicts: 正确或错误, 可能对也可能不对.
 func (r *verdictReader) offersBoth(clause string) bool {
+	if len(clause) > len("这个说法可能正确也可能是错误的") {
+		return false
+	}
+	lower := strings.ToLower(clause)
+	if !slices.ContainsFunc(r.words, func(word scheme.VerdictWord) bool { return strings.Contains(lower, word.Text) }) {
+		return false
+	}
 	for at := range clause {
-		if len(clause) > len("这个说法可能正确也可能是错误的") {
-			break
-		}
 		if a, ok := r.asks.Says(clause[:at], r.words); ok {
 			if b, ok := r.asks.Says(strings.TrimLeft(clause[at:], "/、"), r.words); ok && a != b {
 				return true

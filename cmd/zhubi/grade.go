@@ -32,13 +32,16 @@ func newGradeCommand() *cobra.Command {
 	return command
 }
 
-// memoryTarget makes the collector work harder, rather than let the heap double, on sheets of about a million answers.
-const memoryTarget = 850 << 20
+// tuneCollector trades memory for speed on ordinary sheets, and the other way on those of about a million answers.
+func tuneCollector() {
+	if os.Getenv("GOMEMLIMIT") == "" && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300)
+		debug.SetMemoryLimit(850 << 20)
+	}
+}
 
 func grade(command *cobra.Command, flags *examFlags) error {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(memoryTarget)
-	}
+	tuneCollector()
 	e, err := flags.load()
 	if err != nil {
 		return err
