@@ -36,7 +36,7 @@ func newGradeCommand() *cobra.Command {
 func tuneCollector() {
 	if os.Getenv("GOMEMLIMIT") == "" && os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(300)
-		debug.SetMemoryLimit(850 << 20)
+		debug.SetMemoryLimit(700 << 20)
 	}
 }
 
