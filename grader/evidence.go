@@ -38,6 +38,8 @@ type evidence struct {
 	// copied says which clauses only repeat the question.
 	copied []bool
 	cells  []cell
+	// roles holds the spans already parsed, since several claims may ask about one.
+	roles map[[2]int][]role
 }
 
 func (e *evidence) hitsOf(key int) []hit { return e.hits[e.keyStart[key]:e.keyStart[key+1]] }

@@ -130,7 +130,6 @@ func (g *Grader) rolesIn(p *passage, first, end int) []role {
 // swapped returns a pair of the claim's words that have changed places in a unit. The unit is parsed only when its
 // order or its prepositions differ from the claim's.
 func (v *view) swapped(unit int, row []cell) *rolePair {
-	var roles []role
 	for i := range v.claim.roles {
 		pair := &v.claim.roles[i]
 		a, b := row[pair.a].pro, row[pair.b].pro
@@ -156,9 +155,7 @@ func (v *view) swapped(unit int, row []cell) *rolePair {
 		if pair.predicate < 0 || row[pair.predicate].pro == nil || !row[pair.predicate].pro.firm() {
 			continue
 		}
-		if roles == nil {
-			roles = v.vocabulary.grader.rolesIn(v.passage, first, end)
-		}
+		roles := v.rolesBetween(first, end)
 		predicate := row[pair.predicate].pro.first
 		if roles[a.end-1-first] == (role{predicate, pair.roleB}) && roles[b.end-1-first] == (role{predicate, pair.roleA}) {
 			return pair
@@ -211,4 +208,15 @@ func (v *view) isReordered(unit int) bool {
 		first, end := v.bounds(unit)
 		return !v.has(first, end, "被", "由", "受") && v.grader().isNominal(v.words[a.first]) && v.grader().isNominal(v.words[b.first])
 	})
+}
+
+func (e *evidence) rolesBetween(first, end int) []role {
+	span := [2]int{first, end}
+	if e.roles == nil {
+		e.roles = map[[2]int][]role{}
+	}
+	if e.roles[span] == nil {
+		e.roles[span] = e.vocabulary.grader.rolesIn(e.passage, first, end)
+	}
+	return e.roles[span]
 }

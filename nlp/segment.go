@@ -43,6 +43,7 @@ type Segmenter struct{ gse gse.Segmenter }
 // NewSegmenter loads the dictionary, which takes a few tenths of a second.
 func NewSegmenter() (*Segmenter, error) {
 	s := &Segmenter{gse.Segmenter{Dict: gse.NewDict(), NotLoadHMM: true, SkipLog: true}}
+	s.gse.Dict.Tokens = make([]gse.Token, 0, strings.Count(dictionaries.Segmenter, "\n")+1)
 	// gse's own loader gives every single character a count of 2, and so cuts 能|降低|血糖 as 能降|低血糖.
 	for line := range strings.Lines(dictionaries.Segmenter) {
 		word, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
