@@ -173,8 +173,9 @@ func (e *evidence) findValues(i int) {
 		if relation == quantity.Different && v.keys[id].isGrowth() && value.Kind() == quantity.Formula {
 			if !triedRate {
 				rate, isRate = quantity.Parse("O(" + w.Text + ")")
+				triedRate = true
 			}
-			if triedRate = true; isRate {
+			if isRate {
 				relation = quantity.Compare(v.keys[id].value, rate)
 			}
 		}

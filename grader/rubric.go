@@ -53,7 +53,7 @@ func (g *Grader) newRubric(q Question) *rubric {
 	v := g.newVocabulary(q.Text)
 	r := &rubric{vocabulary: v}
 	reader := v.schemeReader()
-	for _, reference := range distinct(q.References) {
+	for _, reference := range nlp.Distinct(q.References) {
 		schemes, issues := reader.Read(q.Text, reference, q.MaxScore)
 		r.schemes, r.issues = append(r.schemes, schemes...), append(r.issues, issues...)
 	}

@@ -63,7 +63,7 @@ func leadOf(p *passage) lead {
 
 // findTopics reads the topics from a way's headings, or else from the subjects of its clauses.
 func (v *vocabulary) findTopics(headings []string, clauses []*passage) topics {
-	names := distinct(headings)
+	names := nlp.Distinct(headings)
 	// 原因 and 措施 head the parts of an answer, not things to be told apart.
 	if !slices.ContainsFunc(names, func(name string) bool {
 		return v.grader.lexicon.Class(name) == 0 || slices.ContainsFunc(v.grader.lexicon.Antonyms(name), func(other string) bool { return slices.Contains(names, other) })
@@ -97,7 +97,7 @@ func (v *vocabulary) findTopics(headings []string, clauses []*passage) topics {
 		if len(names) == 2 {
 			aliases = append(aliases, [2]string{"前者", "后者"}[i])
 		}
-		for j, alias := range distinct(aliases) {
+		for j, alias := range nlp.Distinct(aliases) {
 			if j == 0 || len(alias) > len("一") && !slices.Contains(names, alias) {
 				found[i].names = append(found[i].names, []rune(strings.ToLower(alias)))
 			}
@@ -108,16 +108,6 @@ func (v *vocabulary) findTopics(headings []string, clauses []*passage) topics {
 		}
 	}
 	return found
-}
-
-func distinct(texts []string) []string {
-	var kept []string
-	for _, text := range texts {
-		if text != "" && !slices.Contains(kept, text) {
-			kept = append(kept, text)
-		}
-	}
-	return kept
 }
 
 // coordinations returns, for each series in the question such as 甲、乙和丙, the runs of content words beside its conjunctions.
@@ -167,7 +157,7 @@ func (v *vocabulary) askedSubjects(leads []lead) []string {
 				}
 			}
 		}
-		if names = withoutExtensions(distinct(names)); len(names) > 1 {
+		if names = withoutExtensions(nlp.Distinct(names)); len(names) > 1 {
 			return names
 		}
 	}
@@ -191,7 +181,7 @@ func (v *vocabulary) parallelSubjects(leads []lead) []string {
 			}
 		}
 	}
-	return withoutExtensions(distinct(names))
+	return withoutExtensions(nlp.Distinct(names))
 }
 
 func (v *vocabulary) parallel(a, b lead) (string, string) {

@@ -23,15 +23,16 @@ func judgeResult(e *evidence, c *claim, s *scope) finding {
 		first--
 	}
 	var result finding
+	misplaced := false
 	for _, slot := range values[first:] {
 		f := judgeValue(e, c, s, slot.key)
-		f.misplaced = f.misplaced || result.misplaced
-		result.misplaced = f.misplaced
+		misplaced = misplaced || f.misplaced
 		f.coverage = result.coverage + f.coverage/float64(len(values)-first)
 		if result.coverage = f.coverage; result.fault == "" && (f.first < f.end || result.first == result.end) {
 			result = f
 		}
 	}
+	result.misplaced = misplaced
 	if first > 0 && result.coverage == 0 && result.fault != Hedged && values[first-1].word == values[first].word {
 		if working := judgeValue(e, c, s, values[first-1].key); working.coverage > 0 && result.fault == "" {
 			result.coverage, result.first, result.end = workingShare, working.first, working.end

@@ -1,6 +1,10 @@
 package ontology
 
-import "slices"
+import (
+	"slices"
+
+	"zhubi/nlp"
+)
 
 // groups is a union-find over nodes, in which the lowest node leads.
 type groups []int32
@@ -119,7 +123,7 @@ func (p *Pack) verdict(a, b []string) Relation {
 				return relation
 			}
 			// 栈 and 堆 might both be given one loose English label.
-			alike = alike || x == y && (hasHan(x) || !slices.ContainsFunc(a, hasHan) || !slices.ContainsFunc(b, hasHan))
+			alike = alike || x == y && (nlp.HasHan(x) || !slices.ContainsFunc(a, nlp.HasHan) || !slices.ContainsFunc(b, nlp.HasHan))
 		}
 	}
 	if alike {

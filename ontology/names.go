@@ -28,11 +28,11 @@ const (
 func rankLabel(relation Relation, text, tag string) (_ rank, usable bool) {
 	language, region, _ := strings.Cut(tag, "-")
 	tagged := language == "zh" || language == "cn" || language == "ch" || language == "cmn" || language == "zho" || language == "chi"
-	if !tagged && language != "" && language != "en" || !hasHan(text) && fold(text) == "" {
+	if !tagged && language != "" && language != "en" || !nlp.HasHan(text) && fold(text) == "" {
 		return 0, false
 	}
 	// Editors tag labels as English by default, so the script counts for more than that tag.
-	switch chinese := tagged || hasHan(text); {
+	switch chinese := tagged || nlp.HasHan(text); {
 	case !chinese && relation == Synonym:
 		return foreignSynonym, true
 	case !chinese:
@@ -47,8 +47,6 @@ func rankLabel(relation Relation, text, tag string) (_ rank, usable bool) {
 	return chineseName, true
 }
 
-func hasHan(text string) bool { return strings.ContainsFunc(text, nlp.IsHan) }
-
 func fold(term string) string { return strings.TrimSpace(nlp.Fold(term)) }
 
 // withLocalNames adds the Chinese local name of each node that has no Chinese name among the labels.
@@ -59,7 +57,7 @@ func withLocalNames(nodes []node, labels []label) []label {
 	}
 	for i, n := range nodes {
 		if !named[i] && n.role == concept {
-			if name := localName(n.iri); hasHan(name) {
+			if name := localName(n.iri); nlp.HasHan(name) {
 				labels = append(labels, label{int32(i), chineseLocalName, name})
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"zhubi/internal/sharedtest"
+	"zhubi/nlp"
 	"zhubi/ontology/rdf"
 )
 
@@ -157,7 +158,7 @@ func TestOtherPeoplesOntologies(t *testing.T) {
 			t.Fatal(err)
 		}
 		o := New(pack(t, string(text)))
-		chinese := slices.DeleteFunc(slices.Clone(o.Labels()), func(label string) bool { return !hasHan(label) })
+		chinese := slices.DeleteFunc(slices.Clone(o.Labels()), func(label string) bool { return !nlp.HasHan(label) })
 		if o.Len() < want || len(chinese) < want {
 			t.Errorf("%s: %d concepts and %d Chinese labels, want %d or more", file, o.Len(), len(chinese), want)
 		}

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"zhubi/nlp"
 )
 
 // predicate is what the builder knows of one property.
@@ -80,7 +82,7 @@ func (b *Builder) settlePredicates() {
 		if !p.settled {
 			p.relation, p.settled = b.Meaning(l.text)
 		}
-		if p.label == "" || hasHan(l.text) && !hasHan(p.label) {
+		if p.label == "" || nlp.HasHan(l.text) && !nlp.HasHan(p.label) {
 			p.label = l.text
 		}
 	}
@@ -127,7 +129,7 @@ func (b *Builder) reportPredicates() {
 			object = name(p.example.object)
 		}
 		use := PredicateUse{localName(n.iri), n.iri, p.relation, p.uses, example(name(p.example.subject), object)}
-		if !p.settled && hasHan(p.label) {
+		if !p.settled && nlp.HasHan(p.label) {
 			use.Name = p.label
 		}
 		b.pack.addUse(use, p.settled)
@@ -158,7 +160,7 @@ func LikelyName(uses []PredicateUse) string {
 		if strings.Contains(name, "name") || strings.Contains(name, "label") || strings.Contains(name, "名") {
 			rating += 2
 		}
-		if _, object, _ := strings.Cut(use.Example, "→"); hasHan(object) {
+		if _, object, _ := strings.Cut(use.Example, "→"); nlp.HasHan(object) {
 			rating++
 		}
 		return rating

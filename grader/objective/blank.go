@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"zhubi/nlp"
 	"zhubi/nlp/quantity"
 )
 
@@ -54,7 +55,7 @@ func bare(text string) string {
 			parted = true
 			continue
 		}
-		if parted && isDigit(r) && len(kept) > 0 && isDigit(kept[len(kept)-1]) {
+		if parted && nlp.IsDigit(r) && len(kept) > 0 && nlp.IsDigit(kept[len(kept)-1]) {
 			kept = append(kept, ',')
 		}
 		kept, parted = append(kept, r), false
@@ -68,12 +69,12 @@ func (b *blank) add(text string) { b.accepted = append(b.accepted, b.prepare(tex
 func (b *blank) prepare(text string) accepted {
 	a := accepted{text: text, bare: bare(text)}
 	for size := min(len(b.following), len(a.bare)-1); size > 0; size-- {
-		if rest, ok := strings.CutSuffix(a.bare, b.following[:size]); ok && hasHan(b.following[:size]) {
+		if rest, ok := strings.CutSuffix(a.bare, b.following[:size]); ok && nlp.HasHan(b.following[:size]) {
 			a.bare = rest
 			break
 		}
 	}
-	if len(text) > 1 && text[0] == '0' && isDigit(rune(text[1])) {
+	if len(text) > 1 && text[0] == '0' && nlp.IsDigit(rune(text[1])) {
 		return a // a code such as 0101, whose zeros count
 	}
 	for _, form := range []string{text, strings.TrimRight(text, "个种次条项名位倍只对"), a.bare} {
@@ -93,7 +94,7 @@ func (b *blank) prepare(text string) accepted {
 // isPlainNumber accepts 5 and x=5, but no formula whose last letters could run into a unit.
 func isPlainNumber(text string, v quantity.Value) bool {
 	scaled := v.HasUnit() || strings.ContainsAny(text, "%万亿") || strings.HasPrefix(text, "百分")
-	return !scaled && (v.Kind() == quantity.Number || isDigit(lastRune(text)))
+	return !scaled && (v.Kind() == quantity.Number || nlp.IsDigit(lastRune(text)))
 }
 
 func (b *blank) judge(text string) judgement {
@@ -169,7 +170,7 @@ func (b *blank) compare(expected, given accepted) judgement {
 		return judgement{credit: 1}
 	}
 	// A value written in a way that could not be read may still be right.
-	unread := expected.value.Kind() != 0 && strings.ContainsFunc(got, isDigit)
+	unread := expected.value.Kind() != 0 && strings.ContainsFunc(got, nlp.IsDigit)
 	return judgement{doubtful: unread || isNearMiss([]rune(want), []rune(got))}
 }
 
@@ -193,7 +194,7 @@ func (b *blank) compareValues(expected, given accepted) judgement {
 
 // compareUnits relates two answers that are units alone, such as kV and 千伏.
 func compareUnits(expected, given string) quantity.Relation {
-	if !unicode.IsLetter(firstRune(expected)) && firstRune(expected) != '℃' || isDigit(firstRune(given)) {
+	if !unicode.IsLetter(firstRune(expected)) && firstRune(expected) != '℃' || nlp.IsDigit(firstRune(given)) {
 		return quantity.Unrelated
 	}
 	e, _ := quantity.Parse("1" + expected)

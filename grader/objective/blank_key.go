@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"zhubi/nlp"
 	"zhubi/nlp/quantity"
 )
 
@@ -80,7 +81,7 @@ func splitKey(key piece, numbered []piece, blanks int) []piece {
 
 // printedUnit is the unit that the stem prints after a blank.
 func printedUnit(following string) string {
-	if isDigit(firstRune(following)) {
+	if nlp.IsDigit(firstRune(following)) {
 		return ""
 	}
 	text := []rune("1" + following)
@@ -103,7 +104,7 @@ func (b *blank) accept(key string) {
 		b.accept(m[1] + m[3])
 		for _, other := range strings.FieldsFunc(m[2], func(r rune) bool { return strings.ContainsRune("、|", r) }) {
 			// In 电压升高(或增大) the variant stands for the last word only.
-			if kept := utf8.RuneCountInString(m[1]) - utf8.RuneCountInString(other); kept > 1 && hasHan(other) && hasHan(m[1]) {
+			if kept := utf8.RuneCountInString(m[1]) - utf8.RuneCountInString(other); kept > 1 && nlp.HasHan(other) && nlp.HasHan(m[1]) {
 				b.accept(string([]rune(m[1])[:kept]) + other + m[3])
 			}
 			b.accept(other + m[3])
@@ -119,13 +120,13 @@ func (b *blank) accept(key string) {
 		return
 	}
 	b.add(key)
-	if _, isValue := quantity.Parse(key); isValue || !hasHan(key) {
+	if _, isValue := quantity.Parse(key); isValue || !nlp.HasHan(key) {
 		return
 	}
 	if m := wordBracket().FindStringSubmatch(key); m != nil && m[1]+m[3] != "" {
 		b.add(m[1] + m[3])
 		b.add(m[1] + m[2] + m[3])
-		if m[3] == "" && hasHan(m[1]) != hasHan(m[2]) && isLatin(firstRune(m[1])) != isLatin(firstRune(m[2])) { // 中央处理器(CPU)
+		if m[3] == "" && nlp.HasHan(m[1]) != nlp.HasHan(m[2]) && isLatin(firstRune(m[1])) != isLatin(firstRune(m[2])) { // 中央处理器(CPU)
 			b.add(m[2])
 		}
 	}
@@ -156,7 +157,7 @@ func splitAtOr(text string) []string {
 // splitAtSlash splits 增大/变大, but not a fraction, a unit (次/分) or a name (TCP/IP).
 func splitAtSlash(text string) []string {
 	parts := alternatives(text, "/")
-	if parts == nil || !hasHan(text) || isDigit(firstRune(text)) {
+	if parts == nil || !nlp.HasHan(text) || nlp.IsDigit(firstRune(text)) {
 		return nil
 	}
 	last := parts[len(parts)-1]

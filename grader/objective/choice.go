@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"zhubi/nlp"
 )
 
 // A choice is the options that a text picks.
@@ -69,7 +71,7 @@ func (c *choice) read(text string, options []string) bool {
 func leadingLetters(text string) string {
 	rest := strings.TrimLeftFunc(text, isLatin)
 	word := strings.ToUpper(text[:len(text)-len(rest)])
-	if isDigit(firstRune(rest)) || strings.ContainsFunc(word, func(r rune) bool { return r >= 'A'+maxOptions }) {
+	if nlp.IsDigit(firstRune(rest)) || strings.ContainsFunc(word, func(r rune) bool { return r >= 'A'+maxOptions }) {
 		return ""
 	}
 	return word
@@ -109,8 +111,8 @@ func cutLoosely(text, prefix string) (rest string, ok bool) {
 		text = text[len(string(next)):]
 	}
 	next := firstRune(text)
-	decimal := next == '.' && isDigit(firstRune(text[1:]))
-	return text, prefix != "" && !decimal && (!unicode.IsLetter(next) && !isDigit(next) || strings.ContainsRune("和与及或", next))
+	decimal := next == '.' && nlp.IsDigit(firstRune(text[1:]))
+	return text, prefix != "" && !decimal && (!unicode.IsLetter(next) && !nlp.IsDigit(next) || strings.ContainsRune("和与及或", next))
 }
 
 type choiceKey struct {

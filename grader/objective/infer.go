@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"zhubi/nlp"
 )
 
 // longestInferredBlank is the most Chinese characters that are surely a term and not an explanation.
@@ -93,7 +95,7 @@ func isShortKey(s stem, key piece) bool {
 	m, cause := compileBlanks(key, s, Options{})
 	return cause == "" && !slices.ContainsFunc(m.blanks, func(b blank) bool {
 		return slices.ContainsFunc(b.accepted, func(a accepted) bool {
-			return strings.Contains(a.text, "。") || hasHan(a.text) && utf8.RuneCountInString(a.bare) > longestInferredBlank
+			return strings.Contains(a.text, "。") || nlp.HasHan(a.text) && utf8.RuneCountInString(a.bare) > longestInferredBlank
 		})
 	})
 }

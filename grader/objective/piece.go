@@ -131,8 +131,8 @@ func (p piece) numbered(most int) []piece {
 		start := 0
 		for _, m := range numbering().FindAllStringSubmatchIndex(p.text, -1) {
 			n := ordinal(p.text[m[2]:m[3]])
-			decimal := style >= 4 && m[1] < len(p.text) && isDigit(rune(p.text[m[1]]))    // 1.5, or the list 1、2
-			call := style == 0 && m[0] > 0 && strings.Contains("Of", p.text[m[0]-1:m[0]]) // f(2)
+			decimal := style >= 4 && m[1] < len(p.text) && nlp.IsDigit(rune(p.text[m[1]])) // 1.5, or the list 1、2
+			call := style == 0 && m[0] > 0 && strings.Contains("Of", p.text[m[0]-1:m[0]])  // f(2)
 			if pieces == nil && (m[0] > 0 || decimal) {
 				break
 			}
@@ -161,7 +161,7 @@ func ordinal(number string) int {
 		return int(first-'①') + 1
 	case '⑴' <= first && first <= '⒇':
 		return int(first-'⑴') + 1
-	case !isDigit(first):
+	case !nlp.IsDigit(first):
 		return slices.Index([]rune("一二三四五六七八九十"), first) + 1
 	}
 	n, _ := strconv.Atoi(number) // 0, which numbers nothing, if the numerals are mixed
@@ -169,9 +169,7 @@ func ordinal(number string) int {
 }
 
 func isCircled(r rune) bool { return '①' <= r && r <= '⑳' }
-func isDigit(r rune) bool   { return '0' <= r && r <= '9' }
 func isLatin(r rune) bool   { return 'A' <= r && r <= 'Z' || 'a' <= r && r <= 'z' }
-func hasHan(s string) bool  { return strings.ContainsFunc(s, nlp.IsHan) }
 
 func firstRune(s string) rune {
 	r, _ := utf8.DecodeRuneInString(s)

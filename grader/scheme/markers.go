@@ -52,7 +52,7 @@ func Markers(runes []rune) []Marker {
 			continue
 		}
 		// The next (n) may touch the unit or letter that ends the last part, but f(2) is a function's value.
-		nextPart := marker.Style == Bracketed && !isDigit(runes[at]) && marker.Number > 1 && marker.Number == last[Bracketed]+1 && !takesArgument(runes[:at])
+		nextPart := marker.Style == Bracketed && !nlp.IsDigit(runes[at]) && marker.Number > 1 && marker.Number == last[Bracketed]+1 && !takesArgument(runes[:at])
 		if free || nextPart || inSequence && (apart || nlp.IsHan(previous) && (marker.Style != Dotted || marker.Number > 1) && marker.Style != Chapter && marker.Style != Ordinal) {
 			markers, last[marker.Style], at = append(markers, marker), marker.Number, marker.End-1
 		}
@@ -69,7 +69,7 @@ func takesArgument(text []rune) bool {
 	if start == len(text) {
 		return start > 0 && strings.ContainsRune("+-*/^=×÷√(", text[start-1])
 	}
-	isUnit := start > 0 && isDigit(text[start-1])
+	isUnit := start > 0 && nlp.IsDigit(text[start-1])
 	return !isUnit && slices.Contains(functionNames, string(text[start:]))
 }
 
@@ -109,7 +109,7 @@ func markerAt(runes []rune, at int) (Marker, bool) {
 		start++
 	}
 	end, value := start, 0
-	for ; isDigit(peek(end)) && end < start+2; end++ {
+	for ; nlp.IsDigit(peek(end)) && end < start+2; end++ {
 		value = 10*value + int(peek(end)-'0')
 	}
 	switch after := peek(end + 1); {
@@ -118,7 +118,7 @@ func markerAt(runes []rune, at int) (Marker, bool) {
 		return Marker{Bracketed, value, at, end + 1}, true
 	case r != '(' && peek(end) == ',' && value > 1 && nlp.IsHan(after) && at > 0 && strings.ContainsRune(" \n。", runes[at-1]):
 		return Marker{Dotted, value, at, end + 1}, true
-	case r != '(' && strings.ContainsRune(".、", peek(end)) && !isDigit(after) && after != 0:
+	case r != '(' && strings.ContainsRune(".、", peek(end)) && !nlp.IsDigit(after) && after != 0:
 		return Marker{Dotted, value, at, end + 1}, true
 	}
 	return Marker{}, false

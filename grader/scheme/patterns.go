@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"zhubi/nlp"
 )
 
 // pattern compiles on first use, so that commands which read no scheme pay nothing.
@@ -67,7 +69,7 @@ func splitOutside(text, characters string) []string {
 		case r == '。' || r == '\n':
 			depth = 0 // a bracket left open must not swallow the rest
 		}
-		inNumber := r == ',' && i > 0 && i+1 < len(runes) && isDigit(runes[i-1]) && isDigit(runes[i+1])
+		inNumber := r == ',' && i > 0 && i+1 < len(runes) && nlp.IsDigit(runes[i-1]) && nlp.IsDigit(runes[i+1])
 		if depth == 0 && !inNumber && strings.ContainsRune(characters, r) {
 			add(i + 1)
 		}
@@ -75,5 +77,3 @@ func splitOutside(text, characters string) []string {
 	add(len(runes))
 	return pieces
 }
-
-func isDigit(r rune) bool { return r >= '0' && r <= '9' }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"zhubi/nlp"
 )
 
 // readWay divides one answer, with its notes already taken out, into points.
@@ -77,7 +79,7 @@ var bracketedHeading = pattern(`(?s)^【([^】]+)】(.+)`)
 // cutHeading splits 优点：运费低 into its heading and the rest.
 func cutHeading(text string) (heading, rest string) {
 	match := headingPattern().FindStringSubmatch(text)
-	if match == nil || isDigit(rune(match[1][len(match[1])-1])) && len(text) > len(match[0]) && isDigit(rune(text[len(match[0])])) {
+	if match == nil || nlp.IsDigit(rune(match[1][len(match[1])-1])) && len(text) > len(match[0]) && nlp.IsDigit(rune(text[len(match[0])])) {
 		return "", text
 	}
 	return match[1], text[len(match[0]):]

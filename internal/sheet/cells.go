@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"zhubi/nlp"
 )
 
 // trim also removes the invisible characters that pasting from a web page leaves.
@@ -73,15 +75,13 @@ func Identifier(cell string) string {
 	if whole, found := strings.CutSuffix(id, ".0"); found && allDigits(whole) {
 		return whole
 	}
-	if rest, quoted := strings.CutPrefix(id, "'"); quoted && rest != "" && (isDigit(rune(rest[0])) || startsFormula(rest)) {
+	if rest, quoted := strings.CutPrefix(id, "'"); quoted && rest != "" && (nlp.IsDigit(rune(rest[0])) || startsFormula(rest)) {
 		return rest
 	}
 	return id
 }
 
-func isDigit(r rune) bool { return '0' <= r && r <= '9' }
-
-func allDigits(text string) bool { return text != "" && strings.TrimFunc(text, isDigit) == "" }
+func allDigits(text string) bool { return text != "" && strings.TrimFunc(text, nlp.IsDigit) == "" }
 
 func parseNumber(cell string) (float64, bool) {
 	text := trim(strings.TrimSuffix(Identifier(cell), "分"))

@@ -7,6 +7,7 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/internal/exam"
+	"zhubi/nlp"
 )
 
 var (
@@ -31,7 +32,7 @@ type scoreSheet struct {
 
 // rateScoresHeader passes over the details sheet of a graded workbook, whose totals sheet has the same scores.
 func rateScoresHeader(row Row) int {
-	if len(distinct(row.Cells)) < 2 || slices.Contains(row.Cells, "该点得分") {
+	if len(nlp.Distinct(row.Cells)) < 2 || slices.Contains(row.Cells, "该点得分") {
 		return 0
 	}
 	return 2*oneIf(rowHas(row, studentIDNames)) + oneIf(rowHas(row, nameNames))
@@ -189,7 +190,7 @@ func (s *scoreSheet) readLong(t Table, class roster, itemColumn int) error {
 // scoreCell reads a score. An empty, absent or unscored cell is missing, and never 0.
 func (t Table) scoreCell(row Row, column int) (float64, error) {
 	cell := row.Cell(column)
-	if len(cell) == 1 && isDigit(rune(cell[0])) {
+	if len(cell) == 1 && nlp.IsDigit(rune(cell[0])) {
 		return float64(cell[0] - '0'), nil
 	}
 	if isNoValue(cell) || isAbsentMarker(cell) || cell == "未选做" || strings.EqualFold(cell, string(exam.Absent)) {

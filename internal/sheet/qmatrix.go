@@ -7,6 +7,7 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/internal/exam"
+	"zhubi/nlp"
 )
 
 // pointList gathers knowledge points in order of first mention. Letter case, width and spaces do not tell two apart.
@@ -37,7 +38,7 @@ func splitPoints(cell, separators string) (points []string) {
 	for _, point := range strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
 		points = append(points, trim(point))
 	}
-	return distinct(points)
+	return nlp.Distinct(points)
 }
 
 // ReadQMatrix reads which knowledge points each item needs: a 0/1 column a point, or one column that lists them, as in a
@@ -51,7 +52,7 @@ func ReadQMatrix(name string, r io.Reader) (points []string, items []cdm.Item, p
 // readQMatrixTable finds the table and its column of item ids.
 func readQMatrixTable(name string, r io.Reader) (t Table, id int, err error) {
 	t, err = ReadTable(name, r, TableSpec{NoHeader: noQMatrixHeader, Rate: func(row Row) int {
-		return oneIf(len(distinct(row.Cells)) > 1 && rowHas(row, itemIDNames))
+		return oneIf(len(nlp.Distinct(row.Cells)) > 1 && rowHas(row, itemIDNames))
 	}})
 	if err == nil {
 		id, err = t.Column(itemIDNames)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"zhubi/grader"
+	"zhubi/nlp"
 )
 
 // The headers of a question sheet.
@@ -37,7 +38,7 @@ type questionColumns struct {
 }
 
 func isReferenceHeader(header string) bool {
-	return referenceNames.Has(header) || referenceNames.Has(strings.TrimRightFunc(Key(header), isDigit))
+	return referenceNames.Has(header) || referenceNames.Has(strings.TrimRightFunc(Key(header), nlp.IsDigit))
 }
 
 func rateQuestionHeader(row Row) int {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"zhubi/internal/exam"
+	"zhubi/nlp"
 )
 
 var (
@@ -151,7 +152,7 @@ func (r *questionReader) question(group *questionRows) (q exam.Question, err err
 		}
 		q.KnowledgePoints = append(q.KnowledgePoints, splitPoints(row.Cell(c.knowledge), pointSeparators)...)
 	}
-	q.References, q.KnowledgePoints = distinct(q.References), distinct(q.KnowledgePoints)
+	q.References, q.KnowledgePoints = nlp.Distinct(q.References), nlp.Distinct(q.KnowledgePoints)
 	return q, nil
 }
 
@@ -165,17 +166,6 @@ func (r *questionReader) reference(row Row, column int) string {
 		return row.Cell(r.columns.analysis)
 	}
 	return text
-}
-
-// distinct keeps the first of each text that is not empty.
-func distinct(texts []string) (kept []string) {
-	seen := map[string]bool{"": true}
-	for _, text := range texts {
-		if !seen[text] {
-			seen[text], kept = true, append(kept, text)
-		}
-	}
-	return kept
 }
 
 func (r *questionReader) readMarks(q *exam.Question, rows map[int]Row) (err error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"zhubi/internal/exam"
+	"zhubi/nlp"
 )
 
 // headerSearchRows is how many filled rows are searched for the header.
@@ -56,7 +57,7 @@ func ReadTable(name string, r io.Reader, spec TableSpec) (Table, error) {
 	}
 	for _, row := range chosen.rows[:header] {
 		// A title is narrower than the table.
-		if len(row.Cells) >= len(t.Header.Cells) && len(distinct(row.Cells)) > 2 {
+		if len(row.Cells) >= len(t.Header.Cells) && len(nlp.Distinct(row.Cells)) > 2 {
 			t.Warnings = append(t.Warnings, t.skipped(row))
 		}
 	}

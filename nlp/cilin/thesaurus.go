@@ -6,7 +6,6 @@ package cilin
 
 import (
 	"iter"
-	"slices"
 	"strings"
 
 	"zhubi/nlp"
@@ -110,7 +109,7 @@ func (t *Thesaurus) Near(word string) []string {
 			}
 		}
 	}
-	return distinct(near, own...)
+	return nlp.Distinct(near, own...)
 }
 
 func (t *Thesaurus) lineMates(word string, mark byte) []string {
@@ -120,7 +119,7 @@ func (t *Thesaurus) lineMates(word string, mark byte) []string {
 			mates = append(mates, t.groups[i].words...)
 		}
 	}
-	return distinct(mates, word)
+	return nlp.Distinct(mates, word)
 }
 
 func (t *Thesaurus) groupsOf(folded string) iter.Seq[int] {
@@ -141,22 +140,6 @@ func (g *group) sharedLevels(other *group) int {
 		}
 	}
 	return levels
-}
-
-// distinct drops repeats and the excluded words in place, keeping the order.
-func distinct(words []string, excluded ...string) []string {
-	if len(words) == 0 {
-		return nil
-	}
-	seen := make(map[string]bool, len(words)+len(excluded))
-	for _, word := range excluded {
-		seen[word] = true
-	}
-	return slices.DeleteFunc(words, func(word string) bool {
-		repeat := seen[word]
-		seen[word] = true
-		return repeat
-	})
 }
 
 func fold(word string) string { return strings.TrimSpace(nlp.Fold(word)) }
