@@ -21,6 +21,8 @@ type claim struct {
 	topic topicSet
 	// topicNamed is set when the claim's own sentence or heading names the topic.
 	topicNamed bool
+	// subjectShare is the part of the frame that only names the topic.
+	subjectShare float64
 	// negative claims deny something.
 	negative bool
 	// mixed claims can be put with a denial or without: they affirm and deny one word, or say that something is zero.
@@ -29,6 +31,9 @@ type claim struct {
 	proportion bool
 	// direction is the slot that says more or less, if the claim turns on one; otherwise -1.
 	direction int
+	// relation is the source's word that ranks or equates two things, or -1; ranks says which.
+	relation int
+	ranks    bool
 	// causal claims are a step in an argument.
 	causal bool
 	// novel claims have a word that the question does not give.
@@ -63,6 +68,7 @@ func (v *vocabulary) newClaim(text string, item, answers bool) *claim {
 	if item {
 		c.reach = p.items - 1
 	}
+	c.relation, c.ranks = p.relationOf(0, len(p.words))
 	owner := -1
 	words := v.keyWords(p)
 	chooses := answers && slices.ContainsFunc(words, func(w keyWord) bool { return slices.Contains(v.options, w.Text) })
@@ -97,14 +103,14 @@ func (v *vocabulary) newClaim(text string, item, answers bool) *claim {
 		} else if !k.polar && w.weighty() {
 			owner = len(c.slots)
 		}
-		if !s.given && k.isDirection() && len(words) <= 5 {
+		if !s.given && k.isDirection() && (len(words) <= 5 || c.ranks) {
 			c.direction = len(c.slots)
 		}
 		// A condition only sets the scene.
 		if p.has(i, len(p.words), "时") && p.has(i, len(p.words), ",") && !k.polar && !item {
 			s.weight /= 2
 		}
-		k.counted = k.isValue && strings.ContainsRune("个件台只人名次条本位页", p.runeAt(w.End))
+		k.counted = k.isValue && strings.ContainsRune(countingWords, p.runeAt(w.End))
 		c.slots, c.mixed = append(c.slots, s), c.mixed || k.isZero() && p.has(i-1, i, "为", "是", "等于")
 		c.negative = c.negative || w.denial != affirmed
 		c.novel = c.novel || !s.given && w.weighty()

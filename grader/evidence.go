@@ -119,6 +119,8 @@ func (e *evidence) findForms(i, at int, forms []form) {
 			continue
 		case end > i+1 && (at > w.Start && stop < last.End || form.relation != same):
 			continue
+		case form.relation == opposite && stop < last.End && (runes[stop] == '度' || runes[stop] == '率'):
+			continue // 复杂度 is a scale, not one end of it
 		case w.Kind == nlp.Term && (form.relation.opposes() || e.vocabulary.keys[form.key].term && e.isRivalOf(form.key, w)):
 			continue
 		case form.relation == same && end == i+1 && len(form.runes) >= 3 && at >= w.Start+2:

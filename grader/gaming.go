@@ -48,7 +48,7 @@ const (
 
 // isStuffed reports whether an answer to an explanation is only its keywords, with nothing said about them:
 // each alone between separators, or run together in no order.
-func (e *evidence) isStuffed(w *way) bool {
+func (e *evidence) isStuffed(w *way, s *scope) bool {
 	claims, slots := 0, 0
 	for _, p := range w.points {
 		for _, c := range p.wordings[0] {
@@ -66,7 +66,7 @@ func (e *evidence) isStuffed(w *way) bool {
 	words, known, joined, inOrder := 0, 0, 0, 0
 	for i := range e.words {
 		current := &e.words[i]
-		if current.Kind == nlp.Punctuation {
+		if current.Kind == nlp.Punctuation || s.excludes(current.clause) {
 			continue
 		}
 		// A function word is a sign of a sentence, apart from one 和 before the last keyword.

@@ -3,6 +3,7 @@ package grader
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"zhubi/nlp"
 )
@@ -61,16 +62,20 @@ func (v *view) hedge(right *hit) *hit {
 	return nil
 }
 
+// countingWords follow a number in place of a unit.
+const countingWords = "个件台只人名次条本位页对种"
+
 // joins reports whether words[first:end] only join two candidates, and whether they offer a choice between them.
 func (e *evidence) joins(first, end int) (joined, either bool) {
 	if end-first > 4 {
 		return false, false
 	}
 	for i := first; i < end; i++ {
-		switch w := &e.words[i]; w.Text {
+		// The segmenter may join a counting word to what follows it.
+		switch w := &e.words[i]; strings.TrimLeft(w.Text, countingWords) {
 		case "或", "或者", "或是", "还是", "要么", "也许", "或许", "可能", "/":
 			either = true
-		case "、", "和", "与", "及", "以及", "也", "又", "是", "为", "会", "有", "也有", "还有", "也会", "也是", "的", "位", "个", "件", "台", "次", "对", "种", "条":
+		case "、", "和", "与", "及", "以及", "也", "又", "是", "为", "会", "有", "也有", "还有", "也会", "也是", "的", "":
 		default:
 			if w.Kind != nlp.Punctuation || w.Text == "(" || w.Text == ")" {
 				return false, false

@@ -86,7 +86,7 @@ func (v *view) look() (anchors []int) {
 		hits := v.hitsOf(slot.key)
 		for i := range hits {
 			h := &hits[i]
-			if v.claim.item && !v.claim.novel && v.inQuotation(h) || v.scope.taken(h.first, v.claim) || v.scope.excludes(v.words[h.first].clause) {
+			if v.claim.item && !v.claim.novel && v.inQuotation(h) || v.scope.taken(h.first, v.claim) && !v.distributes(v.words[h.first].clause) || v.scope.excludes(v.words[h.first].clause) {
 				continue
 			}
 			row := v.row(v.unitOf(h.first))
@@ -112,8 +112,8 @@ func (v *view) look() (anchors []int) {
 func (e *evidence) judge(c *claim, s *scope, except int) finding {
 	scratch := make([]float64, 2*len(c.slots))
 	v := &view{evidence: e, claim: c, scope: s, best: scratch[:len(c.slots)], credits: scratch[len(c.slots):]}
-	var support, contradiction finding
-	var supportLocal, contradictionLocal float64
+	var support, contradiction, recital finding
+	var supportLocal, contradictionLocal, recitalLocal float64
 	for _, anchor := range v.look() {
 		unit := v.unitOf(anchor)
 		if unit == except {
@@ -135,7 +135,7 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 				f.coverage = mirrorCredit * local
 			}
 			f.fault, local = "", 0
-		case fit == elsewhere && c.topicNamed && local >= 0.6 && f.coverage >= 0.75 && c.novel && !e.vocabulary.grader.without.Vetoes:
+		case fit == elsewhere && c.topicNamed && local >= 0.6*(1-c.subjectShare) && f.coverage >= 0.75 && c.novel && !e.vocabulary.grader.without.Vetoes:
 			f.fault, f.coverage, local = Swapped, 0, 0.9*local
 			f.expected, f.found = s.topics.name(c.topic), s.topics.name(s.about[e.words[anchor].clause].topics)
 		case fit != fits:
@@ -145,7 +145,7 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 			// A clause that rightly states another claim is not a contradiction of this one.
 			if f.fault == "" && (c.novel || c.negative) {
 				s.explained[clause] = max(s.explained[clause], local)
-			} else if f.fault != Hedged && !e.speaksOfAll(c, clause) && s.explained[clause] >= min(addressed, 0.8) {
+			} else if f.fault != Hedged && (c.topic == 0 || !e.distributes(clause)) && s.explained[clause] >= min(addressed, 0.8) {
 				continue
 			}
 		}
@@ -155,8 +155,14 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 			if f.coverage > support.coverage || f.coverage == support.coverage && f.unit < support.unit {
 				support = f
 			}
-			supportLocal = max(supportLocal, local)
+			if supportLocal = max(supportLocal, local); f.replaced && local > recitalLocal {
+				recital, recitalLocal = f, local
+			}
 		}
+	}
+	// Words gathered from other clauses do not mend the one that comes closest but has another word in the place.
+	if recitalLocal > 0 && recitalLocal >= supportLocal {
+		support = recital
 	}
 	// A claim that runs over two clauses is contradicted by either.
 	spanned := !c.item && c.reach > 0 && supportLocal < 0.8 && max(support.unit-contradiction.unit, contradiction.unit-support.unit) <= c.reach
@@ -172,9 +178,9 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 	return support
 }
 
-// speaksOfAll reports whether a clause says one thing of every topic, so that being right about one does not excuse it.
-func (e *evidence) speaksOfAll(c *claim, clause int) bool {
-	return c.topic != 0 && e.has(e.clauses[clause].first, e.clauses[clause].end, "都", "均", "都是")
+// distributes reports whether a clause says one thing of several, so that it bears on the claims about each.
+func (p *passage) distributes(clause int) bool {
+	return p.has(p.clauses[clause].first, p.clauses[clause].end, "都", "均", "都是")
 }
 
 // own records the words that a claim was found in.

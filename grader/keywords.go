@@ -155,6 +155,11 @@ func (v *vocabulary) addWithNeighbours(id int, p *passage, i int) {
 			start := w.Start + min(j-i, 0)
 			pair := p.text.Runes[start : start+2]
 			v.letter(pair[0]).starts = append(v.letter(pair[0]).starts, form{pair, id, same, 1, 0})
+			for _, other := range v.grader.lexicon.Antonyms(w.Text) {
+				if reversed := []rune(strings.Replace(string(pair), w.Text, other, 1)); len(reversed) == len(pair) && !strings.Contains(p.text.String(), other) {
+					v.letter(reversed[0]).starts = append(v.letter(reversed[0]).starts, form{reversed, id, opposite, 1, 0})
+				}
+			}
 		}
 	}
 }

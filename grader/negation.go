@@ -133,3 +133,18 @@ func (v *view) negationDiffers(unit int, s *survey) bool {
 func lessens(p *passage, first, end int) bool {
 	return p.has(first, end, "减少", "降低", "减小", "减轻", "节省", "节约", "少", "较少", "很少", "缓解", "解决")
 }
+
+// endsDenying reports whether a clause's last statement is a denial. Two negations cancel, unless the first has had its say:
+// 没有钥匙不能开门.
+func (p *passage) endsDenying(c clause) bool {
+	denies, since, overAll := false, 0, false
+	for i := c.first; i < c.end; i++ {
+		if w := &p.words[i]; w.class&lexicon.Negator != 0 && !p.asksItself(i) {
+			denies = !denies || since > 0 && !overAll
+			since, overAll = 0, p.has(i, i+1, "不是", "并非", "并不是", "不可能")
+		} else if w.weighty() {
+			since++
+		}
+	}
+	return denies
+}

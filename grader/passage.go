@@ -120,8 +120,12 @@ func (p *passage) breakAt(tokens []nlp.Token, i int) (strength breakStrength, ke
 		return clauseBreak, false
 	case "但", "但是", "而是", "然而", "所以", "因此", "因为":
 		return clauseBreak, true
-	case "、", "/", "和", "与", "及", "以及", "或", "或者", "→", "+":
+	case "、", "/", "和", "与", "及", "及其", "以及", "还有", "或", "或者", "→", "+":
 		return itemBreak, true
+	}
+	// A label after a space starts a new entry.
+	if p.runeAt(token.Start-1) == ' ' && p.runeAt(token.End) == ':' && token.Kind != nlp.Quantity {
+		return sentenceBreak, true
 	}
 	if at := token.Start; at > 1 && runes[at-1] == ' ' && nlp.IsHan(runes[at]) && nlp.IsHan(runes[at-2]) {
 		return clauseBreak, true

@@ -2,7 +2,6 @@ package grader
 
 import (
 	"slices"
-	"strings"
 
 	"zhubi/nlp"
 	"zhubi/nlp/parser"
@@ -65,24 +64,6 @@ func (v *vocabulary) findRoles(c *claim) []rolePair {
 		}
 	}
 	return pairs
-}
-
-func isComparative(k *key) bool { return k.polar && len(k.runes) == 1 }
-
-// comparisonIn returns the word between two others that compares them, or -1.
-func comparisonIn(p *passage, a, b int) int {
-	for i := a + 1; i < b; i++ {
-		w := &p.words[i]
-		if w.Text == "比" || w.Text == "超过" || w.Text == "不如" || strings.ContainsRune("大小高低多少快慢强弱长短早晚优劣重轻先后好", p.runeAt(w.Start)) && p.runeAt(w.Start+1) == '于' {
-			return i
-		}
-	}
-	return -1
-}
-
-// comparedAfter reports whether a word is the first weighty one after a comparing word, or belongs with it through 的.
-func (p *passage) comparedAfter(comparing, at int) bool {
-	return !slices.ContainsFunc(p.words[comparing+1:at], func(w word) bool { return w.weighty() }) || at-comparing <= 3
 }
 
 // markOf returns the preposition or verb that introduces the phrase holding word i; "" at the start of a clause.

@@ -1,6 +1,7 @@
 package grader
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -116,6 +117,11 @@ func (v *vocabulary) schemeReader() scheme.Reader {
 			}
 			return weight
 		},
+		Echoes: func(text string) bool {
+			return !slices.ContainsFunc(g.readString(text).words, func(w word) bool {
+				return w.weighty() && !v.isGiven(w) && !v.question.has(0, len(v.question.words), g.core.Synonyms(w.Text)...)
+			})
+		},
 		IsName: func(text string) bool {
 			words := g.readString(text).words
 			if len(words) == 0 || len(words) > 4 || slices.ContainsFunc(words, func(w word) bool { return !w.content() }) {
@@ -164,8 +170,35 @@ func (v *vocabulary) newWay(read scheme.Way, reader scheme.Reader) *way {
 	}
 	w.topics = v.findTopics(headings, clauses)
 	w.assignTopics(v.grader)
+	v.nameChoice(w)
 	v.discountSubjects(w)
+	v.measureSubjects(w)
 	return w
+}
+
+// nameChoice lets a conclusion be given by the name that the reasons use for it: 水电 for 水力发电.
+func (v *vocabulary) nameChoice(w *way) {
+	choice := w.points[0]
+	if choice.Kind != scheme.Conclusion || bits.OnesCount32(uint32(choice.topic())) != 1 {
+		return
+	}
+	name := v.newClaim(w.topics.name(choice.topic()), false, false)
+	if c := choice.wordings[0][0]; !c.negative && !strings.Contains(c.text, name.text) && strings.ContainsRune(c.text, []rune(name.text)[0]) {
+		name.topic = c.topic
+		choice.wordings = append(choice.wordings, []*claim{name})
+	}
+}
+
+func (v *vocabulary) measureSubjects(w *way) {
+	for _, p := range w.points {
+		for _, c := range slices.Concat(p.wordings...) {
+			for _, s := range c.slots {
+				if k := &v.keys[s.key]; c.topic != 0 && strings.Contains(w.topics.name(c.topic), k.text) {
+					c.subjectShare += k.weight / c.frame
+				}
+			}
+		}
+	}
 }
 
 // newClaims cuts a wording into claims. A clause that only repeats the question joins the next, whose subject it names.

@@ -147,6 +147,7 @@ func (e *evidence) scoreWay(p *part, w *way, s *scope, rank, count int) outcome 
 	for i := range o.points {
 		o.points[i].name()
 	}
+	implyVerdicts(o.points)
 	if w.Style == scheme.Prose {
 		e.markAsWhole(w, s, o.points, p.Asks)
 	}
@@ -158,7 +159,7 @@ func (e *evidence) scoreWay(p *part, w *way, s *scope, rank, count int) outcome 
 	for _, point := range o.points {
 		o.earned += point.earned()
 	}
-	if o.earned > 0 && !e.vocabulary.grader.without.Vetoes && e.isStuffed(w) {
+	if o.earned > 0 && !e.vocabulary.grader.without.Vetoes && e.isStuffed(w, s) {
 		o.forfeit(BareKeywords)
 	}
 	if w.Open && o.earned < p.Marks-1e-9 && e.novelty() > 0 {
@@ -177,6 +178,18 @@ func (o *pointOutcome) name() {
 		o.reason = Partial
 	default:
 		o.reason = Missing
+	}
+}
+
+// implyVerdicts credits an unstated yes to the answer that goes on to give the value which follows from it.
+func implyVerdicts(points []pointOutcome) {
+	for i := range points {
+		o := &points[i]
+		if o.point.Kind == scheme.Verdict && o.point.yes && o.reason == Missing && slices.ContainsFunc(points[i+1:], func(result pointOutcome) bool {
+			return result.point.Kind == scheme.Result && result.point.topic() == o.point.topic() && result.reason == Matched
+		}) {
+			o.credit, o.reason = 1, Implied
+		}
 	}
 }
 

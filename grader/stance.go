@@ -94,6 +94,9 @@ func (v *view) stance(unit int) stance {
 	if v.vocabulary.grader.without.Vetoes {
 		return agreed
 	}
+	if misranked, found := v.misranked(unit); found {
+		return misranked
+	}
 	s := v.survey(unit)
 	// A list's other items are not mistakes for the ones left out.
 	isOtherItem := func(o opposition) bool { return v.known[o.hit.first] && !v.given[o.hit.first] }
@@ -121,6 +124,7 @@ func (v *view) stance(unit int) stance {
 	}
 	// In 缺乏水源 for 水源充足, the antonym and the denial are one word.
 	negation := v.negationDiffers(unit, &s) && !slices.ContainsFunc(s.flips, func(o opposition) bool { return v.words[o.hit.first].class&lexicon.Preventer != 0 })
+	negation = negation != v.invertsRanking(unit)
 	if s.hedge == nil && len(s.flips)+len(s.substitutes) == 0 && !negation && swap == nil {
 		return agreed
 	}

@@ -205,7 +205,7 @@ func (v *vocabulary) parallel(a, b lead) (string, string) {
 // isNominal reports whether the first n words name something. A last single character is a suffix, whatever its tag.
 func (l lead) isNominal(g *Grader, n int) bool {
 	last := l.words[n-1]
-	return g.isNominal(last) || n > 1 && last.End-last.Start == 1 && g.isNominal(l.words[n-2]) && !slices.Contains(slices.Concat(scales[:]...), last.Text)
+	return g.isNominal(last) || n > 1 && last.End-last.Start == 1 && g.isNominal(l.words[n-2]) && !isScale(last.Text)
 }
 
 func (l lead) lastRune(n int) rune {

@@ -30,6 +30,8 @@ type verdictStrength int
 const (
 	// hinted verdicts are a 能 or 不能 about something else.
 	hinted verdictStrength = iota + 1
+	// clipped verdicts are only the claim's predicate, which may be said of another case.
+	clipped
 	// echoed verdicts repeat the claim, or deny it.
 	echoed
 	outright
@@ -109,17 +111,31 @@ func (r *verdictReader) readClause(e *evidence, t topics, c int, inClaim []bool,
 	if yes, ok := r.opensWithVerdict(e, c); ok {
 		return verdict{yes, outright, c, false}, true
 	}
-	if e.has(clause.first, clause.first+2, "若", "如果", "假如", "要", "若要", "想要", "当", "只有", "除非") {
-		return verdict{}, false
+	denies := e.endsDenying(clause) != reversed
+	if e.has(clause.first, clause.first+2, "要", "若要", "想要", "当", "只有", "除非") || e.has(clause.first, clause.end, "若", "如果", "假如") {
+		// A case in which the impossible happens refutes it. Any other condition decides nothing.
+		return verdict{false, echoed, c, false}, !r.asks.Modal && r.claim.negative && echo >= 0.7 && e.has(clause.first, clause.end, "可以", "能", "能够") && e.words[clause.end-1].denial == affirmed
 	}
-	denies := (clause.negators%2 == 1) != reversed
 	if r.asks.Modal {
 		if shared > 0 && strangers <= shared/2 && (modal || clause.negators > 0 || echo >= 0.6) {
 			return verdict{denies == r.claim.negative, echoed, c, false}, true
 		}
 		return verdict{!denies, hinted, c, false}, modal
 	}
-	return verdict{denies == r.claim.negative, echoed, c, false}, echo >= 0.7 && strangers <= 1
+	if echo >= 0.7 {
+		return verdict{denies == r.claim.negative, echoed, c, false}, strangers <= 1
+	}
+	return verdict{denies == r.claim.negative, clipped, c, false}, strangers == 0 && r.hasPredicate(e, c)
+}
+
+// hasPredicate reports whether a clause has the last word of the claim, or the last that the claim denies.
+func (r *verdictReader) hasPredicate(e *evidence, c int) bool {
+	for _, s := range slices.Backward(r.claim.slots) {
+		if s.denial != affirmed || !r.claim.negative {
+			return slices.ContainsFunc(e.hitsOf(s.key), func(h hit) bool { return h.firm() && e.words[h.first].clause == c })
+		}
+	}
+	return false
 }
 
 // opensWithVerdict reads a verdict that runs into its reasons without punctuation: 错误栈底元素可以删除.
@@ -191,7 +207,7 @@ func judgeVerdict(e *evidence, p *point, s *scope, verdicts []verdict, rank, cou
 		f.coverage = 0.5
 	case last.yes == p.yes:
 		f.coverage = 1
-	case strongest == hinted:
+	case strongest < echoed:
 	default:
 		f.fault = WrongVerdict
 	}

@@ -23,7 +23,7 @@ const (
 const longReference = 16
 
 // markAsWhole credits undivided prose as teachers do: by how much of it is there overall.
-// When only a verdict or a value was asked for, getting it right implies the rest.
+// When only a verdict, a value or a phrase was asked for, getting it right implies the rest.
 func (e *evidence) markAsWhole(w *way, s *scope, points []pointOutcome, asks scheme.Asks) {
 	var marks, covered, earned, open, contradicted, answerMarks, answerEarned float64
 	for _, o := range points {
@@ -61,7 +61,7 @@ func (e *evidence) markAsWhole(w *way, s *scope, points []pointOutcome, asks sch
 		}
 	}
 	implied := false
-	if w.count(scheme.Conclusion) == 0 && !asks.Reasons && !asks.OpenEnded && !asks.List && !asks.More {
+	if concludes := w.count(scheme.Conclusion) > 0; concludes && asks.Direct || !concludes && !asks.Reasons && !asks.OpenEnded && !asks.List && !asks.More {
 		whole, implied = max(whole, answered), answered > 0.99
 	}
 	lift := min(max(whole*max(0, 1-contradicted/marks/undoneBy)*marks-earned, 0)/open, 1)

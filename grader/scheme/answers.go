@@ -8,6 +8,8 @@ import (
 
 var (
 	because       = pattern(`^(?:因为|由于|原因|理由|这是因为)`)
+	enlarges      = pattern(`^(?:因为|由于|这是因为|原因[是在]|即[^使便]|也就是|这样|例如|比如|如[^果]|否则|反之)`)
+	adds          = pattern(`(?:^|,)(?:再|然后|接着|最后|其次|另外|此外|同时|并且|而且|还|也)`)
 	therefore     = pattern(`^(?:所以|因此|故|因而|可见|即|则|得|解得|可得|答)`)
 	severalValues = pattern(`[和与及、各]|分别|几|\?.*\?`)
 	condition     = pattern(`^(?:若|如果|当|假设|设|由|根据|已知|代入)|(?:时|下)$`)
@@ -20,7 +22,7 @@ func (r Reader) separateAnswers(sentence string, asks Asks, first bool) []string
 	var pieces []string
 	start := 0
 	for i, clause := range clauses {
-		concludes := first && asks.Choice && asks.Reasons && i+1 < len(clauses) && because().MatchString(clauses[i+1])
+		concludes := first && (asks.Choice && asks.Why || asks.Direct) && i+1 < len(clauses) && because().MatchString(clauses[i+1])
 		if !r.isVerdict(clause, asks) && !results[i] && !concludes {
 			continue
 		}
@@ -85,7 +87,7 @@ func (r Reader) isVerdict(clause string, asks Asks) bool {
 			return true
 		}
 		subject, rest, found := strings.Cut(clause, word.Text)
-		return found && !asks.settled && word.Modal && len(word.Text) > len("能") && r.Weight(subject+","+rest) < 0.5
+		return found && !asks.settled && word.Modal && len(word.Text) > len("能") && (r.Weight(subject+","+rest) < 0.5 || r.Echoes(subject+","+rest))
 	})
 }
 
@@ -102,7 +104,7 @@ func (r Reader) classify(way *Way, asks Asks) {
 			if lastValue = i; r.namesAsked(point.Heading+point.Text, asks) && !condition().MatchString(lastClause(point.Text)) || !hasChinese(point.Text) {
 				point.Kind, named = Result, true
 			}
-		case i == 0 && len(way.Points) > 1 && asks.Choice && asks.Reasons && !asks.Verdict && !because().MatchString(point.Text):
+		case i == 0 && len(way.Points) > 1 && !asks.Verdict && !because().MatchString(point.Text) && (asks.Choice && asks.Why || r.onlyElaborates(way, asks)):
 			point.Kind = Conclusion
 		}
 	}
@@ -118,6 +120,24 @@ func (r Reader) classify(way *Way, asks Asks) {
 	if lastValue >= 0 && (!named || therefore().MatchString(way.Points[lastValue].Text)) {
 		way.Points[lastValue].Kind = Result
 	}
+}
+
+// longestDirectAnswer is the most characters in an opening sentence that can be the whole answer.
+const longestDirectAnswer = 16
+
+// onlyElaborates reports whether a way opens with the short answer to a single question, and the rest enlarges on it: each
+// later sentence gives a reason or an example, or takes up the answer's word, and none adds a further step.
+func (r Reader) onlyElaborates(way *Way, asks Asks) bool {
+	answer := way.Points[0]
+	if way.Style != Prose || !asks.Direct || answer.Heading != "" || utf8.RuneCountInString(answer.Text) > longestDirectAnswer {
+		return false
+	}
+	words := slices.DeleteFunc(r.Words(answer.Text), func(word string) bool { return r.Weight(word) == 0 })
+	return words != nil && !slices.ContainsFunc(way.Points[1:], func(p Point) bool {
+		takesUp := slices.ContainsFunc(words, func(word string) bool { return strings.Contains(p.Text, word) })
+		longer := len(p.Text) > 2*len(answer.Text)
+		return !enlarges().MatchString(p.Text) && (!takesUp || !longer || adds().MatchString(p.Text))
+	})
 }
 
 func lastClause(text string) string { return text[strings.LastIndex(text, ",")+1:] }

@@ -12,6 +12,8 @@ type Reader struct {
 	Words func(text string) []string
 	// Weight says how much a text adds to what the question already gives; 0 for nothing.
 	Weight func(text string) float64
+	// Echoes reports whether a text says only what the question does, in its words or their synonyms.
+	Echoes func(text string) bool
 	// IsName reports whether a text is one noun phrase, such as the name of a law or an organ.
 	IsName func(text string) bool
 	// HasValue reports whether a text holds a number or formula that the question does not give.
@@ -127,7 +129,8 @@ func hasOwnScheme(sections []section) bool {
 func partAsks(stem, prompt string) Asks {
 	own := readAsks(prompt)
 	if own.Verdict || own.Value || Interrogative(prompt) || strings.Contains(prompt, "?") {
-		own.Reasons = own.Reasons || readAsks(stem).Reasons
+		shared := readAsks(stem)
+		own.Reasons, own.Why, own.Direct = own.Reasons || shared.Reasons, own.Why || shared.Why, own.Direct && !shared.Why
 		return own
 	}
 	asks := readAsks(stem + "\n" + prompt)

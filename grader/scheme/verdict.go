@@ -7,10 +7,10 @@ import (
 
 // The words that answer yes or no by themselves; "!" marks those that say no.
 const (
-	truthWords = "正确 对 是 成立 √ ✓ ✔ true t yes 同意 赞同 赞成 支持 合理 没错 对的 是的 !错误 !错 !不对 !不正确 !否 !不是 !不成立 !× !✗ !✘ !false !f !no " +
+	truthWords = "正确 对 是 成立 √ ✓ ✔ true t yes 同意 赞同 赞成 支持 合理 没错 对的 是的 !错误 !错 !不对 !不正确 !否 !不 !不是 !不成立 !× !✗ !✘ !false !f !no " +
 		"!不同意 !不赞同 !不赞成 !不支持 !反对 !不合理 !有误 !片面 !不准确 !不完全正确 !不一定 !未必 !错了"
 	// modalWords answer a question on whether something can, will or does happen.
-	modalWords = "能 可以 能够 会 有 可 行 可行 可能 存在 !不能 !不可以 !不能够 !不会 !没有 !无 !不可 !不行 !不可行 !不可能 !无法 !不存在 !不 !禁止 !严禁 !不允许 !不得"
+	modalWords = "能 可以 能够 会 有 可 行 可行 可能 存在 !不能 !不可以 !不能够 !不会 !没有 !无 !不可 !不行 !不可行 !不可能 !无法 !不存在 !禁止 !严禁 !不允许 !不得"
 )
 
 // echoWords answer a modal question only if it uses the first of them.
