@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"zhubi/nlp/lexicon"
 )
 
 // claim is one clause of a scoring point, or one list item: the unit that is looked for in an answer.
@@ -36,6 +38,8 @@ type claim struct {
 	ranks    bool
 	// causal claims are a step in an argument.
 	causal bool
+	// restates is set when the claim only puts the one before in other words, and illustrates when it gives examples of it.
+	restates, illustrates bool
 	// novel claims have a word that the question does not give.
 	novel bool
 	// contrasted claims have their opposite in the reference too, said of something else.
@@ -112,11 +116,15 @@ func (v *vocabulary) newClaim(text string, item, answers bool) *claim {
 		}
 		k.counted = k.isValue && strings.ContainsRune(countingWords, p.runeAt(w.End))
 		c.slots, c.mixed = append(c.slots, s), c.mixed || k.isZero() && p.has(i-1, i, "为", "是", "等于")
+		// A denial may hide in a word: 不负.
+		c.mixed = c.mixed || w.denial == affirmed && len(k.runes) == 2 && k.runes[0] == '不' && !k.polar && w.class&lexicon.Lookalike == 0
 		c.negative = c.negative || w.denial != affirmed
 		c.novel = c.novel || !s.given && w.weighty()
 	}
 	c.proportion = strings.Count(text, "越") > 1 || p.has(0, len(p.words), "随", "随着", "若", "如果", "则", "时", "当")
 	c.causal = p.has(0, 2, "因为", "由于", "所以", "因此", "因而", "从而", "故", "导致", "使", "使得")
+	c.restates = p.has(0, 1, "即", "亦即", "也就是", "也就是说", "就是说", "换句话说", "换言之")
+	c.illustrates = p.has(0, 1, "例如", "比如", "譬如", "诸如") || p.has(0, 1, "如") && !p.has(0, len(p.words), ",", "则", "就")
 	c.total(v)
 	if !item || len(c.slots) > 2 {
 		c.roles = v.findRoles(c)
@@ -136,7 +144,8 @@ func (c *claim) total(v *vocabulary) {
 	}
 }
 
-// sharpen weights the words that tell each point from its neighbours: 定期 in 定期盘点、临时盘点.
+// sharpen weights the words that tell each point from its neighbours: 定期 in 定期盘点、临时盘点. A word that every item of a list
+// has may go unsaid.
 func (v *vocabulary) sharpen(points []*point, power float64) {
 	uses := map[int]int{}
 	for _, p := range points {
@@ -148,8 +157,11 @@ func (v *vocabulary) sharpen(points []*point, power float64) {
 	}
 	for _, p := range points {
 		for _, c := range slices.Concat(p.wordings...) {
+			told := c.item && slices.ContainsFunc(c.slots, func(s slot) bool { return uses[s.key] == 1 && !s.given })
 			for i := range c.slots {
-				c.slots[i].weight /= math.Pow(float64(max(uses[c.slots[i].key], 1)), power)
+				s := &c.slots[i]
+				s.weight /= math.Pow(float64(max(uses[s.key], 1)), power)
+				s.given = s.given || told && uses[s.key] == len(points) && len(points) > 1
 			}
 			c.total(v)
 		}

@@ -53,7 +53,7 @@ func (p *passage) equality(first, end int) int {
 
 // relationOf returns the word by which words[first:end] rank two things, or else equate them; -1 for neither.
 func (p *passage) relationOf(first, end int) (at int, ranks bool) {
-	if at = comparisonIn(p, first, end); at >= 0 {
+	if at = comparisonIn(p, first-1, end); at >= 0 {
 		return at, true
 	}
 	return p.equality(first, end), false
@@ -87,11 +87,25 @@ func (v *view) misranked(unit int) (result stance, found bool) {
 	}
 	_, _, strangers := v.wordsOf(unit)
 	result = stance{doubt: 1, fault: Reversed, addressed: 1, expected: c.source.words[c.relation].Text, found: v.span(at, at+1).Text}
-	return result, before > 0 && after > 0 && filled >= echoShare*total && strangers <= 1
+	return result, before > 0 && (after > 0 || c.relation >= c.slots[len(c.slots)-1].word) && filled >= echoShare*total && strangers <= 1
 }
 
 // invertsRanking reports whether just one of a claim and a unit ranks from below, as 不如 does.
 func (v *view) invertsRanking(unit int) bool {
 	first, end := v.bounds(unit)
 	return v.claim.ranks && v.has(first, end, "不如", "不及") != v.claim.source.has(0, len(v.claim.source.words), "不如", "不及")
+}
+
+// standardLeads returns the claim's standard of comparison, if a unit has made it the subject: 乙比甲晚 for 比乙早.
+func (v *view) standardLeads(unit int) *rolePair {
+	c := v.claim
+	standard := slices.IndexFunc(c.slots, func(s slot) bool { return s.word == c.relation+1 })
+	if !c.ranks || standard != 0 || v.row(unit)[standard].pro == nil {
+		return nil
+	}
+	first, end := v.bounds(unit)
+	if h := v.row(unit)[standard].pro; !h.firm() || comparisonIn(v.passage, first, end) != h.end || !v.once(h, unit) {
+		return nil
+	}
+	return &rolePair{a: standard, b: standard, comparison: true}
 }

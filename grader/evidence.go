@@ -38,6 +38,8 @@ type evidence struct {
 	// copied says which clauses only repeat the question.
 	copied []bool
 	cells  []cell
+	// letters holds what each character of the text may be a part of, or nil.
+	letters []*letter
 	// roles holds the spans already parsed, since several claims may ask about one.
 	roles map[[2]int][]role
 }
@@ -56,6 +58,7 @@ func (v *vocabulary) search(p *passage, copied []bool) *evidence {
 	e := &evidence{passage: p, vocabulary: v, known: flags[:n], given: flags[n : 2*n], expected: flags[2*n:], copied: copied}
 	e.hits = make([]hit, 0, 3*len(p.words))
 	letters := make([]*letter, len(p.text.Runes))
+	e.letters = letters
 	for i := range p.words {
 		w := &p.words[i]
 		if e.copied[w.clause] || w.Kind == nlp.Punctuation {
@@ -73,7 +76,7 @@ func (v *vocabulary) search(p *passage, copied []bool) *evidence {
 			e.findMisspelt(i)
 		}
 	}
-	e.findSharedCharacters(letters)
+	e.findSharedCharacters()
 	e.index()
 	return e
 }
@@ -110,7 +113,7 @@ func (e *evidence) findForms(i, at int, forms []form) {
 		}
 		last := &e.words[end-1]
 		h := hit{form.key, i, end, form.similarity, form.relation, w.denial, form.identity, at, stop}
-		if at > w.Start && isNegatingPrefix(runes[at-1]) {
+		if at > w.Start && e.grader().endsInNegator(runes[w.Start:at]) {
 			h.denial = h.denial.toggled(denied)
 		}
 		switch whole := at == w.Start && stop == last.End; {
@@ -181,6 +184,9 @@ func (e *evidence) findValues(i int) {
 				relation = quantity.Compare(v.keys[id].value, rate)
 			}
 		}
+		if relation == quantity.Unrelated && v.isRenamed(&v.keys[id], w.Text) {
+			relation = quantity.Equal
+		}
 		if v.keys[id].counted && value.HasUnit() {
 			continue
 		}
@@ -239,12 +245,12 @@ const (
 
 // findSharedCharacters gives part credit where an item has some of a key's characters, as abbreviations and
 // paraphrases usually do.
-func (e *evidence) findSharedCharacters(letters []*letter) {
+func (e *evidence) findSharedCharacters() {
 	type tally struct {
 		mask       uint32
 		first, end int
 	}
-	keys := e.vocabulary.keys
+	keys, letters := e.vocabulary.keys, e.letters
 	tallies := make([]tally, len(keys))
 	var touched []int
 	for i := range e.words {

@@ -1,6 +1,9 @@
 package grader
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // finding is what an answer has to say on one claim.
 type finding struct {
@@ -41,6 +44,10 @@ const (
 	strayCredit = 0.6
 	// restatedCredit is for saying a word through its opposite: 不高 for 低.
 	restatedCredit = 0.85
+	// contractionCredit is for a word shortened along with its neighbours.
+	contractionCredit = 0.85
+	// replacedCredit is the most for a claim with an unknown word in it, which is as likely an error as a synonym.
+	replacedCredit = 0.5
 	// mirrorCredit is for denying of the other topic what the reference affirms of this one.
 	mirrorCredit = 0.5
 )
@@ -128,7 +135,7 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 			f.fault, f.coverage = "", restatedCredit*local
 		case standard && f.fault == "" && c.isPolar(e.vocabulary):
 			f.coverage, local = 0, 0
-		case fit == elsewhere && c.topicNamed && f.fault == Confused && local > 0.9 && f.expected == s.topics.name(c.topic):
+		case fit == elsewhere && c.topicNamed && (f.fault == Confused || f.fault == Swapped) && local > 0.9 && f.expected == s.topics.name(c.topic):
 			f.fault, local = Swapped, 0.9*local
 		case fit != fits && f.fault != "":
 			if f.fault == Negated || f.fault == Reversed && c.isPolar(e.vocabulary) {
@@ -145,13 +152,13 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 			// A clause that rightly states another claim is not a contradiction of this one.
 			if f.fault == "" && (c.novel || c.negative) {
 				s.explained[clause] = max(s.explained[clause], local)
-			} else if f.fault != Hedged && (c.topic == 0 || !e.distributes(clause)) && s.explained[clause] >= min(addressed, 0.8) {
+			} else if f.fault != Hedged && (c.topic == 0 || !e.distributes(clause)) && !e.has(e.clauses[clause].first, e.clauses[clause].end, ",") && s.explained[clause] >= min(addressed, 0.8) {
 				continue
 			}
 		}
 		if f.fault == Hedged || f.fault != "" && local > contradictionLocal && contradiction.fault != Hedged {
 			contradiction, contradictionLocal = f, local
-		} else if f.fault == "" {
+		} else if f.fault == "" && f.coverage > 0 {
 			if f.coverage > support.coverage || f.coverage == support.coverage && f.unit < support.unit {
 				support = f
 			}
@@ -170,7 +177,7 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 	case contradiction.fault == "":
 	case contradiction.fault == Hedged, spanned, contradictionLocal > supportLocal+plainerBy:
 		return contradiction
-	case contradiction.fault != Confused && supportLocal >= 0.8 && contradictionLocal >= 0.8 && v.saysBoth(support.unit, contradiction.unit):
+	case contradiction.fault != Confused && contradiction.fault != WrongValue && supportLocal >= 0.8 && contradictionLocal >= 0.8 && v.saysBoth(support.unit, contradiction.unit):
 		contradiction.fault = Hedged
 		return contradiction
 	}
@@ -209,6 +216,7 @@ func (v *view) assess(unit int) (f finding, local float64) {
 	c, row, keys := v.claim, v.row(unit), v.vocabulary.keys
 	f = finding{unit: unit, first: len(v.words)}
 	stance := v.stance(unit)
+	contracted := v.isContraction(unit)
 	var novel, novelWeight, lacking float64
 	// Words from elsewhere complete a claim only as far as the unit itself makes it.
 	coherence := 0.5
@@ -225,7 +233,9 @@ func (v *view) assess(unit int) (f finding, local float64) {
 		if con := row[s].con; con != nil && stance.restates(s) {
 			h, here = con, restatedCredit
 		} else if h != nil && (con == nil || h.firm()) {
-			here = h.similarity
+			if here = h.similarity; h.relation == similar && contracted {
+				here = max(here, contractionCredit)
+			}
 		}
 		if h != nil && here >= 0.5 {
 			f.first, f.end = min(f.first, h.first), max(f.end, h.end)
@@ -238,7 +248,7 @@ func (v *view) assess(unit int) (f finding, local float64) {
 			credit = max(here, v.borrowed(unit, s)*coherence)
 		}
 		// 大 says nothing without the thing that is 大.
-		if slot.owner >= 0 && !c.slots[slot.owner].given {
+		if slot.owner >= 0 && !c.slots[slot.owner].given && (c.item || k.isDirection() || len(k.runes) == 1) {
 			credit *= min(1, 0.1+slices.Max(v.credits[max(slot.owner-1, 0):slot.owner+1]))
 		}
 		v.credits[s] = credit
@@ -269,7 +279,7 @@ func (v *view) assess(unit int) (f finding, local float64) {
 		return f, stance.addressed
 	}
 	if f.replaced {
-		f.expected, f.coverage = stance.expected, f.coverage*f.coverage
+		f.expected, f.coverage = stance.expected, min(f.coverage, replacedCredit)
 	}
 	// A claim about a direction is not made without it.
 	if c.direction >= 0 && v.credits[c.direction] < 0.3 {
@@ -310,4 +320,21 @@ func (v *view) bounds(unit int) (first, end int) {
 	first, _ = slices.BinarySearchFunc(v.words, unit, byItem)
 	end, _ = slices.BinarySearchFunc(v.words, unit+1, byItem)
 	return first, end
+}
+
+// isContraction reports whether a unit shortens two or more of a claim's words and has nothing else: 土肥 for 土壤肥沃.
+func (v *view) isContraction(unit int) bool {
+	touched, shortened := 0, false
+	for i, c := range v.row(unit) {
+		if c.pro != nil && !v.claim.slots[i].given {
+			touched, shortened = touched+1, shortened || c.pro.relation == similar
+		}
+	}
+	if touched < 2 || !shortened {
+		return false
+	}
+	first, end := v.bounds(unit)
+	return !slices.ContainsFunc(v.words[first:end], func(w word) bool {
+		return w.content() && strings.ContainsFunc(w.Text, func(r rune) bool { return !strings.ContainsRune(v.claim.text, r) })
+	})
 }

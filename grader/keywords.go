@@ -1,6 +1,7 @@
 package grader
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -17,6 +18,9 @@ type keyWord struct {
 	compound string
 }
 
+// aspects are the headings under which answers are commonly arranged.
+var aspects = strings.Fields("政治 经济 文化 军事 思想 外交 理论 实践 技术 形式 内容 结构 性质 客观 主观")
+
 // keyWords returns the words of a reference that answers are searched for.
 func (v *vocabulary) keyWords(p *passage) []keyWord {
 	var words []keyWord
@@ -24,6 +28,11 @@ func (v *vocabulary) keyWords(p *passage) []keyWord {
 		w := p.words[i]
 		// The 下 of 情况下 is grammar.
 		if !w.content() || i > 0 && p.words[i-1].class&lexicon.Light != 0 && p.has(i, i+1, "上", "下", "内") {
+			continue
+		}
+		// 经济上 only says where the point belongs.
+		if i == 0 && len(p.words) > 3 && (p.has(1, 2, "方面") || p.has(1, 2, "上") && slices.Contains(aspects, w.Text)) {
+			i++
 			continue
 		}
 		if next := i + 1; next < len(p.words) && v.isFragment(w) && v.isFragment(p.words[next]) && p.words[next].Start == w.End && w.class&p.words[next].class&lexicon.Light == 0 {
@@ -76,6 +85,8 @@ func (g *Grader) stems(w word) (stems []string, denies bool) {
 		return []string{string(runes[0])}, false
 	case isInflected(runes, 1) && runes[0] != '不' && runes[0] != '变' && polar(runes[1]):
 		return []string{string(runes[1])}, false
+	case len(runes) > 3 && w.class&lexicon.Lookalike == 0 && g.endsInNegator(runes[:2]) && g.isWord(string(runes[2:])):
+		return []string{string(runes[2:])}, true
 	case len(runes) > 2 && isNegatingPrefix(runes[0]) && w.class&lexicon.Lookalike == 0 && g.isWord(string(runes[1:])):
 		return []string{string(runes[1:])}, true
 	default:

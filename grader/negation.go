@@ -80,6 +80,12 @@ func isNegatingPrefix(r rune) bool {
 	return r == '不' || r == '非' || r == '无' || r == '未' || r == '没'
 }
 
+// endsInNegator reports whether the start of a word negates the rest of it, as 不可 does in 不可分割.
+func (g *Grader) endsInNegator(start []rune) bool {
+	n := len(start)
+	return isNegatingPrefix(start[n-1]) || n > 1 && isNegatingPrefix(start[n-2]) && g.lexicon.Class(string(start[n-2:]))&lexicon.Negator != 0
+}
+
 // isFocus reports whether a denied hit is what its negation is about: no more than one other word comes between.
 func (v *view) isFocus(h *hit) bool {
 	between := 0

@@ -17,12 +17,19 @@ type pointOutcome struct {
 	reason Reason
 	// unasked is set for reasons or working that the question did not ask for.
 	unasked bool
+	// direct is set for a conclusion that is all that the question asks for.
+	direct bool
 }
 
 func (o *pointOutcome) earned() float64 { return o.credit * o.point.Marks }
 
 // judgePoint returns the outcome of the wording that the answer comes closest to.
 func (e *evidence) judgePoint(p *point, s *scope, except int) pointOutcome {
+	if p.Kind == scheme.Conclusion {
+		if f, clear := e.judgeChoice(p, s); clear {
+			return pointOutcome{finding: f, point: p, credit: f.coverage}
+		}
+	}
 	var best pointOutcome
 	for i, claims := range p.wordings {
 		o := pointOutcome{point: p}
@@ -56,15 +63,20 @@ func statementCredit(coverage float64, style scheme.Style) float64 {
 	if style == scheme.Prose {
 		return math.Pow(ramp(coverage, 0.05, 0.85), 0.6)
 	}
-	return math.Pow(ramp(coverage, 0.15, 0.75), 0.85)
+	return math.Pow(ramp(coverage, 0.1, 0.75), 0.85)
 }
 
 // judgeStatement judges a point's claims together. A contradicted claim costs its share, and more in a chain of reasoning.
 func (e *evidence) judgeStatement(claims []*claim, s *scope) (finding, float64) {
 	var merged, fault finding
-	var total, covered, contradicted, mostLacking, mostCovered float64
-	for _, c := range claims {
-		f, weight := e.judge(c, s, -1), math.Sqrt(c.weight)
+	var total, covered, contradicted, mostLacking, mostCovered, fullest float64
+	for i, f := range e.judgeClaims(claims, s) {
+		weight := math.Sqrt(claims[i].weight)
+		if claims[i].illustrates && i > 0 {
+			weight *= exampleWeight
+		} else if claims[i].novel {
+			fullest = max(fullest, f.coverage)
+		}
 		merged.misplaced = merged.misplaced || f.misplaced
 		total, covered, merged.reordered = total+weight, covered+weight*f.coverage, merged.reordered || f.reordered
 		merged.misspelt, merged.verbatim = merged.misspelt || f.misspelt, merged.verbatim || f.coverage > 0.99
@@ -85,7 +97,10 @@ func (e *evidence) judgeStatement(claims []*claim, s *scope) (finding, float64) 
 	}
 	merged.coverage = covered / total
 	if contradicted == 0 {
-		merged.sole = len(claims) == 1
+		// A teacher's point has one gist, which any of its clauses in full goes far to show.
+		if merged.sole = len(claims) == 1; s.style == scheme.Statements {
+			merged.coverage += gistShare * max(fullest*fullest-merged.coverage, 0)
+		}
 		if merged.inDoubt() {
 			return merged, merged.coverage
 		}
@@ -99,6 +114,28 @@ func (e *evidence) judgeStatement(claims []*claim, s *scope) (finding, float64) 
 	}
 	return fault, credit
 }
+
+// judgeClaims judges each claim of a point. Of two that say the same thing, either will do.
+func (e *evidence) judgeClaims(claims []*claim, s *scope) []finding {
+	findings := make([]finding, len(claims))
+	for i, c := range claims {
+		findings[i] = e.judge(c, s, -1)
+		if pair := findings[max(i-1, 0) : i+1]; c.restates && i > 0 && pair[0].fault == "" && pair[1].fault == "" {
+			if pair[0].coverage < pair[1].coverage {
+				pair[0] = pair[1]
+			}
+			pair[1] = pair[0]
+		}
+	}
+	return findings
+}
+
+const (
+	// exampleWeight is the share of its weight that a claim keeps when it only gives examples.
+	exampleWeight = 0.3
+	// gistShare is how far a divided point's fullest claim makes up for its others.
+	gistShare = 0.4
+)
 
 // undoneBy is the share of an argument whose contradiction undoes all of it.
 const undoneBy = 0.4

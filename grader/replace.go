@@ -132,7 +132,7 @@ func (v *view) weighReplacement(s *survey, slot int, standIn *hit) stance {
 	return result
 }
 
-func (v *view) grader() *Grader { return v.vocabulary.grader }
+func (e *evidence) grader() *Grader { return e.vocabulary.grader }
 
 func (e *evidence) saidElsewhere(key int) bool {
 	return slices.ContainsFunc(e.hitsOf(key), func(h hit) bool { return h.firm() })

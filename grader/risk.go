@@ -44,10 +44,24 @@ func (o outcome) risk(e *evidence, full float64) float64 {
 	contested := len(o.points) == 1 && o.points[0].point.isItem() && slices.ContainsFunc(e.hits, func(h hit) bool {
 		return h.relation == rival && h.denial == affirmed && !e.expected[h.first] && e.vocabulary.keys[h.key].expected
 	})
+	contested = contested || slices.ContainsFunc(o.points, e.isCrowded)
 	if o.earned > 0 && (buried || disputed || trusted > 0.22 && e.vocabulary.expectedKeys <= longReference || contested) || nearMiss && lost > 0.01 || misplaced {
 		return max(risk, 2*reviewRisk)
 	}
 	return risk
+}
+
+// isCrowded reports whether a direct answer that earned the rest of its part has other words before it or beside it.
+func (e *evidence) isCrowded(o pointOutcome) bool {
+	if !o.direct || o.first >= o.end {
+		return false
+	}
+	for i := range e.clauses[e.words[o.end-1].clause].end {
+		if e.words[i].weighty() && !e.known[i] {
+			return true
+		}
+	}
+	return false
 }
 
 // paperRisk is the same chance for the paper's method, whose errors are nearly all low scores for right answers.

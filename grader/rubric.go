@@ -1,7 +1,6 @@
 package grader
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -33,6 +32,9 @@ type way struct {
 	topics topics
 	// keys are the words of the points' first wordings, verdicts apart.
 	keys []int
+	// traces are what the content leaves in any wording of it, and denies is set if that includes a denial.
+	traces []trace
+	denies bool
 }
 
 type point struct {
@@ -69,7 +71,7 @@ func (g *Grader) newRubric(q Question) *rubric {
 				p.verdicts = v.newVerdictReader(p.Asks)
 			}
 			for _, w := range read.Ways {
-				p.ways = append(p.ways, v.newWay(w, reader))
+				p.ways = append(p.ways, v.newWay(w, p.Asks, reader))
 			}
 			parts, r.openEnded = append(parts, p), r.openEnded || p.Asks.OpenEnded
 		}
@@ -139,7 +141,7 @@ func (v *vocabulary) schemeReader() scheme.Reader {
 	}
 }
 
-func (v *vocabulary) newWay(read scheme.Way, reader scheme.Reader) *way {
+func (v *vocabulary) newWay(read scheme.Way, asks scheme.Asks, reader scheme.Reader) *way {
 	w := &way{Way: read}
 	var headings []string
 	var clauses []*passage
@@ -168,25 +170,16 @@ func (v *vocabulary) newWay(read scheme.Way, reader scheme.Reader) *way {
 			}
 		}
 	}
-	w.topics = v.findTopics(headings, clauses)
+	if w.topics = v.findTopics(headings, clauses); (asks.Verdict || asks.Choice) && clauses != nil {
+		if listed := v.seriesTopics(clauses); len(listed) > len(w.topics) {
+			w.topics = listed
+		}
+	}
 	w.assignTopics(v.grader)
-	v.nameChoice(w)
 	v.discountSubjects(w)
 	v.measureSubjects(w)
+	v.findTraces(w)
 	return w
-}
-
-// nameChoice lets a conclusion be given by the name that the reasons use for it: 水电 for 水力发电.
-func (v *vocabulary) nameChoice(w *way) {
-	choice := w.points[0]
-	if choice.Kind != scheme.Conclusion || bits.OnesCount32(uint32(choice.topic())) != 1 {
-		return
-	}
-	name := v.newClaim(w.topics.name(choice.topic()), false, false)
-	if c := choice.wordings[0][0]; !c.negative && !strings.Contains(c.text, name.text) && strings.ContainsRune(c.text, []rune(name.text)[0]) {
-		name.topic = c.topic
-		choice.wordings = append(choice.wordings, []*claim{name})
-	}
 }
 
 func (v *vocabulary) measureSubjects(w *way) {
@@ -203,7 +196,7 @@ func (v *vocabulary) measureSubjects(w *way) {
 
 // newClaims cuts a wording into claims. A clause that only repeats the question joins the next, whose subject it names.
 func (v *vocabulary) newClaims(wording string, item bool, kind scheme.Kind, opening bool) []*claim {
-	if item || kind != scheme.Content {
+	if item || kind == scheme.Verdict || kind == scheme.Result {
 		return []*claim{v.newClaim(wording, item, opening)}
 	}
 	var claims []*claim

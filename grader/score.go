@@ -148,6 +148,9 @@ func (e *evidence) scoreWay(p *part, w *way, s *scope, rank, count int) outcome 
 		o.points[i].name()
 	}
 	implyVerdicts(o.points)
+	if p.Asks.Value {
+		e.implyWorking(o.points, s)
+	}
 	if w.Style == scheme.Prose {
 		e.markAsWhole(w, s, o.points, p.Asks)
 	}

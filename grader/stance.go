@@ -50,7 +50,9 @@ type survey struct {
 	deniedFilled, deniedTotal float64
 	// needsEcho is set when a wrong word may be there for its own reasons.
 	needsEcho bool
-	hedge     *opposition
+	// inPlace is set when an antonym has the very characters around it that the claim's word has.
+	inPlace bool
+	hedge   *opposition
 }
 
 func (v *view) survey(unit int) survey {
@@ -68,6 +70,7 @@ func (v *view) survey(unit int) survey {
 		switch {
 		case h.relation == opposite:
 			s.flips, s.opposed = append(s.flips, opposition{i, h}), s.opposed+k.weight
+			s.inPlace = s.inPlace || !c.contrasted && !c.negative && !v.expected[h.first] && v.fitsSetting(h, c.settingOf(i))
 		case h.relation.opposes():
 			s.substitutes, s.opposed = append(s.substitutes, opposition{i, h}), s.opposed+k.weight
 		default:
@@ -103,10 +106,13 @@ func (v *view) stance(unit int) stance {
 	if c.item && s.frame < 0.5 && (slices.ContainsFunc(s.flips, isOtherItem) || slices.ContainsFunc(s.substitutes, isOtherItem)) {
 		return agreed
 	}
+	if c.item && len(c.slots) > 2 {
+		s.substitutes = slices.DeleteFunc(s.substitutes, func(o opposition) bool { return isOtherItem(o) && v.saidElsewhere(c.slots[o.slot].key) })
+	}
 	var swap *rolePair
 	if row := v.row(unit); !v.vocabulary.grader.without.Pairs {
 		if swap = v.swapped(unit, row); swap == nil || !swap.comparison {
-			swap = cmp.Or(v.exchanged(row), swap, v.turnedAround(unit, s.flips))
+			swap = cmp.Or(v.exchanged(row), swap, v.turnedAround(unit, s.flips), v.standardLeads(unit))
 		}
 	}
 	if len(s.flips)+len(s.substitutes) == 0 && swap == nil {
@@ -236,7 +242,7 @@ func (v *view) sameSubject(unit int, s *survey) bool {
 	total := own + strangers
 	alone := total == 1 && strangers == 0 && (v.claim.item || fromQuestion == 0) && (v.claim.item || len(v.clauses) <= 2)
 	switch {
-	case alone:
+	case alone, s.inPlace && frame >= 0.5 && rest >= 1:
 		return true
 	case s.needsEcho:
 		return strangers+fromQuestion == 0 && (frame >= 0.8 || rest < 0.5) || strangers == 0 && frame > 0.99 && rest >= 1

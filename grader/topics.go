@@ -70,12 +70,15 @@ func (v *vocabulary) findTopics(headings []string, clauses []*passage) topics {
 	}) {
 		names = nil
 	}
-	if len(names) < 2 {
-		leads := make([]lead, len(clauses))
-		for i, clause := range clauses {
-			leads[i] = leadOf(clause)
-		}
-		if names = v.askedSubjects(leads); len(names) < 2 {
+	leads := make([]lead, len(clauses))
+	for i, clause := range clauses {
+		leads[i] = leadOf(clause)
+	}
+	// Headings that are not the things asked about are the respects in which those differ.
+	if asked := v.askedSubjects(leads); len(asked) > 1 && !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(v.givenText, strings.ToLower(name)) }) {
+		names = asked
+	} else if len(names) < 2 {
+		if names = asked; len(names) < 2 {
 			names = v.parallelSubjects(leads)
 		}
 	}
@@ -94,9 +97,6 @@ func (v *vocabulary) findTopics(headings []string, clauses []*passage) topics {
 				aliases = append(aliases, phrase)
 			}
 		}
-		if len(names) == 2 {
-			aliases = append(aliases, [2]string{"前者", "后者"}[i])
-		}
 		for j, alias := range nlp.Distinct(aliases) {
 			if j == 0 || len(alias) > len("一") && !slices.Contains(names, alias) {
 				found[i].names = append(found[i].names, []rune(strings.ToLower(alias)))
@@ -107,6 +107,7 @@ func (v *vocabulary) findTopics(headings []string, clauses []*passage) topics {
 			found[i].initial = initial
 		}
 	}
+	found.addPronouns()
 	return found
 }
 

@@ -2,8 +2,11 @@ package grader
 
 import (
 	"slices"
+	"strings"
 
+	"zhubi/grader/scheme"
 	"zhubi/nlp"
+	"zhubi/nlp/quantity"
 )
 
 // judgeResult looks for the number or formula that a point gives as its result: its last value, and any joined to it
@@ -22,6 +25,9 @@ func judgeResult(e *evidence, c *claim, s *scope) finding {
 	for first > 0 && values[first].word == values[first-1].word+2 && c.source.has(values[first].word-1, values[first].word, "或", "和", "、") {
 		first--
 	}
+	if first == len(values)-1 && first > 0 && values[first].word == values[first-1].word+1 {
+		return judgeCompound(e, c, s, values)
+	}
 	var result finding
 	misplaced := false
 	for _, slot := range values[first:] {
@@ -38,6 +44,21 @@ func judgeResult(e *evidence, c *claim, s *scope) finding {
 			result.coverage, result.first, result.end = workingShare, working.first, working.end
 		} else if working.coverage > 0 {
 			result.coverage = workingShare
+		}
+	}
+	return result
+}
+
+// judgeCompound judges a result in several units, such as a date, which is right only if all of it is.
+func judgeCompound(e *evidence, c *claim, s *scope, values []slot) finding {
+	last := len(values) - 1
+	result := judgeValue(e, c, s, values[last].key)
+	for i := last - 1; i >= 0 && values[i].word+1 == values[i+1].word && result.fault == ""; i-- {
+		f := judgeValue(e, c, s, values[i].key)
+		if f.coverage < result.coverage || f.fault != "" {
+			result = f
+		} else if f.first < f.end {
+			result.first, result.end = min(result.first, f.first), max(result.end, f.end)
 		}
 	}
 	return result
@@ -131,4 +152,42 @@ func (e *evidence) standsAlone(h *hit) bool {
 func (e *evidence) concludes(h *hit) bool {
 	c := e.words[h.first].clause
 	return c == len(e.clauses)-1 && e.has(max(e.clauses[c].first-1, 0), h.first, "所以", "因此", "故", "答", "答案", "最终", "结果")
+}
+
+// isRenamed reports whether an equation gives a key's measure under a letter of the student's own: s=24m for x=24m.
+func (v *vocabulary) isRenamed(k *key, equation string) bool {
+	name, _, isEquation := strings.Cut(equation, "=")
+	if !isEquation || !strings.Contains(k.text, "=") || v.question.has(0, len(v.question.words), strings.ToLower(name)) ||
+		slices.ContainsFunc(v.values, func(id int) bool { return strings.HasPrefix(v.keys[id].text, name+"=") }) {
+		return false
+	}
+	want, _ := quantity.Parse(k.text[strings.LastIndex(k.text, "=")+1:])
+	got, _ := quantity.Parse(equation[strings.LastIndex(equation, "=")+1:])
+	return want.HasUnit() && got.HasUnit() && quantity.Compare(want, got) == quantity.Equal
+}
+
+// implyWorking credits the steps that lead to a right result, if the answer shows working of its own: another route is as good.
+func (e *evidence) implyWorking(points []pointOutcome, s *scope) {
+	values := 0
+	for _, w := range e.words {
+		if w.Kind == nlp.Quantity && !s.excludes(w.clause) {
+			values += 1 + max(strings.Count(w.Text, "=")-1, 0)
+		}
+	}
+	reached := false
+	for i := len(points) - 1; i >= 0 && values > s.results; i-- {
+		switch o := &points[i]; {
+		case o.point.Kind == scheme.Result:
+			reached = o.reason == Matched
+		case reached && o.point.isWorking(e.vocabulary) && o.reason != Matched && (o.fault == "" || o.fault == WrongValue):
+			o.finding, o.credit, o.reason = finding{coverage: 1}, 1, Implied
+		}
+	}
+}
+
+// isWorking reports whether a point is a step with a number or formula in it.
+func (p *point) isWorking(v *vocabulary) bool {
+	return p.Kind == scheme.Content && slices.ContainsFunc(p.wordings[0], func(c *claim) bool {
+		return slices.ContainsFunc(c.slots, func(s slot) bool { return v.keys[s.key].isValue })
+	})
 }

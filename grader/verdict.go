@@ -103,7 +103,8 @@ func (r *verdictReader) readClause(e *evidence, t topics, c int, inClaim []bool,
 		}
 	}
 	if yes, ok := r.asks.Says(bare.String(), r.words); ok {
-		return verdict{yes, outright, c, false}, true
+		// 这是对的，但… concedes the clause before.
+		return verdict{yes, outright, c, false}, c == 0 || !strings.HasPrefix(e.words[clause.first].Text, "这") || !e.has(clause.end, clause.end+1, "但", "但是", "不过")
 	}
 	if r.offersBoth(bare.String()) {
 		return verdict{false, outright, c, true}, true
@@ -176,7 +177,7 @@ func judgeVerdict(e *evidence, p *point, s *scope, verdicts []verdict, rank, cou
 	verdicts = slices.DeleteFunc(slices.Clone(verdicts), func(v verdict) bool {
 		// When the question asks about one thing only, a verdict is on that, whatever was last discussed.
 		fit := s.fit(c, v.clause)
-		return fit == elsewhere && (!p.onlyVerdict || v.strength != outright) || fit == unsure && (!p.onlyVerdict || s.inOtherPart(v.clause)) || v.strength == hinted && c.topic == 0
+		return fit == elsewhere && (!p.onlyVerdict || v.strength != outright) || fit == unsure && (!p.onlyVerdict || s.inOtherPart(v.clause)) || v.strength == hinted && (c.topic == 0 || s.about[v.clause].topics == 0)
 	})
 	strongest := verdictStrength(0)
 	for _, v := range verdicts {

@@ -103,6 +103,8 @@ type vocabulary struct {
 
 // letter is what one character of an answer may be a part of.
 type letter struct {
+	// number counts the letters from 0.
+	number int
 	starts []form
 	within []keyPosition
 }
@@ -212,7 +214,7 @@ func (v *vocabulary) add(w word) int {
 
 func (v *vocabulary) letter(r rune) *letter {
 	if v.letters[r] == nil {
-		v.letters[r] = &letter{}
+		v.letters[r] = &letter{number: len(v.letters)}
 	}
 	return v.letters[r]
 }

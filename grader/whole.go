@@ -7,106 +7,94 @@ import (
 	"zhubi/grader/scheme"
 )
 
-// How teachers mark undivided prose. These four were fitted to their marks; docs/accuracy.md says how.
+// How teachers mark undivided prose. These three were fitted to their marks; docs/accuracy.md says how.
 const (
 	// enoughCoverage is the share of a reference that earns full marks, since one says more than a good answer needs.
-	enoughCoverage = 0.78
+	enoughCoverage = 0.65
 	// generosity is the power that turns coverage into marks.
-	generosity = 0.37
-	// scatteredCredit is for the reference's words when they stand apart, or are the question's too.
-	scatteredCredit = 0.4
-	// paraphraseChance is how much of what is missing may lie in the answer's own words on the subject.
-	paraphraseChance = 0.4
+	generosity = 0.45
+	// recallShare is the part of the mark that follows the reference's characters, and not its claims.
+	recallShare = 0.6
 )
 
 // longReference is the number of words from which a reference is long enough for an answer to cover it loosely.
 const longReference = 16
 
+func generous(coverage float64) float64 {
+	return math.Pow(ramp(coverage, 0, enoughCoverage), generosity)
+}
+
 // markAsWhole credits undivided prose as teachers do: by how much of it is there overall.
 // When only a verdict, a value or a phrase was asked for, getting it right implies the rest.
 func (e *evidence) markAsWhole(w *way, s *scope, points []pointOutcome, asks scheme.Asks) {
-	var marks, covered, earned, open, contradicted, answerMarks, answerEarned float64
-	for _, o := range points {
+	var body []*pointOutcome
+	var marks, covered, contradicted, answerMarks, answerEarned float64
+	for i := range points {
+		o := &points[i]
 		if o.point.Kind != scheme.Content {
-			answerMarks, answerEarned = answerMarks+o.point.Marks, answerEarned+o.earned()
-			continue
+			o.direct = o.point.Kind == scheme.Conclusion && asks.Direct
+			answerMarks, answerEarned = answerMarks+o.point.Marks, answerEarned+o.point.Marks*min(o.credit, o.coverage*o.coverage)
 		}
-		marks, covered, earned = marks+o.point.Marks, covered+o.point.Marks*o.coverage, earned+o.earned()
-		if contradicted += o.point.Marks * o.contradicted; o.fault == "" && !o.inDoubt() {
-			open += o.point.Marks - o.earned()
+		// A direct answer may be given in the words that enlarge on it.
+		if o.point.Kind == scheme.Content || o.point.Kind == scheme.Conclusion && asks.Direct && !asks.Choice {
+			body, marks = append(body, o), marks+o.point.Marks
+			covered, contradicted = covered+o.point.Marks*o.coverage, contradicted+o.point.Marks*o.contradicted
 		}
 	}
-	if open == 0 {
+	if body == nil {
 		return
 	}
-	answered := answerEarned / max(answerMarks, 1e-9)
-	found, missing := e.recall(w, s)
-	own := e.ownWords(s)
-	shown := covered / marks
-	coverage := shown + scatteredCredit*max(found/(found+missing)-shown, 0)
-	// After the right verdict or choice, other words are twice as likely to be the right reasons.
-	coverage += (1 - coverage) * paraphraseChance * (1 + answered) * own / (own + missing + 1)
-	// The benefit of the doubt needs something to rest on: the question's own words are not enough.
-	coverage = shown + (coverage-shown)*min(1, shown/0.15+min(own/onSubject+answered, 1)/2)
-	whole := math.Pow(ramp(coverage, 0, enoughCoverage), generosity)
-	// An answer that recites some claims and adds nothing has plainly left the others out.
-	if own == 0 && slices.ContainsFunc(points, func(o pointOutcome) bool { return o.verbatim }) {
+	recall, fresh := e.recall(w, s)
+	whole := (1-recallShare)*generous(covered/marks) + recallShare*generous(recall)
+	// An answer with no words of its own is no paraphrase. It has plainly left out what it does not recite.
+	if recites := slices.ContainsFunc(points, func(o pointOutcome) bool { return o.verbatim }); (recites || !fresh) && !e.addsWords(s) {
 		whole = 0
-		for i := range points {
-			if o := &points[i]; o.point.Kind == scheme.Content && o.reason == Partial {
-				excess := o.credit - min(o.credit, ramp(o.coverage, 0.1, 0.9))
-				o.credit, earned, open = o.credit-excess, earned-excess*o.point.Marks, open+excess*o.point.Marks
+		for _, o := range body {
+			if o.reason == Partial && recites {
+				o.credit = min(o.credit, ramp(o.coverage, 0.1, 0.9))
 				o.name()
 			}
 		}
 	}
-	implied := false
+	unasked := false
 	if concludes := w.count(scheme.Conclusion) > 0; concludes && asks.Direct || !concludes && !asks.Reasons && !asks.OpenEnded && !asks.List && !asks.More {
-		whole, implied = max(whole, answered), answered > 0.99
+		answered := answerEarned / max(answerMarks, 1e-9)
+		whole, unasked = max(whole, answered), answered > 0.99
 	}
-	lift := min(max(whole*max(0, 1-contradicted/marks/undoneBy)*marks-earned, 0)/open, 1)
-	for i := range points {
-		if o := &points[i]; o.point.Kind == scheme.Content && o.fault == "" && !o.inDoubt() && lift > 0 {
-			o.unasked = implied
-			if o.credit += lift * (1 - o.credit); o.reason == Missing {
+	lift(body, whole*max(0, 1-contradicted/marks/undoneBy)*marks, unasked)
+}
+
+// lift raises the points that are in no way wrong until all of them together earn a target.
+func lift(points []*pointOutcome, target float64, unasked bool) {
+	open := 0.0
+	liftable := func(o *pointOutcome) bool { return o.fault == "" && !o.inDoubt() }
+	for _, o := range points {
+		if target -= o.earned(); liftable(o) {
+			open += o.point.Marks - o.earned()
+		}
+	}
+	for _, o := range points {
+		if target > 0 && open > 0 && liftable(o) {
+			o.unasked = unasked
+			if o.credit += min(target/open, 1) * (1 - o.credit); o.reason == Missing {
 				o.reason = Implied
 			}
 		}
 	}
 }
 
-// recall returns the weight of a way's words that the answer has anywhere, and of those that it lacks.
-func (e *evidence) recall(w *way, s *scope) (found, missing float64) {
-	for _, id := range w.keys {
-		best := 0.0
-		for _, h := range e.hitsOf(id) {
-			if !h.relation.opposes() && !s.excludes(e.words[h.first].clause) {
-				best = max(best, h.similarity)
+// addsWords reports whether an answer has a word of its own in a clause on the subject. Padding, being off it, adds none.
+func (e *evidence) addsWords(s *scope) bool {
+	for c, clause := range e.clauses {
+		known, own := false, false
+		for i := clause.first; i < clause.end && !s.excludes(c); i++ {
+			if e.words[i].weighty() {
+				known, own = known || e.known[i], own || !e.known[i]
 			}
 		}
-		weight := e.vocabulary.keys[id].weight
-		found, missing = found+weight*best, missing+weight*(1-best)
-	}
-	return found, missing + 1e-9
-}
-
-// onSubject is the number of the question's and the references' words that show an answer to be on the subject.
-const onSubject = 3
-
-// ownWords counts the distinct words that an answer adds in clauses on the subject. Padding, being off it, adds none.
-func (e *evidence) ownWords(s *scope) float64 {
-	relevant := make([]bool, len(e.clauses))
-	known := 0.0
-	for i := range e.words {
-		if e.words[i].weighty() && e.known[i] && !s.excludes(e.words[i].clause) {
-			known, relevant[e.words[i].clause] = known+1, true
+		if known && own {
+			return true
 		}
 	}
-	own := map[string]struct{}{}
-	for i := range e.words {
-		if w := &e.words[i]; w.weighty() && !e.known[i] && relevant[w.clause] {
-			own[w.Text] = struct{}{}
-		}
-	}
-	return float64(len(own)) * min(known/onSubject, 1)
+	return false
 }

@@ -1,7 +1,10 @@
 package nlp
 
 import (
+	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Picture stands in normalised text for an embedded image.
@@ -32,13 +35,16 @@ func Normalise(original string) Text {
 			replacement, markupSize = markup(original[at:])
 		}
 		from := origin{position, position + 1, int32(at), int32(at + size)}
-		if markupSize == 0 {
-			text.add(table, r, from)
-		} else {
+		switch {
+		case markupSize > 0:
 			from.end, from.byteEnd = position+int32(utf8.RuneCountInString(original[at:at+markupSize])), int32(at+markupSize)
-			for _, r := range replacement {
-				text.add(table, r, from)
-			}
+		case r >= '¼' && r <= '¾' || r >= '⅓' && r <= '⅞':
+			replacement = text.fraction(r)
+		default:
+			text.add(table, r, from)
+		}
+		for _, r := range replacement {
+			text.add(table, r, from)
 		}
 		position, at = from.end, int(from.byteEnd)
 	}
@@ -62,6 +68,15 @@ func (t *Text) add(table *[1 << 16]uint16, r rune, from origin) {
 	default:
 		t.Runes, t.origins = append(t.Runes, r), append(t.origins, from)
 	}
+}
+
+// fraction spells out one such as ½, as a sum where it follows a whole number.
+func (t *Text) fraction(r rune) string {
+	spelt := strings.Replace(norm.NFKC.String(string(r)), "⁄", "/", 1)
+	if last := len(t.Runes) - 1; last >= 0 && IsDigit(t.Runes[last]) {
+		return "+" + spelt
+	}
+	return spelt
 }
 
 func isSpace(r rune) bool { return r == ' ' || r == '\n' }

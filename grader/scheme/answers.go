@@ -22,7 +22,7 @@ func (r Reader) separateAnswers(sentence string, asks Asks, first bool) []string
 	var pieces []string
 	start := 0
 	for i, clause := range clauses {
-		concludes := first && (asks.Choice && asks.Why || asks.Direct) && i+1 < len(clauses) && because().MatchString(clauses[i+1])
+		concludes := first && (asks.Choice && asks.Why || asks.Direct && !asks.More) && i+1 < len(clauses) && because().MatchString(clauses[i+1])
 		if !r.isVerdict(clause, asks) && !results[i] && !concludes {
 			continue
 		}
@@ -40,6 +40,18 @@ func (r Reader) separateAnswers(sentence string, asks Asks, first bool) []string
 		pieces = append(pieces, strings.Join(clauses[start:], ","))
 	}
 	return pieces
+}
+
+// separateVerdicts divides each marked point that opens with a verdict and goes on to its reasons.
+func (r Reader) separateVerdicts(points []Point, asks Asks) (divided []Point) {
+	for _, p := range points {
+		if verdict, reasons, found := strings.Cut(p.Text, ","); found && p.Marks > 0 && r.isVerdict(verdict, asks) && !r.isVerdict(p.Text, asks) {
+			divided = append(divided, Point{Heading: p.Heading, Text: verdict, Marks: p.Marks * verdictShare})
+			p.Text, p.Marks = reasons, p.Marks*(1-verdictShare)
+		}
+		divided = append(divided, p)
+	}
+	return divided
 }
 
 // resultClauses says which clauses of a sentence may state a result: the last with a value, and any before it that name
@@ -87,7 +99,11 @@ func (r Reader) isVerdict(clause string, asks Asks) bool {
 			return true
 		}
 		subject, rest, found := strings.Cut(clause, word.Text)
-		return found && !asks.settled && word.Modal && len(word.Text) > len("能") && (r.Weight(subject+","+rest) < 0.5 || r.Echoes(subject+","+rest))
+		// A single character is often part of another word, so only the question's own may stand round it.
+		if found = found && !asks.settled && word.Modal; len(word.Text) == len("能") {
+			return found && strings.Contains(asks.Prompt, word.Text) && r.Weight(clause) == 0 && r.Weight(subject+","+rest) == 0
+		}
+		return found && (r.Weight(subject+","+rest) < 0.5 || r.Echoes(subject+","+rest))
 	})
 }
 
@@ -126,17 +142,18 @@ func (r Reader) classify(way *Way, asks Asks) {
 const longestDirectAnswer = 16
 
 // onlyElaborates reports whether a way opens with the short answer to a single question, and the rest enlarges on it: each
-// later sentence gives a reason or an example, or takes up the answer's word, and none adds a further step.
+// later sentence gives a reason or an example, or is a long one that adds no further step. After a how, which may have
+// several steps, it must take up the answer's word too.
 func (r Reader) onlyElaborates(way *Way, asks Asks) bool {
 	answer := way.Points[0]
-	if way.Style != Prose || !asks.Direct || answer.Heading != "" || utf8.RuneCountInString(answer.Text) > longestDirectAnswer {
+	if way.Style != Prose || !asks.Direct || answer.Heading != "" || strings.Count(asks.Prompt, "?") > len(Clauses(answer.Text)) || utf8.RuneCountInString(answer.Text) > longestDirectAnswer {
 		return false
 	}
 	words := slices.DeleteFunc(r.Words(answer.Text), func(word string) bool { return r.Weight(word) == 0 })
 	return words != nil && !slices.ContainsFunc(way.Points[1:], func(p Point) bool {
 		takesUp := slices.ContainsFunc(words, func(word string) bool { return strings.Contains(p.Text, word) })
 		longer := len(p.Text) > 2*len(answer.Text)
-		return !enlarges().MatchString(p.Text) && (!takesUp || !longer || adds().MatchString(p.Text))
+		return !enlarges().MatchString(p.Text) && (!takesUp && asks.Reasons || !longer || adds().MatchString(p.Text))
 	})
 }
 

@@ -27,7 +27,7 @@ type Asks struct {
 	Reasons bool
 	// Why is the reasons for an answer, as opposed to how something is done.
 	Why bool
-	// Direct is one thing that a phrase can answer: a where, when, which or how, with no reasons and nothing besides.
+	// Direct is what a phrase can answer: a where, when, which or how, with no reasons.
 	Direct bool
 	// List is several things.
 	List bool
@@ -50,7 +50,7 @@ var (
 	asksChoice  = pattern(`何种|哪一?[种个类]|还是|(?:采用|选用|选择|使用|属于)什么`)
 	asksReasons = pattern(`为什么|为何|原因|理由|解释|说明|分析|论述|阐述|如何|怎样|怎么|过程|步骤|推导|原理|依据|谈谈|评价|辨析`)
 	asksWhy     = pattern(`为什么|为何|原因|理由|解释|说明|分析|论述|阐述|简述|过程|步骤|推导|原理|依据|谈谈|评价|辨析`)
-	asksDirect  = pattern(`哪[里儿个种一]|何[时处种地]|什么(?:时候|地方|位置|条件|情况)|如何|怎样|怎么|还是|谁|(?:采用|选用|选择|使用|属于)什么`)
+	asksDirect  = pattern(`哪[里儿个种一]|何[时处种地]|什么(?:时候|地方|位置|条件|情况)|如何|怎样|怎么|还是|谁|(?:采用|选用|选择|使用|属于|[以取用呈置按为])什么`)
 	asksList    = pattern(`哪些|哪[几两三四五六]|列举|列出|包括|包含|分为|组成|构成|[几两三四五六][个种类点项条大]|特点|特征|原则|要素|因素|类型|种类|优点|缺点|好处|坏处|危害|措施|条件|流程`)
 	asksThing   = pattern(`是指什么|叫什么|称为什么|什么(?:定律|原理|现象|制度|方法|反应|结构|物质|手法)|哪一?[种个类]|何种|是谁|名称`)
 	asksEach    = pattern(`[和与、].*(?:分别|各自)|比较.*[和与、]`)
@@ -71,7 +71,7 @@ func readAsks(prompt string) Asks {
 		OpenEnded: asksOpen().MatchString(prompt),
 	}
 	asks.Why = asksWhy().MatchString(prompt)
-	asks.Direct = asksDirect().MatchString(prompt) && !asks.Why && !asks.More && !asks.Each && !asks.List && !asks.OpenEnded && strings.Count(prompt, "?") < 2
+	asks.Direct = asksDirect().MatchString(prompt) && !asks.Why && !asks.Each && !asks.List && !asks.OpenEnded
 	if asksTruth().MatchString(prompt) {
 		asks.Verdict = true
 		asks.Claim = trim(strings.NewReplacer(`"`, "", "?", "").Replace(instruction().ReplaceAllString(prompt, "")))

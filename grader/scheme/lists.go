@@ -130,6 +130,10 @@ func (r Reader) endsWord(text string, at int) bool {
 
 // coordinated cuts 甲、乙和丙 into its items. Only the last stretch is cut at a conjunction: earlier ones join within an item.
 func (r Reader) coordinated(text string) []string {
+	// What singles some items out is a point of its own.
+	if series, remark, found := strings.Cut(text, ",其中"); found && strings.Contains(series, "、") {
+		return append(r.coordinated(series), "其中"+remark)
+	}
 	items := splitOutside(listEnd().ReplaceAllString(trim(text), "$1"), "、,→")
 	if len(items) == 0 {
 		return nil

@@ -29,6 +29,9 @@ func (r Reader) readWay(text string, asks Asks, notes rules) Way {
 	counted := notes.any > 0 || notes.perPoint > 0 || notes.ordered
 	// Short clauses that answer 为什么 are still an explanation.
 	explains := (asks.Each || (asks.Reasons || asks.OpenEnded) && !asks.List) && strings.Contains(text, ",") && !counted
+	if divided && !counted {
+		points = r.separateVerdicts(points, asks)
+	}
 	items := points
 	if !divided {
 		items = r.listItems(points, asks, numbered)
@@ -172,7 +175,12 @@ func (r Reader) sentences(points []Point, asks Asks, keepWhole bool) []Point {
 			}
 		}
 	}
-	says := func(p Point) bool { return r.Weight(p.Text) > 0 || r.isVerdict(p.Text, asks) }
+	// A choice is made in the question's own words.
+	chosen := ""
+	if asks.Choice && len(out) > 1 {
+		chosen = out[0].Text
+	}
+	says := func(p Point) bool { return r.Weight(p.Text) > 0 || r.isVerdict(p.Text, asks) || p.Text == chosen }
 	// Reasons that were asked for stay, even in the question's own words.
 	if slices.ContainsFunc(out, func(p Point) bool { return says(p) && (!asks.Reasons || !r.isVerdict(p.Text, asks)) }) {
 		out = slices.DeleteFunc(out, func(p Point) bool { return !says(p) })

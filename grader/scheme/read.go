@@ -82,6 +82,10 @@ func (r Reader) readParts(question, stem string, prompts []section, reference st
 		}
 	}
 	rising := slices.IsSortedFunc(answers, func(a, b section) int { return a.number - b.number })
+	// What is said before the parts are answered one by one is a premise, and goes with the first.
+	if prompts != nil && r.Weight(lead) > 0 && style == Bracketed && len(answers) == len(prompts) && counts(answers) && prompts[0].text != "" {
+		answers[0].text, lead = lead+"\n"+answers[0].text, ""
+	}
 	if prompts == nil || answers == nil || r.Weight(lead) > 0 || !rising || answers[len(answers)-1].number > len(prompts) {
 		question, _ = cutMarks(question)
 		part := Part{Asks: readAsks(question), Marks: maxScore}

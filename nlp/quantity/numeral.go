@@ -1,6 +1,9 @@
 package quantity
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A literal is a number as it was written out.
 type literal struct {
@@ -67,7 +70,35 @@ func groupedEnd(text []rune, at int) int {
 		}
 		end = next
 	}
+	return max(end, spacedEnd(text, at, first))
+}
+
+// spacedEnd takes in thousands set apart by spaces, as print has them, where they cannot well be a row of numbers:
+// a group starts with 0, or the number is in a sum or has a word after it.
+func spacedEnd(text []rune, at, first int) int {
+	end, padded := first, false
+	for runeAt(text, end) == ' ' && isDigit(runeAt(text, end+1)) {
+		if skip(text, end+1, isDigit)-end != 4 {
+			return first
+		}
+		end, padded = end+4, padded || text[end+1] == '0'
+	}
+	next := runeAt(text, skip(text, end, isSpace))
+	inUse := runeAt(text, at-1) == '=' || isHan(next) || isLetter(next) || isTimes(next) || oneOf(next, "(÷/=")
+	if runeAt(text, at-1) == ' ' && isDigit(runeAt(text, at-2)) || !padded && (!inUse || first-at == 3 && end > first+4) {
+		return first
+	}
 	return end
+}
+
+// closeUpThousands removes the spaces between groups of digits from a text that is known to be one value.
+func closeUpThousands(text []rune) []rune {
+	for i := len(text) - 4; i > 0; i-- {
+		if text[i] == ' ' && isDigit(text[i-1]) && skip(text, i+1, isDigit) == i+4 {
+			text = slices.Delete(text, i, i+1)
+		}
+	}
+	return text
 }
 
 // readInteger reads a signed exponent of up to three digits, ordinary or superscript.

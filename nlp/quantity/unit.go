@@ -64,6 +64,8 @@ func readUnit(text []rune, at int) (unit, int) {
 		next, stop := readUnitFactor(text, end+1)
 		if stop == end+1 {
 			next, stop = readUnitGroup(text, end+1)
+		} else if lost, past := readInteger(text, stop); joint == '·' && lost < 0 && lost >= -3 {
+			next, stop = next.to(lost), past // mol·L-1 has lost its superscript
 		}
 		if stop == end+1 {
 			break
@@ -134,5 +136,5 @@ func startsWord(text []rune, at, size int) bool {
 	return size == 1 && isHan(text[at]) && isHan(runeAt(text, at+1)) && afterAny(text, at,
 		"元素", "元组", "元件", "元一次", "元二次", "元方程", "元函数", "克服", "克隆", "升高", "升到", "升至", "升为", "升序", "升级", "升温",
 		"安全", "安装", "安排", "度量", "度数", "天然", "天气", "牛奶", "欧洲", "焦点", "焦距", "瓦解", "摩擦", "卡片", "年级", "年代",
-		"克拉", "伏天", "牛一", "牛二") > at
+		"克拉", "日本", "日常", "日光", "月球", "月亮", "伏天", "牛一", "牛二") > at
 }

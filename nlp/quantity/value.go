@@ -51,7 +51,7 @@ func Parse(token string) (Value, bool) {
 	if strings.ContainsRune(token, '\\') {
 		token = latex().Replace(token)
 	}
-	text := []rune(token)
+	text := closeUpThousands([]rune(token))
 	if v, ok := parseChemical(text); ok {
 		return v, true
 	}

@@ -184,7 +184,7 @@ func (c *chromium) regrade() {
 	c.tab("/regrade")
 	c.look("regrades")
 	c.follow("预览分数变化")
-	c.see("示例学生02", "↑ +2")
+	c.see("示例学生02", "↑ +1.5")
 	c.follow("采用新的分数")
 	c.see("改变了 1 个分数")
 	c.look("regraded")
