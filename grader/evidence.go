@@ -156,6 +156,11 @@ func (e *evidence) findValues(i int) {
 		return
 	}
 	value, ok := valueOf(*w)
+	// O1 and On are growth rates without their brackets, where one is expected.
+	if rate, cut := strings.CutPrefix(w.Text, "o"); cut && w.Kind == nlp.Latin && len(rate) <= len("nlogn") && slices.ContainsFunc(v.values, func(id int) bool { return v.keys[id].isGrowth() }) &&
+		strings.Trim(strings.ReplaceAll(rate, "log", ""), "n123") == "" {
+		value, ok = quantity.Parse("O(" + rate + ")")
+	}
 	if w.Text == "没有" || w.Text == "无" {
 		for _, id := range v.values {
 			if v.keys[id].isZero() {

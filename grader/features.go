@@ -1,24 +1,30 @@
 package grader
 
 import (
+	"math"
+	"strings"
+
 	"zhubi/grader/calibrate"
 	"zhubi/nlp"
 )
 
 // The weights of an answer's traits, beside 1 for a character of a content word.
 const (
-	// pairWeight is for two characters in a row, a whole word, or a denied one.
-	pairWeight     = 0.7
-	functionWeight = 0.6
+	// pairWeight is for two characters in a row, and wordWeight for a whole word or a denied one.
+	pairWeight     = 0.5
+	wordWeight     = 0.7
+	functionWeight = 0.3
 	// faultWeight is for contradicting a point, beside the share of full marks earned on it.
 	faultWeight = 0.2
+	// valuesWeight is for all of an answer's values together, on the same scale.
+	valuesWeight = 0.6
 )
 
 // unguidedPrior is the score assumed for an answer to a question with no reference.
 const unguidedPrior = 0.5
 
-// example describes an answer to the calibration: its characters and their pairs, the words that it denies, and what it
-// earned on each point.
+// example describes an answer to the calibration: its characters and their pairs, the words that it denies, its values,
+// and what it earned on each point.
 func (m *Marker) example(r reading) calibrate.Example {
 	p := r.passage
 	features := make([]calibrate.Feature, 0, 2*len(p.text.Runes))
@@ -41,10 +47,10 @@ func (m *Marker) example(r reading) calibrate.Example {
 			length, previous = length+1, r
 		}
 		if w.content() && w.denial != affirmed {
-			add(pairWeight, '!', w.Text)
+			add(wordWeight, '!', w.Text)
 		}
 		if w.weighty() {
-			add(pairWeight, 'w', w.Text)
+			add(wordWeight, 'w', w.Text)
 		}
 	}
 	prior := unguidedPrior
@@ -58,7 +64,36 @@ func (m *Marker) example(r reading) calibrate.Example {
 			points = append(points, calibrate.Feature{ID: hashOf('f', point.Text), Weight: faultWeight})
 		}
 	}
-	return calibrate.NewExample(features, points, length, prior)
+	return calibrate.NewExample(features, append(points, p.valueFeatures()...), length, prior)
+}
+
+// valueFeatures names a passage's measures and formulas by what they come to, so that a mark on one spelling holds for
+// the others. Bare integers mostly count or label, and are left to their characters.
+func (p *passage) valueFeatures() (features []calibrate.Feature) {
+	var keys []string
+	for _, w := range p.words {
+		if value, ok := valueOf(w); ok && strings.TrimFunc(w.Text, nlp.IsDigit) != "" {
+			keys = append(keys, value.Key())
+		}
+	}
+	keys = nlp.Distinct(keys)
+	for _, key := range keys {
+		features = append(features, calibrate.Feature{ID: hashOf('v', key), Weight: valuesWeight / math.Sqrt(float64(len(keys)))})
+	}
+	return features
+}
+
+func (r *reading) doubts() calibrate.Doubts {
+	words, symbols := 0.0, 0.0
+	for _, w := range r.passage.words {
+		if w.Kind != nlp.Punctuation {
+			words++
+		}
+		if w.Kind == nlp.Latin {
+			symbols++
+		}
+	}
+	return calibrate.Doubts{Risk: r.risk, Symbolic: symbols / words}
 }
 
 // hashOf is FNV-1a, with its top bit set so that it cannot meet a character's number.

@@ -145,6 +145,8 @@ type reading struct {
 	share float64
 	// risk is the chance that share is far from a teacher's mark.
 	risk float64
+	// ceiling is the share that is left once what the answer gets wrong, or fails to work out, is taken away.
+	ceiling float64
 }
 
 // Grade scores one answer. The result depends on nothing but the answer and the marker.
@@ -184,7 +186,7 @@ func (m *Marker) read(answer string) reading {
 }
 
 func (m *Marker) readSubjective(p *passage) reading {
-	r := reading{passage: p, Result: Result{Scored: m.guided(), Group: strconv.FormatUint(p.fingerprint(), 36)}}
+	r := reading{passage: p, ceiling: 1, Result: Result{Scored: m.guided(), Group: strconv.FormatUint(p.fingerprint(), 36)}}
 	r.empty = !slices.ContainsFunc(p.words, func(w word) bool { return w.Kind != nlp.Punctuation })
 	switch full := m.question.MaxScore; {
 	case r.empty && (m.rubric == nil || len(p.words) == 0):
@@ -196,7 +198,8 @@ func (m *Marker) readSubjective(p *passage) reading {
 	case m.rubric != nil:
 		o, e := m.rubric.score(p)
 		r.Points, r.Flags = o.explain(p), m.rubric.flags(o)
-		r.share, r.risk = o.earned/full, o.risk(e, full)
+		r.share, r.risk, r.ceiling = o.earned/full, o.risk(e, full), m.rubric.ceiling(o, e, full)
+		r.checkCeiling()
 	}
 	return r
 }

@@ -110,8 +110,9 @@ func (m *Marker) adjust(r *reading) {
 			r.Flags, r.risk = append(r.Flags, ConflictingMarks), 0.5
 		}
 	case m.marks.model != nil && r.learnable():
-		p := m.marks.model.Predict(m.example(*r), r.risk)
+		p := m.marks.model.Predict(m.example(*r), r.doubts())
 		r.share, r.risk = p.Score, p.Risk
+		r.checkCeiling()
 		for _, n := range p.Nearest {
 			group := m.marks.groups[m.marks.fitted[n.Index]]
 			nearest = append(nearest, Neighbour{group[len(group)/2], hundredths(n.Similarity)})

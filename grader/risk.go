@@ -6,10 +6,14 @@ import (
 	"strings"
 
 	"zhubi/grader/scheme"
+	"zhubi/nlp"
 )
 
 // reviewRisk is the chance of a large error above which a score needs review.
-const reviewRisk = 0.09
+const reviewRisk = 0.07
+
+// suspectRisk is the least chance for a score that a rule has reason to doubt.
+const suspectRisk = 0.18
 
 // risk estimates the chance that a score given without marks is far from a teacher's. Lost marks are the danger: in an
 // explanation, or beside words that were not understood, they may be a paraphrase. It is a logistic regression on
@@ -46,9 +50,45 @@ func (o outcome) risk(e *evidence, full float64) float64 {
 	})
 	contested = contested || slices.ContainsFunc(o.points, e.isCrowded)
 	if o.earned > 0 && (buried || disputed || trusted > 0.22 && e.vocabulary.expectedKeys <= longReference || contested) || nearMiss && lost > 0.01 || misplaced {
-		return max(risk, 2*reviewRisk)
+		return max(risk, suspectRisk)
 	}
 	return risk
+}
+
+// largeError is the gap, in shares of full marks, from which two scores disagree.
+const largeError = 0.3
+
+// ceiling returns the share of full marks that an answer's faults leave open.
+func (r *rubric) ceiling(o outcome, e *evidence, full float64) float64 {
+	if r.asksValue && !e.hasOwnValue() {
+		return 1 - scheme.ResultShare
+	}
+	open := full
+	for _, p := range o.points {
+		if p.fault != "" || p.reason == Forfeited {
+			open -= p.point.Marks - p.earned()
+		}
+	}
+	return max(open, o.earned) / full
+}
+
+// checkCeiling doubts a score that resemblance has carried far past a fault.
+func (r *reading) checkCeiling() {
+	if r.share > r.ceiling+largeError {
+		r.risk = max(r.risk, suspectRisk)
+	}
+}
+
+// hasOwnValue reports whether an answer has a number or formula that is not the question's.
+func (e *evidence) hasOwnValue() bool {
+	for i := range e.words {
+		if e.words[i].Kind == nlp.Quantity && !e.given[i] {
+			return true
+		}
+	}
+	return slices.ContainsFunc(e.hits, func(h hit) bool {
+		return h.firm() && e.vocabulary.keys[h.key].isValue && !e.vocabulary.keys[h.key].given
+	})
 }
 
 // isCrowded reports whether a direct answer that earned the rest of its part has other words before it or beside it.

@@ -16,6 +16,8 @@ type rubric struct {
 	// answers holds the parts of each scheme.
 	answers   [][]*part
 	openEnded bool
+	// asksValue is set when a number or formula is all that is asked for, and some reference has one.
+	asksValue bool
 }
 
 type part struct {
@@ -84,6 +86,8 @@ func (g *Grader) newRubric(q Question) *rubric {
 		}
 	}
 	v.addParts()
+	r.asksValue = slices.ContainsFunc(v.values, func(id int) bool { return !v.keys[id].given }) &&
+		!slices.ContainsFunc(slices.Concat(r.answers...), func(p *part) bool { return !p.Asks.Value || p.Asks.Verdict || p.Asks.More })
 	for _, p := range slices.Concat(r.answers...) {
 		for _, w := range p.ways {
 			v.readAgainstItself(p, w)
@@ -133,7 +137,8 @@ func (v *vocabulary) schemeReader() scheme.Reader {
 			return (g.isNominal(words[0]) || words[0].End == 1) && len(g.lexicon.Antonyms(words[len(words)-1].Text)) == 0
 		},
 		HasValue: func(text string) bool {
-			return slices.ContainsFunc(g.readString(text).words, func(w word) bool {
+			// The terms of a series that trails off only illustrate it.
+			return !strings.Contains(text, "、...") && !strings.Contains(text, "、…") && slices.ContainsFunc(g.readString(text).words, func(w word) bool {
 				_, isValue := valueOf(w)
 				return isValue && !v.isGiven(w)
 			})

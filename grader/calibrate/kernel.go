@@ -20,7 +20,7 @@ type Example struct {
 	norm     float64
 	// prior is the score without marks, and length the logarithm of the answer's.
 	prior, length float64
-	// points holds what each scoring point earned.
+	// points holds what each scoring point earned, and the values that the answer gives.
 	points []Feature
 }
 
@@ -54,15 +54,15 @@ func dot(a, b []Feature) (sum float64) {
 const (
 	// offset is being more or less generous throughout, and slope rewarding the prior's points more or less steeply.
 	offset = 0.05
-	slope  = 0.1
-	// pointWeights is valuing one scoring point more than another.
+	slope  = 0.25
+	// pointWeights is valuing one scoring point, or one result, more than another.
 	pointWeights = 0.6
 	// wording is rewarding or punishing particular words.
-	wording = 0.08
+	wording = 0.07
 	// shape is a smooth function of length and prior.
-	shape = 0.03
+	shape = 0.04
 	// size is rewarding length.
-	size = 0.02
+	size = 0.005
 	// noise is what differs between two marks on one answer.
 	noise = 0.01
 )
@@ -90,7 +90,7 @@ func newKernel(examples []Example, guided bool) kernel {
 func (k kernel) between(a, b *Example, shared float64) float64 {
 	gap, priorGap := a.length-b.length, a.prior-b.prior
 	sum := offset + slope*(a.prior-0.7)*(b.prior-0.7) + pointWeights*dot(a.points, b.points) +
-		size*(a.length-k.length)*(b.length-k.length) + shape*math.Exp(-gap*gap/3-priorGap*priorGap/0.2)
+		size*(a.length-k.length)*(b.length-k.length) + shape*math.Exp(-gap*gap/8-priorGap*priorGap/0.2)
 	if shared > 0 {
 		// Halfway between a cosine and a plain count, so that a word weighs less in a long answer but length still tells.
 		sum += wording * shared / (k.norm * math.Sqrt(a.norm*b.norm))

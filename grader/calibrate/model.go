@@ -37,6 +37,10 @@ type Model struct {
 	given int
 	// reliance rises from 0 to 1 as the marks come to outweigh the priors.
 	reliance float64
+	// guided is set when a reference stands behind the priors.
+	guided bool
+	// average is the mean mark.
+	average float64
 }
 
 const (
@@ -71,7 +75,7 @@ func Fit(marked []Marked, trust float64) *Model {
 		m.examples[i], m.scores[i], departures[i] = x.Example, x.Score, unclipped(x.Score)-unclipped(x.prior)
 	}
 	m.kernel, m.index = newKernel(m.examples, trust > 0), newIndex(m.examples)
-	m.reliance, m.given = 1/(1+doubt), given
+	m.reliance, m.given, m.guided, m.average = 1/(1+doubt), given, trust > 0, floats.Sum(m.scores)/float64(n)
 	covariance := mat.NewSymDense(n, m.kernel.matrix(m.examples, m.index))
 	for i, x := range marked {
 		// Copies of one answer are marked alike partly out of habit, so they count for less than independent marks.
@@ -114,13 +118,23 @@ const (
 	neighbours = 3
 	// levelReach is the share of a prediction's deviation within which it is drawn to a mark that the teacher uses.
 	levelReach = 0.4
+	// stretch undoes the pull towards the average on scores that have no reference to start from.
+	stretch = 1.25
 	// exactVariance is the most marks for which an answer's own variance, quadratic in them, is worked out.
 	// With more, the errors on its neighbours say more anyway.
 	exactVariance = 200
 )
 
-// Predict scores an answer. priorRisk is the risk of its prior.
-func (m *Model) Predict(x Example, priorRisk float64) Prediction {
+// Doubts are what is known against an answer's score before the marks are consulted.
+type Doubts struct {
+	// Risk is that of the prior.
+	Risk float64
+	// Symbolic is the share of the answer's words that are code or labels, whose order matters more than their presence.
+	Symbolic float64
+}
+
+// Predict scores an answer.
+func (m *Model) Predict(x Example, doubts Doubts) Prediction {
 	n := len(m.examples)
 	dots, row := m.index.dots(&x, n), make([]float64, n)
 	var p Prediction
@@ -135,6 +149,9 @@ func (m *Model) Predict(x Example, priorRisk float64) Prediction {
 		}
 	}
 	mean := unclipped(x.prior) + floats.Dot(row, m.weights)
+	if !m.guided {
+		mean = m.average + stretch*(mean-m.average)
+	}
 	variance := 2 * noise
 	if n <= exactVariance {
 		k := mat.NewVecDense(n, row)
@@ -144,14 +161,18 @@ func (m *Model) Predict(x Example, priorRisk float64) Prediction {
 	p.Score = m.likeliestLevel(clipped, deviation*levelReach*m.reliance)
 
 	// The risk is a logistic regression on teachers' marks. It rises with the process's own doubt, with how differently
-	// similar answers were marked, with the distance to a mark that the teacher uses, and for a short answer scored high.
+	// similar answers were marked, with the distance to a mark that the teacher uses, for a short answer scored high,
+	// and with the doubts that it came with.
 	unlike, total := 0.0, floats.Sum(closeness)
 	for i, weight := range closeness {
 		unlike += weight / total * (m.scores[i] - p.Score) * (m.scores[i] - p.Score)
 	}
-	odds := 2.9 + 2.24*math.Log(deviation) + 1.4*math.Log(math.Sqrt(unlike)+0.05) + 4.4*math.Abs(p.Score-clipped) -
-		1.05*(x.length-m.kernel.length)*(p.Score-0.6) - 5.9*min(max(mean-0.85, 0), 0.3)
-	p.Risk = m.reliance/(1+math.Exp(-odds)) + (1-m.reliance)*priorRisk
+	odds := 1.72 + 1.55*math.Log(deviation) + 0.84*math.Log(math.Sqrt(unlike)+0.05) + 2.94*math.Abs(p.Score-clipped) -
+		1.39*(x.length-m.kernel.length)*(p.Score-0.6) - 3.86*min(max(mean-0.85, 0), 0.3) + 1.6*doubts.Symbolic
+	if m.guided {
+		odds += 0.44 * math.Log(doubts.Risk+0.02)
+	}
+	p.Risk = m.reliance/(1+math.Exp(-odds)) + (1-m.reliance)*doubts.Risk
 	return p
 }
 

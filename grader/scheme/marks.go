@@ -11,7 +11,8 @@ const tolerance = 0.02
 // The share of a part's marks that its answer carries when the part also has reasons or working.
 const (
 	verdictShare = 0.4
-	resultShare  = 0.7
+	// ResultShare is that of a number or formula.
+	ResultShare = 0.7
 )
 
 // share completes stated marks (0 where none is stated) so that they make up a total, dividing what is left by weight.
@@ -85,10 +86,10 @@ func (r Reader) weights(way *Way) []float64 {
 	if way.Any > 0 {
 		return slices.Repeat([]float64{1}, len(weights))
 	}
-	shares := [...]float64{Content: 1 - verdictShare, Verdict: verdictShare, Result: resultShare, Conclusion: verdictShare}
+	shares := [...]float64{Content: 1 - verdictShare, Verdict: verdictShare, Result: ResultShare, Conclusion: verdictShare}
 	if sums[Result] > 0 {
-		shares[Content] = 1 - resultShare
-		shares[Verdict] = resultShare
+		shares[Content] = 1 - ResultShare
+		shares[Verdict] = ResultShare
 	}
 	for i, point := range way.Points {
 		weights[i] *= shares[point.Kind] / sums[point.Kind]

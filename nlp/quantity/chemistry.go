@@ -32,6 +32,38 @@ func isElements(word []rune) bool {
 	return len(word) > 0
 }
 
+// yieldEnd is the end of the sign between a reaction's sides, with any conditions typed into it: →, =点燃= or =(△).
+// It is `at` unless a substance follows.
+func yieldEnd(text []rune, at int) int {
+	end, signed := at, false
+	for {
+		r := runeAt(text, end)
+		next := afterAny(text, end, "点燃", "加热", "高温", "高压", "通电", "电解", "光照", "催化剂", "△", "Δ", "=", "→", " ", "(", ")", "、")
+		if next == end {
+			break
+		}
+		end, signed = next, signed || r == '=' || r == '→'
+	}
+	if substance := skip(text, end, isDigit); !signed || elementEnd(text, substance) == substance || text[end-1] == '(' {
+		return at
+	}
+	return end
+}
+
+// plainReaction writes a reaction with a bare = and no spaces or signs of state.
+func plainReaction(text []rune) string {
+	var plain strings.Builder
+	for at := 0; at < len(text); at++ {
+		if end := yieldEnd(text, at); end > at && text[at] != ')' {
+			plain.WriteByte('=')
+			at = end - 1
+		} else if !oneOf(text[at], " ↑↓") {
+			plain.WriteRune(text[at])
+		}
+	}
+	return plain.String()
+}
+
 // parseChemical reads a substance, an ion or a reaction. Text that could as well be physics (P=UI, S2) is refused.
 func parseChemical(text []rune) (Value, bool) {
 	if first := runeAt(text, skip(text, 0, isDigit)); !isUpper(first) && first != '(' {
@@ -40,7 +72,7 @@ func parseChemical(text []rune) (Value, bool) {
 	v := Value{kind: Formula}
 	var sides []string
 	certain := false
-	for side := range strings.SplitSeq(strings.NewReplacer(" ", "", "↑", "", "↓", "", "→", "=", "==", "=").Replace(string(text)), "=") {
+	for side := range strings.SplitSeq(plainReaction(text), "=") {
 		terms := strings.Split(side, "+")
 		if last := len(terms) - 1; last > 0 && terms[last] == "" {
 			terms = append(terms[:last-1], terms[last-1]+"+")

@@ -98,7 +98,8 @@ func compareStatements(expected, given Value) Relation {
 	if e.result != nil && g.result != nil {
 		results := Compare(*e.result, *g.result)
 		numeric := e.result.kind == Number || e.result.growth != nil
-		sameSubject := e.subject != "" && strings.EqualFold(e.subject, g.subject)
+		// x₁ and x₂ are the roots of an equation in x.
+		sameSubject := e.subject != "" && (strings.EqualFold(e.subject, g.subject) || numeric && e.subject == "x" && strings.TrimRight(g.subject, "12₁₂") == "x")
 		switch {
 		case sameSubject && (numeric || results == Equal), numeric && expected.variables == nil:
 			return results

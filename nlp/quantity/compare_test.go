@@ -21,7 +21,9 @@ var pairs = map[Relation]string{
 		O(n) ~ o(n) | O(n) ~ 0(N) | O(n²) ~ O(3n^2+n) | O(n²) ~ O(n2) | O(n log n) ~ O(nlog2n) | O(n+e) ~ O(e+2n) | O(1) ~ O(2) | O(n) ~ T(n)=O(n)
 		CO₂ ~ CO2 | Fe³⁺ ~ Fe3+ | 2H2+O2=2H2O ~ O₂+2H₂=2H₂O | nlogn ~ n*log(n) | 2√2 ~ √8 
 		E=mc² ~ E=mc2 | n²+n ~ n2+n | ±2 ~ x=±2 | pH=7 ~ 7 | Ek=1/2mv² ~ mv²/2 | ΔU=QX/U ~ XQ/U | F=2mg ~ mg=F/2 | 10+j30 ~ 10+30j
-		O(V+E) ~ O(|V|+|E|) | O(n²) ~ O(n平方) | 0 ~ 0.0 | 0.3 ~ 0.1+0.2`,
+		O(V+E) ~ O(|V|+|E|) | O(n²) ~ O(n平方) | 0 ~ 0.0 | 0.3 ~ 0.1+0.2
+		2n-1 ~ n+n-1 | 22 800 ~ 22800 | 0.4mol/L ~ 0.4mol·L-1 | 3年 ~ 36个月 | 15天 ~ 15日 | x=2 ~ x₁=2 | 2H2+O2=2H2O ~ 2H2 + O2 =点燃= 2H2O
+		Ca(OH)2+CO2=CaCO3↓+H2O ~ CO2+Ca(OH)2→H2O+CaCO3`,
 	WrongUnit:   `5MΩ ~ 5mΩ | 220kV ~ 220V | 5A ~ 5V | 10MW ~ 10Mvar | 5mv ~ 5MV | 50 ~ 50% | 3m² ~ 3m | 25℃ ~ 25K | 8MB ~ 8Mb`,
 	MissingUnit: `220kV ~ 220 | 50% ~ 50 | 五十赫兹 ~ 50 | 30° ~ 30`,
 	Different: `1949 ~ 1950 | 1949 ~ 1949.2 | 3.1416 ~ 3.14 | 3.14 ~ 3.146 | 1/3 ~ 0.33 | 5 ~ -5 | 220kV ~ 110kV | 0.5 ~ 7/15
@@ -48,6 +50,20 @@ func TestCompare(t *testing.T) {
 				t.Errorf("%s ~ %s: got %v, want %v (parsed: %v, %v)", expected, given, got, want, okExpected, okGiven)
 			}
 		})
+	}
+}
+
+func TestKeyIsSharedByEqualResultsOnly(t *testing.T) {
+	seen := map[string]string{}
+	for _, spellings := range []string{"3(n+1)|3n+3|a=3+3n", "3(n-1)", "-3(n+1)", "1kV|1000V|U=1千伏", "1000A", "O(n)|O(2n+1)", "O(n²)", "O(1)", "CO₂|CO2"} {
+		for token := range strings.SplitSeq(spellings, "|") {
+			v, _ := Parse(token)
+			first, _ := Parse(strings.Split(spellings, "|")[0])
+			if other, taken := seen[v.Key()]; v.Key() == "" || v.Key() != first.Key() || taken && other != spellings {
+				t.Errorf("%s has the key %q, which belongs to %q", token, v.Key(), other)
+			}
+			seen[v.Key()] = spellings
+		}
 	}
 }
 

@@ -1,5 +1,7 @@
 package quantity
 
+import "slices"
+
 // Scan returns the end of the number, quantity, formula or identifier that starts at text[at], or `at` if none
 // does. It allocates nothing and reads at most MaxLength code points.
 func Scan(text []rune, at int) (end int) {
@@ -125,6 +127,7 @@ type scanner struct {
 	depth          int
 	firstEnd       int  // where the first operand ends
 	algebraic      bool // something beyond numbers joined by hyphens has been seen
+	chemical       bool // the last operand may be a substance in a reaction
 }
 
 // A group is an open bracket. One that holds no operator and is nobody's argument belongs to the prose.
@@ -223,6 +226,7 @@ func (s *scanner) word() bool {
 		return false
 	}
 	s.last, s.algebraic = symbol, true
+	s.chemical = isElements(word) && (s.chemical || len(word) > 1 && slices.ContainsFunc(word, isIndex) || runeAt(s.text, skip(s.text, s.at, isSpace)) == '+')
 	for i := range word {
 		if end := functionEnd(word, i); end > i && skip(word, end, func(r rune) bool { return isIndex(r) || r == '_' }) == len(word) {
 			s.last = function
@@ -262,12 +266,12 @@ func (s *scanner) suffixes() bool {
 		power := powerEnd(s.text, s.at)
 		switch {
 		case power > s.at:
-			s.at = power
+			s.at, s.algebraic = power, true
 			s.markOperator()
 		case isSuperscript(r), r == '!' && s.isFactorial():
-			s.at++
+			s.at, s.algebraic = s.at+1, s.algebraic || s.last == numeral
 			s.markOperator()
-		case r == '|' && s.depth > 0:
+		case r == '|' && s.depth > 0, s.chemical && oneOf(r, "↑↓"):
 			s.at++
 		case r == '%' || r == '‰':
 			s.at, s.last = s.at+1, measured
@@ -285,6 +289,11 @@ func (s *scanner) suffixes() bool {
 			u, end := readUnit(s.text, spaced)
 			if end == spaced || spaced > s.at && u.guessed || isLetter(s.text[end-1]) && isIndex(runeAt(s.text, end)) {
 				return true
+			}
+			// A range repeats its unit (3m-5m), so the letter of 2m-1 is a variable.
+			if minus := skip(s.text, end, isSpace); end == s.at+1 && isLetter(s.text[s.at]) && isMinus(runeAt(s.text, minus)) {
+				next := skip(s.text, minus+1, func(r rune) bool { return isDigit(r) || isSpace(r) || r == '.' })
+				s.algebraic = s.algebraic || u.guessed || !isLetter(runeAt(s.text, next))
 			}
 			s.at, s.last = end, measured
 		default:
@@ -308,6 +317,9 @@ func (s *scanner) joint() bool {
 		end = max(at+1, afterAny(s.text, at, "**", "<=", ">=", "==", "<>"))
 	} else if r == '!' {
 		end = after(s.text, at, "!=")
+	}
+	if s.chemical {
+		end = max(end, yieldEnd(s.text, at))
 	}
 	if end > at {
 		if at > s.at && isMinus(r) && !isSpace(runeAt(s.text, end)) && s.depth == 0 {

@@ -21,7 +21,8 @@ func tokens(sentence string) (found []string) {
 const wholeTokens = `220kV|220 kV|220千伏|3.5%|-5℃|1,000|3×10^8m/s|1/2|O(n)|O(n log n)|n(n+1)/2|(2n + 1 )/ 3|n²+n|2的n次方|` +
 	`n的平方|根号2|百分之五十|三分之一|五十赫兹|P=UIcosφ|x≥0|H2O|CO₂|C++|GPS|S1|O(1)|0(n)|O(log₂n)|Ca(OH)2|Fe3+|` +
 	`4.2×10³J/(kg·℃)|9.8米每二次方秒|零下五摄氏度|1.4亿|$\frac{1}{2}$|\frac{a+b}{2}|2的n-1次方|(a+b)(a-b)|(-2)^2|sin x|n log n|` +
-	`-1<x<=3|I=U/R=2A|2H2+O2=2H2O|n!|1949年|30°|5 m/s²|一百一十千伏|algorithm|f(x)=2x+1|3x10^8|2πr|2的10次方字节|(a+b)²|CH3COOH|O(n平方)|±5%`
+	`-1<x<=3|I=U/R=2A|2H2+O2=2H2O|n!|1949年|30°|5 m/s²|一百一十千伏|algorithm|f(x)=2x+1|3x10^8|2πr|2的10次方字节|(a+b)²|CH3COOH|O(n平方)|±5%|` +
+	`2n-1|2m - 1|2⁶-2|2的h次方-1|120 000|22 800元|0.4mol·L-1|36个月|2H2+O2→2H2O|2H2 + O2 =点燃= 2H2O|CaCO3=(高温)CaO+CO2↑`
 
 func TestScanKeepsTokensWhole(t *testing.T) {
 	for token := range strings.SplitSeq(wholeTokens, "|") {
@@ -46,6 +47,8 @@ func TestScanLeavesProse(t *testing.T) {
 		"(a+b是和":                         "a+b",
 		"x=5,y=6.":                       "x=5|y=6",
 		"1914-1918年,需3-5天":               "1914|1918年|3|5天",
+		"100 200 300,10 200":             "100|200|300|10|200",
+		"3m-5m,SYN→ACK":                  "3m|5m|SYN|ACK",
 		"5,100,20":                       "5|100|20",
 		"答案是5!":                          "5",
 		"220V(交流)":                       "220V",

@@ -1,7 +1,9 @@
 package quantity
 
 import (
+	"fmt"
 	"math"
+	"math/cmplx"
 	"slices"
 	"strings"
 	"sync"
@@ -38,6 +40,21 @@ func (v Value) Kind() Kind { return v.kind }
 
 // HasUnit reports whether the value is a number with a unit.
 func (v Value) HasUnit() bool { return v.kind == Number && v.measure.hasUnit() }
+
+// Key names what a value comes to, so that 3(n+1), 3n+3 and a=3n+3 share one. It is empty for an inequality.
+func (v Value) Key() string {
+	switch {
+	case v.statement != nil && v.statement.result != nil:
+		return v.statement.result.Key()
+	case v.kind == Number:
+		return fmt.Sprintf("%.6g %v", v.measure.value*v.measure.unit.scale+v.measure.unit.zero, v.measure.unit.dimension)
+	case v.growth != nil:
+		return fmt.Sprintf("O %.3f", v.growth[1]-v.growth[0]+0.0001)
+	case v.samples != nil:
+		return fmt.Sprintf("%.6g %.6g", cmplx.Abs(v.samples[0]+1), cmplx.Abs(v.samples[1]+1))
+	}
+	return v.chemical
+}
 
 // Parse reads a whole token. It fails on a plain word or identifier, and past MaxLength or MaxDepth.
 func Parse(token string) (Value, bool) {
