@@ -10,11 +10,11 @@ import (
 // How teachers mark undivided prose. These three were fitted to their marks; docs/accuracy.md says how.
 const (
 	// enoughCoverage is the share of a reference that earns full marks, since one says more than a good answer needs.
-	enoughCoverage = 0.65
+	enoughCoverage = 0.6
 	// generosity is the power that turns coverage into marks.
-	generosity = 0.45
+	generosity = 0.5
 	// recallShare is the part of the mark that follows the reference's characters, and not its claims.
-	recallShare = 0.6
+	recallShare = 0.7
 )
 
 // longReference is the number of words from which a reference is long enough for an answer to cover it loosely.
