@@ -19,40 +19,67 @@ const suspectRisk = 0.18
 // explanation, or beside words that were not understood, they may be a paraphrase. It is a logistic regression on
 // teachers' marks.
 func (o outcome) risk(e *evidence, full float64) float64 {
-	unknown := 0.0
-	for i := range e.words {
-		if e.words[i].weighty() && !e.known[i] && !e.copied[e.words[i].clause] {
-			unknown++
-		}
-	}
-	// Among enough other words, the reference's few can turn up by chance.
-	buried := unknown > 20+4*float64(len(e.vocabulary.keys))
+	unknown := float64(e.unknownIn(0, len(e.words)))
 	lost, explanation := 1-o.earned/full, 1-o.listed/full
 	risk := 1 / (1 + math.Exp(3.4-lost*(2.6*unknown/(unknown+2)+3.2*explanation)))
-	// An answer that is right in places and contradicts the reference in others may only be putting it differently.
-	disputed := slices.ContainsFunc(o.points, func(p pointOutcome) bool {
-		return p.fault != "" && (p.point.Kind == scheme.Content && !p.point.isItem() || strings.Contains(p.expected, "="))
-	})
-	// Marks given on trust against a short reference rest on little, and so does a refusal of something like the point.
-	trusted, misplaced := 0.0, false
-	for _, p := range o.points {
-		if p.point.Kind == scheme.Content && !p.point.isItem() && !p.unasked {
-			trusted += max(p.credit-p.coverage, 0) * p.point.Marks / full
-		}
-		disputed, misplaced = disputed || p.reordered && p.credit > 0, misplaced || p.misplaced
-	}
-	nearMiss := unknown > 0 && slices.ContainsFunc(o.points, func(p pointOutcome) bool {
+	// Among enough other words, the reference's few can turn up by chance.
+	buried := unknown > 20+4*float64(len(e.vocabulary.keys))
+	nearMiss := unknown > 0 && lost > 0.01 && slices.ContainsFunc(o.points, func(p pointOutcome) bool {
 		return p.reason != Surplus && p.fault == "" && p.credit < 0.5 && p.coverage >= 0.25
 	})
-	// Where one name is wanted, a rival beside it may be the real answer.
-	contested := len(o.points) == 1 && o.points[0].point.isItem() && slices.ContainsFunc(e.hits, func(h hit) bool {
-		return h.relation == rival && h.denial == affirmed && !e.expected[h.first] && e.vocabulary.keys[h.key].expected
-	})
-	contested = contested || slices.ContainsFunc(o.points, e.isCrowded)
-	if o.earned > 0 && (buried || disputed || trusted > 0.22 && e.vocabulary.expectedKeys <= longReference || contested) || nearMiss && lost > 0.01 || misplaced {
+	misplaced := slices.ContainsFunc(o.points, func(p pointOutcome) bool { return p.misplaced })
+	if nearMiss || misplaced || o.earned > 0 && (buried || o.unattributed || o.restsOnTrust(e, full) || o.isContested(e) || slices.ContainsFunc(o.points, e.isDisputable)) {
 		return max(risk, suspectRisk)
 	}
 	return risk
+}
+
+// unknownIn counts the weighty words of words[first:end] that neither the question nor a reference has.
+func (e *evidence) unknownIn(first, end int) (count int) {
+	for i := max(first, 0); i < min(end, len(e.words)); i++ {
+		if e.words[i].weighty() && !e.known[i] && !e.copied[e.words[i].clause] {
+			count++
+		}
+	}
+	return count
+}
+
+func (p *pointOutcome) isStatement() bool { return p.point.Kind == scheme.Content && !p.point.isItem() }
+
+// restsOnTrust reports whether much of a score was given beyond what was found, against a short reference.
+func (o outcome) restsOnTrust(e *evidence, full float64) bool {
+	trusted := 0.0
+	for _, p := range o.points {
+		if p.isStatement() && !p.unasked {
+			trusted += max(p.credit-p.coverage, 0) * p.point.Marks / full
+		}
+	}
+	return trusted > 0.22 && e.vocabulary.expectedKeys <= longReference
+}
+
+// isContested reports whether one short thing is wanted, and the answer has its rival or opposite too.
+func (o outcome) isContested(e *evidence) bool {
+	return len(o.points) == 1 && (o.points[0].point.isItem() || e.vocabulary.expectedKeys <= 3) && slices.ContainsFunc(e.hits, func(h hit) bool {
+		k := &e.vocabulary.keys[h.key]
+		return (h.relation == rival || h.relation == opposite) && h.denial == affirmed && !e.expected[h.first] && k.expected && (h.relation == rival || !k.given)
+	})
+}
+
+// isDisputable reports whether a point's outcome could well be the other way.
+func (e *evidence) isDisputable(p pointOutcome) bool {
+	switch {
+	case p.fault != "":
+		// A contradiction in an answer that is right in places may only be putting it differently.
+		return p.isStatement() || strings.Contains(p.expected, "=")
+	case p.credit == 0 || p.first >= p.end:
+		return false
+	case p.direct:
+		// The rest of the marks hang on it, so other words before or beside it matter.
+		end := e.clauses[e.words[p.end-1].clause].end
+		return e.unknownIn(0, end) > 0 || e.has(0, end, "或", "或者", "还是", "可能")
+	}
+	// Nearly all of a statement, with a strange word in it, is how a near-miss term looks.
+	return p.reordered || p.isStatement() && p.credit > 0.85 && p.coverage < 0.95 && p.coverage >= stated && e.unknownIn(p.first, p.end+1) == 1
 }
 
 // largeError is the gap, in shares of full marks, from which two scores disagree.
@@ -89,19 +116,6 @@ func (e *evidence) hasOwnValue() bool {
 	return slices.ContainsFunc(e.hits, func(h hit) bool {
 		return h.firm() && e.vocabulary.keys[h.key].isValue && !e.vocabulary.keys[h.key].given
 	})
-}
-
-// isCrowded reports whether a direct answer that earned the rest of its part has other words before it or beside it.
-func (e *evidence) isCrowded(o pointOutcome) bool {
-	if !o.direct || o.first >= o.end {
-		return false
-	}
-	for i := range e.clauses[e.words[o.end-1].clause].end {
-		if e.words[i].weighty() && !e.known[i] {
-			return true
-		}
-	}
-	return false
 }
 
 // paperRisk is the same chance for the paper's method, whose errors are nearly all low scores for right answers.

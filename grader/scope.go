@@ -79,6 +79,14 @@ func (s *scope) inOtherPart(clause int) bool {
 	return s.sections != nil && s.sections[clause] != 0 && s.sections[clause] != s.part
 }
 
+// named returns the topics that an answer speaks of.
+func (s *scope) named() (set topicSet) {
+	for _, a := range s.about {
+		set |= a.topics | a.standard
+	}
+	return set
+}
+
 // excludes reports whether a clause certainly answers another sub-question.
 func (s *scope) excludes(clause int) bool { return s.certain && s.inOtherPart(clause) }
 

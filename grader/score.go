@@ -1,6 +1,7 @@
 package grader
 
 import (
+	"math/bits"
 	"slices"
 
 	"zhubi/grader/scheme"
@@ -13,6 +14,8 @@ type outcome struct {
 	flags  []Flag
 	// listed is the marks on which a miss is plain: list items, verdicts, results, and some of those of divided statements.
 	listed float64
+	// unattributed is set when marks were earned on several topics by an answer that names none.
+	unattributed bool
 }
 
 // better prefers more marks, and then a contradiction, which says more than a miss.
@@ -85,6 +88,7 @@ func (r *rubric) scoreParts(e *evidence, parts []*part) outcome {
 		}
 		total.points, total.flags = append(total.points, best.points...), append(total.flags, best.flags...)
 		total.earned, total.listed = total.earned+best.earned, total.listed+best.listed
+		total.unattributed = total.unattributed || best.unattributed
 	}
 	// A part that the reference leaves out is guessed to be as good as the rest, if the answer seems to attempt it.
 	rate := total.earned / judged
@@ -159,9 +163,15 @@ func (e *evidence) scoreWay(p *part, w *way, s *scope, rank, count int) outcome 
 		enforceOrder(o.points)
 	}
 	enforceCap(o.points, w.Any, p.Marks)
+	var credited topicSet
 	for _, point := range o.points {
-		o.earned += point.earned()
+		if o.earned += point.earned(); point.coverage >= stated && point.point.Kind == scheme.Content {
+			for _, c := range point.point.wordings[0] {
+				credited |= c.topic
+			}
+		}
 	}
+	o.unattributed = bits.OnesCount32(uint32(credited)) > 1 && s.named() == 0
 	if o.earned > 0 && !e.vocabulary.grader.without.Vetoes && e.isStuffed(w, s) {
 		o.forfeit(BareKeywords)
 	}

@@ -11,10 +11,10 @@ func (e *evidence) sections(parts []*part) (sections []int, certain bool) {
 	if len(parts) < 2 {
 		return nil, false
 	}
-	if sections, certain = e.numberedSections(len(parts)); sections != nil {
+	brief := !slices.ContainsFunc(parts, func(p *part) bool { return !p.isBrief() })
+	if sections, certain = e.numberedSections(len(parts), brief); sections != nil {
 		return sections, certain
 	}
-	brief := !slices.ContainsFunc(parts, func(p *part) bool { return !p.isBrief() })
 	// Without numbers, a sentence answers the prompt whose word it opens with. A value or one word needs only a clause.
 	sections = make([]int, len(e.clauses))
 	for c, clause := range e.clauses {
@@ -50,7 +50,7 @@ func (p *part) isBrief() bool {
 }
 
 // numberedSections follows the answer's outermost numbering, if it can be the sub-questions'.
-func (p *passage) numberedSections(parts int) (sections []int, certain bool) {
+func (p *passage) numberedSections(parts int, brief bool) (sections []int, certain bool) {
 	if p.markers == nil {
 		return nil, false
 	}
@@ -64,7 +64,7 @@ func (p *passage) numberedSections(parts int) (sections []int, certain bool) {
 		seen[m.Number] = true
 	}
 	// Other numbering may only count the student's own points.
-	certain = style == scheme.Bracketed || style != scheme.Circled && len(markers) == parts
+	certain = style == scheme.Bracketed || (style != scheme.Circled || brief) && len(markers) == parts
 	sections = make([]int, len(p.clauses))
 	current := 0
 	for c, clause := range p.clauses {

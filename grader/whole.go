@@ -61,7 +61,19 @@ func (e *evidence) markAsWhole(w *way, s *scope, points []pointOutcome, asks sch
 		answered := answerEarned / max(answerMarks, 1e-9)
 		whole, unasked = max(whole, answered), answered > 0.99
 	}
-	lift(body, whole*max(0, 1-contradicted/marks/undoneBy)*marks, unasked)
+	target := whole * max(0, 1-contradicted/marks/undoneBy) * marks
+	// Of two things compared, what is said of one earns nothing for the other.
+	if named := s.named(); named != 0 && !unasked {
+		body = slices.DeleteFunc(body, func(o *pointOutcome) bool {
+			c := o.point.wordings[0][0]
+			skipped := c.topicNamed && c.topic&named == 0
+			if skipped {
+				target -= o.earned()
+			}
+			return skipped
+		})
+	}
+	lift(body, target, unasked)
 }
 
 // lift raises the points that are in no way wrong until all of them together earn a target.

@@ -98,6 +98,7 @@ func (r Reader) readParts(question, stem string, prompts []section, reference st
 		texts[answer.number-1] += answer.text
 	}
 	stem, _ = cutMarks(stem)
+	stem += closingRequest().FindString(prompts[len(prompts)-1].text)
 	for i, prompt := range prompts {
 		prompt.text, stated[i] = cutMarks(prompt.text)
 		if stated[i] == 0 {
@@ -119,6 +120,9 @@ func (r Reader) readParts(question, stem string, prompts []section, reference st
 	}
 	return parts, issues
 }
+
+// closingRequest matches a call for reasons that follows the last part and holds for all.
+var closingRequest = pattern(`。(?:请|并|试)?(?:分别|逐一|简要)?(?:说明|简述|给出|写出)(?:各自的?)?(?:理由|原因)。?$`)
 
 // hasOwnScheme reports whether numbered sections are parts although the question shows none: they hold numbering or rules.
 func hasOwnScheme(sections []section) bool {
