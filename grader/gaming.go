@@ -19,7 +19,7 @@ func (v *vocabulary) copiedClauses(p *passage) (copied []bool, all bool) {
 		if slices.ContainsFunc(v.asking, func(asking []rune) bool { return slices.Equal(asking, runes) }) {
 			copied[c], asks = true, true
 		}
-		if count == c && (copied[c] || strings.Contains(v.questionText, string(runes))) {
+		if count == c && (copied[c] || strings.Contains(v.questionText, strings.TrimPrefix(strings.TrimPrefix(string(runes), "因为"), "由于"))) {
 			count, length = count+1, length+len(runes)
 		}
 	}

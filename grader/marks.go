@@ -46,7 +46,7 @@ func (m *Marker) WithMarks(given []Mark) *Marker {
 	for _, group := range learnt.marks.fitted {
 		total := 0.0
 		for _, mark := range groups[group] {
-			total += mark.Score / m.question.MaxScore
+			total += ramp(mark.Score, 0, m.question.MaxScore)
 		}
 		marked = append(marked, calibrate.Marked{Example: examples[group], Score: total / float64(len(groups[group])), Count: len(groups[group])})
 	}

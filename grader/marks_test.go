@@ -181,3 +181,11 @@ func TestLowMarksOnPoorAnswersSpareTheReference(t *testing.T) {
 		t.Errorf("got %v, %+v", got.Score, got.Calibration)
 	}
 }
+
+func TestAMarkOffTheScaleCountsAsItsEnd(t *testing.T) {
+	marker := compile(t, saltQuestion, saltReference)
+	got, want := marker.WithMarks([]Mark{{"1", "盐会溶解", 60}}).Grade("盐溶解了冰"), marker.WithMarks([]Mark{{"1", "盐会溶解", 6}}).Grade("盐溶解了冰")
+	if got.Score != want.Score {
+		t.Errorf("got %v, want %v", got.Score, want.Score)
+	}
+}

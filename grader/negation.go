@@ -130,7 +130,7 @@ func (v *view) negationDiffers(unit int, s *survey) bool {
 		}
 	}
 	// Another verb may prevent as well as the reference's does.
-	if _, _, strangers := v.wordsOf(unit); strangers > 0 && slices.ContainsFunc(c.slots, func(s slot) bool { return s.denial == prevented }) {
+	if v.unknownIn(first, end) > 0 && slices.ContainsFunc(c.slots, func(s slot) bool { return s.denial == prevented }) {
 		return v.has(first, end, "使", "让", "导致", "造成", "引起", "促进", "加速")
 	}
 	return !lessens(v.passage, first, end)

@@ -218,7 +218,7 @@ func forfeitReasons(points []pointOutcome, asks scheme.Asks, style scheme.Style)
 		topic := wrong.point.topic()
 		for i := range points {
 			o := &points[i]
-			if o.point.Kind != scheme.Verdict && (topic == 0 || o.point.topic() == topic) {
+			if o.point.Kind != scheme.Verdict && (topic == 0 || o.point.topic() == topic || wrong.point.Kind == scheme.Conclusion) {
 				o.forfeit()
 			}
 		}

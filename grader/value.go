@@ -61,6 +61,10 @@ func judgeCompound(e *evidence, c *claim, s *scope, values []slot) finding {
 			result.first, result.end = min(result.first, f.first), max(result.end, f.end)
 		}
 	}
+	// The wrong unit beside a right one is no second candidate.
+	if result.fault == Hedged && result.end-result.first == 2 {
+		result.fault, result.expected = WrongValue, string(c.source.runes(values[last-1].word, values[last].word+1))
+	}
 	return result
 }
 

@@ -14,6 +14,8 @@ type verdictReader struct {
 	words []scheme.VerdictWord
 	// claim is the statement to be judged.
 	claim *claim
+	// denies is set when the statement is itself a denial, and not only made under one.
+	denies bool
 }
 
 // verdict is a yes or no given by one clause.
@@ -42,7 +44,8 @@ func (v *vocabulary) newVerdictReader(asks scheme.Asks) *verdictReader {
 	for _, question := range []string{"能不能", "可不可以", "会不会", "有没有", "是不是", "需不需要"} {
 		claim = strings.ReplaceAll(claim, question, "是否")
 	}
-	return &verdictReader{asks, asks.VerdictWords(), v.newClaim(claim, false, false)}
+	c := v.newClaim(claim, false, false)
+	return &verdictReader{asks, asks.VerdictWords(), c, c.negative && (!asks.Modal || c.slots[len(c.slots)-1].denial != affirmed)}
 }
 
 // isAbout reports whether a point is on a topic that the claim names.
@@ -115,24 +118,24 @@ func (r *verdictReader) readClause(e *evidence, t topics, c int, inClaim []bool,
 	denies := e.endsDenying(clause) != reversed
 	if e.has(clause.first, clause.first+2, "要", "若要", "想要", "当", "只有", "除非") || e.has(clause.first, clause.end, "若", "如果", "假如") {
 		// A case in which the impossible happens refutes it. Any other condition decides nothing.
-		return verdict{false, echoed, c, false}, !r.asks.Modal && r.claim.negative && echo >= 0.7 && e.has(clause.first, clause.end, "可以", "能", "能够") && e.words[clause.end-1].denial == affirmed
+		return verdict{false, echoed, c, false}, !r.asks.Modal && r.denies && echo >= 0.7 && e.has(clause.first, clause.end, "可以", "能", "能够") && e.words[clause.end-1].denial == affirmed
 	}
 	if r.asks.Modal {
 		if shared > 0 && strangers <= shared/2 && (modal || clause.negators > 0 || echo >= 0.6) {
-			return verdict{denies == r.claim.negative, echoed, c, false}, true
+			return verdict{denies == r.denies, echoed, c, false}, true
 		}
 		return verdict{!denies, hinted, c, false}, modal
 	}
 	if echo >= 0.7 {
-		return verdict{denies == r.claim.negative, echoed, c, false}, strangers <= 1
+		return verdict{denies == r.denies, echoed, c, false}, strangers <= 1
 	}
-	return verdict{denies == r.claim.negative, clipped, c, false}, strangers == 0 && r.hasPredicate(e, c)
+	return verdict{denies == r.denies, clipped, c, false}, strangers == 0 && r.hasPredicate(e, c)
 }
 
 // hasPredicate reports whether a clause has the last word of the claim, or the last that the claim denies.
 func (r *verdictReader) hasPredicate(e *evidence, c int) bool {
 	for _, s := range slices.Backward(r.claim.slots) {
-		if s.denial != affirmed || !r.claim.negative {
+		if s.denial != affirmed || !r.denies {
 			return slices.ContainsFunc(e.hitsOf(s.key), func(h hit) bool { return h.firm() && e.words[h.first].clause == c })
 		}
 	}

@@ -61,10 +61,7 @@ func (f *designFlags) load(command *cobra.Command) (in designInput, err error) {
 	if err := f.out.spare(append([]string{f.hierarchy, f.paper.questions, f.qmatrix, f.items}, f.paper.ontologies...)...); err != nil {
 		return in, err
 	}
-	names := strings.FieldsFunc(strings.Join(f.points, ","), func(r rune) bool { return strings.ContainsRune(",，、;；", r) })
-	for i := range names {
-		names[i] = strings.TrimSpace(names[i])
-	}
+	names := exam.SplitPoints(strings.Join(f.points, ","))
 	switch {
 	case f.paper.questions != "":
 		in, err = f.loadPaper(command, names)

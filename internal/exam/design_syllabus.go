@@ -2,7 +2,6 @@ package exam
 
 import (
 	"slices"
-	"strings"
 
 	"zhubi/cdm"
 	"zhubi/nlp"
@@ -74,7 +73,7 @@ func (s Syllabus) Among(names []string, questions ...Question) (Syllabus, error)
 		return Syllabus{}, err
 	}
 	for _, name := range names {
-		if _, known := all.places[pointKey(name)]; !known {
+		if _, known := all.places[PointKey(name)]; !known {
 			return Syllabus{}, notInSyllabus.At(Place{}, name)
 		}
 	}
@@ -88,8 +87,6 @@ type pointIndex struct {
 	hierarchy cdm.Hierarchy
 }
 
-func pointKey(name string) string { return nlp.Fold(strings.TrimSpace(name)) }
-
 // index numbers the syllabus's points and then any others that the questions name.
 func (s Syllabus) index(questions []Question) (x pointIndex, err error) {
 	x.places = map[string]int{}
@@ -98,8 +95,8 @@ func (s Syllabus) index(questions []Question) (x pointIndex, err error) {
 		names = append(names, q.KnowledgePoints...)
 	}
 	for _, name := range names {
-		if _, known := x.places[pointKey(name)]; !known {
-			x.places[pointKey(name)], x.names = len(x.names), append(x.names, name)
+		if _, known := x.places[PointKey(name)]; !known {
+			x.places[PointKey(name)], x.names = len(x.names), append(x.names, name)
 		}
 	}
 	switch {
@@ -110,7 +107,7 @@ func (s Syllabus) index(questions []Question) (x pointIndex, err error) {
 	}
 	links := make([]cdm.Link, len(s.Links))
 	for i, link := range s.Links {
-		links[i] = cdm.Link{Prerequisite: x.names[x.places[pointKey(link.Prerequisite)]], Point: x.names[x.places[pointKey(link.Point)]]}
+		links[i] = cdm.Link{Prerequisite: x.names[x.places[PointKey(link.Prerequisite)]], Point: x.names[x.places[PointKey(link.Point)]]}
 	}
 	x.hierarchy, err = cdm.NewHierarchy(x.names, links)
 	return x, designProblem(err)
@@ -120,7 +117,7 @@ func (s Syllabus) index(questions []Question) (x pointIndex, err error) {
 func (x pointIndex) pointsOf(questions ...Question) (points []int) {
 	for _, q := range questions {
 		for _, name := range q.KnowledgePoints {
-			points = append(points, x.places[pointKey(name)])
+			points = append(points, x.places[PointKey(name)])
 		}
 	}
 	slices.Sort(points)

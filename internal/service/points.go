@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"strings"
 
 	"zhubi/grader/scheme"
 	"zhubi/internal/exam"
@@ -24,16 +23,6 @@ func PointText(text, variants string) string {
 		return text
 	}
 	return text + "(或" + variants + ")"
-}
-
-// SplitNames reads a list of knowledge points as a person types it.
-func SplitNames(text string) (names []string) {
-	for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("、，,；;", r) }) {
-		if name = strings.TrimSpace(name); name != "" {
-			names = append(names, name)
-		}
-	}
-	return names
 }
 
 // TryRubric is [Service.Try] on a rubric that has not been saved.

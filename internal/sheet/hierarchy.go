@@ -71,12 +71,12 @@ func readHierarchyOf(tested []string, source Source, warn *warnings) (cdm.Hierar
 	}
 	place, spellings := exam.Place{File: source.Name}, map[string]string{}
 	for _, name := range tested {
-		spellings[pointKey(name)] = name
+		spellings[exam.PointKey(name)] = name
 	}
 	// inQ is each named point's spelling in the Q matrix, or empty.
 	inQ := make([]string, len(named))
 	for k, name := range named {
-		if inQ[k] = spellings[pointKey(name)]; inQ[k] == "" {
+		if inQ[k] = spellings[exam.PointKey(name)]; inQ[k] == "" {
 			warn.add(pointNotTested.At(place, name))
 		}
 	}

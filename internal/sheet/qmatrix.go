@@ -16,16 +16,14 @@ type pointList struct {
 	index map[string]int
 }
 
-func pointKey(name string) string { return strings.ToLower(squeeze(name)) }
-
 func (l *pointList) add(name string) int {
-	k, known := l.index[pointKey(name)]
+	k, known := l.index[exam.PointKey(name)]
 	if !known {
 		if l.index == nil {
 			l.index = map[string]int{}
 		}
 		k = len(l.names)
-		l.index[pointKey(name)], l.names = k, append(l.names, name)
+		l.index[exam.PointKey(name)], l.names = k, append(l.names, name)
 	}
 	return k
 }

@@ -103,7 +103,7 @@ func designTest(v *visit) error {
 	request := service.DesignRequest{Copies: max(1, int(v.whole("copies")))}
 	switch v.field("source") {
 	case "ontology":
-		request.Ontologies, request.Points = []string{v.field("ontology")}, splitNames(v.text("points"))
+		request.Ontologies, request.Points = []string{v.field("ontology")}, exam.SplitPoints(v.text("points"))
 	case "sheet":
 		file, err := v.file()
 		if err != nil {
@@ -134,15 +134,6 @@ func designTest(v *visit) error {
 	return v.fragment("design", "result", result)
 }
 
-func splitNames(text string) (names []string) {
-	for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("、，,；;\n\t", r) }) {
-		if name = strings.TrimSpace(name); name != "" {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
 // maxTypedLinks keeps one line of many names on both sides of an arrow from growing as their product.
 const maxTypedLinks = 10 * exam.MaxSyllabusPoints
 
@@ -152,7 +143,7 @@ func readChains(text string) (points []string, links []cdm.Link, err error) {
 	for line := range strings.Lines(text) {
 		var before []string
 		for _, stage := range arrow.Split(line, -1) {
-			names := splitNames(stage)
+			names := exam.SplitPoints(stage)
 			if len(links)+len(before)*len(names) > maxTypedLinks {
 				return nil, nil, invalid("先修关系太多，请分章节进行")
 			}

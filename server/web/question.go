@@ -81,7 +81,7 @@ func (v *visit) editedRubric() (r service.Rubric, err error) {
 	}
 	q := &r.Question
 	q.ID, q.Version, q.Text, q.Type = id, v.field("version"), v.text("text"), grader.Type(v.field("type"))
-	q.KnowledgePoints, q.Optional, q.AnyOrder = service.SplitNames(v.text("knowledge")), v.checked("optional"), v.checked("any_order")
+	q.KnowledgePoints, q.Optional, q.AnyOrder = exam.SplitPoints(v.text("knowledge")), v.checked("optional"), v.checked("any_order")
 	if q.MaxScore, err = v.number("max_score", "分值"); err != nil {
 		return r, err
 	}
