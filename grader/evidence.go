@@ -3,6 +3,7 @@ package grader
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"zhubi/nlp"
@@ -35,7 +36,9 @@ type evidence struct {
 	known, given, expected []bool
 	// copied says which clauses only repeat the question.
 	copied []bool
-	cells  []cell
+	// cells and anchored are room that each claim uses in turn.
+	cells    []cell
+	anchored []bool
 	// letters holds what each character of the text may be a part of, or nil.
 	letters []*letter
 	// roles holds the spans already parsed, since several claims may ask about one.
@@ -49,12 +52,16 @@ func (v *vocabulary) searchAll(p *passage) *evidence {
 	return v.search(p, make([]bool, len(p.clauses)))
 }
 
+// hitBuffers holds the room in which hits are gathered before they are sorted, a fifth of all that grading would allocate.
+var hitBuffers = sync.Pool{New: func() any { return new([]hit) }}
+
 // search finds the keys in a passage, outside the clauses that are copied.
 func (v *vocabulary) search(p *passage, copied []bool) *evidence {
 	n := len(p.words)
 	flags := make([]bool, 3*n)
 	e := &evidence{passage: p, vocabulary: v, known: flags[:n], given: flags[n : 2*n], expected: flags[2*n:], copied: copied}
-	e.hits = make([]hit, 0, 3*len(p.words))
+	unsorted := hitBuffers.Get().(*[]hit)
+	e.hits = (*unsorted)[:0]
 	letters := make([]*letter, len(p.text.Runes))
 	e.letters = letters
 	for i := range p.words {
@@ -75,7 +82,9 @@ func (v *vocabulary) search(p *passage, copied []bool) *evidence {
 		}
 	}
 	e.findSharedCharacters()
+	*unsorted = e.hits
 	e.index()
+	hitBuffers.Put(unsorted)
 	return e
 }
 

@@ -67,7 +67,9 @@ func (v *view) look() (anchors []int) {
 		units = v.items
 	}
 	v.cells = slices.Grow(v.cells[:0], units*n)[:units*n]
+	v.anchored = slices.Grow(v.anchored[:0], units)[:units]
 	clear(v.cells)
+	clear(v.anchored)
 	for s, slot := range v.claim.slots {
 		hits := v.hitsOf(slot.key)
 		for i := range hits {
@@ -75,9 +77,10 @@ func (v *view) look() (anchors []int) {
 			if v.claim.item && !v.claim.novel && v.inQuotation(h) || v.scope.taken(h.first, v.claim) && !v.distributes(v.words[h.first].clause) || v.scope.excludes(v.words[h.first].clause) {
 				continue
 			}
-			row := v.row(v.unitOf(h.first))
-			if !slices.ContainsFunc(row, func(c cell) bool { return c != cell{} }) {
-				anchors = append(anchors, h.first)
+			unit := v.unitOf(h.first)
+			row := v.row(unit)
+			if !v.anchored[unit] {
+				anchors, v.anchored[unit] = append(anchors, h.first), true
 			}
 			switch c := &row[s]; {
 			case h.relation.opposes():

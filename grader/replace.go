@@ -65,7 +65,7 @@ func (v *view) replacement(unit int, s *survey) (slot int, standIn *hit) {
 		for j := i + 1; j <= min(i+3, end) && v.words[j-1].End-v.words[i].Start <= length+4; j++ {
 			h := hit{first: i, end: j, start: v.words[i].Start, stop: v.words[j-1].End}
 			if v.words[j-1].content() && v.words[i].content() && v.fitsSetting(&h, want) && !v.isInPlace(row, &h) && !slices.Equal(v.text.Runes[h.start:h.stop], keys[c.slots[slot].key].runes) {
-				return slot, &h
+				return slot, new(h)
 			}
 		}
 	}

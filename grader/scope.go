@@ -42,7 +42,7 @@ type attempt struct {
 // taken reports whether a word does so much more for another claim that it is no evidence for this one.
 // A claim with a word of its own may share the others.
 func (s *scope) taken(word int, c *claim) bool {
-	if s.owners == nil {
+	if s.owners == nil || s.owners[word].coverage < stated {
 		return false
 	}
 	first, judged := s.reached[c]

@@ -94,7 +94,8 @@ func (v *view) survey(unit int) survey {
 
 func (v *view) stance(unit int) stance {
 	c, agreed := v.claim, stance{doubt: 1}
-	if v.vocabulary.grader.without.Vetoes {
+	// Shared characters alone take no side.
+	if v.vocabulary.grader.without.Vetoes || !slices.ContainsFunc(v.row(unit), func(c cell) bool { return c.con != nil || c.pro != nil && c.pro.firm() }) {
 		return agreed
 	}
 	if misranked, found := v.misranked(unit); found {

@@ -159,8 +159,8 @@ func (r *verdictReader) offersBoth(clause string) bool {
 	if len(clause) > len("这个说法可能正确也可能是错误的") {
 		return false
 	}
-	lower := strings.ToLower(clause)
-	if !slices.ContainsFunc(r.words, func(word scheme.VerdictWord) bool { return strings.Contains(lower, word.Text) }) {
+	ending := strings.ToLower(strings.TrimRight(clause, "的了啊呀!."))
+	if !slices.ContainsFunc(r.words, func(word scheme.VerdictWord) bool { return strings.HasSuffix(ending, word.Text) }) {
 		return false
 	}
 	for at := range clause {

@@ -54,14 +54,17 @@ var verdictFillers = []string{
 	"其实", "显然", "绝对", "肯定", "当然", "说法", "叙述", "观点", "话", "命题", "描述", "表述", "看法",
 }
 
+// longestVerdict bounds the bytes of a verdict word with 不是 before it.
+const longestVerdict = len("不是不完全正确")
+
 // Says reads a clause that is only a verdict, such as 错误 or 这种说法是不对的.
 func (a Asks) Says(clause string, words []VerdictWord) (yes, ok bool) {
 	clause = strings.ToLower(clause)
 	for {
 		bare := strings.TrimRight(clause, "的了啊呀!.")
 		affirmed, denied := strings.TrimPrefix(bare, "是"), strings.TrimPrefix(bare, "不是")
-		for _, word := range words {
-			if bare == word.Text || affirmed == word.Text || denied == word.Text {
+		for i := 0; i < len(words) && len(bare) <= longestVerdict; i++ {
+			if word := words[i]; bare == word.Text || affirmed == word.Text || denied == word.Text {
 				return word.Yes == (bare == word.Text || affirmed == word.Text), true
 			}
 		}
