@@ -64,7 +64,7 @@ func (v *view) assess(unit int) (f finding, local float64) {
 		if slot.owner >= 0 && !c.slots[slot.owner].given && (c.item || k.isDirection() || len(k.runes) == 1) {
 			credit *= min(1, 0.1+slices.Max(v.credits[max(slot.owner-1, 0):slot.owner+1]))
 		}
-		v.credits[s] = credit
+		v.credits[s], f.unsure = credit, f.unsure || slot.shared && credit < 0.5
 		local += k.weight * here / c.frame
 		f.coverage += slot.weight * credit / c.weight
 		if !slot.given {
@@ -98,7 +98,7 @@ func (v *view) assess(unit int) (f finding, local float64) {
 	if c.direction >= 0 && v.credits[c.direction] < 0.3 {
 		f.coverage = min(f.coverage, 0.4)
 	}
-	f.coverage, f.reordered = f.coverage*stance.doubt, f.coverage >= stated && v.isReordered(unit)
+	f.coverage, f.unsure = f.coverage*stance.doubt, f.coverage >= stated && (f.unsure || v.isReordered(unit))
 	return f, local * stance.doubt
 }
 

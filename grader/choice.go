@@ -2,64 +2,65 @@ package grader
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 )
 
 // choosing are the words with which an answer makes its choice.
-var choosing = []string{"选", "选择", "选用", "应选", "采用", "用", "使用", "宜", "宜用", "适宜", "适合", "应", "应该", "应当", "更", "最好"}
-
-// isBareChoice reports whether a clause has at most one word besides the question's and the topics', and heads nothing.
-func (e *evidence) isBareChoice(c clause, t topics) bool {
-	others := 0
-	for i := c.first; i < c.end; i++ {
-		if named, end := t.namedAt(e.passage, i); named != 0 {
-			i = end - 1
-		} else if e.words[i].weighty() && !e.given[i] {
-			others++
-		}
-	}
-	return others <= 1 && e.runeAt(e.words[c.end-1].End) != ':'
-}
+var choosing = []string{"选", "选择", "选用", "应选", "采用", "宜", "宜用", "适宜", "适合", "应", "应该", "应当"}
 
 // judgeChoice compares the topic that an answer chooses with a conclusion's. It reports false if either is unclear.
-func (e *evidence) judgeChoice(p *point, s *scope) (finding, bool) {
+// The choice is the last that is made in so many words, or else a bare name that opens the answer.
+func (e *evidence) judgeChoice(p *point, s *scope) (f finding, made bool) {
 	want := p.topic()
 	if bits.OnesCount32(uint32(want)) != 1 || p.wordings[0][0].negative || e.grader().without.Vetoes {
-		return finding{}, false
+		return f, false
 	}
+	var choice topicSet
 	opening := true
 	for c, clause := range e.clauses {
 		if e.copied[c] || s.excludes(c) || e.has(clause.first, clause.end, "答") && clause.end == clause.first+1 {
 			continue
 		}
-		chooses := opening && e.isBareChoice(clause, s.topics) ||
-			e.has(clause.first, clause.end, choosing...) && (opening || e.has(clause.first, clause.first+1, "所以", "因此", "故", "综上", "应", "应该", "应当", "应选", "选"))
+		others := e.otherWords(clause, s.topics)
+		bare := opening && others == 0 && e.runeAt(e.words[clause.end-1].End) != ':' && !e.has(clause.first, clause.end, "与", "对于", "相比", "比", "虽然", "更")
+		// A second bare name is a hedge, which the rules for any claim deal with.
+		if named, end := s.topics.namedAt(e.passage, clause.first); choice != 0 && named&^choice != 0 && end == clause.end && e.runeAt(e.words[end-1].End) != ':' {
+			return finding{}, false
+		}
 		opening = false
-		chosen := s.topics.favoured(e.passage, clause)
-		if !chooses || bits.OnesCount32(uint32(chosen)) != 1 || e.has(clause.first, clause.end, "若", "如果", "假如", "若是", "因为", "由于") {
+		if !bare && (others > 2 || !e.has(clause.first, clause.end, choosing...)) || e.has(clause.first, clause.end, "若", "如果", "假如", "若是", "因为", "由于", "虽然", "时", "的话") {
 			continue
 		}
-		f := finding{coverage: 1, first: clause.first, end: clause.end}
-		if chosen != want {
-			f.coverage, f.fault, f.expected, f.found = 0, Confused, s.topics.name(want), s.topics.name(chosen)
+		if chosen := s.topics.favoured(e.passage, clause); bits.OnesCount32(uint32(chosen)) == 1 {
+			f = finding{coverage: 1, first: clause.first, end: clause.end, unsure: f.unsure || choice != 0 && choice != chosen}
+			choice = chosen
 		}
-		return f, true
 	}
-	return finding{}, false
+	if choice != 0 && choice != want {
+		f.coverage, f.fault, f.expected, f.found = 0, Confused, s.topics.name(want), s.topics.name(choice)
+	}
+	return f, choice != 0
 }
 
-// favoured returns the topics that a clause speaks for: those that it names, apart from any that it denies or ranks lower.
-func (t topics) favoured(p *passage, c clause) (set topicSet) {
-	first, end := c.first, c.end
-	if at := comparisonIn(p, first, end); at >= 0 && p.has(at, at+1, "不如", "不及") {
-		first = at
-	} else if at >= 0 {
-		end = at
+// otherWords counts the weighty words of a clause that are neither the question's nor a topic's.
+func (e *evidence) otherWords(c clause, t topics) (count int) {
+	for i := c.first; i < c.end; i++ {
+		if named, end := t.namedAt(e.passage, i); named != 0 {
+			i = end - 1
+		} else if e.words[i].weighty() && !e.given[i] && t.abbreviatedBy(e.words[i].Text) == 0 {
+			count++
+		}
 	}
-	if c.negators > 0 || p.has(first, end, "差", "慢", "低", "不好") {
+	return count
+}
+
+// favoured returns the topics that a clause names, unless it denies or compares them.
+func (t topics) favoured(p *passage, c clause) (set topicSet) {
+	if comparisonIn(p, c.first, c.end) >= 0 || slices.ContainsFunc(p.words[c.first:c.end], func(w word) bool { return w.denial != affirmed }) || c.negators > 0 {
 		return 0
 	}
-	for i := first; i < end; i++ {
+	for i := c.first; i < c.end; i++ {
 		named, stop := t.namedAt(p, i)
 		if named == 0 {
 			named = t.abbreviatedBy(p.words[i].Text)

@@ -52,7 +52,9 @@ type slot struct {
 	key    int
 	weight float64
 	// given words may go unsaid: the question has them, or the claim chooses one of the question's options.
-	given  bool
+	given bool
+	// shared words are given only in that every item of the list has them.
+	shared bool
 	denial denial
 	// word is its place among the source's words, and start and stop among its runes.
 	word, start, stop int
@@ -144,14 +146,15 @@ func (c *claim) total(v *vocabulary) {
 	}
 }
 
-// sharpen weights the words that tell each point from its neighbours: 定期 in 定期盘点、临时盘点. A word that every item of a list
-// has may go unsaid.
+// sharpen weights the words that tell each point from its neighbours: 定期 in 定期盘点、临时盘点. A head noun that every item of a
+// list has may go unsaid.
 func (v *vocabulary) sharpen(points []*point, power float64) {
-	uses := map[int]int{}
+	uses, heads := map[int]int{}, map[int]bool{}
 	for _, p := range points {
 		for _, c := range p.wordings[0] {
-			for _, s := range c.slots {
+			for i, s := range c.slots {
 				uses[s.key]++
+				heads[s.key] = heads[s.key] || i == len(c.slots)-1 && v.grader.segmenter.Lookup(v.keys[s.key].text).Tag == "n"
 			}
 		}
 	}
@@ -161,7 +164,9 @@ func (v *vocabulary) sharpen(points []*point, power float64) {
 			for i := range c.slots {
 				s := &c.slots[i]
 				s.weight /= math.Pow(float64(max(uses[s.key], 1)), power)
-				s.given = s.given || told && uses[s.key] == len(points) && len(points) > 1
+				if told && !s.given && uses[s.key] == len(points) && len(points) > 1 && heads[s.key] {
+					s.given, s.shared = true, true
+				}
 			}
 			c.total(v)
 		}

@@ -70,6 +70,12 @@ func (v *view) misranked(unit int) (result stance, found bool) {
 	if at < 0 || ranks == c.ranks || v.words[at].denial != affirmed || ranks && v.equality(first, end) >= 0 {
 		return result, false
 	}
+	// An equality that a degree follows later is only the setting: 体积相同时铁更重.
+	if !ranks && slices.ContainsFunc(v.words[min(at+2, end):end], func(w word) bool {
+		return strings.ContainsAny(w.Text, "大小高低多少快慢强弱长短早晚重轻")
+	}) {
+		return result, false
+	}
 	var before, after, filled, total float64
 	for i, s := range c.slots {
 		weight := v.vocabulary.keys[s.key].weight
@@ -90,9 +96,15 @@ func (v *view) misranked(unit int) (result stance, found bool) {
 	return result, before > 0 && (after > 0 || c.relation >= c.slots[len(c.slots)-1].word) && filled >= echoShare*total && strangers <= 1
 }
 
-// invertsRanking reports whether just one of a claim and a unit ranks from below, as 不如 does.
-func (v *view) invertsRanking(unit int) bool {
+// invertsRanking reports whether just one of a claim and a unit ranks from below, as 不如 does, in a way that no
+// antonym accounts for.
+func (v *view) invertsRanking(unit int, flips []opposition) bool {
 	first, end := v.bounds(unit)
+	if slices.ContainsFunc(flips, func(o opposition) bool {
+		return v.has(o.hit.first, o.hit.end, "不如", "不及") || v.claim.source.has(v.claim.slots[o.slot].word, v.claim.slots[o.slot].word+1, "不如", "不及")
+	}) {
+		return false
+	}
 	return v.claim.ranks && v.has(first, end, "不如", "不及") != v.claim.source.has(0, len(v.claim.source.words), "不如", "不及")
 }
 
@@ -108,4 +120,15 @@ func (v *view) standardLeads(unit int) *rolePair {
 		return nil
 	}
 	return &rolePair{a: standard, b: standard, comparison: true}
+}
+
+// ranksByDenial reports whether a unit says of the claim's subject that something else has less: 铜没有铁活泼 for 铁更活泼.
+func (v *view) ranksByDenial(unit int) bool {
+	row := v.row(unit)
+	if len(row) < 2 || row[0].pro == nil || !v.claim.source.has(0, len(v.claim.source.words), "更") {
+		return false
+	}
+	first, _ := v.bounds(unit)
+	at := row[0].pro.first
+	return at > first+1 && v.has(at-1, at, "没有", "没")
 }

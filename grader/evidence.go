@@ -209,7 +209,9 @@ func (e *evidence) findValues(i int) {
 				h.relation, h.similarity = synonym, missingUnitCredit
 			}
 		case quantity.MissingUnit:
-			h.relation, h.similarity = synonym, missingUnitCredit
+			if !v.asksInUnit(&v.keys[id]) {
+				h.relation, h.similarity = synonym, missingUnitCredit
+			}
 		case quantity.WrongUnit:
 			h.relation = otherUnit
 		case quantity.Different:

@@ -20,8 +20,8 @@ type finding struct {
 	replaced bool
 	// sole is set when the point has no other claim.
 	sole bool
-	// reordered is set when words with different roles stand in the other order, and it is not clear what that means.
-	reordered bool
+	// unsure is set when the coverage rests on a guess, as when words with different roles stand in the other order.
+	unsure bool
 	// misplaced is set when the right value stands in another sub-question's answer, and its own has none.
 	misplaced bool
 	// verbatim is set when one of a point's claims is there word for word.
@@ -74,7 +74,7 @@ func (v *view) look() (anchors []int) {
 		hits := v.hitsOf(slot.key)
 		for i := range hits {
 			h := &hits[i]
-			if v.claim.item && !v.claim.novel && v.inQuotation(h) || v.scope.taken(h.first, v.claim) && !v.distributes(v.words[h.first].clause) || v.scope.excludes(v.words[h.first].clause) {
+			if v.claim.item && !v.claim.novel && v.inQuotation(h) || v.scope.taken(h.first, v.claim) && !v.clauses[v.words[h.first].clause].distributes || v.scope.excludes(v.words[h.first].clause) {
 				continue
 			}
 			unit := v.unitOf(h.first)
@@ -134,7 +134,7 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 			// A clause that rightly states another claim is not a contradiction of this one.
 			if f.fault == "" && (c.novel || c.negative) {
 				s.explained[clause] = max(s.explained[clause], local)
-			} else if f.fault != Hedged && (c.topic == 0 || !e.distributes(clause)) && !e.has(e.clauses[clause].first, e.clauses[clause].end, ",") && s.explained[clause] >= min(addressed, 0.8) {
+			} else if f.fault != Hedged && (c.topic == 0 || !e.clauses[clause].distributes) && !e.clauses[clause].joined && s.explained[clause] >= min(addressed, 0.8) {
 				continue
 			}
 		}
@@ -165,11 +165,6 @@ func (e *evidence) judge(c *claim, s *scope, except int) finding {
 	}
 	v.own(support)
 	return support
-}
-
-// distributes reports whether a clause says one thing of several, so that it bears on the claims about each.
-func (p *passage) distributes(clause int) bool {
-	return p.has(p.clauses[clause].first, p.clauses[clause].end, "都", "均", "都是")
 }
 
 // own records the words that a claim was found in.

@@ -41,6 +41,8 @@ type clause struct {
 	first, end int
 	sentence   int
 	negators   int
+	// distributes is set when the clause says one thing of several (都), and joined when it spans a comma.
+	distributes, joined bool
 }
 
 // read analyses normalised text. Punctuation that ends a clause, and numbering, make no words.
@@ -79,7 +81,8 @@ func (g *Grader) read(text nlp.Text) *passage {
 			w.class = g.lexicon.Class(token.Text)
 		}
 		p.words, pending = append(p.words, w), noBreak
-		p.clauses[w.clause].end = len(p.words)
+		c := &p.clauses[w.clause]
+		c.end, c.joined, c.distributes = len(p.words), c.joined || w.Text == ",", c.distributes || w.Text == "都" || w.Text == "均" || w.Text == "都是"
 	}
 	for i := range p.clauses {
 		p.markDenials(&p.clauses[i])

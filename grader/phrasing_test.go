@@ -141,3 +141,42 @@ func TestMarksCannotQuietlyOverruleAFault(t *testing.T) {
 		t.Errorf("got %v: %s", got.Score, describe(got))
 	}
 }
+
+func TestTheLastChoiceStands(t *testing.T) {
+	run(t, plainGrader(), []trial{
+		{"长途运煤应选铁路还是公路？为什么？", "应选铁路。铁路运量大；公路运费高。", []expectation{
+			full("与公路相比，铁路运量大，公路运费高，所以选铁路"), nothing(Confused, "铁路运量大，公路运费高，但应选公路"),
+		}},
+		{"软弱地基上的住宅宜用何种基础？为什么？", "这种情况下，建议用筏板基础。因为它能分散荷载。", []expectation{full("筏板基础，因为它能分散荷载")}},
+		{"镁和铝哪种金属更活泼？为什么？", "镁更活泼，因为镁与盐酸反应剧烈。", []expectation{full("镁，因为镁与盐酸反应剧烈"), between(9, 10, "铝没有镁活泼，镁与盐酸反应剧烈")}},
+	})
+}
+
+func TestADirectAnswerImpliesOnlyItsElaboration(t *testing.T) {
+	run(t, plainGrader(), []trial{
+		{"谁改进了造纸术，用了什么原料？", "蔡伦。原料是树皮、麻头、破布和旧渔网这些容易找到的东西。", []expectation{between(1, 5, "蔡伦")}},
+		{"白天沙漠和湖泊哪个温度高？", "沙漠，因为沙石吸热以后升温比水快得多。", []expectation{full("沙漠"), between(0, 6, "沙漠很凉爽")}},
+	})
+}
+
+func TestValuesAreNotAcceptedTooReadily(t *testing.T) {
+	run(t, plainGrader(), []trial{
+		{"求两条支路的电流。", "I1=2A，I2=5A", []expectation{between(0, 0, "I₁=5A，I₂=2A")}},
+		{"解方程。", "x=6", []expectation{nothing(Hedged, "x1=6，x2=-3")}},
+		{"水深多少米？", "8米", []expectation{full("8")}},
+		{"教师节是几月几日？", "9月10日", []expectation{full("9月10号"), between(5, 5, "9月")}},
+		{"写出该反应的化学方程式。", "2H2O2=催化剂=2H2O+O2↑", []expectation{
+			full("2H2O2催化剂2H2O+O2"), between(7.5, 7.5, "2H2O2=2H2O+O2"), nothing(WrongValue, "2H2O2=点燃=2H2O+O2"),
+		}},
+		{"求电功率，写出过程。", "I=U/R=2A（5分）；P=UI=12W（5分）", []expectation{costs(WrongValue, 5, 5, "I=6×3=18A，P=12W")}},
+	})
+}
+
+func TestPhrasesThatOnlyLookAlike(t *testing.T) {
+	run(t, plainGrader(), []trial{
+		{"哪些做法会破坏草场？", "过度放牧、过度开垦", []expectation{between(0, 7, "放牧、开垦")}},
+		{"比较松木和橡木的硬度。", "松木的硬度不如橡木。", []expectation{full("橡木的硬度优于松木"), between(0, 0, "松木的硬度优于橡木")}},
+		{"为什么油浮在水上？", "油的密度小于水的密度。", []expectation{full("油和水体积一样时油的密度小")}},
+		{"该操作是否不妥？说明理由。", "是。试管口对着人。", []expectation{full("不妥，试管口对着人")}},
+	})
+}

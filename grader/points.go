@@ -69,16 +69,14 @@ func statementCredit(coverage float64, style scheme.Style) float64 {
 // judgeStatement judges a point's claims together. A contradicted claim costs its share, and more in a chain of reasoning.
 func (e *evidence) judgeStatement(claims []*claim, s *scope) (finding, float64) {
 	var merged, fault finding
-	var total, covered, contradicted, mostLacking, mostCovered, fullest float64
+	var total, covered, contradicted, mostLacking, mostCovered float64
 	for i, f := range e.judgeClaims(claims, s) {
 		weight := math.Sqrt(claims[i].weight)
 		if claims[i].illustrates && i > 0 {
 			weight *= exampleWeight
-		} else if claims[i].novel {
-			fullest = max(fullest, f.coverage)
 		}
 		merged.misplaced = merged.misplaced || f.misplaced
-		total, covered, merged.reordered = total+weight, covered+weight*f.coverage, merged.reordered || f.reordered
+		total, covered, merged.unsure = total+weight, covered+weight*f.coverage, merged.unsure || f.unsure
 		merged.misspelt, merged.verbatim = merged.misspelt || f.misspelt, merged.verbatim || f.coverage > 0.99
 		if f.fault != "" {
 			contradicted, fault = contradicted+weight, f
@@ -97,10 +95,7 @@ func (e *evidence) judgeStatement(claims []*claim, s *scope) (finding, float64) 
 	}
 	merged.coverage = covered / total
 	if contradicted == 0 {
-		// A teacher's point has one gist, which any of its clauses in full goes far to show.
-		if merged.sole = len(claims) == 1; s.style == scheme.Statements {
-			merged.coverage += gistShare * max(fullest*fullest-merged.coverage, 0)
-		}
+		merged.sole = len(claims) == 1
 		if merged.inDoubt() {
 			return merged, merged.coverage
 		}
@@ -121,21 +116,20 @@ func (e *evidence) judgeClaims(claims []*claim, s *scope) []finding {
 	for i, c := range claims {
 		findings[i] = e.judge(c, s, -1)
 		if pair := findings[max(i-1, 0) : i+1]; c.restates && i > 0 && pair[0].fault == "" && pair[1].fault == "" {
+			gap := math.Abs(pair[0].coverage - pair[1].coverage)
 			if pair[0].coverage < pair[1].coverage {
 				pair[0] = pair[1]
 			}
+			// 即 is also used loosely, for a further fact.
+			pair[0].unsure = pair[0].unsure || gap > largeError
 			pair[1] = pair[0]
 		}
 	}
 	return findings
 }
 
-const (
-	// exampleWeight is the share of its weight that a claim keeps when it only gives examples.
-	exampleWeight = 0.3
-	// gistShare is how far a divided point's fullest claim makes up for its others.
-	gistShare = 0.4
-)
+// exampleWeight is the share of its weight that a claim keeps when it only gives examples.
+const exampleWeight = 0.3
 
 // undoneBy is the share of an argument whose contradiction undoes all of it.
 const undoneBy = 0.4

@@ -10,7 +10,7 @@ import (
 )
 
 // reviewRisk is the chance of a large error above which a score needs review.
-const reviewRisk = 0.07
+const reviewRisk = 1.0 / 15
 
 // suspectRisk is the least chance for a score that a rule has reason to doubt.
 const suspectRisk = 0.18
@@ -24,7 +24,7 @@ func (o outcome) risk(e *evidence, full float64) float64 {
 	risk := 1 / (1 + math.Exp(3.4-lost*(2.6*unknown/(unknown+2)+3.2*explanation)))
 	// Among enough other words, the reference's few can turn up by chance.
 	buried := unknown > 20+4*float64(len(e.vocabulary.keys))
-	nearMiss := unknown > 0 && lost > 0.01 && slices.ContainsFunc(o.points, func(p pointOutcome) bool {
+	nearMiss := (unknown > 0 || len(o.points) == 1) && lost > 0.01 && slices.ContainsFunc(o.points, func(p pointOutcome) bool {
 		return p.reason != Surplus && p.fault == "" && p.credit < 0.5 && p.coverage >= 0.25
 	})
 	misplaced := slices.ContainsFunc(o.points, func(p pointOutcome) bool { return p.misplaced })
@@ -71,15 +71,20 @@ func (e *evidence) isDisputable(p pointOutcome) bool {
 	case p.fault != "":
 		// A contradiction in an answer that is right in places may only be putting it differently.
 		return p.isStatement() || strings.Contains(p.expected, "=")
+	case p.unsure && p.credit > 0:
+		return true
 	case p.credit == 0 || p.first >= p.end:
 		return false
+	case p.point.Kind == scheme.Conclusion && slices.ContainsFunc(e.hits, func(h hit) bool {
+		return h.relation == opposite && !e.expected[h.first] && e.words[h.first].clause == e.words[p.first].clause
+	}):
+		return true
 	case p.direct:
-		// The rest of the marks hang on it, so other words before or beside it matter.
-		end := e.clauses[e.words[p.end-1].clause].end
-		return e.unknownIn(0, end) > 0 || e.has(0, end, "或", "或者", "还是", "可能")
+		// The rest of the marks hang on it, so anything else that the answer says may undo it.
+		return !e.standsClear(p.finding) || e.unknownIn(0, len(e.words)) > 0 || e.has(0, len(e.words), "或", "或者", "还是", "可能", "不对")
 	}
 	// Nearly all of a statement, with a strange word in it, is how a near-miss term looks.
-	return p.reordered || p.isStatement() && p.credit > 0.85 && p.coverage < 0.95 && p.coverage >= stated && e.unknownIn(p.first, p.end+1) == 1
+	return p.isStatement() && p.credit > 0.85 && p.coverage < 0.95 && p.coverage >= stated && e.unknownIn(p.first, p.end+1) == 1
 }
 
 // largeError is the gap, in shares of full marks, from which two scores disagree.

@@ -108,3 +108,9 @@ func FuzzScheme(f *testing.F) {
 		}
 	})
 }
+
+func TestAReferenceWithNothingButAHeadingIsNoReference(t *testing.T) {
+	if marker := compile(t, "该店能否盈利？利润是多少？", "利为"); marker.CanScore() {
+		t.Errorf("read %q", marker.Rubric())
+	}
+}

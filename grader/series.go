@@ -25,6 +25,10 @@ func (v *vocabulary) seriesTopics(reference []*passage) topics {
 					found[i].names = append(found[i].names, []rune(w.Text))
 				}
 			}
+			// The reference need not mention the option that it rejects.
+			if found[i].names == nil && len(item) == 1 && q.has(c.first, c.end, "还是") {
+				found[i].names = [][]rune{[]rune(item[0].Text)}
+			}
 		}
 		if slices.ContainsFunc(found, func(t topic) bool { return t.names == nil }) {
 			continue

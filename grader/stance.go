@@ -131,7 +131,7 @@ func (v *view) stance(unit int) stance {
 	}
 	// In 缺乏水源 for 水源充足, the antonym and the denial are one word.
 	negation := v.negationDiffers(unit, &s) && !slices.ContainsFunc(s.flips, func(o opposition) bool { return v.words[o.hit.first].class&lexicon.Preventer != 0 })
-	negation = negation != v.invertsRanking(unit)
+	negation = negation != v.invertsRanking(unit, s.flips) && !v.ranksByDenial(unit)
 	if s.hedge == nil && len(s.flips)+len(s.substitutes) == 0 && !negation && swap == nil {
 		return agreed
 	}

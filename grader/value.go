@@ -49,22 +49,33 @@ func judgeResult(e *evidence, c *claim, s *scope) finding {
 	return result
 }
 
-// judgeCompound judges a result in several units, such as a date, which is right only if all of it is.
+// judgeCompound judges a result in several units, such as a date. A wrong part makes it wrong, and a missing one incomplete.
+// Its shape shows what the units are, so they may go unwritten: 1949-10-01.
 func judgeCompound(e *evidence, c *claim, s *scope, values []slot) finding {
-	last := len(values) - 1
-	result := judgeValue(e, c, s, values[last].key)
-	for i := last - 1; i >= 0 && values[i].word+1 == values[i+1].word && result.fault == ""; i-- {
-		f := judgeValue(e, c, s, values[i].key)
-		if f.coverage < result.coverage || f.fault != "" {
-			result = f
-		} else if f.first < f.end {
-			result.first, result.end = min(result.first, f.first), max(result.end, f.end)
+	first := len(values) - 1
+	for first > 0 && values[first-1].word+1 == values[first].word {
+		first--
+	}
+	parts := values[first:]
+	if q := e.vocabulary.questionText; strings.HasSuffix(e.vocabulary.keys[parts[0].key].text, "年") && (strings.Contains(q, "哪一年") || strings.Contains(q, "哪年")) {
+		parts = parts[:1]
+	}
+	result := finding{first: len(e.words)}
+	for _, part := range parts {
+		f := judgeValue(e, c, s, part.key)
+		// A wrong part beside a right one is no second candidate.
+		if f.fault == Hedged && f.end-f.first == 2 {
+			f.fault = WrongValue
+		}
+		if f.fault != "" {
+			f.expected = string(c.source.runes(parts[0].word, parts[len(parts)-1].word+1))
+			return f
+		}
+		if f.coverage > 0 {
+			result.coverage, result.first, result.end = result.coverage+1/float64(len(parts)), min(result.first, f.first), max(result.end, f.end)
 		}
 	}
-	// The wrong unit beside a right one is no second candidate.
-	if result.fault == Hedged && result.end-result.first == 2 {
-		result.fault, result.expected = WrongValue, string(c.source.runes(values[last-1].word, values[last].word+1))
-	}
+	result.unsure = result.coverage < 0.99
 	return result
 }
 
@@ -74,7 +85,7 @@ const workingShare = 0.3
 func judgeValue(e *evidence, c *claim, s *scope, target int) finding {
 	keys := e.vocabulary.keys
 	v := &view{evidence: e, claim: c, scope: s}
-	var right, wrong, rival, stray *hit
+	var right, wrong, rival, stray, extraRoot *hit
 	candidates := 0
 	hits := e.hitsOf(target)
 	for i := range hits {
@@ -96,10 +107,16 @@ func judgeValue(e *evidence, c *claim, s *scope, target int) finding {
 			if wrong == nil || e.attemptRank(h, c) >= e.attemptRank(wrong, c) {
 				wrong = h
 			}
+			if !e.known[h.first] && e.isRoot(h) {
+				extraRoot = h
+			}
 			if !e.known[h.first] && e.standsAlone(h) {
 				candidates++
 			}
 		}
+	}
+	if right != nil && extraRoot != nil && len(c.slots) == 1 && s.results == 1 {
+		rival = extraRoot
 	}
 	vetoes := !e.vocabulary.grader.without.Vetoes
 	f := finding{expected: keys[target].text}
@@ -159,22 +176,42 @@ func (e *evidence) concludes(h *hit) bool {
 }
 
 // isRenamed reports whether an equation gives a key's measure under a letter of the student's own: s=24m for x=24m.
+// Where the reference has two measures of one kind, only their letters tell them apart.
 func (v *vocabulary) isRenamed(k *key, equation string) bool {
 	name, _, isEquation := strings.Cut(equation, "=")
-	if !isEquation || !strings.Contains(k.text, "=") || v.question.has(0, len(v.question.words), strings.ToLower(name)) ||
-		slices.ContainsFunc(v.values, func(id int) bool { return strings.HasPrefix(v.keys[id].text, name+"=") }) {
+	if !isEquation || !strings.Contains(k.text, "=") || v.question.has(0, len(v.question.words), strings.ToLower(name)) {
 		return false
 	}
-	want, _ := quantity.Parse(k.text[strings.LastIndex(k.text, "=")+1:])
-	got, _ := quantity.Parse(equation[strings.LastIndex(equation, "=")+1:])
-	return want.HasUnit() && got.HasUnit() && quantity.Compare(want, got) == quantity.Equal
+	want, got := resultOf(k.text), resultOf(equation)
+	return want.HasUnit() && got.HasUnit() && quantity.Compare(want, got) == quantity.Equal && !slices.ContainsFunc(v.values, func(id int) bool {
+		other := &v.keys[id]
+		return other.expected && (strings.HasPrefix(other.text, name+"=") || quantity.Compare(want, resultOf(other.text)) == quantity.Different)
+	})
+}
+
+// asksInUnit reports whether the question supplies a key's unit: 多少米.
+func (v *vocabulary) asksInUnit(k *key) bool {
+	unit := k.text[strings.LastIndexFunc(k.text, func(r rune) bool { return nlp.IsDigit(r) || r == ' ' })+1:]
+	return unit != "" && (strings.Contains(v.questionText, "多少"+unit) || strings.Contains(v.questionText, "几"+unit))
+}
+
+func resultOf(equation string) quantity.Value {
+	value, _ := quantity.Parse(equation[strings.LastIndex(equation, "=")+1:])
+	return value
+}
+
+// isRoot reports whether a hit is one of several numbered solutions: x₁=2.
+func (e *evidence) isRoot(h *hit) bool {
+	name, _, _ := strings.Cut(e.words[h.first].Text, "=")
+	return name != "x" && strings.TrimRight(name, "12₁₂") == "x"
 }
 
 // implyWorking credits the steps that lead to a right result, if the answer shows working of its own: another route is as good.
+// That working is not checked, so the score is flagged.
 func (e *evidence) implyWorking(points []pointOutcome, s *scope) {
 	values := 0
-	for _, w := range e.words {
-		if w.Kind == nlp.Quantity && !s.excludes(w.clause) {
+	for i, w := range e.words {
+		if w.Kind == nlp.Quantity && !s.excludes(w.clause) && (!e.given[i] || strings.Contains(w.Text, "=")) {
 			values += 1 + max(strings.Count(w.Text, "=")-1, 0)
 		}
 	}
@@ -183,8 +220,8 @@ func (e *evidence) implyWorking(points []pointOutcome, s *scope) {
 		switch o := &points[i]; {
 		case o.point.Kind == scheme.Result:
 			reached = o.reason == Matched
-		case reached && o.point.isWorking(e.vocabulary) && o.reason != Matched && (o.fault == "" || o.fault == WrongValue):
-			o.finding, o.credit, o.reason = finding{coverage: 1}, 1, Implied
+		case reached && o.point.isWorking(e.vocabulary) && o.reason != Matched && o.fault == "":
+			o.finding, o.credit, o.reason = finding{coverage: 1, unsure: true}, 1, Implied
 		}
 	}
 }

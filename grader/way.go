@@ -42,12 +42,33 @@ func (v *vocabulary) newWay(read scheme.Way, asks scheme.Asks, reader scheme.Rea
 		}
 	}
 	w.assignTopics(v.grader)
+	v.stressChoice(w.points[0])
 	v.discountSubjects(w)
 	v.measureSubjects(w)
 	v.findTraces(w)
 	return w
 }
 
+// stressChoice makes a conclusion turn on the thing that it chooses. Words such as 建议 around it may go unsaid, and one in
+// the question's own words chooses its subject: 沙子 in 沙子升温更快.
+func (v *vocabulary) stressChoice(p *point) {
+	if p.Kind != scheme.Conclusion {
+		return
+	}
+	for _, c := range slices.Concat(p.wordings...) {
+		for i := range c.slots {
+			switch s, w := &c.slots[i], c.source.words[c.slots[i].word]; {
+			case c.novel && !s.given && !w.weighty():
+				s.given, s.weight = true, s.weight*givenWeight
+			case !c.novel && i == 0 && w.weighty() && v.grader.isNominal(w):
+				s.given, s.weight, c.novel = false, v.keys[s.key].weight, true
+			}
+		}
+		c.total(v)
+	}
+}
+
+// measureSubjects finds how much of each claim only names its topic.
 func (v *vocabulary) measureSubjects(w *way) {
 	for _, p := range w.points {
 		for _, c := range slices.Concat(p.wordings...) {
@@ -68,6 +89,10 @@ func (v *vocabulary) newClaims(wording string, item bool, kind scheme.Kind, open
 	var claims []*claim
 	pending := ""
 	for _, clause := range scheme.Clauses(wording) {
+		// 结构不同： only says in what respect the rest compares.
+		if strings.HasSuffix(clause, "同") && strings.HasPrefix(wording, clause+":") {
+			continue
+		}
 		if c := v.newClaim(pending+clause, false, opening && claims == nil); c.novel || c.negative || len(c.slots) > 2 && c.source.has(0, len(c.source.words), "一定", "都", "必然") {
 			claims, pending = append(claims, c), ""
 		} else {

@@ -57,7 +57,7 @@ func (e *evidence) markAsWhole(w *way, s *scope, points []pointOutcome, asks sch
 		}
 	}
 	unasked := false
-	if concludes := w.count(scheme.Conclusion) > 0; concludes && asks.Direct || !concludes && !asks.Reasons && !asks.OpenEnded && !asks.List && !asks.More {
+	if concludes := w.count(scheme.Conclusion) > 0; concludes && asks.Direct && e.standsClear(points[0].finding) || !concludes && !asks.Reasons && !asks.OpenEnded && !asks.List && !asks.More {
 		answered := answerEarned / max(answerMarks, 1e-9)
 		whole, unasked = max(whole, answered), answered > 0.99
 	}
@@ -74,6 +74,16 @@ func (e *evidence) markAsWhole(w *way, s *scope, points []pointOutcome, asks sch
 		})
 	}
 	lift(body, target, unasked)
+}
+
+// standsClear reports whether a direct answer has no strange word in its own clause, and no rival anywhere.
+func (e *evidence) standsClear(f finding) bool {
+	if f.first >= f.end {
+		return false
+	}
+	return e.unknownIn(e.clauses[e.words[f.first].clause].first, e.clauses[e.words[f.end-1].clause].end) == 0 && !slices.ContainsFunc(e.hits, func(h hit) bool {
+		return h.relation.opposes() && h.denial == affirmed && !e.expected[h.first] && e.vocabulary.keys[h.key].expected
+	})
 }
 
 // lift raises the points that are in no way wrong until all of them together earn a target.

@@ -1,6 +1,7 @@
 package nlp
 
 import (
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -70,13 +71,16 @@ func (t *Text) add(table *[1 << 16]uint16, r rune, from origin) {
 	}
 }
 
-// fraction spells out one such as ½, as a sum where it follows a whole number.
+// fraction spells out one such as ½. After a whole number it becomes decimals, or stays as it is if they would not end.
 func (t *Text) fraction(r rune) string {
 	spelt := strings.Replace(norm.NFKC.String(string(r)), "⁄", "/", 1)
-	if last := len(t.Runes) - 1; last >= 0 && IsDigit(t.Runes[last]) {
-		return "+" + spelt
+	if last := len(t.Runes) - 1; last < 0 || !IsDigit(t.Runes[last]) {
+		return spelt
 	}
-	return spelt
+	if (spelt[2]-'0')%3 == 0 {
+		return string(r)
+	}
+	return strconv.FormatFloat(float64(spelt[0]-'0')/float64(spelt[2]-'0'), 'f', -1, 64)[1:]
 }
 
 func isSpace(r rune) bool { return r == ' ' || r == '\n' }

@@ -17,7 +17,7 @@ func TestNormalise(t *testing.T) {
 		"x<sup>2</sup>与H<sub>2</sub>O":         "x^(2)与H2O",
 		"若a<b且c>d，用vector<int>，R&D;":           "若a<b且c>d,用vector<int>,R&D;",
 		`见图<img src="a.png" alt="图">`:          "见图\uFFFC",
-		"½mv²与1¾":                              "1/2mv²与1+3/4",
+		"½mv²与-1¾":                             "1/2mv²与-1.75",
 		"乾燥著名，⼈⼝":                              "干燥著名,人口",
 		"1M\u2126与1m\u03a9，n²，①":               "1MΩ与1mΩ,n²,①",
 		`<span style="color: red">裡面</span>著火`: "里面著火",

@@ -9,7 +9,8 @@ import (
 var (
 	because       = pattern(`^(?:因为|由于|原因|理由|这是因为)`)
 	enlarges      = pattern(`^(?:因为|由于|这是因为|原因[是在]|即[^使便]|也就是|这样|例如|比如|如[^果]|否则|反之)`)
-	adds          = pattern(`(?:^|,)(?:再|然后|接着|最后|其次|另外|此外|同时|并且|而且|还|也)`)
+	adds          = pattern(`(?:^|,)(?:再|然后|接着|最后|其次|另外|此外|同时|并且|而且|还|也)|^[^,]{2,12}后|[^需只主重必]要|必须|注意|不可|不得`)
+	asksFor       = pattern(`什么|哪|何|谁|多少|怎|还是`)
 	therefore     = pattern(`^(?:所以|因此|故|因而|可见|即|则|得|解得|可得|答)`)
 	severalValues = pattern(`[和与及、各]|分别|几|\?.*\?`)
 	condition     = pattern(`^(?:若|如果|当|假设|设|由|根据|已知|代入)|(?:时|下)$`)
@@ -146,7 +147,7 @@ const longestDirectAnswer = 16
 // several steps, it must take up the answer's word too.
 func (r Reader) onlyElaborates(way *Way, asks Asks) bool {
 	answer := way.Points[0]
-	if way.Style != Prose || !asks.Direct || answer.Heading != "" || strings.Count(asks.Prompt, "?") > len(Clauses(answer.Text)) || utf8.RuneCountInString(answer.Text) > longestDirectAnswer {
+	if way.Style != Prose || !asks.Direct || answer.Heading != "" || len(asksFor().FindAllString(asks.Prompt, -1)) > len(Clauses(answer.Text)) || utf8.RuneCountInString(answer.Text) > longestDirectAnswer {
 		return false
 	}
 	words := slices.DeleteFunc(r.Words(answer.Text), func(word string) bool { return r.Weight(word) == 0 })

@@ -28,7 +28,7 @@ func (r Reader) readWay(text string, asks Asks, notes rules) Way {
 	}
 	counted := notes.any > 0 || notes.perPoint > 0 || notes.ordered
 	// Short clauses that answer 为什么 are still an explanation.
-	explains := (asks.Each || (asks.Reasons || asks.OpenEnded) && !asks.List) && strings.Contains(text, ",") && !counted
+	explains := (asks.Each || (asks.Reasons || asks.OpenEnded) && !asks.List) && (strings.Contains(text, ",") || asks.Choice && asks.Why) && !counted
 	if divided && !counted {
 		points = r.separateVerdicts(points, asks)
 	}
@@ -50,6 +50,9 @@ func (r Reader) readWay(text string, asks Asks, notes rules) Way {
 		} else if counted || isEnumeration(text) && !asks.Verdict && !asks.Value {
 			way.Style = Statements
 		}
+	}
+	if len(way.Points) == 0 {
+		return way
 	}
 	// A heading over everything only repeats the question.
 	if heading := way.Points[0].Heading; r.Weight(heading) < 1 && !slices.ContainsFunc(way.Points, func(p Point) bool { return p.Heading != heading }) {

@@ -16,6 +16,11 @@ const (
 // echoWords answer a modal question only if it uses the first of them.
 var echoWords = []string{"需要 要 !不需要 !不用 !不必 !无需", "一定", "相同 一样 !不同 !不相同 !不一样", "相等 !不相等 !不等", "属于 !不属于", "一样 相同 !不同 !不一样"}
 
+var (
+	asksFault = pattern(`(?:是否|有无|有没有)(?:有|存在)?(?:误|错误?|问题|不妥|不当)`)
+	appraisal = pattern(`正确|错|误|问题|不妥|恰当`)
+)
+
 // VerdictWord is a word that answers yes or no.
 type VerdictWord struct {
 	Text       string
@@ -41,8 +46,11 @@ func (a Asks) VerdictWords() []VerdictWord {
 		}
 	}
 	var words []VerdictWord
+	// Asked whether something is at fault, 错误 means yes.
+	findsFault := asksFault().MatchString(a.Claim)
 	for i, entry := range strings.Fields(entries) {
-		words = append(words, VerdictWord{strings.TrimPrefix(entry, "!"), entry[0] != '!', i > strings.Count(truthWords, " ")})
+		text := strings.TrimPrefix(entry, "!")
+		words = append(words, VerdictWord{text, (text == entry) != (findsFault && appraisal().MatchString(text)), i > strings.Count(truthWords, " ")})
 	}
 	return words
 }

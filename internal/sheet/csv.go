@@ -132,6 +132,10 @@ func (f csvFile) parse(place exam.Place, quotes quoting) (grid, error) {
 				return g, badEncoding.At(g.at(number, columnLetter(i)))
 			}
 			linesInCells += lines
+			// The apostrophe that keeps -5℃ from running as a formula is no part of it.
+			if rest, quoted := strings.CutPrefix(cell, "'"); quoted && startsFormula(rest) {
+				cells[i] = rest
+			}
 		}
 		if err := g.add(number, cells); err != nil {
 			return g, err

@@ -109,6 +109,14 @@ func TestWriteTable(t *testing.T) {
 	equal(t, sheetText(must(excelize.OpenReader(write(XLSX))), "结果"), "id,n\n01,-0.5\n @a")
 }
 
+func TestAGuardedCellReadsBackAsItWas(t *testing.T) {
+	var out bytes.Buffer
+	check(WriteTable(&out, CSV, []string{"question_id", "question", "max_score", "reference"}, [][]any{{"1", "最低气温是多少？", 2, "-5℃"}}))
+	questions, _, err := ReadQuestions("q.csv", &out)
+	check(err)
+	equal(t, questions[0].References[0], "-5℃")
+}
+
 func TestWriteErrorsAreReturned(t *testing.T) {
 	report, scores := sampleScores()
 	_, closed := io.Pipe()

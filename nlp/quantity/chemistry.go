@@ -32,36 +32,44 @@ func isElements(word []rune) bool {
 	return len(word) > 0
 }
 
-// yieldEnd is the end of the sign between a reaction's sides, with any conditions typed into it: →, =点燃= or =(△).
-// It is `at` unless a substance follows.
-func yieldEnd(text []rune, at int) int {
-	end, signed := at, false
-	for {
-		r := runeAt(text, end)
-		next := afterAny(text, end, "点燃", "加热", "高温", "高压", "通电", "电解", "光照", "催化剂", "△", "Δ", "=", "→", " ", "(", ")", "、")
+// conditions are what a reaction may need, each with the other ways to write it.
+var conditions = [][]string{{"点燃"}, {"加热", "△", "Δ"}, {"高温"}, {"高压"}, {"通电", "电解"}, {"光照"}, {"催化剂"}}
+
+// readYield reads the sign between a reaction's sides, with any conditions typed into it: →, =点燃= or =(△). It returns a
+// bit for each condition, and ends at `at` unless a substance follows.
+func readYield(text []rune, at int) (needs uint8, end int) {
+	signed := false
+	for end = at; ; {
+		next := afterAny(text, end, "=", "→", "—", " ", "(", ")", "、")
+		signed = signed || oneOf(runeAt(text, end), "=→")
+		for i := 0; i < len(conditions) && next == end; i++ {
+			if next = afterAny(text, end, conditions[i]...); next > end {
+				needs |= 1 << i
+			}
+		}
 		if next == end {
 			break
 		}
-		end, signed = next, signed || r == '=' || r == '→'
+		end = next
 	}
-	if substance := skip(text, end, isDigit); !signed || elementEnd(text, substance) == substance || text[end-1] == '(' {
-		return at
+	if substance := skip(text, end, isDigit); !signed && needs == 0 || elementEnd(text, substance) == substance || text[end-1] == '(' {
+		return 0, at
 	}
-	return end
+	return needs, end
 }
 
-// plainReaction writes a reaction with a bare = and no spaces or signs of state.
-func plainReaction(text []rune) string {
+// plainReaction writes a reaction with a bare = and no spaces or signs of state, and returns its conditions apart.
+func plainReaction(text []rune) (reaction string, needs uint8) {
 	var plain strings.Builder
 	for at := 0; at < len(text); at++ {
-		if end := yieldEnd(text, at); end > at && text[at] != ')' {
+		if found, end := readYield(text, at); end > at && text[at] != ')' {
 			plain.WriteByte('=')
-			at = end - 1
+			needs, at = needs|found, end-1
 		} else if !oneOf(text[at], " ↑↓") {
 			plain.WriteRune(text[at])
 		}
 	}
-	return plain.String()
+	return plain.String(), needs
 }
 
 // parseChemical reads a substance, an ion or a reaction. Text that could as well be physics (P=UI, S2) is refused.
@@ -69,10 +77,11 @@ func parseChemical(text []rune) (Value, bool) {
 	if first := runeAt(text, skip(text, 0, isDigit)); !isUpper(first) && first != '(' {
 		return Value{}, false
 	}
-	v := Value{kind: Formula}
+	reaction, needs := plainReaction(text)
+	v := Value{kind: Formula, conditions: needs}
 	var sides []string
 	certain := false
-	for side := range strings.SplitSeq(plainReaction(text), "=") {
+	for side := range strings.SplitSeq(reaction, "=") {
 		terms := strings.Split(side, "+")
 		if last := len(terms) - 1; last > 0 && terms[last] == "" {
 			terms = append(terms[:last-1], terms[last-1]+"+")

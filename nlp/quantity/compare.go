@@ -46,7 +46,7 @@ func compareAsWritten(expected, given Value) Relation {
 		return compareStatements(expected, given)
 	case expected.chemical != "" || given.chemical != "":
 		if expected.chemical == given.chemical {
-			return Equal
+			return compareConditions(expected.conditions, given.conditions)
 		}
 		if expected.chemical == "" || given.chemical == "" {
 			return Unrelated
@@ -73,6 +73,17 @@ func unequal(expected, given Value) Relation {
 		}
 	}
 	return Unrelated
+}
+
+// compareConditions treats a reaction's conditions as its unit: they may be left out at a cost, but not be wrong.
+func compareConditions(expected, given uint8) Relation {
+	switch {
+	case expected == 0 || expected == given:
+		return Equal
+	case given&^expected == 0:
+		return MissingUnit
+	}
+	return Different
 }
 
 // compareGrowth accepts rates that stay a constant factor apart.

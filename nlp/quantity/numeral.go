@@ -74,7 +74,7 @@ func groupedEnd(text []rune, at int) int {
 }
 
 // spacedEnd takes in thousands set apart by spaces, as print has them, where they cannot well be a row of numbers:
-// a group starts with 0, or the number is in a sum or has a word after it.
+// a group starts with 0, or the number is in a sum or is money.
 func spacedEnd(text []rune, at, first int) int {
 	end, padded := first, false
 	for runeAt(text, end) == ' ' && isDigit(runeAt(text, end+1)) {
@@ -84,7 +84,7 @@ func spacedEnd(text []rune, at, first int) int {
 		end, padded = end+4, padded || text[end+1] == '0'
 	}
 	next := runeAt(text, skip(text, end, isSpace))
-	inUse := runeAt(text, at-1) == '=' || isHan(next) || isLetter(next) || isTimes(next) || oneOf(next, "(÷/=")
+	inUse := runeAt(text, at-1) == '=' || runeAt(text, end) == '元' || isTimes(next) || oneOf(next, "(÷/=")
 	if runeAt(text, at-1) == ' ' && isDigit(runeAt(text, at-2)) || !padded && (!inUse || first-at == 3 && end > first+4) {
 		return first
 	}

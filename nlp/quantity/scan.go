@@ -319,7 +319,8 @@ func (s *scanner) joint() bool {
 		end = after(s.text, at, "!=")
 	}
 	if s.chemical {
-		end = max(end, yieldEnd(s.text, at))
+		_, past := readYield(s.text, at)
+		end = max(end, past)
 	}
 	if end > at {
 		if at > s.at && isMinus(r) && !isSpace(runeAt(s.text, end)) && s.depth == 0 {

@@ -109,8 +109,8 @@ func readUnitFactor(text []rune, at int) (unit, int) {
 	} else if next := afterAny(text, end, "的平方", "平方"); next > end && text[end-1] == '秒' {
 		power, end = 2, next
 	}
-	// Only lengths and times are squared or cubed: mv² is no unit.
-	if power > 1 && u.dimension != (dimension{length: 1}) && u.dimension != (dimension{duration: 1}) {
+	// The m of mv² is a mass, not a prefix.
+	if power > 1 && text[start] == 'm' && u.dimension != (dimension{length: 1}) && u.dimension != (dimension{duration: 1}) {
 		return unit{}, at
 	}
 	if power != 1 {

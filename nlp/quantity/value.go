@@ -23,16 +23,17 @@ const (
 
 // Value is a parsed token. Some have two readings: 2mg is a mass, and also twice a weight.
 type Value struct {
-	kind      Kind
-	measure   *measure
-	tree      *node
-	samples   *samples
-	growth    *[samplePoints]float64
-	statement *statement
-	chemical  string
-	bothSigns bool     // ±2
-	raised    *Value   // the reading in which mc2 is mc² with its superscript lost
-	variables []string // or the elements of a chemical formula
+	kind       Kind
+	measure    *measure
+	tree       *node
+	samples    *samples
+	growth     *[samplePoints]float64
+	statement  *statement
+	chemical   string
+	conditions uint8    // a bit for each that a reaction needs
+	bothSigns  bool     // ±2
+	raised     *Value   // the reading in which mc2 is mc² with its superscript lost
+	variables  []string // or the elements of a chemical formula
 }
 
 // Kind is the likelier reading of the value.
