@@ -3,6 +3,7 @@ package grader
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"zhubi/grader/calibrate"
@@ -96,6 +97,9 @@ func (r *reading) learnable() bool { return r.passage != nil && !r.empty }
 // and a question with no reference can be trusted.
 const enoughMarks = 10
 
+// smallChange is a share of full marks.
+const smallChange = 0.15
+
 // adjust moves a reading to what the teacher's marks suggest.
 func (m *Marker) adjust(r *reading) {
 	full, before := m.question.MaxScore, r.share
@@ -111,7 +115,10 @@ func (m *Marker) adjust(r *reading) {
 		}
 	case m.marks.model != nil && r.learnable():
 		p := m.marks.model.Predict(m.example(*r), r.doubts())
-		r.share, r.risk = p.Score, p.Risk
+		// A few marks cannot tell a small change to a counted list from chance.
+		if r.risk = p.Risk; len(m.marks.fitted) >= enoughMarks || m.trust() < listTrust || math.Abs(p.Score-r.share) > smallChange {
+			r.share = p.Score
+		}
 		r.checkCeiling()
 		for _, n := range p.Nearest {
 			group := m.marks.groups[m.marks.fitted[n.Index]]

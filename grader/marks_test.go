@@ -189,3 +189,13 @@ func TestAMarkOffTheScaleCountsAsItsEnd(t *testing.T) {
 		t.Errorf("got %v, want %v", got.Score, want.Score)
 	}
 }
+
+func TestAFewMarksMakeNoSmallChangeToAList(t *testing.T) {
+	plain := compile(t, "光合作用需要哪些条件？", "光照、水、二氧化碳、叶绿体")
+	marked := plain.WithMarks([]Mark{{"1", "光照、水、二氧化碳、叶绿体", 6}, {"2", "光照、水", 4}})
+	for _, answer := range []string{"水", "叶绿体和水", "光照、叶绿体、水", "二氧化"} {
+		if got, want := marked.Grade(answer).Score, plain.Grade(answer).Score; got != want {
+			t.Errorf("%s: got %v, want %v", answer, got, want)
+		}
+	}
+}

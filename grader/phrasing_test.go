@@ -180,3 +180,11 @@ func TestPhrasesThatOnlyLookAlike(t *testing.T) {
 		{"该操作是否不妥？说明理由。", "是。试管口对着人。", []expectation{full("不妥，试管口对着人")}},
 	})
 }
+
+func TestAnAliasIsNotAnotherTopic(t *testing.T) {
+	run(t, powerGrader(), []trial{
+		{"比较有功功率和无功功率。", "有功功率影响频率。无功功率影响电压。无功不宜远距离输送。", []expectation{
+			full("有功影响频率；无功影响电压，无功功率不宜远距离输送"),
+		}},
+	})
+}

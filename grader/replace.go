@@ -120,10 +120,10 @@ func (v *view) weighReplacement(s *survey, slot int, standIn *hit) stance {
 	switch {
 	case isLabel(k.runes) && isLabel(v.text.Runes[standIn.start:standIn.stop]):
 		result.fault = Confused
-	case v.expected[standIn.first] && w.weighty() && !c.item && s.frame >= 1 && strangers <= standIn.end-standIn.first && v.grader().isNominal(*w) && v.saidElsewhere(c.slots[slot].key):
-		result.fault = Swapped
 	case len(k.runes) < 3 && strings.Contains(w.Text, k.text):
 		// 海水 is 水.
+	case v.expected[standIn.first] && w.weighty() && !c.item && s.frame >= 1 && strangers <= standIn.end-standIn.first && v.grader().isNominal(*w) && v.saidElsewhere(c.slots[slot].key):
+		result.fault = Swapped
 	case w.Kind == nlp.Word && []rune(w.Text)[0] == k.runes[0] && v.grader().segmenter.Lookup(w.Text).Tag == "v":
 		// 传给 for 传到 is the same verb.
 	default:

@@ -7,6 +7,7 @@ import (
 
 	"zhubi/nlp"
 	"zhubi/nlp/lexicon"
+	"zhubi/ontology"
 )
 
 // topicSet has a bit for each of the things that a reference compares.
@@ -82,21 +83,23 @@ func (v *vocabulary) findTopics(headings []string, clauses []*passage) topics {
 			names = v.parallelSubjects(leads)
 		}
 	}
-	if len(names) < 2 || len(names) > maxTopics {
+	if names = v.grader.withoutAliases(names); len(names) < 2 || len(names) > maxTopics {
 		return nil
 	}
 	found := make(topics, len(names))
 	for i, name := range names {
 		aliases := []string{name}
-		for _, concept := range v.grader.ontology.Lookup(name) {
-			aliases = append(aliases, v.grader.ontology.LabelsOf(concept)...)
-		}
-		aliases = append(aliases, v.grader.core.Synonyms(name)...)
 		for _, phrase := range slices.Concat(v.coordinations()...) {
-			if strings.HasPrefix(phrase, name) && len(phrase) <= len(name)+len("三个字") {
+			if (strings.HasPrefix(phrase, name) || holdsLoosely(phrase, name)) && len(phrase) <= len(name)+len("三个字") {
 				aliases = append(aliases, phrase)
 			}
 		}
+		for _, alias := range aliases {
+			for _, concept := range v.grader.ontology.Lookup(alias) {
+				aliases = append(aliases, v.grader.ontology.LabelsOf(concept)...)
+			}
+		}
+		aliases = append(aliases, v.grader.core.Synonyms(name)...)
 		for j, alias := range nlp.Distinct(aliases) {
 			if j == 0 || len(alias) > len("一") && !slices.Contains(names, alias) {
 				found[i].names = append(found[i].names, []rune(strings.ToLower(alias)))
@@ -152,7 +155,9 @@ func (v *vocabulary) askedSubjects(leads []lead) []string {
 			for n := len(l.words); n > 0; n-- {
 				name := l.text(n)
 				if !slices.Contains(conjunctions, l.next[n-1]) && l.words[n-1].weighty() && (len(name) > len("一") || v.grader.isNominal(l.words[0])) &&
-					slices.ContainsFunc(phrases, func(phrase string) bool { return strings.HasPrefix(phrase, name) }) {
+					slices.ContainsFunc(phrases, func(phrase string) bool {
+						return strings.HasPrefix(phrase, name) || l.words[0].Kind == nlp.Term && holdsLoosely(phrase, name)
+					}) {
 					names = append(names, name)
 					break
 				}
@@ -163,6 +168,18 @@ func (v *vocabulary) askedSubjects(leads []lead) []string {
 		}
 	}
 	return nil
+}
+
+// withoutAliases keeps the first of the names that an ontology has for one thing.
+func (g *Grader) withoutAliases(names []string) (kept []string) {
+	for _, name := range names {
+		if !slices.ContainsFunc(g.ontology.Lookup(name), func(c ontology.Concept) bool {
+			return slices.ContainsFunc(g.ontology.LabelsOf(c), func(label string) bool { return slices.Contains(kept, label) })
+		}) {
+			kept = append(kept, name)
+		}
+	}
+	return kept
 }
 
 // withoutExtensions drops the names that only extend another, as 链表存储 extends 链表.

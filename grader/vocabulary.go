@@ -175,11 +175,24 @@ func (v *vocabulary) isGiven(w word) bool {
 		return false
 	}
 	if w.Kind == nlp.Word && w.End-w.Start > 1 || w.Kind == nlp.Term {
-		return strings.Contains(v.givenText, w.Text)
+		return strings.Contains(v.givenText, w.Text) || w.Kind == nlp.Term && holdsLoosely(v.givenText, w.Text)
 	}
 	return slices.ContainsFunc(v.question.words, func(q word) bool {
-		return strings.EqualFold(q.Text, w.Text) || w.Kind == nlp.Word && len(q.Text) <= len("栈顶") && strings.Contains(q.Text, w.Text)
+		return strings.EqualFold(q.Text, w.Text) || w.Kind == nlp.Word && (len(q.Text) <= len("栈顶") && strings.Contains(q.Text, w.Text) || q.Kind == nlp.Term && strings.HasSuffix(q.Text, w.Text))
 	})
+}
+
+// holdsLoosely reports whether a text has a long term with one character put into it: 交流发电机 for 交流电机.
+func holdsLoosely(text, term string) bool {
+	runes := []rune(term)
+	for cut := 2; cut+2 <= len(runes); cut++ {
+		for _, rest := range strings.Split(text, string(runes[:cut]))[1:] {
+			if first, size := utf8.DecodeRuneInString(rest); !isNegatingPrefix(first) && strings.HasPrefix(rest[size:], string(runes[cut:])) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // add returns the key for a word, making it on first sight.
