@@ -46,10 +46,10 @@ func (v *vocabulary) findTraces(w *way) {
 		}
 	}
 	for _, p := range w.points {
+		if p.Kind != scheme.Content {
+			continue
+		}
 		for _, c := range p.wordings[0] {
-			if p.Kind != scheme.Content {
-				continue
-			}
 			w.denies = w.denies || c.negative || c.mixed
 			for _, s := range c.slots {
 				k := &v.keys[s.key]

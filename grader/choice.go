@@ -1,7 +1,6 @@
 package grader
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 )
@@ -13,7 +12,7 @@ var choosing = []string{"选", "选择", "选用", "应选", "采用", "宜", "�
 // The choice is the last that is made in so many words, or else a bare name that opens the answer.
 func (e *evidence) judgeChoice(p *point, s *scope) (f finding, made bool) {
 	want := p.topic()
-	if bits.OnesCount32(uint32(want)) != 1 || p.wordings[0][0].negative || e.grader().without.Vetoes {
+	if want.count() != 1 || p.wordings[0][0].negative || e.grader().without.Vetoes {
 		return f, false
 	}
 	var choice topicSet
@@ -32,7 +31,7 @@ func (e *evidence) judgeChoice(p *point, s *scope) (f finding, made bool) {
 		if !bare && (others > 2 || !e.has(clause.first, clause.end, choosing...)) || e.has(clause.first, clause.end, "若", "如果", "假如", "若是", "因为", "由于", "虽然", "时", "的话") {
 			continue
 		}
-		if chosen := s.topics.favoured(e.passage, clause); bits.OnesCount32(uint32(chosen)) == 1 {
+		if chosen := s.topics.favoured(e.passage, clause); chosen.count() == 1 {
 			f = finding{coverage: 1, first: clause.first, end: clause.end, unsure: f.unsure || choice != 0 && choice != chosen}
 			choice = chosen
 		}
@@ -77,7 +76,7 @@ func (t topics) abbreviatedBy(text string) (set topicSet) {
 			set |= 1 << j
 		}
 	}
-	if bits.OnesCount32(uint32(set)) != 1 {
+	if set.count() != 1 {
 		return 0
 	}
 	return set

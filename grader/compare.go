@@ -99,27 +99,26 @@ func (v *view) misranked(unit int) (result stance, found bool) {
 // invertsRanking reports whether just one of a claim and a unit ranks from below, as 不如 does, in a way that no
 // antonym accounts for.
 func (v *view) invertsRanking(unit int, flips []opposition) bool {
-	first, end := v.bounds(unit)
-	if slices.ContainsFunc(flips, func(o opposition) bool {
+	if !v.claim.ranks || slices.ContainsFunc(flips, func(o opposition) bool {
 		return v.has(o.hit.first, o.hit.end, "不如", "不及") || v.claim.source.has(v.claim.slots[o.slot].word, v.claim.slots[o.slot].word+1, "不如", "不及")
 	}) {
 		return false
 	}
-	return v.claim.ranks && v.has(first, end, "不如", "不及") != v.claim.source.has(0, len(v.claim.source.words), "不如", "不及")
+	first, end := v.bounds(unit)
+	return v.has(first, end, "不如", "不及") != v.claim.source.has(0, len(v.claim.source.words), "不如", "不及")
 }
 
 // standardLeads returns the claim's standard of comparison, if a unit has made it the subject: 乙比甲晚 for 比乙早.
 func (v *view) standardLeads(unit int) *rolePair {
 	c := v.claim
-	standard := slices.IndexFunc(c.slots, func(s slot) bool { return s.word == c.relation+1 })
-	if !c.ranks || standard != 0 || v.row(unit)[standard].pro == nil {
+	h := v.row(unit)[0].pro
+	if !c.ranks || c.slots[0].word != c.relation+1 || h == nil || !h.firm() {
 		return nil
 	}
-	first, end := v.bounds(unit)
-	if h := v.row(unit)[standard].pro; !h.firm() || comparisonIn(v.passage, first, end) != h.end || !v.once(h, unit) {
+	if first, end := v.bounds(unit); comparisonIn(v.passage, first, end) != h.end || !v.once(h, unit) {
 		return nil
 	}
-	return &rolePair{a: standard, b: standard, comparison: true}
+	return &rolePair{comparison: true}
 }
 
 // ranksByDenial reports whether a unit says of the claim's subject that something else has less: 铜没有铁活泼 for 铁更活泼.

@@ -72,7 +72,10 @@ func (m *Marker) example(r reading) calibrate.Example {
 func (p *passage) valueFeatures() (features []calibrate.Feature) {
 	var keys []string
 	for _, w := range p.words {
-		if value, ok := valueOf(w); ok && strings.TrimFunc(w.Text, nlp.IsDigit) != "" {
+		if strings.TrimFunc(w.Text, nlp.IsDigit) == "" {
+			continue
+		}
+		if value, ok := valueOf(w); ok {
 			keys = append(keys, value.Key())
 		}
 	}

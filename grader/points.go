@@ -121,7 +121,7 @@ func (e *evidence) judgeClaims(claims []*claim, s *scope) []finding {
 				pair[0] = pair[1]
 			}
 			// 即 is also used loosely, for a further fact.
-			pair[0].unsure = pair[0].unsure || gap > largeError
+			pair[0].unsure = pair[0].unsure || gap > LargeError
 			pair[1] = pair[0]
 		}
 	}

@@ -60,9 +60,13 @@ func (o outcome) restsOnTrust(e *evidence, full float64) bool {
 // isContested reports whether one short thing is wanted, and the answer has its rival or opposite too.
 func (o outcome) isContested(e *evidence) bool {
 	return len(o.points) == 1 && (o.points[0].point.isItem() || e.vocabulary.expectedKeys <= 3) && slices.ContainsFunc(e.hits, func(h hit) bool {
-		k := &e.vocabulary.keys[h.key]
-		return (h.relation == rival || h.relation == opposite) && h.denial == affirmed && !e.expected[h.first] && k.expected && (h.relation == rival || !k.given)
+		return e.contests(h) && (h.relation == rival || h.relation == opposite && !e.vocabulary.keys[h.key].given)
 	})
+}
+
+// contests reports whether a hit affirms something that no reference has, in the place of a word that one does.
+func (e *evidence) contests(h hit) bool {
+	return h.relation.opposes() && h.denial == affirmed && !e.expected[h.first] && e.vocabulary.keys[h.key].expected
 }
 
 // isDisputable reports whether a point's outcome could well be the other way.
@@ -87,8 +91,8 @@ func (e *evidence) isDisputable(p pointOutcome) bool {
 	return p.isStatement() && p.credit > 0.85 && p.coverage < 0.95 && p.coverage >= stated && e.unknownIn(p.first, p.end+1) == 1
 }
 
-// largeError is the gap, in shares of full marks, from which two scores disagree.
-const largeError = 0.3
+// LargeError is the share of full marks beyond which two scores disagree.
+const LargeError = 0.3
 
 // ceiling returns the share of full marks that an answer's faults leave open.
 func (r *rubric) ceiling(o outcome, e *evidence, full float64) float64 {
@@ -106,7 +110,7 @@ func (r *rubric) ceiling(o outcome, e *evidence, full float64) float64 {
 
 // checkCeiling doubts a score that resemblance has carried far past a fault.
 func (r *reading) checkCeiling() {
-	if r.share > r.ceiling+largeError {
+	if r.share > r.ceiling+LargeError {
 		r.risk = max(r.risk, suspectRisk)
 	}
 }

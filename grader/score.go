@@ -1,7 +1,6 @@
 package grader
 
 import (
-	"math/bits"
 	"slices"
 
 	"zhubi/grader/scheme"
@@ -171,7 +170,7 @@ func (e *evidence) scoreWay(p *part, w *way, s *scope, rank, count int) outcome 
 			}
 		}
 	}
-	o.unattributed = bits.OnesCount32(uint32(credited)) > 1 && s.named() == 0
+	o.unattributed = credited.count() > 1 && s.named() == 0
 	if o.earned > 0 && !e.vocabulary.grader.without.Vetoes && e.isStuffed(w, s) {
 		o.forfeit(BareKeywords)
 	}

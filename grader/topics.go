@@ -7,13 +7,14 @@ import (
 
 	"zhubi/nlp"
 	"zhubi/nlp/lexicon"
-	"zhubi/ontology"
 )
 
 // topicSet has a bit for each of the things that a reference compares.
 type topicSet uint32
 
 const maxTopics = 32
+
+func (s topicSet) count() int { return bits.OnesCount32(uint32(s)) }
 
 // topics are the things that a reference says different things about: 动脉 and 静脉, or 优点 and 缺点.
 // Knowing which one a clause is about catches one thing's property given to the other.
@@ -76,12 +77,11 @@ func (v *vocabulary) findTopics(headings []string, clauses []*passage) topics {
 		leads[i] = leadOf(clause)
 	}
 	// Headings that are not the things asked about are the respects in which those differ.
-	if asked := v.askedSubjects(leads); len(asked) > 1 && !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(v.givenText, strings.ToLower(name)) }) {
+	isAsked := func(name string) bool { return strings.Contains(v.givenText, strings.ToLower(name)) }
+	if asked := v.askedSubjects(leads); len(asked) > 1 && (len(names) < 2 || !slices.ContainsFunc(names, isAsked)) {
 		names = asked
 	} else if len(names) < 2 {
-		if names = asked; len(names) < 2 {
-			names = v.parallelSubjects(leads)
-		}
+		names = v.parallelSubjects(leads)
 	}
 	if names = v.grader.withoutAliases(names); len(names) < 2 || len(names) > maxTopics {
 		return nil
@@ -173,9 +173,7 @@ func (v *vocabulary) askedSubjects(leads []lead) []string {
 // withoutAliases keeps the first of the names that an ontology has for one thing.
 func (g *Grader) withoutAliases(names []string) (kept []string) {
 	for _, name := range names {
-		if !slices.ContainsFunc(g.ontology.Lookup(name), func(c ontology.Concept) bool {
-			return slices.ContainsFunc(g.ontology.LabelsOf(c), func(label string) bool { return slices.Contains(kept, label) })
-		}) {
+		if !slices.ContainsFunc(kept, func(earlier string) bool { return g.sameTerm(earlier, name) }) {
 			kept = append(kept, name)
 		}
 	}

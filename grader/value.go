@@ -179,13 +179,13 @@ func (e *evidence) concludes(h *hit) bool {
 // Where the reference has two measures of one kind, only their letters tell them apart.
 func (v *vocabulary) isRenamed(k *key, equation string) bool {
 	name, _, isEquation := strings.Cut(equation, "=")
-	if !isEquation || !strings.Contains(k.text, "=") || v.question.has(0, len(v.question.words), strings.ToLower(name)) {
+	if !isEquation || !k.result.HasUnit() || !strings.Contains(k.text, "=") || v.question.has(0, len(v.question.words), strings.ToLower(name)) {
 		return false
 	}
-	want, got := resultOf(k.text), resultOf(equation)
-	return want.HasUnit() && got.HasUnit() && quantity.Compare(want, got) == quantity.Equal && !slices.ContainsFunc(v.values, func(id int) bool {
+	got := resultOf(equation)
+	return got.HasUnit() && quantity.Compare(k.result, got) == quantity.Equal && !slices.ContainsFunc(v.values, func(id int) bool {
 		other := &v.keys[id]
-		return other.expected && (strings.HasPrefix(other.text, name+"=") || quantity.Compare(want, resultOf(other.text)) == quantity.Different)
+		return other.expected && (strings.HasPrefix(other.text, name+"=") || quantity.Compare(k.result, other.result) == quantity.Different)
 	})
 }
 

@@ -159,7 +159,7 @@ func (r *verdictReader) offersBoth(clause string) bool {
 	if len(clause) > len("这个说法可能正确也可能是错误的") {
 		return false
 	}
-	ending := strings.ToLower(strings.TrimRight(clause, "的了啊呀!."))
+	ending := strings.ToLower(strings.TrimRight(clause, scheme.VerdictEndings))
 	if !slices.ContainsFunc(r.words, func(word scheme.VerdictWord) bool { return strings.HasSuffix(ending, word.Text) }) {
 		return false
 	}

@@ -32,6 +32,8 @@ type key struct {
 	rivalNames []string
 	value      quantity.Value
 	isValue    bool
+	// result is the value's last member, if it is an equation, and otherwise the value.
+	result quantity.Value
 	// counted values are followed by a counting word (300件), so that one with a unit is something else.
 	counted bool
 }
@@ -206,7 +208,7 @@ func (v *vocabulary) add(w word) int {
 	k := &v.keys[id]
 	k.incidental = w.class&lexicon.Light != 0 || len(k.runes) == 1 && strings.ContainsRune("上下前后先进出入内外里来去左右顶底首尾头加开关", k.runes[0])
 	if k.value, k.isValue = valueOf(w); k.isValue {
-		v.values = append(v.values, id)
+		k.result, v.values = resultOf(k.text), append(v.values, id)
 		return id
 	}
 	v.addForms(id)

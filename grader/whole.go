@@ -81,9 +81,7 @@ func (e *evidence) standsClear(f finding) bool {
 	if f.first >= f.end {
 		return false
 	}
-	return e.unknownIn(e.clauses[e.words[f.first].clause].first, e.clauses[e.words[f.end-1].clause].end) == 0 && !slices.ContainsFunc(e.hits, func(h hit) bool {
-		return h.relation.opposes() && h.denial == affirmed && !e.expected[h.first] && e.vocabulary.keys[h.key].expected
-	})
+	return e.unknownIn(e.clauses[e.words[f.first].clause].first, e.clauses[e.words[f.end-1].clause].end) == 0 && !slices.ContainsFunc(e.hits, e.contests)
 }
 
 // lift raises the points that are in no way wrong until all of them together earn a target.

@@ -62,6 +62,9 @@ var verdictFillers = []string{
 	"其实", "显然", "绝对", "肯定", "当然", "说法", "叙述", "观点", "话", "命题", "描述", "表述", "看法",
 }
 
+// VerdictEndings are the characters that may follow a verdict.
+const VerdictEndings = "的了啊呀!."
+
 // longestVerdict bounds the bytes of a verdict word with 不是 before it.
 const longestVerdict = len("不是不完全正确")
 
@@ -69,7 +72,7 @@ const longestVerdict = len("不是不完全正确")
 func (a Asks) Says(clause string, words []VerdictWord) (yes, ok bool) {
 	clause = strings.ToLower(clause)
 	for {
-		bare := strings.TrimRight(clause, "的了啊呀!.")
+		bare := strings.TrimRight(clause, VerdictEndings)
 		affirmed, denied := strings.TrimPrefix(bare, "是"), strings.TrimPrefix(bare, "不是")
 		for i := 0; i < len(words) && len(bare) <= longestVerdict; i++ {
 			if word := words[i]; bare == word.Text || affirmed == word.Text || denied == word.Text {

@@ -6,10 +6,9 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
-)
 
-// LargeError is the share of full marks beyond which a difference from the teacher is large.
-const LargeError = 0.3
+	"zhubi/grader"
+)
 
 // Agreement compares the machine with a teacher, on scores scaled to 0..1. An unscored answer counts as 0.
 type Agreement struct {
@@ -90,7 +89,7 @@ func Agree(questionID string, comparisons []Comparison) Agreement {
 		if gap > 0 {
 			a.SMAPE += 2 * gap / (t + m) / n
 		}
-		large := gap > LargeError+1e-9
+		large := gap > grader.LargeError+1e-9
 		a.Flagged, a.LargeErrors, a.Caught = a.Flagged+count(c.Flagged), a.LargeErrors+count(large), a.Caught+count(large && c.Flagged)
 	}
 	a.RMSE = math.Sqrt(a.RMSE)

@@ -6,7 +6,7 @@ import (
 	"math"
 	"time"
 
-	"zhubi/internal/exam"
+	"zhubi/grader"
 	"zhubi/internal/store"
 )
 
@@ -66,7 +66,7 @@ func (s *Service) sample(tx *store.Tx, e store.Exam) (Sample, error) {
 			return sample, err
 		}
 		if sample.Answers = append(sample.Answers, score); answer.Mark != nil {
-			if sample.Checked++; math.Abs(*answer.Mark-*point.Score) > exam.LargeError*score.MaxScore+1e-9 {
+			if sample.Checked++; math.Abs(*answer.Mark-*point.Score) > grader.LargeError*score.MaxScore+1e-9 {
 				sample.LargeErrors++
 			}
 		}

@@ -14,6 +14,9 @@ type measure struct {
 
 func (m *measure) hasUnit() bool { return m.unit.dimension != dimension{} }
 
+// inSI returns the measure in SI units.
+func (m *measure) inSI() float64 { return m.value*m.unit.scale + m.unit.zero }
+
 // parseMeasure reads a constant and the unit after it, or returns nil.
 func parseMeasure(text []rune) *measure {
 	l, end := readScientific(text)

@@ -108,7 +108,7 @@ func (v Value) isVariable() bool { return v.tree != nil && v.tree.op == "variabl
 // magnitude is the value as an expression, in SI units if it has a unit.
 func (v Value) magnitude() *node {
 	if v.kind == Number {
-		return constant(v.measure.value*v.measure.unit.scale + v.measure.unit.zero)
+		return constant(v.measure.inSI())
 	}
 	return v.tree
 }

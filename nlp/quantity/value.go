@@ -48,7 +48,7 @@ func (v Value) Key() string {
 	case v.statement != nil && v.statement.result != nil:
 		return v.statement.result.Key()
 	case v.kind == Number:
-		return fmt.Sprintf("%.6g %v", v.measure.value*v.measure.unit.scale+v.measure.unit.zero, v.measure.unit.dimension)
+		return fmt.Sprintf("%.6g %v", v.measure.inSI(), v.measure.unit.dimension)
 	case v.growth != nil:
 		return fmt.Sprintf("O %.3f", v.growth[1]-v.growth[0]+0.0001)
 	case v.samples != nil:
