@@ -15,7 +15,9 @@ const (
 // Question is what a teacher sets.
 type Question struct {
 	// Text is the stem, with the options of a choice question. It may be empty.
-	Text     string
+	Text string
+	// Material is a passage that the question is about, which it may share with other questions. It asks nothing.
+	Material string
 	MaxScore float64
 	// Step is the unit of automatic scores. Zero means 0.5, or 0.1 where MaxScore is under 2.
 	Step float64
