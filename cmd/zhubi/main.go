@@ -52,7 +52,7 @@ func newRootCommand() *cobra.Command {
 	}
 	group("Grading", newExampleCommand(), newReportCommand(), newGradeCommand(), newRubricCommand(), newPickCommand(), newEvalCommand())
 	group("Diagnosis", newDiagnoseCommand(), newRecommendCommand(), newDesignCommand(), newSimulateCommand(), newClassifyCommand())
-	group("Language", newOntologyCommand(), newDictionariesCommand(), newSimilarityCommand(), newParseCommand())
+	group("Language", newOntologyCommand(), newDictionariesCommand(), newMeaningCommand(modelStore), newSimilarityCommand(), newParseCommand())
 	group("Service", newServeCommand(), newKeyCommand(), newBackupCommand(), newRestoreCommand())
 	return root
 }
