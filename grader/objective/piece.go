@@ -3,7 +3,6 @@ package objective
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -161,10 +160,8 @@ func ordinal(number string) int {
 		return int(first-'①') + 1
 	case '⑴' <= first && first <= '⒇':
 		return int(first-'⑴') + 1
-	case !nlp.IsDigit(first):
-		return slices.Index([]rune("一二三四五六七八九十"), first) + 1
 	}
-	n, _ := strconv.Atoi(number) // 0, which numbers nothing, if the numerals are mixed
+	n, _ := quantity.Integer(number) // 0, which numbers nothing, if the numerals are mixed
 	return n
 }
 

@@ -13,6 +13,7 @@ const maxOptions = 10
 // A stem is what a question's text says about its answer.
 type stem struct {
 	text    string
+	body    string   // the text before the options
 	options []string // from A on
 	// following has the text after each blank, up to the next.
 	following  []string
@@ -35,6 +36,7 @@ func readStem(original string) stem {
 			s.options, body = options, s.text[:start]
 		}
 	}
+	s.body = body
 	previous := 0
 	for _, m := range blankMark().FindAllStringIndex(body, -1) {
 		mark, before, after := body[m[0]:m[1]], lastRune(body[:m[0]]), firstRune(body[m[1]:])
@@ -48,6 +50,12 @@ func readStem(original string) stem {
 		s.underlined = s.underlined || strings.Contains(mark, "_")
 	}
 	return s
+}
+
+// Choices parts a stem into its question and the options that it lists, from A on. All are normalised.
+func Choices(stem string) (question string, options []string) {
+	s := readStem(stem)
+	return s.body, s.options
 }
 
 // isIdentifier reports whether the text goes on as the init__ of __init__ does.

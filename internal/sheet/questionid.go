@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"zhubi/internal/exam"
+	"zhubi/nlp/quantity"
 )
 
 const (
@@ -29,19 +30,12 @@ func questionKey(id string) string {
 	return key
 }
 
-// plainNumber drops leading zeros, and turns Chinese numerals under 100 into digits.
+// plainNumber drops leading zeros, and turns Chinese numerals into digits.
 func plainNumber(number string) string {
 	if allDigits(number) {
 		return strings.TrimLeft(number[:len(number)-1], "0") + number[len(number)-1:]
 	}
-	value := 0
-	for _, r := range number {
-		if r == '十' {
-			value = max(value, 1) * 10
-		} else {
-			value += strings.IndexRune("一二三四五六七八九", r)/len("一") + 1
-		}
-	}
+	value, _ := quantity.Integer(number) // 0, which numbers nothing, for 一二
 	return strconv.Itoa(value)
 }
 
