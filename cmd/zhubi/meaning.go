@@ -15,8 +15,6 @@ import (
 	"zhubi/nlp/meaning"
 )
 
-const megabyte = 1_000_000
-
 // modelStore returns the store that every command keeps the meaning model in.
 func modelStore() (*modelstore.Store, error) { return modelstore.FromEnvironment(nil) }
 
@@ -76,7 +74,7 @@ func installModel(ctx context.Context, store *modelstore.Store, from string, out
 	show := func(p modelstore.Progress) {
 		if reached := lines * p.Done / total; reached > shown {
 			shown = reached
-			fmt.Fprintf(out, "%s: %d of %d MB\n", description, p.Done/megabyte, total/megabyte)
+			fmt.Fprintf(out, "%s: %d of %d MB\n", description, modelstore.Megabytes(p.Done), modelstore.Megabytes(total))
 		}
 	}
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
@@ -111,7 +109,7 @@ func printModelStatus(out io.Writer, status modelstore.Status) error {
 		state = "installed"
 	}
 	_, err := fmt.Fprintf(out, "Status:   %s\nModel:    %s\nVersion:  %s\nFolder:   %s (%d MB)\nKernels:  %s\n",
-		state, meaning.Repository, status.Version, status.Folder, status.Bytes/megabyte, meaning.Kernels())
+		state, meaning.Repository, status.Version, status.Folder, modelstore.Megabytes(status.Bytes), meaning.Kernels())
 	return err
 }
 
@@ -124,6 +122,6 @@ func removeModel(command *cobra.Command, store *modelstore.Store, _ []string) er
 		_, err := fmt.Fprintln(command.OutOrStdout(), "The meaning model is not installed.")
 		return err
 	}
-	_, err := fmt.Fprintf(command.OutOrStdout(), "Removed %s (%d MB).\n", status.Folder, status.Bytes/megabyte)
+	_, err := fmt.Fprintf(command.OutOrStdout(), "Removed %s (%d MB).\n", status.Folder, modelstore.Megabytes(status.Bytes))
 	return err
 }

@@ -132,7 +132,11 @@ func serve(command *cobra.Command, flags *serveFlags) error {
 
 	ctx := command.Context()
 	flags.server.Log = log
-	return flags.withService(ctx, service.Config{Segmenter: segmenter, Log: log, Lease: flags.lease}, func(svc *service.Service) error {
+	models, err := modelStore()
+	if err != nil {
+		log.Warn("the meaning model cannot be used", "error", err)
+	}
+	return flags.withService(ctx, service.Config{Segmenter: segmenter, Log: log, Lease: flags.lease, Models: models}, func(svc *service.Service) error {
 		cilin, err := flags.installedCilinFile()
 		if err == nil {
 			err = svc.Prepare(ctx, cilin)

@@ -34,7 +34,7 @@ func (s *Store) Open(ctx context.Context, options meaning.Options) (*Model, erro
 			return err
 		})
 	}
-	return model, explainDisk(err)
+	return model, explain(err)
 }
 
 func needsPreparing(err error) bool {

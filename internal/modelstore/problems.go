@@ -1,6 +1,7 @@
 package modelstore
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -35,6 +36,7 @@ var (
 	notInFolder  = kind("model_file_missing", "the folder %s must hold %s and %s", "文件夹 %s 中必须有 %s 和 %s")
 	unreadable   = kind("model_file_unreadable", "cannot read the meaning model: %v", "无法读取语义模型（%v）")
 	wrongFile    = kind("wrong_model_file", "%s from %s is incomplete or not the published file (its SHA-256 should be %s), so it was not installed", "来自 %[2]s 的 %[1]s 不完整或不是发布的原文件（SHA-256 应为 %[3]s），没有安装")
+	unusable     = kind("model_unusable", "cannot use the meaning model: %v", "无法使用语义模型（%v）")
 	diskProblem  = kind("model_folder", "cannot keep the meaning model: %v; it needs 1 GB in a folder that can be written, which ZHUBI_MODELS can name", "无法保存语义模型（%v）。需要一个可写入、有 1 GB 空间的文件夹，可用环境变量 ZHUBI_MODELS 指定")
 )
 
@@ -56,10 +58,14 @@ func isDiskError(err error) bool {
 	return onPath || onRename
 }
 
-// explainDisk puts a file system's error into words, and leaves others as they are.
-func explainDisk(err error) error {
-	if _, explained := errors.AsType[failure](err); explained || !isDiskError(err) {
+// explain puts an error into words, unless it has them or is a cancellation.
+func explain(err error) error {
+	_, explained := errors.AsType[failure](err)
+	switch {
+	case err == nil, explained, errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		return err
+	case isDiskError(err):
+		return fail(diskProblem, err, err)
 	}
-	return fail(diskProblem, err, err)
+	return fail(unusable, err, err)
 }

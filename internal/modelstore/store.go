@@ -91,14 +91,14 @@ func (s *Store) preparedPath() string { return s.path(meaning.Version(s.Adapter)
 // locked does work while no other goroutine or process changes the model. The lock dies with its process.
 func (s *Store) locked(ctx context.Context, work func() error) error {
 	if err := os.MkdirAll(s.Folder, 0o755); err != nil {
-		return explainDisk(err)
+		return explain(err)
 	}
 	lock := flock.New(s.path("") + ".lock")
 	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
-		return explainDisk(err)
+		return explain(err)
 	}
 	defer lock.Close()
-	return explainDisk(work())
+	return explain(work())
 }
 
 // Status is what a glance at the folder shows. [Store.Verify] reads the files.
@@ -121,6 +121,9 @@ func (s *Store) Status() Status {
 	return status
 }
 
+// Megabytes rounds a size for people to read.
+func Megabytes(bytes int64) int64 { return (bytes + 500_000) / 1_000_000 }
+
 // sizeOf returns 0 for a file that is missing.
 func sizeOf(path string) int64 {
 	info, err := os.Stat(path)
@@ -140,7 +143,7 @@ func (s *Store) Verify() error {
 		if errors.Is(err, errMismatch) {
 			return fail(damaged, meaning.ErrDamaged, s.path(file.Name))
 		} else if err != nil {
-			return explainDisk(err)
+			return explain(err)
 		}
 	}
 	return nil

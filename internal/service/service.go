@@ -17,6 +17,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/modelstore"
 	"zhubi/internal/store"
 	"zhubi/nlp"
 )
@@ -29,6 +30,8 @@ type Config struct {
 	Log *slog.Logger
 	// Lease is how long a job may be silent before another server takes it over. The default is [DefaultLease].
 	Lease time.Duration
+	// Models keeps the meaning model. It may be nil.
+	Models *modelstore.Store
 }
 
 // Service is safe for concurrent use, and several may share one PostgreSQL database.
@@ -47,6 +50,7 @@ type Service struct {
 	graded         atomic.Int64
 	// unscrubbed is set while deleted rows may linger on disk.
 	unscrubbed atomic.Bool
+	installer  modelstore.Installer
 }
 
 // New returns a service on an open database. Call [Service.Prepare] before grading, and [Service.Work] to run jobs.

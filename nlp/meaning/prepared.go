@@ -13,7 +13,7 @@ import (
 
 // ErrDamaged says that the prepared weights are not what this release's [Prepare] returned, or that the published
 // file has changed since.
-var ErrDamaged = errors.New("the meaning model's files are damaged")
+var ErrDamaged = errors.New("the meaning model's files are damaged; install it again")
 
 // header begins a prepared model. The weights follow at the next cache line, and a CRC-32 of it all comes last.
 type header struct {

@@ -47,6 +47,7 @@ func routes() []route {
 		finishRoutes(),
 		ontologyRoutes(),
 		adminRoutes(),
+		modelRoutes(),
 		designRoutes(),
 		quizRoutes(),
 	)
@@ -67,6 +68,7 @@ func siteTabs() []tab {
 		{Text: "测验设计", Path: "/design", roles: []service.Role{service.Teacher}},
 		{Text: "领域本体", Path: "/ontologies", roles: []service.Role{service.Teacher, service.Expert}},
 		{Text: "用户与密钥", Path: "/admin", roles: []service.Role{service.Admin}},
+		{Text: "语义模型", Path: modelAddress, roles: []service.Role{service.Admin}},
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"zhubi/internal/sharedtest"
 )
 
 const (
@@ -80,6 +82,9 @@ var trials = map[string]trial{
 
 func TestEverySetGivesTheReferencesBits(t *testing.T) {
 	sets := Sets()
+	if len(sets) == 1 {
+		sharedtest.Unavailable(t, "a processor that has vector kernels")
+	}
 	for name, try := range trials {
 		work, want := try(&reference, rand.New(rand.NewPCG(1, 2)))
 		work()

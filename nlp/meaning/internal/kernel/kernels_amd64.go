@@ -49,3 +49,6 @@ func softmaxAVX2(x []float32, rows int)
 
 //go:noescape
 func mixAVX2(dst []float32, dstPitch int, a []float32, across int, along int, b []float32, bPitch int, depth int)
+
+//go:noescape
+func peakAVX512(steps int)

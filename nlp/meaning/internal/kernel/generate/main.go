@@ -9,12 +9,13 @@ import (
 )
 
 func main() {
-	arm := &neon{}
-	for _, m := range []machine{&avx512{x86{width: 16}}, &avx2{x86{width: 8}}, arm} {
+	wide, arm := &avx512{x86{width: 16}}, &neon{}
+	for _, m := range []machine{wide, &avx2{x86{width: 8}}, arm} {
 		for _, kernel := range []func(machine){multiply, butterfly, pack, normalise, gelu, scores, softmax, mix} {
 			kernel(m)
 		}
 	}
+	wide.peak()
 	build.Generate()
 	if err := arm.save("kernels_arm64"); err != nil {
 		log.Fatal(err)

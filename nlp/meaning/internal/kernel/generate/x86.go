@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
@@ -182,4 +183,16 @@ func (m *avx2) dots(sums [][]vec, in, weights word) func() {
 
 func (m *avx2) windows(p word) func(vec, int) {
 	return func(dst vec, offset int) { m.load(dst, p, offset) }
+}
+
+// peak is the 8-bit product with nothing to load or store: the most that the processor can do, for a benchmark.
+func (m *avx512) peak() {
+	m.begin("peak", "steps int")
+	defer m.end()
+	factor, sums := filled(m, math.Pi), zeros(m, group*m.productVectors())
+	m.repeat(m.number("steps"), func() {
+		for _, sum := range sums {
+			build.VPDPBUSD(m.v(factor), m.v(factor), m.v(sum))
+		}
+	})
 }
