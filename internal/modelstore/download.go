@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -63,9 +62,7 @@ func (s *Store) download(ctx context.Context, file File, dst *os.File, progress 
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case err == io.EOF: // The reply was whole, but short: a page in place of the file.
-			return errMismatch
-		case isDiskError(err):
+		case errors.Is(err, errMismatch), isDiskError(err):
 			return err
 		case err != nil && sizeOf(dst.Name()) <= have:
 			return fail(notFetched, err, file.Name, s.redactedEndpoint(), withoutAddress(err))

@@ -138,7 +138,9 @@ func (f File) writeFrom(ctx context.Context, dst *os.File, offset int64, src io.
 	}
 	for offset < f.Bytes && ctx.Err() == nil {
 		written, err := io.CopyN(io.NewOffsetWriter(dst, offset), src, min(step, f.Bytes-offset))
-		if err != nil {
+		if errors.Is(err, io.EOF) { // The source is whole but short, such as a page in place of the file.
+			return errMismatch
+		} else if err != nil {
 			return err
 		}
 		offset += written

@@ -143,10 +143,10 @@ func TestABadHubLeavesNothingTrusted(t *testing.T) {
 		serve http.HandlerFunc
 	}{
 		"missing":      {"model_not_fetched", http.NotFound},
-		"a login page": {"wrong_model_file", func(w http.ResponseWriter, _ *http.Request) { w.Write([]byte("<html>")) }},
-		"other bytes":  {"wrong_model_file", func(w http.ResponseWriter, _ *http.Request) { w.Write(bytes.ToUpper(weights)) }},
+		"a login page": {"wrong_model_file", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<html>")) }},
+		"other bytes":  {"wrong_model_file", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(bytes.ToUpper(weights)) }},
 		"silence": {"model_not_fetched", func(w http.ResponseWriter, r *http.Request) {
-			w.Write(weights[:100_000])
+			_, _ = w.Write(weights[:100_000])
 			<-r.Context().Done()
 		}},
 	} {
@@ -191,7 +191,7 @@ func TestABrokenDownloadResumes(t *testing.T) {
 			return
 		}
 		w.Header().Set("Content-Length", strconv.FormatInt(store.Weights.Bytes, 10))
-		w.Write(hub[store.Weights.Name][:cut])
+		_, _ = w.Write(hub[store.Weights.Name][:cut])
 	})
 	check(t, store.Install(t.Context(), "", nil))
 	if first, second := <-ranges, <-ranges; first != "" || second != "bytes=200000-" {

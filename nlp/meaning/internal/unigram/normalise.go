@@ -44,7 +44,8 @@ func (t *Tokenizer) normalise(text string) []character {
 		}
 		at += runes
 	}
-	for cluster, state := "", -1; rest != ""; {
+	for state := -1; rest != ""; {
+		var cluster string
 		cluster, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
 		if mapped, found := t.lookUp(cluster); found && len(cluster) <= longestCluster {
 			put(mapped, utf8.RuneCountInString(cluster))
