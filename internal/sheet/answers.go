@@ -1,10 +1,9 @@
 package sheet
 
 import (
-	"fmt"
 	"io"
+	"iter"
 	"slices"
-	"strings"
 
 	"zhubi/internal/exam"
 )
@@ -59,6 +58,7 @@ func (m Mapping) Read(t Table, questions []exam.Question, attempt Attempt) ([]ex
 			return nil, nil, err
 		}
 	}
+	r.student.repeats = attempt != OnlyAttempt
 	if r.roster, err = readRoster(t, r.student, &r.warn); err != nil {
 		return nil, nil, err
 	}
@@ -66,12 +66,19 @@ func (m Mapping) Read(t Table, questions []exam.Question, attempt Attempt) ([]ex
 	if err != nil {
 		return nil, nil, err
 	}
+	r.findAbsences(counted)
 	answers := make([]exam.Answer, 0, len(counted)*len(r.slots))
-	for _, source := range counted {
-		if answers, err = r.appendRow(answers, source); err != nil {
+	for d, err := range r.drafts(counted) {
+		var answer exam.Answer
+		if err == nil {
+			answer, err = r.answer(d)
+		}
+		if err != nil {
 			return nil, nil, err
 		}
+		answers = append(answers, answer)
 	}
+	r.spellChoices(answers)
 	r.reportBlanks()
 	return answers, r.warn.list(), nil
 }
@@ -85,136 +92,93 @@ type answerReader struct {
 	attempt   Attempt
 	tallies   []tally
 	warn      warnings
+	// wrote says of each student that they answered something, and away of each row that its student was not there.
+	wrote, away []bool
 }
 
 // tally counts the answers to one question.
-type tally struct{ all, absent, blank int }
-
-// sourceRow is a position in the table's rows and, in the long layout, the position of its question.
-type sourceRow struct{ row, question int }
-
-// countedRows leaves one row for each student, or in the long layout for each student and question.
-func (r *answerReader) countedRows() ([]sourceRow, error) {
-	counted := make([]sourceRow, 0, len(r.Rows))
-	positions := make(map[int]int, len(r.Rows))
-	spellings := map[string]int{}
-	for i, row := range r.Rows {
-		student := r.roster.ofRow[i]
-		if student < 0 {
-			continue
-		}
-		source := sourceRow{row: i}
-		if r.questionID >= 0 {
-			id := row.Cell(r.questionID)
-			var seen bool
-			if source.question, seen = spellings[id]; !seen {
-				source.question = r.index.Find(Identifier(id))
-				spellings[id] = source.question
-			}
-			if id == "" {
-				return nil, noQuestionID.At(r.At(row, r.questionID))
-			} else if source.question < 0 {
-				return nil, unknownQuestion.At(r.At(row, r.questionID), excerpt(id))
-			}
-		}
-		key := student*len(r.questions) + source.question
-		position, repeated := positions[key]
-		if !repeated {
-			positions[key], counted = len(counted), append(counted, source)
-			continue
-		}
-		id, earlier := r.roster.students[student].ID, r.Rows[counted[position].row]
-		switch r.attempt {
-		case FirstAttempt:
-			r.warn.add(attemptNotCounted.At(r.At(row, -1), id, earlier.Number))
-		case LastAttempt:
-			r.warn.add(attemptNotCounted.At(r.At(earlier, -1), id, row.Number))
-			counted[position] = source
-		default:
-			return nil, repeatedStudent.At(r.At(row, r.student.key()), id, earlier.Number)
-		}
-	}
-	return counted, nil
+type tally struct {
+	all, absent, blank int
+	// column holds some of the blanks.
+	column int
 }
 
-func (r *answerReader) appendRow(answers []exam.Answer, source sourceRow) ([]exam.Answer, error) {
-	row, start := r.Rows[source.row], len(answers)
-	questionOf := func(s slot) int {
-		if r.questionID >= 0 {
-			return source.question
+// drafts gathers the cells of each answer, in the file's order.
+func (r *answerReader) drafts(counted []sourceRow) iter.Seq2[draft, error] {
+	type answerKey struct{ student, question int }
+	// A long sheet may have a row for each part.
+	parts := map[answerKey][]sourceRow{}
+	for _, source := range counted {
+		if key := (answerKey{r.roster.ofRow[source.row], source.question}); source.position != (position{}) {
+			parts[key] = append(parts[key], source)
 		}
-		return s.question
 	}
-	wrote := false
-	for _, s := range r.slots {
-		question := &r.questions[questionOf(s)]
-		answer := exam.Answer{Student: r.roster.students[r.roster.ofRow[source.row]], QuestionID: question.ID}
-		answer.Text, answer.Absent = r.text(row, s.answers, question)
-		if isAbsentMarker(row.Cell(s.mark)) {
-			answer.Absent = answer.Text == ""
-		} else {
-			var err error
-			if answer.TeacherScore, err = r.mark(row, s.mark, question); err != nil {
-				return nil, err
+	return func(yield func(draft, error) bool) {
+		firstRow := make(map[answerKey]int, len(counted))
+		for _, source := range counted {
+			student := r.roster.ofRow[source.row]
+			sources := []sourceRow{source}
+			if source.position != (position{}) {
+				if sources = parts[answerKey{student, source.question}]; sources[0] != source {
+					continue
+				}
+			}
+			for _, s := range r.slots {
+				d, found := r.draft(sources, s)
+				if !found {
+					continue
+				}
+				var err error
+				if earlier, repeated := firstRow[answerKey{student, d.question}]; repeated {
+					err = r.repeatOf(r.Rows[earlier], r.Rows[d.row], r.roster.students[student].ID)
+				}
+				if firstRow[answerKey{student, d.question}] = d.row; !yield(d, err) {
+					return
+				}
 			}
 		}
-		wrote = wrote || answer.Text != ""
-		answers = append(answers, answer)
 	}
-	// Teachers write 缺考 once for a row: under the first question, the total or the remarks.
-	absent := !wrote && slices.ContainsFunc(row.Cells, func(cell string) bool { return isAbsentMarker(trim(cell)) })
-	for i, s := range r.slots {
-		answer, count := &answers[start+i], &r.tallies[questionOf(s)]
-		answer.Absent = answer.Absent || absent
-		count.all++
-		switch markedOnPaper := s.answers[0] < 0; {
-		case answer.Absent:
-			count.absent++
-		case markedOnPaper && answer.TeacherScore == nil:
-			return nil, noMarkOrAnswer.At(r.At(row, s.mark), answer.QuestionID)
-		case !markedOnPaper && answer.Text == "":
-			count.blank++
-		}
-	}
-	return answers, nil
 }
 
-// text joins the columns of one answer, a line each. A part that follows a blank one is numbered, to keep its place.
-func (r *answerReader) text(row Row, columns []int, question *exam.Question) (text string, absent bool) {
-	if len(columns) == 1 {
-		return r.part(row, columns[0], question)
+// draft gathers a slot's cells on the rows of one answer. It finds none where the student was not given the question.
+func (r *answerReader) draft(sources []sourceRow, s slot) (d draft, found bool) {
+	d = draft{row: sources[0].row, question: s.question, options: s.options}
+	row := r.Rows[d.row]
+	switch found = s.isOn(row); {
+	case r.questionID >= 0:
+		d.question = sources[0].question
+	case s.draw != nil && r.away[d.row] && isNoValue(row.Cell(s.draw.stems)):
+		d.question, found = s.draw.first, found && s.draw.first >= 0
+	case s.draw != nil:
+		d.question, found = s.draw.questions[row.Cell(s.draw.stems)]
 	}
-	var plain, numbered []string
-	gap := false
-	for i, column := range columns {
-		part, partAbsent := r.part(row, column, question)
-		absent = absent || partAbsent
-		numbered = append(numbered, fmt.Sprintf("(%d)%s", i+1, part))
-		if part != "" {
-			gap = gap || len(plain) < i
-			plain = append(plain, part)
-		}
+	for _, source := range sources {
+		d.add(&r.Rows[source.row], s, source.position)
 	}
-	if gap {
-		plain = numbered
-	}
-	return strings.Join(plain, "\n"), absent && plain == nil
+	return d, found
 }
 
-func (r *answerReader) part(row Row, column int, question *exam.Question) (text string, absent bool) {
-	switch cell := row.Cell(column); {
-	case cell == "":
-		return "", false
-	case isBlankMarker(cell) || isAbsentMarker(cell):
-		// A minus sign is an answer where it is the key.
-		if !slices.ContainsFunc(question.References, func(reference string) bool { return marker(reference) == marker(cell) }) {
-			return "", isAbsentMarker(cell)
-		}
-	case isSpreadsheetError(cell):
-		r.warn.add(spreadsheetError.At(r.At(row, column), cell))
+func (r *answerReader) answer(d draft) (answer exam.Answer, err error) {
+	answer = exam.Answer{Student: r.roster.students[r.roster.ofRow[d.row]], QuestionID: r.questions[d.question].ID}
+	if answer.Text, answer.Absent, err = r.text(d); err != nil {
+		return answer, err
 	}
-	// 问卷星 joins choices and blanks with a bar of its own.
-	return strings.ReplaceAll(row.raw(column), "┋", "；"), false
+	if answer.TeacherScore, err = r.teacherMark(d); err != nil {
+		return answer, err
+	}
+	markedAbsent := slices.ContainsFunc(d.marks, func(c cell) bool { return isAbsentMarker(c.text()) })
+	answer.Absent = answer.Absent || answer.Text == "" && (r.away[d.row] || markedAbsent)
+	count := &r.tallies[d.question]
+	count.all++
+	switch {
+	case answer.Absent:
+		count.absent++
+	case d.answers == nil && answer.TeacherScore == nil:
+		return answer, noMarkOrAnswer.At(r.At(*d.marks[0].Row, d.marks[0].column), answer.QuestionID)
+	case d.answers != nil && answer.Text == "":
+		count.blank, count.column = count.blank+1, d.answers[0].column
+	}
+	return answer, nil
 }
 
 // reportBlanks warns of questions whose answers may have been lost in the export.
@@ -225,8 +189,7 @@ func (r *answerReader) reportBlanks() {
 		if count.all == 0 {
 			r.warn.add(questionNotAnswered.At(r.At(Row{}, -1), question.ID))
 		} else if !question.Optional && count.blank >= fewest && 2*count.blank > sat {
-			s := r.slots[max(0, slices.IndexFunc(r.slots, func(s slot) bool { return s.question == i }))]
-			r.warn.add(mostlyBlank.At(r.At(Row{}, s.answers[0]), question.ID, count.blank, sat))
+			r.warn.add(mostlyBlank.At(r.At(Row{}, count.column), question.ID, count.blank, sat))
 		}
 	}
 }

@@ -2,8 +2,8 @@ package sheet
 
 import (
 	"cmp"
-	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,7 +28,7 @@ func TestAnswerLayouts(t *testing.T) {
 		{name: "stems as headers", file: "学号,简述电压调整的措施。,什么是有功功率？\n01,甲,乙\n", want: plain},
 		{name: "问卷星", file: "序号,提交答卷时间,所用时间,来源,来源详情,来自IP,总分,1、您的姓名：,2、请输入学号,3、什么是有功功率？（3分）,4、(1)简述电压调整的措施,4、(2)___\n" +
 			"1,2026/1/1,9秒,微信,,192.0.2.1,0,示例甲,01,A┋B,甲,乙\n2,2026/1/1,9秒,微信,,192.0.2.2,0,示例乙,02,(空),(跳过),乙\n",
-			want: "01/示例甲 002=A；B|01/示例甲 001=甲\n乙|02/示例乙 002=|02/示例乙 001=(1)\n(2)乙"},
+			want: "01/示例甲 002=A；B|01/示例甲 001=（1）甲\n（2）乙|02/示例乙 002=|02/示例乙 001=（1）\n（2）乙"},
 		{name: "survey in order", paper: noStems, file: "1、姓名,2、学号,3、措施,4、定义\n示例甲,01,甲,乙\n", want: named, warnings: "column_guessed"},
 		{name: "survey with an extra question", file: "1、学号,2、你喜欢这门课吗,3、简述电压调整的措施,4、什么是有功功率\n01,是,甲,乙\n", want: plain, warnings: "column_not_read"},
 		{name: "a stem within another", file: "1、学号,2、简述电压调整的,3、什么是有功功率损耗,4、什么是有功功率\n01,甲,丙,乙\n", want: plain, warnings: "column_not_read"},
@@ -61,7 +61,7 @@ func TestAnswerLayouts(t *testing.T) {
 		{name: "answers that look like headers", file: "学号,简述电压调整的措施,什么是有功功率\n01,甲,乙\n02,学号,姓名\n", want: plain + "|02 001=学号|02 002=姓名"},
 		{name: "data above the header", file: "02,丙,丁\n学号,1,2\n01,甲,乙\n```\n", want: plain, warnings: "row_skipped"},
 		{name: "marked on paper", file: "学号,1,2得分\n7.0,甲,3\n", want: "7 001=甲|7 002=@3"},
-		{name: "lost columns", file: "学号,1,爱好\n1,,丙\n2,,丙\n3,,丙\n4,#NAME?,丙\n", want: "1 001=|2 001=|3 001=|4 001=#NAME?",
+		{name: "lost columns", file: "学号,1,爱好\n1,-,丙\n2,-,丙\n3,-,丙\n4,#NAME?,丙\n", want: "1 001=|2 001=|3 001=|4 001=#NAME?",
 			warnings: "column_not_read spreadsheet_error mostly_blank question_not_answered"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -102,8 +102,12 @@ func TestAnswerRefusals(t *testing.T) {
 		{file: "学号,第1题,第2题,第1题\n1,甲,乙,丙\n", want: "unmatched_column 1 第1题"},
 		{file: "学号,001,002,001\n1,甲,乙,丙\n", want: "unmatched_column 1 001"},
 		{file: "1、学号,2、另一道题\n1,甲\n", want: "unmatched_column 1 2、另一道题"},
-		{file: "学号,题目1,回答1\n1,什么是有功功率,甲\n2,简述电压调整的措施,乙\n", want: "drawn_questions 3 题目1"},
+		{file: "学号,题目1,回答1\n1,什么是有功功率,甲\n2,试卷上没有的题,乙\n", want: "drawn_questions 3 题目1"},
 		{file: "学号,1,2得分\n1,甲,3\n2,乙,未批改\n", want: "no_mark_or_answer 3 2得分"},
+		{file: "学号,题号,答案\n1,1,甲\n1,1(2),乙\n", want: "repeated_student 3 学号"},
+		{file: "学号,1(1),1(1)得分,1(2),1(2)得分\n1,甲,3,乙,3\n", want: "out_of_range 2 1(1)得分"},
+		{file: "序号,提交答卷时间,姓名,1\n1,a,示例甲,甲\n2,b,示例甲,乙\n", want: "repeated_student 3 姓名"},
+		{file: "学号,姓名,1,2\n01,示例甲,1,2\n,示例乙,1,2\n", want: "no_student_id 3 学号"},
 		{file: "学号,1,1得分\n1,甲,6\n", want: "out_of_range 2 1得分"},
 		{file: "学号,1,1得分\n1,甲,-1\n", want: "out_of_range 2 1得分"},
 		{file: "学号,1,1得分\n1,甲,Inf\n", want: "not_a_number 2 1得分"},
@@ -124,7 +128,7 @@ func TestMappingCanBeCorrected(t *testing.T) {
 	questions := paper(testPaper)
 	table := must(ReadAnswerTable("a.csv", strings.NewReader("学号,第1题,第7题\n01,甲,乙\n"), questions, AnswerOptions{}))
 	mapping := must(DetectMapping(table, questions, nil))
-	equal(t, fmt.Sprint(mapping.Columns), "[{学号 student_id } {第1题 answer 001} {第7题 unmatched }]")
+	equal(t, slices.Equal(mapping.Columns, []Column{{Header: "学号", Role: StudentID}, {Header: "第1题", Role: AnswerText, Question: "001"}, {Header: "第7题", Role: Unmatched}}), true)
 	mapping.Columns[2].Role, mapping.Columns[2].Question = AnswerText, "002"
 	answers, _, err := mapping.Read(table, questions, OnlyAttempt)
 	check(err)

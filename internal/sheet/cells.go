@@ -113,9 +113,11 @@ func isBlankMarker(cell string) bool {
 	return false
 }
 
+// isAbsentMarker also takes a reason in brackets, as in 请假（病）.
 func isAbsentMarker(cell string) bool {
-	switch strings.Trim(marker(cell), "()[]【】") {
-	case "缺考", "缓考", "免考", "旷考":
+	word, _, _ := strings.Cut(strings.Trim(marker(cell), "()[]【】"), "(")
+	switch word {
+	case "缺考", "缓考", "免考", "旷考", "未考", "弃考", "未参加考试", "缺", "缺席", "缺勤", "请假", "病假", "事假", "公假", "休学", "转学", "未交", "未交卷", "未参加", "absent":
 		return true
 	}
 	return false

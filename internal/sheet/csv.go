@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -24,7 +25,9 @@ const sampleBytes = 256 << 10
 var (
 	// Some platforms export a web page under the name .xls.
 	markupFile = regexp.MustCompile(`(?i)^\s*<(\?xml|!doctype|html|table|meta|head)`)
-	bareCRs    = regexp.MustCompile(`^[^\r\n]*\r+[^\r\n]`)
+	// R's write.table quotes each header and parts them by spaces.
+	spacedByR = regexp.MustCompile(`^"[^"\n]*"(?: "[^"\n]*")+\r?\n`)
+	bareCRs   = regexp.MustCompile(`^[^\r\n]*\r+[^\r\n]`)
 )
 
 // csvFile is a text file with its habits. It is decoded as a stream, so that its text is in memory only once.
@@ -137,32 +140,46 @@ func (f csvFile) parse(place exam.Place, quotes quoting) (grid, error) {
 				cells[i] = rest
 			}
 		}
-		if err := g.add(number, cells); err != nil {
+		if err := g.add(Row{Number: number, Cells: cells}); err != nil {
 			return g, err
 		}
 	}
 }
 
-// separatorOf picks the separator that splits the most rows, and splits them the most evenly.
+// separatorOf picks the separator that splits the most rows, and splits them the most evenly. One that leaves the quotation
+// marks in order comes first, whatever the quoted cells hold.
 // The Chinese comma fills answers, so it is the separator only when nothing else splits a row.
 func separatorOf(sample string) rune {
-	best, bestFit, bestWidth := '，', 0, 0
-	for _, separator := range ",\t;|" {
-		reader := newCSVReader(strings.NewReader(sample), separator, bareQuotes)
-		split, width, rowsOfWidth := 0, 0, map[int]int{}
-		for range 2 * headerSearchRows {
-			cells, _ := reader.Read()
-			if len(cells) < 2 {
-				continue
-			}
-			split++
-			if rowsOfWidth[len(cells)]++; rowsOfWidth[len(cells)] >= rowsOfWidth[width] {
-				width = len(cells)
-			}
-		}
-		if fit := split + rowsOfWidth[width]; fit > bestFit || fit == bestFit && width > bestWidth {
-			best, bestFit, bestWidth = separator, fit, width
+	best, bestFit := '，', []int{0, 0, 0}
+	separators := ",\t;|"
+	if spacedByR.MatchString(sample) {
+		separators += " "
+	}
+	for _, separator := range separators {
+		if fit := fitOf(sample, separator); slices.Compare(fit, bestFit) > 0 {
+			best, bestFit = separator, fit
 		}
 	}
 	return best
+}
+
+// fitOf rates a separator: whether the quotation marks are in order, how many rows it splits evenly, and into how many cells.
+func fitOf(sample string, separator rune) []int {
+	loose, strict := newCSVReader(strings.NewReader(sample), separator, bareQuotes), newCSVReader(strings.NewReader(sample), separator, spaceBeforeQuotes)
+	split, width, rowsOfWidth, sound := 0, 0, map[int]int{}, true
+	for range 2 * headerSearchRows {
+		// The sample may end inside a cell.
+		if _, err := strict.Read(); err != nil && err != io.EOF && strict.InputOffset() < sampleBytes {
+			sound = false
+		}
+		cells, _ := loose.Read()
+		if len(cells) < 2 {
+			continue
+		}
+		split++
+		if rowsOfWidth[len(cells)]++; rowsOfWidth[len(cells)] >= rowsOfWidth[width] {
+			width = len(cells)
+		}
+	}
+	return []int{oneIf(sound && split > 1), split + rowsOfWidth[width], width}
 }

@@ -19,29 +19,14 @@ const (
 	MaxRowBytes = 8 << 20
 )
 
-// Row is a row that has something in it, up to its last filled cell.
-type Row struct {
-	// Number counts from 1, as a spreadsheet shows it.
-	Number int
-	Cells  []string
-}
-
-// Cell returns a cell without surrounding space. It is empty outside the row, so -1 can stand for a missing column.
-func (r Row) Cell(column int) string { return trim(r.raw(column)) }
-
-func (r Row) raw(column int) string {
-	if column < 0 || column >= len(r.Cells) {
-		return ""
-	}
-	return r.Cells[column]
-}
-
 // grid is a CSV file or one sheet of a workbook, before its header is known.
 type grid struct {
 	place    exam.Place
 	hidden   bool
 	rows     []Row
 	warnings []exam.Problem
+	// turnedFrom has the number of the row behind each column, if rows and columns were exchanged.
+	turnedFrom []int
 	// usage includes the workbook's earlier sheets.
 	usage
 }
@@ -50,7 +35,8 @@ type grid struct {
 type usage struct{ cells, textBytes int }
 
 // add keeps a row unless it is empty, and enforces the limits.
-func (g *grid) add(number int, cells []string) error {
+func (g *grid) add(row Row) error {
+	number, cells := row.Number, row.Cells
 	for len(cells) > 0 && trim(cells[len(cells)-1]) == "" {
 		cells = cells[:len(cells)-1]
 	}
@@ -69,7 +55,8 @@ func (g *grid) add(number int, cells []string) error {
 	if g.textBytes > MaxFileBytes {
 		return fileTooLarge.At(g.place, MaxFileBytes>>20)
 	}
-	g.rows = append(g.rows, Row{number, cells})
+	row.Cells = cells
+	g.rows = append(g.rows, row)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ var (
 		"考号 准考证号 考生号 学籍号 座号 座位号 sid userid 用户名 username 账号")
 	studentIDNames = slices.Concat(studentNumberNames, names("student id"))
 	nameNames      = names("name 姓名 学生姓名 考生姓名 真实姓名 studentname fullname 名字 学生")
+	studentNames   = slices.Concat(studentIDNames, nameNames)
 	surnameNames   = names("姓 姓氏 lastname surname")
 	givenNames     = names("名 firstname")
 	classNames     = names("class 班级 班級 班级名称 行政班 行政班级 所在班级 专业班级 班别 班号 班 classname 教学班")
@@ -21,15 +23,15 @@ var (
 	looseMarkNames = names("得分 评分 score mark 分数 成绩 grade")
 
 	answerMetadata = slices.Concat(rowNumberNames, stemNames, maxScoreNames, referenceNames, typeNames, looseMarkNames, names(
-		"提交答卷时间 所用时间 来源 来源详情 来自ip ip ip地址 开始答题时间 结束答题时间 答题时长 提交时间 开始时间 完成时间 用时 状态 "+
+		"提交答卷时间 所用时间 来源 来源详情 来自ip ip ip地址 开始答题时间 结束答题时间 答题时长 提交时间 开始时间 完成时间 用时 完成 状态 提交状态 完成状态 作答状态 "+
 			"电子邮件 电子邮件地址 邮箱 手机 手机号 性别 学校 院系 学院 专业 年级 机构 部门 总成绩 总得分 排名 备注 地理位置 自定义字段 "+
 			"emailaddress email institution department state status started startedon completed timetaken duration total"))
 
 	gradeOutOf  = regexp.MustCompile(`^(?:成绩|评分|分数|grade)\s*/`)
 	askIdentity = regexp.MustCompile(`^(?:请问|请?(?:输入|填写|选择|写下))?(?:[你您]的?)?(.+?)(?:是什么|是多少|是|为)?$`)
-	// A header such as 第4题, Q4, 4、(1)stem, 4.1 or 回答4, in lower case.
+	// A header such as 第4题, Q4, 4、stem or 回答4, in lower case.
 	numberedHeader = regexp.MustCompile(`(?s)^\[?(` + numberPrefix + `|回答|答案|作答|response|answer|标准答案|正确答案|参考答案|right answer|得分|score)?` +
-		`[\s._#]*` + numeral + `\s*(题)?(?:[\s.、_-]*\((\d{1,2})\)|[._-](\d{1,2})(?:$|[\s、:]))?(.*)$`)
+		`[\s._#]*` + numeral + `\s*(题)?(.*)$`)
 	markSuffix   = regexp.MustCompile(`^(.*?)[\s_:(-]*(?:得分|评分|教师评分|分数|成绩|teacher[\s_]?score|score|mark)\)?\s*(?:\([^()]*\))?$`)
 	answerSuffix = regexp.MustCompile(`^(?:学生)?(?:答案|作答|回答|answer|response)?$`)
 	typeTag      = regexp.MustCompile(`[(\[【](?:单选|多选|判断|填空|简答|问答|论述)题?[)\]】]`)
@@ -48,38 +50,58 @@ const (
 
 // heading is a header taken apart. Number is empty when the header has none.
 type heading struct {
-	number, part string
+	section section
+	number  string
+	position
 	// stem is the text after the number, as stemKey reduces it.
 	stem  string
 	holds holding
 }
 
-func parseHeading(header string) heading {
+// label writes the heading's section, number and part again.
+func (h heading) label() string {
+	label := strings.TrimSpace(h.section.name + " 第" + h.number + "题")
+	if h.part > 0 {
+		label += fmt.Sprintf("(%d)", h.part)
+	}
+	return label
+}
+
+func parseHeading(header string) (h heading) {
 	text := strings.ToLower(fold(trim(header)))
+	h.section, text = cutSection(text)
 	match := numberedHeader.FindStringSubmatch(text)
+	if match == nil {
+		h.position, text = cutPosition(text)
+		return heading{position: h.position, stem: stemKey(text), holds: holdingOf("", text)}
+	}
+	prefix, rest := match[1], match[4]
+	h.position, rest = cutPosition(rest)
 	// 2024年 and 一般 start with a numeral but are not numbered.
-	if match == nil || match[1]+match[3]+match[4]+match[5] == "" && !endsNumber(match[6]) {
-		return heading{stem: stemKey(text)}
+	if prefix+match[3] == "" && h.position == (position{}) && !endsNumber(rest) {
+		return heading{stem: stemKey(header)}
 	}
-	h := heading{number: plainNumber(match[2]), part: match[4] + match[5], stem: stemKey(match[6])}
-	if mark := markSuffix.FindStringSubmatch(match[6]); mark != nil && stemKey(mark[1]) == "" {
-		h.holds, h.stem = holdsMark, ""
-	} else if answerSuffix.MatchString(h.stem) {
+	h.number, h.holds = plainNumber(match[2]), holdingOf(prefix, rest)
+	if h.stem = stemKey(rest); h.holds == holdsMark || answerSuffix.MatchString(h.stem) {
 		h.stem = ""
-	} else if referenceNames.Has(h.stem) || maxScoreNames.Has(h.stem) {
-		h.holds = holdsKey
-	}
-	switch match[1] {
-	case "得分", "score":
-		h.holds = holdsMark
-	case "标准答案", "正确答案", "参考答案", "right answer":
-		h.holds = holdsKey
-	case "题目", "问题", "试题", "question":
-		if h.holds == holdsAnswer {
-			h.holds = holdsStemOrAnswer
-		}
 	}
 	return h
+}
+
+// holdingOf goes by the words before and after a header's number.
+func holdingOf(prefix, rest string) holding {
+	mark, stem := markSuffix.FindStringSubmatch(rest), stemKey(rest)
+	switch {
+	case slices.Contains(names("标准答案 正确答案 参考答案 rightanswer"), Key(prefix)):
+		return holdsKey
+	case prefix == "得分" || prefix == "score" || mark != nil && stemKey(mark[1]) == "":
+		return holdsMark
+	case !answerSuffix.MatchString(stem) && (referenceNames.Has(stem) || maxScoreNames.Has(stem)):
+		return holdsKey
+	case slices.Contains(names("题目 问题 试题 question"), prefix):
+		return holdsStemOrAnswer
+	}
+	return holdsAnswer
 }
 
 // endsNumber reports whether the text after a bare number leaves it a question number.
@@ -96,7 +118,7 @@ func stemKey(stem string) string {
 func identityText(header string) string {
 	text := strings.ToLower(fold(header))
 	if match := numberedHeader.FindStringSubmatch(text); match != nil {
-		text = match[6]
+		text = match[4]
 	}
 	if note := strings.IndexAny(text, "([【"); note > 0 {
 		text = text[:note]
@@ -109,30 +131,4 @@ func identityText(header string) string {
 
 func isMetadata(header string) bool {
 	return answerMetadata.Has(header) || gradeOutOf.MatchString(marker(header)) || strings.HasPrefix(header, "地理位置")
-}
-
-// joinSubheader folds a second header row, of 答案 and 得分 under each question, into the first.
-func joinSubheader(t Table) Table {
-	sub, labels := t.Rows[0], 0
-	cells := make([]string, max(len(sub.Cells), len(t.Header.Cells)))
-	above := ""
-	for i := range cells {
-		cells[i] = t.Header.Cell(i)
-		if cells[i] != "" {
-			above = cells[i]
-		}
-		switch label := sub.Cell(i); {
-		case label == "" || label == cells[i]:
-		case answerNames.Has(label):
-			cells[i], labels = above, labels+1
-		case looseMarkNames.Has(label) || markNames.Has(label):
-			cells[i], labels = above+"得分", labels+1
-		default:
-			return t
-		}
-	}
-	if labels > 0 {
-		t.Header.Cells, t.Rows = cells, t.Rows[1:]
-	}
-	return t
 }

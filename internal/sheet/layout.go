@@ -6,75 +6,116 @@ import "slices"
 type layout struct {
 	student    studentColumns
 	questionID int
+	// state is a platform's word on whether an attempt was handed in.
+	state  int
+	moodle bool
 	// slots are the answers on one row: a single one in the long layout.
 	slots []slot
 }
 
 type slot struct {
-	// question is the position in the paper, or -1 in the long layout.
+	// question is the position in the paper, or -1 in the long layout or where draw decides.
 	question int
-	answers  []int
-	mark     int
+	draw     *draw
+	// answers is empty for a question that was marked on paper.
+	answers, marks []field
+	// options has the option of each answer column, if they hold ticks.
+	options []int
+}
+
+// field is a column, and the place in its question that it holds.
+type field struct {
+	column int
+	position
+}
+
+func (s slot) isOn(row Row) bool {
+	has := func(f field) bool { return row.has(f.column) }
+	return slices.ContainsFunc(s.answers, has) || slices.ContainsFunc(s.marks, has)
 }
 
 func (m Mapping) layout(t Table, index QuestionIndex) (layout, error) {
-	l := layout{student: studentColumns{id: -1, class: -1}, questionID: -1}
-	long := find(m.Columns, QuestionID) >= 0
+	l := layout{questionID: find(m.Columns, QuestionID), state: slices.IndexFunc(t.Header.Cells, stateNames.Has), moodle: isMoodle(t.Header)}
+	l.student = m.studentColumns()
 	for i, column := range m.Columns {
-		var only *int
 		switch column.Role {
 		case Unmatched:
 			return l, unmatchedColumn.At(t.At(t.Header, i), columnLetter(i))
-		case StudentID:
-			only = &l.student.id
-		case StudentClass:
-			only = &l.student.class
-		case QuestionID:
-			only = &l.questionID
-		case StudentName:
-			l.student.names = append(l.student.names, i)
+		case StudentID, StudentClass, QuestionID:
+			if first := find(m.Columns, column.Role); first < i {
+				return l, t.repeated(first, i)
+			}
 		case AnswerText, TeacherMark:
-			question := -1
-			if !long {
-				if question = index.Find(column.Question); question < 0 {
-					return l, unmatchedColumn.At(t.At(t.Header, i), columnLetter(i))
-				}
+			if err := l.add(t, i, column, index); err != nil {
+				return l, err
 			}
-			if s := l.slotOf(question); column.Role == AnswerText {
-				s.answers = append(s.answers, i)
-			} else {
-				only = &s.mark
-			}
-		}
-		if only != nil {
-			if *only >= 0 {
-				return l, t.repeated(*only, i)
-			}
-			*only = i
 		}
 	}
-	if l.student.id < 0 && l.student.names == nil {
+	switch {
+	case l.student.id < 0 && l.student.names == nil:
 		return l, noStudentColumn.At(t.At(t.Header, -1))
-	}
-	if l.slots == nil {
+	case l.slots == nil || l.questionID >= 0 && l.slots[0].answers == nil:
 		return l, noAnswerColumn.At(t.At(t.Header, -1))
 	}
-	for i, s := range l.slots {
-		// A question marked on paper has marks but no answers.
-		if s.answers == nil {
-			if long {
-				return l, noAnswerColumn.At(t.At(t.Header, -1))
-			}
-			l.slots[i].answers = []int{-1}
+	for i := range l.slots {
+		if err := l.slots[i].arrange(t, index); err != nil {
+			return l, err
 		}
 	}
 	return l, nil
 }
 
-func (l *layout) slotOf(question int) *slot {
-	i := slices.IndexFunc(l.slots, func(s slot) bool { return s.question == question })
-	if i < 0 {
-		i, l.slots = len(l.slots), append(l.slots, slot{question: question, mark: -1})
+func (m Mapping) studentColumns() studentColumns {
+	c := studentColumns{id: find(m.Columns, StudentID), class: find(m.Columns, StudentClass), long: find(m.Columns, QuestionID) >= 0}
+	for i, column := range m.Columns {
+		if column.Role == StudentName {
+			c.names = append(c.names, i)
+		}
 	}
-	return &l.slots[i]
+	return c
+}
+
+func (l *layout) add(t Table, i int, column Column, index QuestionIndex) error {
+	question := -1
+	if l.questionID < 0 && column.draw == nil {
+		if question = index.Find(column.Question); question < 0 {
+			return unmatchedColumn.At(t.At(t.Header, i), columnLetter(i))
+		}
+	}
+	at := slices.IndexFunc(l.slots, func(s slot) bool { return s.question == question && s.draw == column.draw })
+	if at < 0 {
+		at, l.slots = len(l.slots), append(l.slots, slot{question: question, draw: column.draw})
+	}
+	s := &l.slots[at]
+	if column.Role == AnswerText {
+		s.answers = append(s.answers, field{i, column.position})
+		return nil
+	}
+	if same := slices.IndexFunc(s.marks, func(f field) bool { return f.position == column.position }); same >= 0 {
+		return t.repeated(s.marks[same].column, i)
+	}
+	s.marks = append(s.marks, field{i, column.position})
+	return nil
+}
+
+// arrange settles what a question's several answer columns are: its options, or its parts in order if their headers do not say.
+func (s *slot) arrange(t Table, index QuestionIndex) error {
+	if len(s.answers) < 2 {
+		return nil
+	}
+	var headers []string
+	for _, f := range s.answers {
+		headers = append(headers, t.Header.Cell(f.column))
+	}
+	if s.question >= 0 && isChoice(index.printed()[s.question].kind) && !slices.ContainsFunc(s.answers, func(f field) bool { return !t.holdsTicks(f.column) }) {
+		if s.options = index.printed()[s.question].optionsOf(headers); s.options == nil {
+			return unmatchedColumn.At(t.At(t.Header, s.answers[0].column), columnLetter(s.answers[0].column))
+		}
+	}
+	if slices.ContainsFunc(s.answers, func(f field) bool { return f.position == position{} }) {
+		for i := range s.answers {
+			s.answers[i].position = position{part: i + 1}
+		}
+	}
+	return nil
 }

@@ -32,11 +32,14 @@ type Column struct {
 	Role   Role
 	// Question is the id of the question that an AnswerText or TeacherMark column belongs to, in the wide layout.
 	Question string
+	// position is the part or blank that the column holds, and draw overrules Question row by row.
+	position
+	draw *draw
 }
 
 // Mapping says how to read an answer sheet. It can be shown and corrected before [Mapping.Read].
 type Mapping struct {
-	// Columns has an entry for each column, from A. Several name columns, or answer columns of one question, are joined.
+	// Columns has an entry for each column, from A. Several name columns, or columns of one question, are joined.
 	Columns []Column
 	// Warnings name the guesses made and the columns passed over.
 	Warnings []exam.Problem
@@ -57,8 +60,8 @@ func ReadAnswerTable(name string, r io.Reader, questions []exam.Question, option
 	index := IndexQuestions(questions)
 	// known holds the overridden headers and the stems, as keys, with the role that an override gives.
 	known := map[string]Role{}
-	for _, question := range questions {
-		known[stemKey(question.Text)] = AnswerText
+	for _, question := range index.printed() {
+		known[question.stem] = AnswerText
 	}
 	for header, target := range options.Columns {
 		known[stemKey(header)] = Role(target)
@@ -83,11 +86,7 @@ func ReadAnswerTable(name string, r io.Reader, questions []exam.Question, option
 		}
 		return student + other
 	}
-	t, err := ReadTable(name, r, TableSpec{Sheet: options.Sheet, Rate: rate, NoHeader: noAnswerHeader, SeveralSheets: severalAnswerSheets})
-	if err != nil {
-		return t, err
-	}
-	return joinSubheader(t), nil
+	return readStudentTable(name, r, TableSpec{Sheet: options.Sheet, Rate: rate, NoHeader: noAnswerHeader, anchors: studentNames})
 }
 
 // DetectMapping works out what each column holds. Overrides are as in [AnswerOptions].
@@ -183,20 +182,25 @@ func (d *detector) named(name string) []int {
 	return nil
 }
 
-// assignByID gives a column to the question that text names, as its answers (第1题) or its marks (第1题得分, 1:score).
+// assignByID gives a column to the question that text names, as its answers (第1题, 1(2)) or its marks (第1题得分, 1:score).
 func (d *detector) assignByID(column int, text string) bool {
-	role, question := AnswerText, d.index.Find(text)
+	role := AnswerText
+	question, at := d.index.locate(text)
 	if match := markSuffix.FindStringSubmatch(strings.ToLower(fold(text))); question < 0 && match != nil {
-		role, question = TeacherMark, d.index.Find(match[1])
+		role = TeacherMark
+		question, at = d.index.locate(match[1])
+	}
+	if h := d.index.asQuestion(d.index.heading(d.columns[column].Header)); at == (position{}) && h.stem == "" && d.columns[column].Header != text {
+		at = h.position
 	}
 	if question >= 0 {
-		d.assign(column, role, question)
+		d.assign(column, role, question, at)
 	}
 	return question >= 0
 }
 
-func (d *detector) assign(column int, role Role, question int) {
-	d.columns[column].Role, d.columns[column].Question = role, d.questions[question].ID
+func (d *detector) assign(column int, role Role, question int, at position) {
+	d.columns[column] = Column{Header: d.columns[column].Header, Role: role, Question: d.questions[question].ID, position: at}
 }
 
 // best returns the open column that fits the names best, or -1. A filled column beats an empty one.
@@ -262,7 +266,7 @@ func (d *detector) findFields() (err error) {
 	// With a single question, an answer column needs no number.
 	for i, column := range d.columns {
 		if open(QuestionID) && len(d.questions) == 1 && (column.Role == AnswerText || column.Role == TeacherMark) {
-			d.assign(i, column.Role, 0)
+			d.assign(i, column.Role, 0, position{})
 		}
 	}
 	return err

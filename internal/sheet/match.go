@@ -1,55 +1,18 @@
 package sheet
 
-import (
-	"slices"
-	"strings"
-	"unicode/utf8"
-)
-
-// shortestStem is the fewest characters with which part of a stem identifies a question.
-const shortestStem = 5
-
-// item is one question as the answer sheet numbers it, with all its columns.
-type item struct {
-	heading
-	answers, marks []int
-	// stemColumns repeat the stem on every row, as Moodle's 题目1 does.
-	stemColumns []int
-	// question is the position in the paper, or -1.
-	question int
-	// guessed asks the teacher to check the match.
-	guessed bool
-}
+import "slices"
 
 // matchQuestions gives the open columns of a wide sheet to questions.
 // A survey numbers the name and student number as questions too, so stems are trusted before numbers.
 func (d *detector) matchQuestions() error {
-	m := matcher{detector: d}
-	m.items, m.shifted = d.items()
-	for _, question := range d.questions {
-		stem := stemKey(question.Text)
-		if h := parseHeading(question.Text); h.number != "" && h.part == "" {
-			stem = h.stem
-		}
-		m.stems = append(m.stems, stem)
-	}
+	m := matcher{d.groupColumns(), d.index.printed()}
 	if err := m.byStem(); err != nil {
 		return err
 	}
 	m.byNumberOrPosition()
 	for _, it := range m.items {
-		if it.question < 0 {
-			continue
-		}
-		for _, column := range it.answers {
-			d.assign(column, AnswerText, it.question)
-		}
-		for _, column := range it.marks {
-			d.assign(column, TeacherMark, it.question)
-		}
-		if it.guessed && it.answers != nil {
-			column := it.answers[0]
-			d.warnings = append(d.warnings, columnGuessed.At(d.At(d.Header, column), d.questions[it.question].ID, columnLetter(column)))
+		if it.question >= 0 {
+			m.assignItem(it)
 		}
 	}
 	d.markUnmatched(m.items)
@@ -57,33 +20,49 @@ func (d *detector) matchQuestions() error {
 }
 
 type matcher struct {
-	*detector
-	items []*item
-	// stems are the paper's, as stemKey reduces them.
-	stems []string
-	// shifted says that the sheet's numbers may not be the paper's.
-	shifted bool
+	*grouper
+	paper []printedQuestion
 }
 
-func (m *matcher) byStem() error {
+func (m matcher) assignItem(it *item) {
+	// A lone column headed 4、(1)… quotes a stem that starts with its first part.
+	if len(it.answers) == 1 && it.part == 1 && it.stem != "" {
+		it.answers[0].position = position{}
+	}
+	for role, fields := range map[Role][]field{AnswerText: it.answers, TeacherMark: it.marks} {
+		for _, f := range fields {
+			m.assign(f.column, role, it.question, f.position)
+			m.columns[f.column].draw = it.draw
+		}
+	}
+	if it.guessed && it.answers != nil {
+		column := it.answers[0].column
+		m.warnings = append(m.warnings, columnGuessed.At(m.At(m.Header, column), m.questions[it.question].ID, columnLetter(column)))
+	}
+}
+
+func (m matcher) byStem() error {
 	exact := map[int]bool{}
 	for _, it := range m.items {
-		match := func(stem string) int { return matchStem(stem, m.stems, m.numbered(it), m.shifted) }
-		it.question = match(it.stem)
-		if err := m.matchStemCells(it, match); err != nil {
+		trusted := m.numbered(it)
+		if m.shifted {
+			trusted = -1
+		}
+		it.question = matchStem(it.stem, m.paper, trusted)
+		if err := m.matchStemCells(it, func(stem string) int { return matchStem(stem, m.paper, trusted) }); err != nil {
 			return err
 		}
-		exact[it.question] = exact[it.question] || it.question >= 0 && it.stem == m.stems[it.question]
+		exact[it.question] = exact[it.question] || it.question >= 0 && it.draw == nil && it.stem == m.paper[it.question].stem
 	}
 	for _, it := range m.items {
-		if it.question < 0 {
+		if it.question < 0 || it.draw != nil {
 			continue
 		}
 		// A header may be cut short or lack the options, but one that says more may be another question.
-		if stem := m.stems[it.question]; it.stem != stem && exact[it.question] {
+		if q := m.paper[it.question]; it.stem != q.stem && exact[it.question] {
 			it.question = -1
 		} else {
-			it.guessed = len(it.stem) > len(stem) && it.stemColumns == nil
+			it.guessed = len(it.stem) > len(q.stem) && it.stemColumns == nil && !q.isWithOptions(it.stem)
 			m.shifted = m.shifted || it.number != "" && it.question != m.numbered(it)
 		}
 	}
@@ -91,31 +70,50 @@ func (m *matcher) byStem() error {
 	return nil
 }
 
-func (m *matcher) byNumberOrPosition() {
-	inOrder := len(m.items) == len(m.questions)
-	taken := m.answered()
+// inOrder reports whether the sheet has exactly the paper's questions, with none that is known out of its place.
+func (m matcher) inOrder() bool {
 	for i, it := range m.items {
-		inOrder = inOrder && (it.question < 0 || it.question == i)
-		taken[it.question] = taken[it.question] || it.answers != nil
+		if it.question >= 0 && it.question != i {
+			return false
+		}
+	}
+	return len(m.items) == len(m.questions)
+}
+
+// numbersDiffer reports whether the sheet or the paper starts again from 1, so that a number alone does not name a question.
+func (m matcher) numbersDiffer() bool {
+	printed := map[string]bool{}
+	for _, q := range m.paper {
+		printed[q.number] = true
+	}
+	return m.restarts || len(printed) < len(m.paper) && slices.ContainsFunc(m.items, func(it *item) bool { return m.numbered(it) < 0 })
+}
+
+func (m matcher) byNumberOrPosition() {
+	inOrder, taken := m.inOrder(), m.answeredQuestions()
+	byPosition := m.shifted || inOrder && m.numbersDiffer()
+	for _, it := range m.items {
+		taken[it.question] = taken[it.question] || it.answers != nil && it.draw == nil
 	}
 	for i, it := range m.items {
-		if it.question >= 0 || m.shifted && !inOrder {
+		if it.question >= 0 || byPosition && !inOrder {
 			continue
 		}
 		question := i
-		if !m.shifted {
+		if !byPosition {
 			question = m.numbered(it)
 		}
 		if question < 0 || taken[question] && it.answers != nil {
 			continue
 		}
-		it.question, it.guessed = question, m.shifted || it.stem != "" && m.stems[question] != ""
+		q := m.paper[question]
+		it.question, it.guessed = question, byPosition && (m.shifted || it.number != q.number) || it.stem != "" && q.stem != ""
 		taken[question] = taken[question] || it.answers != nil
 	}
 }
 
-// answered holds the positions of the questions that have an answer column so far.
-func (d *detector) answered() map[int]bool {
+// answeredQuestions holds the positions of the questions that have an answer column so far.
+func (d *detector) answeredQuestions() map[int]bool {
 	answered := map[int]bool{}
 	for _, column := range d.columns {
 		if question, found := d.index.exact[column.Question]; found && column.Role == AnswerText {
@@ -127,123 +125,17 @@ func (d *detector) answered() map[int]bool {
 
 // markUnmatched leaves a survey's extra questions open, to be passed over, only once the whole paper is accounted for.
 func (d *detector) markUnmatched(items []*item) {
-	answered := d.answered()
+	answered := d.answeredQuestions()
 	for _, it := range items {
 		if it.question >= 0 || it.stem != "" && len(answered) == len(d.questions) {
 			continue
 		}
-		for _, column := range slices.Concat(it.answers, it.marks) {
-			if d.inUse[column] {
-				d.columns[column].Role = Unmatched
+		for _, f := range slices.Concat(it.answers, it.marks) {
+			if d.inUse[f.column] {
+				d.columns[f.column].Role = Unmatched
 			}
 		}
 	}
 }
 
-// items groups the open columns by number. It reports them shifted when a name or class has a question's number.
-func (d *detector) items() (items []*item, shifted bool) {
-	headings := make([]heading, len(d.columns))
-	answered := map[string]bool{}
-	for i, column := range d.columns {
-		h := parseHeading(column.Header)
-		headings[i] = h
-		answered[h.number] = answered[h.number] || h.holds == holdsAnswer
-		identity := column.Role == StudentID || column.Role == StudentName || column.Role == StudentClass
-		// Numbered after the paper's last question, a name shifts nothing.
-		shifted = shifted || identity && h.number != "" && (h.number == "1" || d.index.Find(h.number) >= 0)
-	}
-	byNumber := map[string]*item{}
-	for i, h := range headings {
-		header := d.columns[i].Header
-		if d.columns[i].Role != "" || header == "" {
-			continue
-		}
-		isStem := h.holds == holdsStemOrAnswer && answered[h.number]
-		if _, exact := d.index.exact[header]; (exact || h.number == "") && !isStem && d.assignByID(i, header) {
-			if slices.Contains(d.columns[:i], d.columns[i]) {
-				d.columns[i] = Column{Header: header, Role: Unmatched}
-			}
-			continue
-		}
-		if h.holds == holdsKey || h.number == "" && isMetadata(header) {
-			d.columns[i].Role = Ignored
-			continue
-		}
-		if h.part != "" && d.index.Find(h.number+"-"+h.part) >= 0 {
-			h.number += "-" + h.part
-		}
-		it := byNumber[h.number]
-		// The same number twice is a further part or the marks. Otherwise it is a section that starts again from 1.
-		if it == nil || h.number == "" || h.holds != holdsMark && h.part == "" && it.answers != nil && !isStem {
-			it = &item{heading: h}
-			byNumber[h.number], items = it, append(items, it)
-		}
-		switch {
-		case isStem:
-			d.columns[i].Role, it.stemColumns = Ignored, append(it.stemColumns, i)
-		case h.holds == holdsMark:
-			it.marks = append(it.marks, i)
-		default:
-			it.answers = append(it.answers, i)
-		}
-	}
-	return items, shifted
-}
-
-// matchStemCells matches an item by the stems in its rows, and refuses a column of randomly drawn questions.
-func (d *detector) matchStemCells(it *item, match func(stem string) int) error {
-	for _, column := range it.stemColumns {
-		seen := map[string]bool{}
-		for _, row := range d.Rows {
-			cell := row.Cell(column)
-			if seen[cell] || isNoValue(cell) {
-				continue
-			}
-			seen[cell], it.stem = true, stemKey(cell)
-			question := match(it.stem)
-			if len(seen) > 1 && question != it.question {
-				return drawnQuestions.At(d.At(row, column))
-			}
-			it.question = question
-		}
-	}
-	return nil
-}
-
-func (d *detector) numbered(it *item) int {
-	if it.number == "" {
-		return -1
-	}
-	return d.index.Find(it.number)
-}
-
-// matchStem returns the one question with this stem, or with a stem that contains it or is contained in it, or -1.
-// Among several, the one with the column's number wins, if numbers can be trusted.
-func matchStem(stem string, stems []string, numbered int, shifted bool) int {
-	if stem == "" {
-		return -1
-	}
-	within := func(part, whole string) bool {
-		return strings.Contains(whole, part) && utf8.RuneCountInString(part) >= shortestStem
-	}
-	for _, matches := range []func(string) bool{
-		func(other string) bool { return other == stem },
-		func(other string) bool { return within(stem, other) || within(other, stem) },
-	} {
-		var found []int
-		for i, other := range stems {
-			if matches(other) {
-				found = append(found, i)
-			}
-		}
-		switch {
-		case len(found) == 1:
-			return found[0]
-		case !shifted && slices.Contains(found, numbered):
-			return numbered
-		case len(found) > 1:
-			return -1
-		}
-	}
-	return -1
-}
+func (d *detector) numbered(it *item) int { return d.index.numbered(it.heading) }

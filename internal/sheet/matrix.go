@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"slices"
+	"strconv"
 
 	"zhubi/cdm"
 	"zhubi/internal/exam"
@@ -102,6 +103,12 @@ func (s *scoreSheet) find(rows []itemRow) []int {
 // label gives the items their rows of the Q matrix. A row without scores beside scores without a row is taken for a slip in an id.
 func (s *scoreSheet) label(labels []itemRow, warn *warnings) error {
 	found, labelOf := s.find(labels), make([]*itemRow, len(s.items))
+	if len(labels) == len(s.items) && areCounted(labels) && !slices.ContainsFunc(found, func(j int) bool { return j >= 0 }) {
+		warn.add(itemsByOrder.At(exam.Place{File: labels[0].place.File}, s.items[0].ID))
+		for j := range labels {
+			found[j], labels[j].ID = j, s.items[j].ID
+		}
+	}
 	for n, j := range found {
 		if j < 0 {
 			continue
@@ -120,6 +127,16 @@ func (s *scoreSheet) label(labels []itemRow, warn *warnings) error {
 		}
 	}
 	return nil
+}
+
+// areCounted reports whether items are called 1, 2, 3…, as R calls rows that have no names.
+func areCounted(items []itemRow) bool {
+	for j, item := range items {
+		if item.ID != strconv.Itoa(j+1) {
+			return false
+		}
+	}
+	return len(items) > 0
 }
 
 // describe gives the items the types and full marks that other files state.

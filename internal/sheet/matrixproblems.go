@@ -39,6 +39,12 @@ var (
 		"the row has a prerequisite but no knowledge point; fill it in or delete the row",
 		"该行有先修知识点但没有知识点，请填写或删除该行")
 
+	rowsNumbered = kind("rows_numbered",
+		"the rows have no ids, so they were numbered from 1",
+		"各行没有编号，已从 1 起依次编号")
+	itemsByOrder = kind("items_by_order",
+		"the rows are only numbered, so they were matched to the scores' items in order, from %s on; give the ids if that is wrong",
+		"各行只有序号，已按顺序对应成绩表中从 %s 起的各题；如有误请填写题号")
 	itemWithoutScores = kind("item_without_scores",
 		"item %s has no scores and was left out",
 		"题目 %s 没有成绩，未参与诊断")

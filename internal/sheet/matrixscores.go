@@ -40,7 +40,8 @@ func rateScoresHeader(row Row) int {
 
 // readScores takes a column as an item if labelled says so, even when its header could be something else.
 func readScores(source Source, labelled map[string]bool, warn *warnings) (*scoreSheet, error) {
-	t, err := ReadTable(source.Name, source.Reader, TableSpec{NoHeader: noScoresHeader, Rate: rateScoresHeader})
+	t, err := readStudentTable(source.Name, source.Reader, TableSpec{NoHeader: noScoresHeader, Rate: rateScoresHeader,
+		anchors: studentNames, turned: studentsAlongTop, corner: "student_id"})
 	if err != nil {
 		return nil, err
 	}
@@ -51,16 +52,22 @@ func readScores(source Source, labelled map[string]bool, warn *warnings) (*score
 	if err != nil {
 		return nil, err
 	}
-	who := studentColumns{id: columns[0], class: columns[1]}
+	who := studentColumns{id: columns[0], class: columns[1], long: columns[3] >= 0}
 	if columns[2] >= 0 {
 		who.names = columns[2:3]
 	}
 	// A row of full marks under the header is no student.
 	var fullMarks Row
-	if at := slices.IndexFunc(t.Rows, func(row Row) bool { return row.Cell(who.key()) == "满分" || row.Cell(who.key()) == "分值" }); at >= 0 {
-		fullMarks = t.Rows[at]
-		t.Rows = slices.Delete(t.Rows, at, at+1)
-	}
+	t.Rows = slices.DeleteFunc(t.Rows, func(row Row) bool {
+		states := row.Cell(who.key()) == "满分" || row.Cell(who.key()) == "分值"
+		for column := 0; states && column < len(row.Cells); column++ {
+			if row.Cell(column) != "" {
+				fullMarks.Number = row.Number
+				fullMarks.put(column, row.Cell(column), row.notes[column])
+			}
+		}
+		return states
+	})
 	class, err := readRoster(t, who, warn)
 	if err != nil {
 		return nil, err
@@ -109,19 +116,32 @@ func (s *scoreSheet) readItemHeaders(t Table, taken []int, labelled map[string]b
 	return columns, nil
 }
 
-func (s *scoreSheet) readWide(t Table, class roster, columns []int) (err error) {
-	s.cells = cdm.NewMatrix(len(s.students), len(columns), 0)
-	s.placeOf = func(student, item int) exam.Place { return t.At(class.firstRow[student], columns[item]) }
+// makeCells starts with every score missing. It returns a function that reads one, and refuses a second for the same cell.
+func (s *scoreSheet) makeCells(t Table, columnOf func(item int) int) func(row, student, item int) error {
+	s.cells = cdm.NewMatrix(len(s.students), len(s.items), cdm.Missing())
+	rows := slices.Repeat([]int32{-1}, len(s.students)*len(s.items))
+	s.placeOf = func(student, item int) exam.Place {
+		return t.At(t.Rows[rows[student*len(s.items)+item]], columnOf(item))
+	}
+	return func(row, student, item int) (err error) {
+		earlier := &rows[student*len(s.items)+item]
+		if *earlier >= 0 {
+			return repeatedScore.At(t.At(t.Rows[row], -1), s.students[student], t.Rows[*earlier].Number)
+		}
+		*earlier = int32(row)
+		s.cells[student][item], err = t.scoreCell(t.Rows[row], columnOf(item))
+		return err
+	}
+}
+
+func (s *scoreSheet) readWide(t Table, class roster, columns []int) error {
+	read := s.makeCells(t, func(item int) int { return columns[item] })
 	for n, row := range t.Rows {
-		student := class.ofRow[n]
-		if student < 0 {
-			continue
-		}
-		if first := class.firstRow[student].Number; first != row.Number {
-			return repeatedScore.At(t.At(row, -1), s.students[student], first)
-		}
 		for j, column := range columns {
-			if s.cells[student][j], err = t.scoreCell(row, column); err != nil {
+			if class.ofRow[n] < 0 || !row.has(column) {
+				continue
+			}
+			if err := read(n, class.ofRow[n], j); err != nil {
 				return err
 			}
 		}
@@ -162,22 +182,12 @@ func (s *scoreSheet) readLong(t Table, class roster, itemColumn int) error {
 			return err
 		}
 	}
-	s.cells = cdm.NewMatrix(len(s.students), len(s.items), cdm.Missing())
-	rowNumbers := make([]int32, len(s.students)*len(s.items))
-	s.placeOf = func(student, item int) exam.Place {
-		return t.At(Row{Number: int(rowNumbers[student*len(s.items)+item])}, columns[0])
-	}
+	read := s.makeCells(t, func(int) int { return columns[0] })
 	for n, row := range t.Rows {
-		student := class.ofRow[n]
-		if student < 0 {
+		if class.ofRow[n] < 0 {
 			continue
 		}
-		number := &rowNumbers[student*len(s.items)+itemOfRow[n]]
-		if *number != 0 {
-			return repeatedScore.At(t.At(row, -1), s.students[student], int(*number))
-		}
-		*number = int32(row.Number)
-		if s.cells[student][itemOfRow[n]], err = t.scoreCell(row, columns[0]); err != nil {
+		if err := read(n, class.ofRow[n], itemOfRow[n]); err != nil {
 			return err
 		}
 		if err := t.CheckWidth(row, len(t.Header.Cells)); err != nil {
@@ -193,7 +203,7 @@ func (t Table) scoreCell(row Row, column int) (float64, error) {
 	if len(cell) == 1 && nlp.IsDigit(rune(cell[0])) {
 		return float64(cell[0] - '0'), nil
 	}
-	if isNoValue(cell) || isAbsentMarker(cell) || cell == "未选做" || strings.EqualFold(cell, string(exam.Absent)) {
+	if isNoValue(cell) || isAbsentMarker(cell) || cell == "未选做" {
 		return cdm.Missing(), nil
 	}
 	return t.Number(row, column)

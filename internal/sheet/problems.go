@@ -62,6 +62,9 @@ var (
 	notANumber = kind("not_a_number",
 		"%q is not a number; write one such as 5 or 2.5",
 		"“%s”不是数字，请填写如 5 或 2.5")
+	uncomputedFormula = kind("uncomputed_formula",
+		"the formula %s has no stored value; open the workbook in Excel or WPS and save it, or make the cell text",
+		"公式 %s 没有保存计算结果；请用 Excel 或 WPS 打开后重新保存，或把单元格改为文本")
 	unknownFormat = kind("unknown_format",
 		"the output format is taken from the name; end it in .csv, .xlsx or .json",
 		"输出格式由文件名决定，请以 .csv、.xlsx 或 .json 结尾")
@@ -78,6 +81,9 @@ var (
 	pictureOverText = kind("picture_over_text",
 		"a picture lies on this cell and only the cell's text was read; check it yourself",
 		"此单元格上有图片，只读取了文字，请人工查看")
+	maybeNotDate = kind("maybe_not_a_date",
+		"the cell holds the date or time %s, which a spreadsheet also makes out of 1/2, 3-5 or 1:2; if that happened, format it as text and type it again",
+		"此单元格是日期或时间“%s”，表格软件也会把 1/2、3-5、1:2 变成这样；如属此类，请设为文本格式后重新输入")
 	moreWarnings = kind("more_warnings",
 		"%d more warnings of the kind %s are not listed",
 		"另有 %d 条同类提示（%s）未列出")
@@ -110,6 +116,12 @@ var (
 	unknownType = kind("unknown_type",
 		"the type %q is not known, so it is inferred from the reference; write 单选, 多选, 判断, 填空 or 简答 to set it",
 		"无法识别题型“%s”，将按参考答案推断；可填写单选、多选、判断、填空或简答")
+	rowsJoined = kind("rows_joined",
+		"question %s takes %d rows, which were read as the points or parts of one reference; for alternative references, repeat the number on each row without merging",
+		"题目 %s 占 %d 行，已作为同一份参考答案的各得分点或小题读取；如果是多份参考答案，请取消合并并在每行填写题号")
+	marksByDefault = kind("marks_by_default",
+		"the question bank gives no marks, so each such question is worth %v; add a 分值 column to set them",
+		"题库没有分值，这些题每题按 %v 分计；如需修改请添加“分值”列")
 	furtherReference = kind("further_reference",
 		"the row has no question number and was read as another complete reference for question %s; if it is one more scoring point, move it into that question's cell",
 		"该行没有题号，已作为题目 %s 的另一份完整参考答案；如果只是一个得分点，请并入该题的单元格")
@@ -121,8 +133,8 @@ var (
 		"no header was found; add a row with student_id (学号) and either question_id and answer or a column for each question, or use --column HEADER=student_id",
 		"没有找到表头，请加上一行：学号，以及题号和答案（或每题一列）")
 	severalAnswerSheets = kind("several_sheets",
-		"more than one sheet holds answers (%s); choose one with --sheet NAME",
-		"有多张工作表含有作答（%s），请选择一张")
+		"student %s also answers these questions on sheet %q; choose one sheet with --sheet NAME",
+		"学生 %s 在工作表“%s”中也有这些题的作答，请选择一张工作表")
 	noStudentColumn = kind("no_student_column",
 		"no column says who the student is; name one student_id (学号), or use --column HEADER=student_id",
 		"没有学号或姓名列，请添加或指定")
@@ -136,8 +148,8 @@ var (
 		"this column matches no single question of the question sheet; add the question there, or use --column %[1]s=QUESTION or --column %[1]s=ignore",
 		"此列（%s 列）对应不上唯一的一道题；请补充该题，或指定题号，或忽略此列")
 	drawnQuestions = kind("drawn_questions",
-		"students had different questions in this column; rearrange the sheet to one row an answer, with student_id, question_id and answer",
-		"不同学生在此列抽到了不同的题；请整理为每行一份作答：学号、题号、答案")
+		"students had different questions in this column, and this one matches no single question of the paper; add it, or make its text agree",
+		"不同学生在此列抽到了不同的题，而这道题对应不上试卷中唯一的一道；请补充该题，或把题干改为一致")
 	noMarkOrAnswer = kind("no_mark_or_answer",
 		"question %s has a column of marks but none of answers, and this mark is missing; fill it in or write 缺考",
 		"题目 %s 只有得分列，没有作答列，而此处没有分数；请填写分数或“缺考”")
@@ -166,6 +178,21 @@ var (
 	attemptNotCounted = kind("attempt_not_counted",
 		"this attempt by student %s does not count; row %d replaces it",
 		"学生 %s 的这次作答不计，以第 %d 行为准")
+	attemptUnfinished = kind("attempt_unfinished",
+		"student %s did not hand in this attempt, and it was read as it stands",
+		"学生 %s 的这次作答没有提交，已按现有内容读取")
+	emptyRow = kind("empty_row",
+		"student %s has nothing on this row and counts as absent; for a blank paper, which earns 0, write 未作答 under a question",
+		"学生 %s 整行为空，已按缺考处理；如果是交了白卷（记 0 分），请在任一题下填写“未作答”")
+	partsNotMarked = kind("parts_not_marked",
+		"only some parts of question %s have a mark, so none was kept; mark every part, or the whole question",
+		"题目 %s 只有部分小题有分数，均未采用；请给每个小题或整道题评分")
+	optionsByNumber = kind("options_by_number",
+		"the answers to question %s are numbers, and were read as options: 1 is A, 2 is B; if that is wrong, export the options' texts",
+		"题目 %s 的作答是数字，已按选项序号读取（1 为 A，2 为 B）；如有误请按选项文本导出")
+	namesakesKeptApart = kind("namesakes",
+		"%s is also on row %d, and the two were read as different students, told apart by their serial numbers; if they are one, delete a row",
+		"“%s”也出现在第 %d 行，已按序号作为两名学生读取；如果是同一人，请删除其中一行")
 	columnGuessed = kind("column_guessed",
 		"read as question %s although its text differs from the question sheet's; if that is wrong, use --column %s=QUESTION",
 		"题干与题目表不一致，已按题目 %s 读取；如有误请重新指定 %s 列")

@@ -49,9 +49,8 @@ func ReadQMatrix(name string, r io.Reader) (points []string, items []cdm.Item, p
 
 // readQMatrixTable finds the table and its column of item ids.
 func readQMatrixTable(name string, r io.Reader) (t Table, id int, err error) {
-	t, err = ReadTable(name, r, TableSpec{NoHeader: noQMatrixHeader, Rate: func(row Row) int {
-		return oneIf(len(nlp.Distinct(row.Cells)) > 1 && rowHas(row, itemIDNames))
-	}})
+	t, err = ReadTable(name, r, TableSpec{NoHeader: noQMatrixHeader, anchors: itemIDNames, anyLabels: true, turned: itemsAlongTop, corner: "item_id",
+		Rate: func(row Row) int { return oneIf(len(nlp.Distinct(row.Cells)) > 1 && rowHas(row, itemIDNames)) }})
 	if err == nil {
 		id, err = t.Column(itemIDNames)
 	}

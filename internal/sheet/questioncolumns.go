@@ -13,7 +13,9 @@ import (
 var (
 	questionIDNames  = names("questionid 题号 題號 题目编号 试题编号 问题编号 题目id 题目序号 小题号 qid itemid questionno questionnumber")
 	rowNumberNames   = names("id 编号 序号 序號 no number")
-	stemNames        = names("question 题干 題幹 题目 題目 题目内容 试题 试题内容 问题 questiontext stem prompt text")
+	stemNames        = names("question 大题题干 题干 題幹 题目 題目 题目内容 试题 试题内容 问题 questiontext stem prompt text")
+	partNumberNames  = names("小题号 小题 小问 小题序号")
+	bankNames        = names("大题题干 选项数 目录")
 	maxScoreNames    = names("maxscore 分值 满分 滿分 题目分值 满分值 fullmarks maxmarks maxpoints 分数 分數 marks points score 总分")
 	referenceNames   = names("reference references referenceanswer 参考答案 參考答案 标准答案 標準答案 正确答案 答案 modelanswer correctanswer answer key")
 	schemeNames      = names("评分标准 评分要点 得分点 答案要点 评分细则 rubric")
@@ -25,7 +27,7 @@ var (
 	partialNames     = names("partialscore 少选得分 漏选得分 少选分 漏选分")
 	anyOrderNames    = names("anyorder 不限顺序 顺序不限 任意顺序 顺序无关 乱序")
 	orderNames       = names("顺序 答案顺序 填空顺序 order")
-	questionMetadata = names("难度 难易度 难度系数 difficulty 备注 章节 来源 选项数")
+	questionMetadata = names("难度 难易度 难度系数 difficulty 备注 章节 来源 选项数 目录 标签")
 
 	optionHeader = regexp.MustCompile(`^(?:选项|option|choice)?([a-j])(?:选项)?$`)
 )
@@ -33,6 +35,10 @@ var (
 // questionColumns holds column indexes, -1 where the sheet has none.
 type questionColumns struct {
 	id, stem, maxScore, kind, step, knowledge, optional, partial, anyOrder, order, analysis int
+	// A row may hold one part of its question.
+	partNumber, partStem, partKind int
+	// bank says that the sheet is a platform's question bank.
+	bank bool
 
 	references, options []int
 }
@@ -56,7 +62,7 @@ func rateQuestionHeader(row Row) int {
 }
 
 func findQuestionColumns(t Table, warn *warnings) (questionColumns, error) {
-	var c questionColumns
+	c := questionColumns{bank: rowHas(t.Header, bankNames)}
 	var scheme int
 	used := map[int]bool{}
 	for _, field := range []struct {
@@ -66,13 +72,16 @@ func findQuestionColumns(t Table, warn *warnings) (questionColumns, error) {
 		{&c.id, slices.Concat(questionIDNames, rowNumberNames)}, {&c.stem, stemNames}, {&c.maxScore, maxScoreNames},
 		{&c.kind, typeNames}, {&c.step, stepNames}, {&c.knowledge, knowledgeNames}, {&c.optional, optionalNames},
 		{&c.partial, partialNames}, {&c.anyOrder, anyOrderNames}, {&c.order, orderNames}, {&c.analysis, analysisNames},
-		{&scheme, schemeNames},
+		{&c.partNumber, partNumberNames}, {&c.partStem, names("小题题干")}, {&c.partKind, names("小题题型 小题类型")}, {&scheme, schemeNames},
 	} {
 		var err error
 		if *field.column, err = t.Column(field.names); err != nil {
 			return c, err
 		}
 		used[*field.column] = true
+	}
+	if c.partNumber == c.id {
+		c.partNumber = -1
 	}
 	for i, header := range t.Header.Cells {
 		if isReferenceHeader(header) {

@@ -4,13 +4,14 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"zhubi/internal/exam"
 	"zhubi/nlp/quantity"
 )
 
 const (
-	numberPrefix = `(?:第|question|item|q|t|no|题目|问题|试题|题)`
+	numberPrefix = `(?:第|question|item|q|t|x|no|题目|问题|试题|题)`
 	numeral      = `(\d+|[一二三四五六七八九十]+)`
 )
 
@@ -42,11 +43,19 @@ func plainNumber(number string) string {
 // QuestionIndex finds a question by its id, however another file spells it.
 type QuestionIndex struct {
 	exact, byKey map[string]int
+	// printed has an entry for each question. It is worked out on first use.
+	printed func() []printedQuestion
 }
 
 // IndexQuestions indexes questions by position.
 func IndexQuestions(questions []exam.Question) QuestionIndex {
 	index := QuestionIndex{exact: map[string]int{}, byKey: map[string]int{}}
+	index.printed = sync.OnceValue(func() (printed []printedQuestion) {
+		for _, question := range questions {
+			printed = append(printed, printedAs(question))
+		}
+		return printed
+	})
 	for i, question := range questions {
 		index.exact[question.ID] = i
 		key := questionKey(question.ID)
@@ -68,4 +77,49 @@ func (x QuestionIndex) Find(id string) int {
 		return i
 	}
 	return -1
+}
+
+// numbered returns the question that a heading's section and number name, or -1.
+func (x QuestionIndex) numbered(h heading) int {
+	switch {
+	case h.number == "":
+		return -1
+	case h.section != section{}:
+		return x.findInSection(h.section, h.number)
+	}
+	return x.Find(h.number)
+}
+
+// dayOfMonth is what a spreadsheet makes of the id 4-1, and of 16-1 with the numbers exchanged.
+var dayOfMonth = regexp.MustCompile(`^(\d{1,2})月(\d{1,2})日$`)
+
+// heading takes a header apart, and reads one that was turned into a date as a question and its part.
+func (x QuestionIndex) heading(header string) heading {
+	if match := dayOfMonth.FindStringSubmatch(header); match != nil {
+		const months = 12
+		if day, _ := strconv.Atoi(match[2]); day > months {
+			return parseHeading(match[2] + "-" + match[1])
+		}
+		return parseHeading(match[1] + "-" + match[2])
+	}
+	return parseHeading(header)
+}
+
+// asQuestion moves a heading's part into its number, where the paper has that as a question of its own.
+func (x QuestionIndex) asQuestion(h heading) heading {
+	if number := h.number + "-" + strconv.Itoa(h.part); h.part > 0 && h.section == (section{}) && x.Find(number) >= 0 {
+		h.number, h.position = number, position{part: h.blank}
+	}
+	return h
+}
+
+// locate finds the question, or -1, and the place in it that an id such as 16, 16(2) or 填空题3 names.
+func (x QuestionIndex) locate(id string) (question int, at position) {
+	if question = x.Find(id); question >= 0 {
+		return question, at
+	}
+	if h := x.asQuestion(x.heading(id)); h.stem == "" && h.holds != holdsMark && h.holds != holdsKey {
+		return x.numbered(h), h.position
+	}
+	return -1, at
 }

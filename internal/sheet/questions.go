@@ -5,10 +5,10 @@ import (
 	"io"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
+	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/nlp"
 )
@@ -17,85 +17,70 @@ var (
 	marksInStem  = regexp.MustCompile(`\(\s*(本小?题|满分|共|本小?题满分|本小?题共)?\s*(\d+(?:\.\d+)?)\s*分\s*\)`)
 	subQuestion  = regexp.MustCompile(`\(\d{1,2}\)`)
 	optionalStem = regexp.MustCompile(`^[\d\s.、]*(?:[(\[【]选做题?[)\]】,:]|选做题|选做[\s:,.、])`)
-	sectionTitle = regexp.MustCompile(`^(?:[一二三四五六七八九十]+[、.]\s*\p{Han}{0,6}(?:题|解释)\s*(?:$|[(:])|第.{1,3}(?:部分|卷))`)
 	optionLabel  = regexp.MustCompile(`^[A-J]\s*[.．、:：)）]\s*`)
 )
 
-// ReadQuestions reads a question sheet. Rows with the same id are one question with several references.
+// bankMarks is what a question is worth in a platform's bank, which has no column for marks.
+const bankMarks = 2.0
+
+// ReadQuestions reads a question sheet, or a workbook with a sheet for each type of question. Rows with the same id are one
+// question with several references.
 func ReadQuestions(name string, r io.Reader) ([]exam.Question, []exam.Problem, error) {
-	t, err := ReadTable(name, r, TableSpec{Rate: rateQuestionHeader, NoHeader: noQuestionHeader})
+	tables, err := readTables(name, r, TableSpec{Rate: rateQuestionHeader, NoHeader: noQuestionHeader, anchors: questionIDNames})
 	if err != nil {
 		return nil, nil, err
 	}
-	reader := questionReader{Table: t}
-	reader.warn.add(t.Warnings...)
-	if reader.columns, err = findQuestionColumns(t, &reader.warn); err != nil {
-		return nil, nil, err
-	}
-	groups, err := reader.groupRows()
-	if err != nil {
-		return nil, nil, err
-	}
-	questions := make([]exam.Question, len(groups))
-	for i, group := range groups {
-		if questions[i], err = reader.question(group); err != nil {
+	var reader questionReader
+	for _, t := range tables {
+		if err := reader.read(t); err != nil {
 			return nil, nil, err
 		}
 	}
-	return questions, reader.warn.list(), nil
+	reader.numberBySection()
+	return reader.questions, reader.warn.list(), nil
 }
 
 type questionReader struct {
 	Table
 	columns questionColumns
 	warn    warnings
+
+	questions []exam.Question
+	// sections has the section of each question, counted from 1.
+	sections []int
+	// defaulted says that the teacher has been told of the default marks.
+	defaulted bool
 }
 
-// questionRows are the rows of one question.
-type questionRows struct {
-	id   string
-	rows []Row
-}
-
-func (r *questionReader) groupRows() ([]*questionRows, error) {
-	var groups []*questionRows
-	var current *questionRows
-	byID := map[string]*questionRows{}
-	c := r.columns
-	for _, row := range r.Rows {
-		if err := r.CheckWidth(row, len(r.Header.Cells)); err != nil {
-			return nil, err
-		}
-		id := Identifier(row.Cell(c.id))
-		hasReference := slices.ContainsFunc(c.references, func(column int) bool { return row.Cell(column) != "" })
-		continues := id == "" && hasReference && row.Cell(c.stem) == "" && row.Cell(c.maxScore) == "" && current != nil
-		switch {
-		case continues && (c.id >= 0 || c.stem >= 0):
-			r.warn.add(furtherReference.At(r.At(row, -1), current.id))
-			id = current.id
-		case !hasReference && (row.IsNote(c.id) || isSectionHeading(row)):
-			r.warn.add(r.skipped(row))
-			continue
-		case c.id < 0:
-			id = strconv.Itoa(len(groups) + 1)
-		case id == "":
-			return nil, noQuestionID.At(r.At(row, c.id))
-		}
-		if current = byID[id]; current == nil {
-			current = &questionRows{id: id}
-			byID[id], groups = current, append(groups, current)
-		}
-		current.rows = append(current.rows, row)
+func (r *questionReader) read(t Table) (err error) {
+	r.Table = t
+	r.warn.add(t.Warnings...)
+	if r.columns, err = findQuestionColumns(t, &r.warn); err != nil {
+		return err
 	}
-	if len(groups) == 0 {
-		return nil, noRows.At(r.At(r.Header, -1))
+	groups, err := r.groupRows(len(r.questions))
+	if err != nil {
+		return err
 	}
-	return groups, nil
+	first := lastOf(r.sections) + 1
+	for _, group := range groups {
+		q, err := r.question(group)
+		if err != nil {
+			return err
+		}
+		r.questions, r.sections = append(r.questions, q), append(r.sections, first+group.section)
+	}
+	return nil
 }
 
-func isSectionHeading(row Row) bool {
-	last := len(row.Cells) - 1
-	return trim(strings.Join(row.Cells[:last], "")) == "" && sectionTitle.MatchString(fold(row.Cell(last)))
+// numberBySection puts the section before each id, as in 2-1, if the numbers start again.
+func (r *questionReader) numberBySection() {
+	if len(IndexQuestions(r.questions).exact) == len(r.questions) {
+		return
+	}
+	for i := range r.questions {
+		r.questions[i].ID = strconv.Itoa(r.sections[i]) + "-" + r.questions[i].ID
+	}
 }
 
 // setting returns the first of a question's rows that fills a column, and refuses rows that disagree.
@@ -124,6 +109,9 @@ func sameSetting(a, b string) bool {
 
 func (r *questionReader) question(group *questionRows) (q exam.Question, err error) {
 	c := r.columns
+	if err := r.prepare(group); err != nil {
+		return q, err
+	}
 	rows := map[int]Row{}
 	for _, column := range append([]int{c.maxScore, c.stem, c.kind, c.step, c.optional, c.partial, c.anyOrder, c.order}, c.options...) {
 		if rows[column], err = r.setting(group, column); err != nil {
@@ -137,23 +125,55 @@ func (r *questionReader) question(group *questionRows) (q exam.Question, err err
 	if err := r.readRules(&q, rows); err != nil {
 		return q, err
 	}
-	for _, column := range c.options {
-		if option := rows[column].Cell(column); option != "" {
-			letter := strings.ToUpper(optionHeader.FindStringSubmatch(Key(r.Header.Cell(column)))[1])
-			if strings.HasPrefix(option, letter) {
-				option = optionLabel.ReplaceAllString(option, "")
+	rowOf := func(column int) Row { return rows[column] }
+	if keys := r.keysInOptions(q.Type, group.rows[0]); keys != "" {
+		q.References = []string{keys}
+	} else {
+		q.Text = r.withOptions(q.Text, rowOf)
+		for _, row := range group.rows {
+			for _, column := range c.references {
+				// A key of 0.666… that is shown as 0.67 is meant as either.
+				q.References = append(q.References, row.notes[column].rounded, r.reference(row, column))
 			}
-			q.Text = trim(q.Text + "\n" + letter + ". " + option)
 		}
 	}
 	for _, row := range group.rows {
-		for _, column := range c.references {
-			q.References = append(q.References, r.reference(row, column))
-		}
 		q.KnowledgePoints = append(q.KnowledgePoints, splitPoints(row.Cell(c.knowledge), pointSeparators)...)
 	}
 	q.References, q.KnowledgePoints = nlp.Distinct(q.References), nlp.Distinct(q.KnowledgePoints)
 	return q, nil
+}
+
+// withOptions adds the options' columns to a stem, a line each.
+func (r *questionReader) withOptions(stem string, rowOf func(column int) Row) string {
+	for _, column := range r.columns.options {
+		if option := rowOf(column).Cell(column); option != "" {
+			letter := strings.ToUpper(optionHeader.FindStringSubmatch(Key(r.Header.Cell(column)))[1])
+			if strings.HasPrefix(option, letter) {
+				option = optionLabel.ReplaceAllString(option, "")
+			}
+			stem = trim(stem + "\n" + letter + ". " + option)
+		}
+	}
+	return stem
+}
+
+// keysInOptions reads the key of a written question from the options' columns, where 学习通 keeps it: a blank in each,
+// with ； between its alternatives. It is empty for a question that has a key of its own.
+func (r *questionReader) keysInOptions(kind grader.Type, row Row) string {
+	key := row.Cell(r.columns.references[0])
+	if kind != grader.FillBlank && kind != grader.Subjective || key != "" && !(r.columns.bank && isLetters(key)) {
+		return ""
+	}
+	var keys []string
+	for _, column := range r.columns.options {
+		if key := row.Cell(column); key != "" && kind == grader.FillBlank {
+			keys = append(keys, strings.Join(splitPoints(key, ";；"), "|"))
+		} else if key != "" {
+			keys = append(keys, key)
+		}
+	}
+	return strings.Join(keys, "；")
 }
 
 // reference follows the placeholders that published keys use: matching answers against 略 would fail everyone.
@@ -172,7 +192,12 @@ func (r *questionReader) readMarks(q *exam.Question, rows map[int]Row) (err erro
 	c := r.columns
 	row := rows[c.maxScore]
 	if row.Cell(c.maxScore) == "" {
-		if q.MaxScore = stemMarks(q.Text); q.MaxScore == 0 {
+		if q.MaxScore = stemMarks(q.Text); q.MaxScore == 0 && c.bank {
+			if q.MaxScore = bankMarks; !r.defaulted {
+				r.warn.add(marksByDefault.At(r.At(Row{}, -1), bankMarks))
+			}
+			r.defaulted = true
+		} else if q.MaxScore == 0 {
 			return noMaxScore.At(r.At(row, c.maxScore), q.ID)
 		}
 	} else if q.MaxScore, err = r.Number(row, c.maxScore); err != nil {
@@ -209,8 +234,11 @@ func (t Table) mark(row Row, column int, q *exam.Question) (*float64, error) {
 func (r *questionReader) readRules(q *exam.Question, rows map[int]Row) error {
 	c := r.columns
 	typeName := rows[c.kind].Cell(c.kind)
+	if c.kind < 0 && isSectionName(r.Sheet) {
+		typeName = r.Sheet
+	}
 	var known bool
-	if q.Type, known = ParseType(typeName); !known {
+	if q.Type, known = ParseType(typeName); !known && c.kind >= 0 {
 		r.warn.add(unknownType.At(r.At(rows[c.kind], c.kind), excerpt(typeName)))
 	}
 	optional, optionalErr := optionalWords.read(r.Table, rows[c.optional], c.optional)

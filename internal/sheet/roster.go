@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,12 +27,7 @@ func ReadRoster(name string, r io.Reader) ([]exam.Student, []exam.Problem, error
 	if err := d.findFields(); err != nil {
 		return nil, nil, err
 	}
-	c := studentColumns{id: find(d.columns, StudentID), class: find(d.columns, StudentClass)}
-	for i, column := range d.columns {
-		if column.Role == StudentName {
-			c.names = append(c.names, i)
-		}
-	}
+	c := Mapping{Columns: d.columns}.studentColumns()
 	if c.id < 0 && c.names == nil {
 		return nil, nil, noStudentColumn.At(t.At(t.Header, -1))
 	}
@@ -62,6 +58,8 @@ type roster struct {
 type studentColumns struct {
 	id, class int
 	names     []int
+	// long says that a student has a row for each question, and repeats that a student may have made several attempts.
+	long, repeats bool
 }
 
 func (c studentColumns) key() int {
@@ -94,15 +92,20 @@ func (c studentColumns) read(row Row) exam.Student {
 // readRoster identifies students by number, or by class and number when one number is in two classes.
 func readRoster(t Table, c studentColumns, warn *warnings) (roster, error) {
 	r := roster{ofRow: make([]int, len(t.Rows))}
-	byClass := numbersAreClassLocal(t, c, warn)
+	summary := c.summaryRows(t)
+	byClass, serials := numbersAreClassLocal(t, c, summary, warn), namesakes(t, c, summary, warn)
 	known := map[string]int{}
 	for i, row := range t.Rows {
-		if row.IsNote(c.key()) {
+		if summary[i] {
 			r.ofRow[i] = -1
 			warn.add(t.skipped(row))
 			continue
 		}
+		if err := t.checkComputed(row, c.key()); err != nil {
+			return r, err
+		}
 		student := c.read(row)
+		student.ID += serials[i]
 		switch {
 		case student.ID == "":
 			return r, noStudentID.At(t.At(row, c.key()))
@@ -142,14 +145,14 @@ func differ(a, b string) bool { return a != b && a != "" && b != "" && Key(a) !=
 
 func describe(student exam.Student) string { return excerpt(student.Class + " " + student.Name) }
 
-func numbersAreClassLocal(t Table, c studentColumns, warn *warnings) bool {
+func numbersAreClassLocal(t Table, c studentColumns, summary []bool, warn *warnings) bool {
 	if c.class < 0 {
 		return false
 	}
 	classOf := map[string]string{}
-	for _, row := range t.Rows {
+	for i, row := range t.Rows {
 		student := c.read(row)
-		if student.ID == "" || student.Class == "" || row.IsNote(c.key()) {
+		if student.ID == "" || student.Class == "" || summary[i] {
 			continue
 		}
 		if class, seen := classOf[student.ID]; !seen {
@@ -160,6 +163,30 @@ func numbersAreClassLocal(t Table, c studentColumns, warn *warnings) bool {
 		}
 	}
 	return false
+}
+
+// namesakes tells apart students who have one name and no number, by the sheet's serial numbers. It returns what to add to the
+// id on each such row. A platform's serial numbers count submissions, so there a repeated name is one student.
+func namesakes(t Table, c studentColumns, summary []bool, warn *warnings) map[int]string {
+	serial := slices.IndexFunc(t.Header.Cells, rowNumberNames.Has)
+	if c.id >= 0 || c.long || c.repeats || serial < 0 || slices.ContainsFunc(t.Header.Cells, func(header string) bool { return strings.HasSuffix(header, "时间") }) {
+		return nil
+	}
+	type place struct {
+		exam.Student
+		from *origin
+	}
+	first, serials := map[place]int{}, map[int]string{}
+	for i, row := range t.Rows {
+		key := place{c.read(row), row.from}
+		if earlier, seen := first[key]; !seen {
+			first[key] = i
+		} else if key.ID != "" && !summary[i] && row.Cell(serial) != "" {
+			serials[earlier], serials[i] = "-"+Identifier(t.Rows[earlier].Cell(serial)), "-"+Identifier(row.Cell(serial))
+			warn.add(namesakesKeptApart.At(t.At(row, c.key()), key.Name, t.Rows[earlier].Number))
+		}
+	}
+	return serials
 }
 
 // isRounded reports whether a number has only zeros where Excel would have lost its digits.

@@ -25,96 +25,123 @@ type Table struct {
 	Rows []Row
 	// Warnings name what was passed over in finding the table.
 	Warnings []exam.Problem
+	// turnedFrom has the number of the row behind each column, if rows and columns were exchanged.
+	turnedFrom []int
 }
 
 // TableSpec says which table of a file is wanted.
 type TableSpec struct {
-	// Sheet names the sheet of a workbook. When it is empty, exactly one sheet must have a header.
+	// Sheet names the sheet of a workbook. When it is empty, every visible sheet is tried.
 	Sheet string
 	// Rate says how much a row looks like the header: 0 if it cannot be. The first of the best rows wins.
 	Rate func(Row) int
 	// NoHeader is the refusal, with no arguments, when every row rates 0.
 	NoHeader exam.ProblemKind
-	// SeveralSheets, if set, replaces the refusal when several sheets have a header. Its argument lists them.
-	SeveralSheets exam.ProblemKind
+	// anchors head the columns that say what a row is about. With them, a header may take several rows.
+	anchors Names
+	// anyLabels admits any words in a second row of the header.
+	anyLabels bool
+	// turned, if set, makes the table a matrix. It tells from the labels whether rows and columns are exchanged,
+	// and corner is the header to give a first column that has none.
+	turned func(corner string, top, side []string) bool
+	corner string
 }
 
 // ReadTable reads a CSV, TSV or XLSX file and finds its table, below any title rows. Name is used only in messages.
 func ReadTable(name string, r io.Reader, spec TableSpec) (Table, error) {
+	tables, err := readTables(name, r, spec)
+	if err != nil {
+		return Table{}, err
+	}
+	if len(tables) > 1 {
+		var sheets []string
+		for _, t := range tables {
+			sheets = append(sheets, t.Sheet)
+		}
+		return Table{}, severalSheets.At(exam.Place{File: name}, strings.Join(sheets, ", "))
+	}
+	return tables[0], nil
+}
+
+// readTables returns the table of each sheet that has one: at least one table.
+func readTables(name string, r io.Reader, spec TableSpec) (tables []Table, err error) {
 	grids, err := readGrids(name, r)
 	if err != nil {
-		return Table{}, err
+		return nil, err
 	}
-	chosen, header, err := spec.choose(grids)
-	if err != nil {
-		return Table{}, err
+	if grids, err = spec.wanted(grids); err != nil {
+		return nil, err
 	}
-	t := Table{File: name, Sheet: chosen.place.Sheet, Header: chosen.rows[header], Warnings: chosen.warnings}
-	for _, other := range grids {
-		if spec.Sheet == "" && other.place != chosen.place && len(other.rows) > 0 {
-			t.Warnings = append(t.Warnings, sheetNotRead.At(other.place, t.Sheet))
+	var passedOver []exam.Place
+	var refusal error = spec.NoHeader.At(exam.Place{File: name})
+	for _, g := range grids {
+		if !g.hidden {
+			if err := spec.asMatrix(&g); err != nil {
+				return nil, err
+			}
+		}
+		header := spec.findHeader(g.rows)
+		if g.hidden || header < 0 {
+			passedOver = append(passedOver, g.place)
+			continue
+		}
+		switch t := spec.table(g, header); {
+		case len(t.Rows) == 0: // an unused template, if another sheet is filled
+			refusal, passedOver = noRows.At(t.At(t.Header, -1)), append(passedOver, g.place)
+		case len(t.Rows)*len(t.Header.Cells) > MaxCells:
+			return nil, tooManyCells.At(g.place, MaxCells)
+		default:
+			tables = append(tables, t)
 		}
 	}
-	for _, row := range chosen.rows[:header] {
+	if tables == nil {
+		return nil, refusal
+	}
+	for _, place := range passedOver {
+		tables[0].Warnings = append(tables[0].Warnings, sheetNotRead.At(place, tables[0].Sheet))
+	}
+	return tables, nil
+}
+
+// wanted leaves the sheet that the spec names, even if it is hidden, or else all that have something in them.
+func (spec TableSpec) wanted(grids []grid) ([]grid, error) {
+	file := exam.Place{File: grids[0].place.File}
+	if spec.Sheet != "" && grids[0].place.Sheet != "" {
+		var names []string
+		for _, g := range grids {
+			names = append(names, g.place.Sheet)
+		}
+		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(trim(name), trim(spec.Sheet)) })
+		if i < 0 {
+			return nil, noSuchSheet.At(file, spec.Sheet, strings.Join(names, ", "))
+		}
+		grids, grids[i].hidden = grids[i:i+1], false
+	}
+	grids = slices.DeleteFunc(grids, func(g grid) bool { return g.rows == nil })
+	if !slices.ContainsFunc(grids, func(g grid) bool { return !g.hidden }) {
+		return nil, emptyFile.At(file)
+	}
+	return grids, nil
+}
+
+// table takes the rows under a header, without repeats of it.
+func (spec TableSpec) table(g grid, best int) Table {
+	header, from, to := spec.joinHeader(g.rows, best)
+	t := Table{File: g.place.File, Sheet: g.place.Sheet, Header: header, Warnings: g.warnings, turnedFrom: g.turnedFrom}
+	for _, row := range g.rows[:from] {
 		// A title is narrower than the table.
-		if len(row.Cells) >= len(t.Header.Cells) && len(nlp.Distinct(row.Cells)) > 2 {
+		if len(row.Cells) >= len(header.Cells) && len(nlp.Distinct(row.Cells)) > 2 {
 			t.Warnings = append(t.Warnings, t.skipped(row))
 		}
 	}
-	t.Rows = slices.DeleteFunc(chosen.rows[header+1:], func(row Row) bool {
-		repeat := slices.Equal(row.Cells, t.Header.Cells)
+	t.Rows = slices.DeleteFunc(g.rows[to:], func(row Row) bool {
+		repeat := slices.ContainsFunc(g.rows[from:to], func(header Row) bool { return slices.Equal(row.Cells, header.Cells) })
 		if repeat {
 			t.Warnings = append(t.Warnings, t.skipped(row))
 		}
 		return repeat
 	})
-	if len(t.Rows) == 0 {
-		return Table{}, noRows.At(t.At(t.Header, -1))
-	}
-	if len(t.Rows)*len(t.Header.Cells) > MaxCells {
-		return Table{}, tooManyCells.At(chosen.place, MaxCells)
-	}
-	return t, nil
-}
-
-// choose returns the wanted sheet and the index of its header.
-func (spec TableSpec) choose(grids []grid) (chosen grid, header int, err error) {
-	file := exam.Place{File: grids[0].place.File}
-	var names, usable []string
-	named, filled := false, false
-	for _, g := range grids {
-		names = append(names, g.place.Sheet)
-		if spec.Sheet != "" && g.place.Sheet != "" {
-			if !strings.EqualFold(trim(g.place.Sheet), trim(spec.Sheet)) {
-				continue
-			}
-		} else if g.hidden {
-			continue
-		}
-		named, filled = true, filled || len(g.rows) > 0
-		i := spec.findHeader(g.rows)
-		if i < 0 {
-			continue
-		}
-		// An unused template beside the filled sheet is no rival to it.
-		if i < len(g.rows)-1 {
-			usable = append(usable, g.place.Sheet)
-		} else if len(usable) > 0 {
-			continue
-		}
-		chosen, header = g, i
-	}
-	switch {
-	case !named && spec.Sheet != "":
-		err = noSuchSheet.At(file, spec.Sheet, strings.Join(names, ", "))
-	case !filled:
-		err = emptyFile.At(file)
-	case chosen.rows == nil:
-		err = spec.NoHeader.At(file)
-	case len(usable) > 1:
-		err = cmp.Or(spec.SeveralSheets, severalSheets).At(file, strings.Join(usable, ", "))
-	}
-	return chosen, header, err
+	return t
 }
 
 func (spec TableSpec) findHeader(rows []Row) int {
@@ -129,7 +156,11 @@ func (spec TableSpec) findHeader(rows []Row) int {
 
 // At is the place of a cell, or of the whole row when column is -1.
 func (t Table) At(row Row, column int) exam.Place {
-	place := exam.Place{File: t.File, Sheet: t.Sheet, Row: row.Number}
+	place := exam.Place{File: t.File, Sheet: t.sheetOf(row), Row: row.Number}
+	if t.turnedFrom != nil && row.Number > 0 {
+		place.Row, place.Column = t.turnedFrom[min(max(column, 0), len(t.turnedFrom)-1)], columnLetter(row.Number-1)
+		return place
+	}
 	if column >= 0 {
 		place.Column = cmp.Or(excerpt(t.Header.Cell(column)), columnLetter(column))
 	}
@@ -164,11 +195,32 @@ func (t Table) repeated(first, second int) error {
 
 // Number reads a cell as a number: 2.5, ２．５, 2,5 and 2.5分 are the same.
 func (t Table) Number(row Row, column int) (float64, error) {
-	number, ok := parseNumber(row.Cell(column))
+	if err := t.checkComputed(row, column); err != nil {
+		return 0, err
+	}
+	number, ok := parseNumber(cmp.Or(row.notes[column].number, row.Cell(column)))
 	if !ok {
 		return 0, notANumber.At(t.At(row, column), excerpt(row.Cell(column)))
 	}
 	return number, nil
+}
+
+// checkComputed refuses a formula that has no stored value, which would otherwise pass for a blank.
+func (t Table) checkComputed(row Row, columns ...int) error {
+	for _, column := range columns {
+		if row.notes[column].uncomputed {
+			return uncomputedFormula.At(t.At(row, column), excerpt(row.Cell(column)))
+		}
+	}
+	return nil
+}
+
+// checkCell checks a key or an answer for what a spreadsheet may have done to it.
+func (t Table) checkCell(row Row, column int, warn *warnings) error {
+	if row.notes[column].maybeNotDate {
+		warn.add(maybeNotDate.At(t.At(row, column), row.Cell(column)))
+	}
+	return t.checkComputed(row, column)
 }
 
 // CheckWidth refuses a CSV row that runs past the given number of columns, since its cells may have shifted.

@@ -90,7 +90,7 @@ func TestSizeLimits(t *testing.T) {
 	}
 	for want, used := range map[string]usage{"too_many_cells 0": {cells: MaxCells}, "file_too_large 0": {textBytes: MaxFileBytes}} {
 		full := grid{usage: used}
-		equal(t, refusal(t, full.add(1, []string{"a"})), want)
+		equal(t, refusal(t, full.add(Row{Number: 1, Cells: []string{"a"}})), want)
 	}
 }
 
@@ -136,7 +136,7 @@ func TestSheetChoice(t *testing.T) {
 	equal(t, showQuestions(questions), "1  /5 [甲]")
 
 	fillSheet(book, "二班", []any{"学号", 1, 2}, []any{"02", "丙", "丁"})
-	for sheet, want := range map[string]string{"": "several_sheets 0", "二班": "02 001=丙|02 002=丁", "三班": "no_such_sheet 0"} {
+	for sheet, want := range map[string]string{"": "01//一班 001=甲|01//一班 002=乙|02//二班 001=丙|02//二班 002=丁", "二班": "02 001=丙|02 002=丁", "三班": "no_such_sheet 0"} {
 		got, _ := readShown(t, saved(book), AnswerOptions{Sheet: sheet})
 		equal(t, got, want)
 	}

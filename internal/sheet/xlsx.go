@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +21,7 @@ const pictureText = "[图片]"
 type workbook struct {
 	*excelize.File
 	hasPictures bool
+	cells       cellReader
 }
 
 func readWorkbook(place exam.Place, file *io.SectionReader) ([]grid, error) {
@@ -51,7 +51,9 @@ func readSheets(place exam.Place, file *io.SectionReader) ([]grid, error) {
 		return nil, err
 	}
 	defer book.Close()
-	book.showAllDigits()
+	if book.cells, err = book.newCellReader(); err != nil {
+		return nil, err
+	}
 	var grids []grid
 	var used usage
 	for i, name := range book.GetSheetList() {
@@ -72,74 +74,43 @@ func readSheets(place exam.Place, file *io.SectionReader) ([]grid, error) {
 	return grids, nil
 }
 
-var roundingFormat = regexp.MustCompile(`^[#,]*0(\.[0#]+)?(E\+0+)?([_ ;\\]|$)`)
-
-// showAllDigits drops the number formats that round, so that a mark of 2.5 is not read as 3.
-// Other formats stay: they carry a student number's leading zeros, a percent sign or a date.
-func (b workbook) showAllDigits() {
-	if b.Styles == nil || b.Styles.CellXfs == nil {
-		return
-	}
-	rounding := map[int]bool{1: true, 2: true, 3: true, 4: true, 11: true, 37: true, 38: true, 39: true, 40: true, 48: true}
-	if b.Styles.NumFmts != nil {
-		for _, format := range b.Styles.NumFmts.NumFmt {
-			rounding[format.NumFmtID] = roundingFormat.MatchString(format.FormatCode)
-		}
-	}
-	for _, style := range b.Styles.CellXfs.Xf {
-		if style.NumFmtID != nil && rounding[*style.NumFmtID] {
-			*style.NumFmtID = 0
-		}
-	}
-}
-
 func (b workbook) readSheet(index int, g *grid) error {
 	source, err := b.sheetXML(index)
 	if err != nil {
 		return err
 	}
-	// The row iterator takes damaged XML for the end of the sheet. This second pass, beside it, reports the damage,
-	// and finds the merged cells without holding the whole sheet as a tree.
-	var layout struct {
-		XMLName xml.Name
-		Merged  []struct {
-			Ref string `xml:"ref,attr"`
-		} `xml:"mergeCells>mergeCell"`
-	}
-	checked := make(chan error, 1)
-	go func() { checked <- xml.Unmarshal(source, &layout) }()
-	if err := b.readRows(g); err != nil {
+	merged, err := b.cells.readSheet(source, g)
+	if err != nil {
 		return err
 	}
-	if err := <-checked; err != nil {
-		return err
-	}
-	if b.hasPictures && layout.XMLName.Local == "worksheet" {
+	// A sheet that is only a chart has no cells.
+	if b.hasPictures && g.rows != nil {
 		if err := b.markPictures(g); err != nil {
 			return err
 		}
 	}
-	for _, merged := range layout.Merged {
-		if err := g.fillDown(merged.Ref); err != nil {
+	for _, area := range merged {
+		if err := g.fillDown(area); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (b workbook) part(name string) []byte {
+	stored, _ := b.Pkg.Load(name)
+	data, _ := stored.([]byte)
+	return data
+}
+
 func (b workbook) sheetXML(index int) ([]byte, error) {
-	part := func(name string) []byte {
-		stored, _ := b.Pkg.Load(name)
-		data, _ := stored.([]byte)
-		return data
-	}
 	var links struct {
 		Relationship []struct {
 			ID     string `xml:"Id,attr"`
 			Target string `xml:",attr"`
 		}
 	}
-	if err := xml.Unmarshal(part("xl/_rels/workbook.xml.rels"), &links); err != nil {
+	if err := xml.Unmarshal(b.part("xl/_rels/workbook.xml.rels"), &links); err != nil {
 		return nil, err
 	}
 	for _, link := range links.Relationship {
@@ -147,29 +118,11 @@ func (b workbook) sheetXML(index int) ([]byte, error) {
 			continue
 		}
 		if name, absolute := strings.CutPrefix(link.Target, "/"); absolute {
-			return part(name), nil
+			return b.part(name), nil
 		}
-		return part(path.Join("xl", link.Target)), nil
+		return b.part(path.Join("xl", link.Target)), nil
 	}
 	return nil, errors.New("a sheet is missing")
-}
-
-func (b workbook) readRows(g *grid) error {
-	rows, err := b.Rows(g.place.Sheet)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for number := 1; rows.Next(); number++ {
-		cells, err := rows.Columns()
-		if err != nil {
-			return err
-		}
-		if err := g.add(number, cells); err != nil {
-			return err
-		}
-	}
-	return rows.Error()
 }
 
 func (b workbook) markPictures(g *grid) error {
@@ -189,7 +142,7 @@ func (b workbook) markPictures(g *grid) error {
 		// Excel stores #VALUE! for a picture in a cell, and WPS its formula.
 		if text := g.rows[i].Cell(column - 1); text != "" && text != pictureText && text != "#VALUE!" && !strings.Contains(text, "DISPIMG(") {
 			g.warnings = append(g.warnings, pictureOverText.At(g.at(number, columnLetter(column-1))))
-		} else if err := g.set(i, column-1, pictureText); err != nil {
+		} else if err := g.set(i, column-1, pictureText, cellNote{}); err != nil {
 			return err
 		}
 	}
@@ -211,8 +164,10 @@ func (g *grid) fillDown(area string) error {
 	if !found {
 		return nil
 	}
+	note := g.rows[first].notes[column-1]
+	note.merged = true
 	for i := first + 1; i < len(g.rows) && g.rows[i].Number <= bottom; i++ {
-		if err := g.set(i, column-1, g.rows[first].raw(column-1)); err != nil {
+		if err := g.set(i, column-1, g.rows[first].raw(column-1), note); err != nil {
 			return err
 		}
 	}
@@ -223,7 +178,7 @@ func (g *grid) find(number int) (index int, found bool) {
 	return slices.BinarySearchFunc(g.rows, number, func(row Row, number int) int { return row.Number - number })
 }
 
-func (g *grid) set(index, column int, text string) error {
+func (g *grid) set(index, column int, text string, note cellNote) error {
 	row := &g.rows[index]
 	if text == "" {
 		return nil
@@ -232,7 +187,6 @@ func (g *grid) set(index, column int, text string) error {
 	if err := g.reserve(row.Number, column+1, max(more, 1)); err != nil {
 		return err
 	}
-	row.Cells = append(row.Cells, make([]string, more)...)
-	row.Cells[column] = text
+	row.put(column, text, note)
 	return nil
 }

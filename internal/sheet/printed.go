@@ -1,0 +1,106 @@
+package sheet
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"zhubi/grader"
+	"zhubi/grader/objective"
+	"zhubi/internal/exam"
+)
+
+// shortestStem is the fewest characters with which part of a stem identifies a question.
+const shortestStem = 5
+
+// printedQuestion is a question as the student saw it, which is all that an answer sheet knows of it.
+type printedQuestion struct {
+	number string
+	kind   grader.Type
+	// stem is the text without its number and options, as stemKey reduces it.
+	stem string
+	// options are a choice's, from A on.
+	options []string
+	// blanks has the number of blanks in each part.
+	blanks []int
+}
+
+func isChoice(kind grader.Type) bool {
+	return kind == grader.SingleChoice || kind == grader.MultipleChoice
+}
+
+func printedAs(q exam.Question) printedQuestion {
+	p := printedQuestion{number: printedNumber(q.ID), blanks: blanksOfParts(q)}
+	p.kind = cmp.Or(q.Type, grader.Type(objective.Infer(q.Text, q.References)), grader.Subjective)
+	text := q.Text
+	if isChoice(p.kind) || p.kind == grader.TrueFalse {
+		text, p.options = objective.Choices(text)
+	}
+	p.stem = stemKey(text)
+	if h := parseHeading(text); h.number != "" && h.position == (position{}) {
+		p.stem = h.stem
+	}
+	return p
+}
+
+var underline = regexp.MustCompile(`_{2,}`)
+
+func blanksOfParts(q exam.Question) (blanks []int) {
+	_, text, found := strings.Cut(fold(q.Text), "(1)")
+	for found {
+		var part string
+		part, text, found = strings.Cut(text, fmt.Sprintf("(%d)", len(blanks)+2))
+		blanks = append(blanks, len(underline.FindAllString(part, -1)))
+	}
+	return blanks
+}
+
+// matchStem returns the one question with this stem, or with a stem that contains it or is contained in it, or -1.
+// Among several, the one wins whose options follow the stem, or else the one with the trusted number.
+func matchStem(stem string, paper []printedQuestion, trusted int) int {
+	if stem == "" {
+		return -1
+	}
+	within := func(part, whole string) bool {
+		return strings.Contains(whole, part) && utf8.RuneCountInString(part) >= shortestStem
+	}
+	for _, matches := range []func(printedQuestion) bool{
+		func(q printedQuestion) bool { return q.stem == stem },
+		func(q printedQuestion) bool { return q.isWithOptions(stem) },
+		func(q printedQuestion) bool { return within(stem, q.stem) || within(q.stem, stem) },
+	} {
+		var found []int
+		for i, q := range paper {
+			if matches(q) {
+				found = append(found, i)
+			}
+		}
+		switch {
+		case len(found) == 1:
+			return found[0]
+		case slices.Contains(found, trusted):
+			return trusted
+		case len(found) > 1:
+			return -1
+		}
+	}
+	return -1
+}
+
+// isWithOptions reports whether a reduced text is the stem and then all the options, in any order, with or without their letters.
+func (q printedQuestion) isWithOptions(text string) bool {
+	rest, found := strings.CutPrefix(text, q.stem)
+	if !found || q.options == nil {
+		return false
+	}
+	size := 0
+	for _, option := range q.options {
+		if size += len(Key(option)); !strings.Contains(rest, Key(option)) {
+			return false
+		}
+	}
+	return len(rest) <= size+len(q.options)
+}
