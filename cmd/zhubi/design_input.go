@@ -95,7 +95,7 @@ func (f *designFlags) load(command *cobra.Command) (in designInput, err error) {
 // loadPaper compiles the questions, which settles their types and steps.
 func (f *designFlags) loadPaper(command *cobra.Command, names []string) (in designInput, err error) {
 	f.paper.method = string(grader.ByPaper) // the quicker to compile, and nothing is graded
-	e, err := f.paper.load()
+	e, err := f.paper.load(command.Context())
 	if err != nil {
 		return in, err
 	}

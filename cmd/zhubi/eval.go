@@ -41,7 +41,7 @@ func evaluate(command *cobra.Command, flags *examFlags, marked int) error {
 	if marked < 0 {
 		return errors.New("--marked cannot be negative")
 	}
-	e, err := flags.load()
+	e, err := flags.load(command.Context())
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -10,6 +11,8 @@ import (
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
+	"zhubi/internal/paper"
+	"zhubi/internal/paper/reading"
 	"zhubi/internal/sheet"
 	"zhubi/nlp"
 )
@@ -25,9 +28,11 @@ type examFlags struct {
 	out                output
 }
 
+const questionsUsage = "`file` of questions and references: .docx, .txt, .xlsx, .csv, Moodle XML, GIFT or Aiken"
+
 func (f *examFlags) registerPaper(command *cobra.Command) {
 	f.resourceFlags.register(command)
-	command.Flags().StringVar(&f.questions, "questions", "", "CSV or XLSX `file` of questions and references")
+	command.Flags().StringVar(&f.questions, "questions", "", questionsUsage)
 	_ = command.MarkFlagRequired("questions") // fails only for an unknown flag
 	f.method = string(grader.ByPoints)
 }
@@ -52,9 +57,11 @@ type loadedExam struct {
 	paper    *exam.Paper
 	answers  []exam.Answer
 	warnings []exam.Problem
+	// account says how each stretch of the paper was read.
+	account []reading.Stretch
 }
 
-func (f *examFlags) load() (loadedExam, error) {
+func (f *examFlags) load(ctx context.Context) (loadedExam, error) {
 	if err := f.out.spare(append([]string{f.questions, f.answers, f.marks, f.cilin}, f.ontologies...)...); err != nil {
 		return loadedExam{}, err
 	}
@@ -63,7 +70,7 @@ func (f *examFlags) load() (loadedExam, error) {
 	go loadSegmenter() //nolint:errcheck // its result is taken below
 
 	var e loadedExam
-	questions, err := f.readSheets(&e)
+	questions, err := f.readSheets(ctx, &e)
 	if err != nil {
 		return e, err
 	}
@@ -86,13 +93,10 @@ func (f *examFlags) load() (loadedExam, error) {
 	return e, nil
 }
 
-func (f *examFlags) readSheets(e *loadedExam) ([]exam.Question, error) {
-	file, err := os.Open(f.questions)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	questions, warnings, err := sheet.ReadQuestions(f.questions, file)
+func (f *examFlags) readSheets(ctx context.Context, e *loadedExam) ([]exam.Question, error) {
+	read, err := readPaper(ctx, f.questions)
+	questions, warnings := read.Questions, read.Problems()
+	e.account = read.Account
 	if e.warnings = warnings; err != nil || f.answers == "" {
 		return questions, err
 	}
@@ -117,6 +121,15 @@ func (f *examFlags) readSheets(e *loadedExam) ([]exam.Question, error) {
 		return nil, err
 	}
 	return questions, exam.AddMarks(e.answers, marks, exam.Place{File: f.marks})
+}
+
+func readPaper(ctx context.Context, path string) (reading.Paper, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return reading.Paper{}, err
+	}
+	defer file.Close()
+	return paper.Read(ctx, path, file)
 }
 
 func readAnswers(path string, questions []exam.Question, options sheet.AnswerOptions) ([]exam.Answer, []exam.Problem, error) {

@@ -42,7 +42,7 @@ func tuneCollector() {
 
 func grade(command *cobra.Command, flags *examFlags) error {
 	tuneCollector()
-	e, err := flags.load()
+	e, err := flags.load(command.Context())
 	if err != nil {
 		return err
 	}

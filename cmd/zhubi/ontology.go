@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,7 +15,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"zhubi/internal/exam"
-	"zhubi/internal/sheet"
 	"zhubi/nlp"
 	"zhubi/ontology"
 	"zhubi/ontology/draft"
@@ -86,7 +86,7 @@ func newOntologyDraftCommand() *cobra.Command {
 			if _, err := os.Stat(out.path); err == nil && out.path != "-" {
 				return fmt.Errorf("%s exists already; choose another name", out.path)
 			}
-			paper, err := readPaperTerms(questions, nil)
+			paper, err := readPaperTerms(command.Context(), questions, nil)
 			if err != nil {
 				return err
 			}
@@ -97,19 +97,14 @@ func newOntologyDraftCommand() *cobra.Command {
 			return out.write(command, func(w io.Writer) error { return draft.WriteTurtle(w, concepts) })
 		},
 	}
-	command.Flags().StringVar(&questions, "questions", "", "CSV or XLSX `file` of questions and references")
+	command.Flags().StringVar(&questions, "questions", "", questionsUsage)
 	command.Flags().StringVar(&out.path, "out", "", "write to this new `file` (default: standard output)")
 	_ = command.MarkFlagRequired("questions") // fails only for an unknown flag
 	return command
 }
 
-func readPaperTerms(path string, known *ontology.Ontology) (*draft.Paper, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	questions, _, err := sheet.ReadQuestions(path, file)
+func readPaperTerms(ctx context.Context, path string, known *ontology.Ontology) (*draft.Paper, error) {
+	read, err := readPaper(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -117,5 +112,5 @@ func readPaperTerms(path string, known *ontology.Ontology) (*draft.Paper, error)
 	if err != nil {
 		return nil, err
 	}
-	return exam.PaperTerms(segmenter, known, questions), nil
+	return exam.PaperTerms(segmenter, known, read.Questions), nil
 }

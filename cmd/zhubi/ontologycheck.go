@@ -28,7 +28,7 @@ func newOntologyCheckCommand() *cobra.Command {
 			}
 			report := pack.Check()
 			if questions != "" {
-				paper, err := readPaperTerms(questions, ontology.New(pack))
+				paper, err := readPaperTerms(command.Context(), questions, ontology.New(pack))
 				if err != nil {
 					return err
 				}

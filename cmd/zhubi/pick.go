@@ -19,7 +19,7 @@ func newPickCommand() *cobra.Command {
 			if n < 1 {
 				return errors.New("-n must be 1 or more")
 			}
-			e, err := flags.load()
+			e, err := flags.load(command.Context())
 			if err != nil {
 				return err
 			}

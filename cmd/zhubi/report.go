@@ -107,7 +107,7 @@ type reportRun struct {
 }
 
 func newReportRun(command *cobra.Command, flags *reportFlags) (*reportRun, error) {
-	e, err := flags.load()
+	e, err := flags.load(command.Context())
 	if err != nil {
 		return nil, err
 	}

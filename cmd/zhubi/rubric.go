@@ -1,14 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/paper"
+	"zhubi/internal/paper/reading"
 	"zhubi/internal/sheet"
 )
 
@@ -16,23 +20,23 @@ func newRubricCommand() *cobra.Command {
 	var flags examFlags
 	command := &cobra.Command{
 		Use:   "rubric --questions FILE",
-		Short: "Show the scoring points read from the references",
-		Long: "Show the scoring points read from the references, and check the marking schemes. " +
+		Short: "Show how a paper was read, and its scoring points",
+		Long: "Show what each stretch of a paper was taken for and the scoring points read from the references, and check the marking schemes. " +
 			"With --out, write a question sheet with every point and rule spelt out, to edit and give to grade.",
-		Example: "  zhubi rubric --questions questions.csv\n  zhubi rubric --questions questions.csv --out rubric.xlsx",
+		Example: "  zhubi rubric --questions paper.docx\n  zhubi rubric --questions questions.csv --out rubric.xlsx",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if flags.out.format == sheet.JSON {
 				return errors.New("a rubric is a question sheet: write it to a .csv or .xlsx file")
 			}
-			e, err := flags.load()
+			e, err := flags.load(command.Context())
 			if err != nil {
 				return err
 			}
 			if flags.out.path == "" {
-				err = flags.out.write(command, func(w io.Writer) error { return showRubric(w, e.paper) })
+				err = flags.out.write(command, func(w io.Writer) error { return cmp.Or(showAccount(w, e.account), showRubric(w, e.paper)) })
 			} else {
-				err = flags.out.writeTable(command, rubricHeader, rubricRows(e.paper))
+				err = flags.out.writeTable(command, paper.SheetHeader, paper.SheetRows(spelledOut(e.paper)))
 			}
 			if err == nil {
 				warn(command, e.warnings)
@@ -63,22 +67,31 @@ func showRubric(w io.Writer, paper *exam.Paper) error {
 	return nil
 }
 
-var rubricHeader = []string{"question_id", "question", "max_score", "reference", "type", "step", "knowledge_points", "optional", "partial_score", "any_order"}
+// spelledOut returns the questions with every point and rule of their references written out.
+func spelledOut(compiled *exam.Paper) []exam.Question {
+	questions := slices.Clone(compiled.Questions())
+	for i, q := range questions {
+		questions[i].References = compiled.Marker(q.ID).Rubric()
+	}
+	return questions
+}
 
-func rubricRows(paper *exam.Paper) [][]any {
-	var rows [][]any
-	for _, q := range paper.Questions() {
-		var partial any
-		if q.PartialScore != nil {
-			partial = *q.PartialScore
-		}
-		references := paper.Marker(q.ID).Rubric()
-		if len(references) == 0 {
-			references = []string{""}
-		}
-		for _, reference := range references {
-			rows = append(rows, []any{q.ID, q.Text, q.MaxScore, reference, string(q.Type), q.Step, strings.Join(q.KnowledgePoints, ";"), q.Optional, partial, q.AnyOrder})
+// showAccount prints the paper's whole text, each stretch beside its question and what it was taken for.
+func showAccount(w io.Writer, account []reading.Stretch) error {
+	var text strings.Builder
+	for _, stretch := range account {
+		margin := strings.TrimSpace(stretch.QuestionID + " " + strings.ReplaceAll(string(stretch.Role), "_", " "))
+		for line := range strings.Lines(strings.TrimSpace(stretch.Text)) {
+			fmt.Fprintf(&text, "%s%s| %s\n", margin, strings.Repeat(" ", max(1, accountMargin-displayWidth(margin))), strings.TrimRight(printable(line), " "))
+			margin = ""
 		}
 	}
-	return rows
+	if account != nil {
+		text.WriteString("\n")
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
 }
+
+// accountMargin is wide enough for “十二-10 passed over”.
+const accountMargin = 20

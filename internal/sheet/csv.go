@@ -75,12 +75,22 @@ func (f csvFile) fromStart() io.Reader {
 	return bufio.NewReaderSize(io.NewSectionReader(f.bytes, 0, f.bytes.Size()), 64<<10)
 }
 
-func (f csvFile) text() io.Reader {
+func decoder(isUTF8 bool) transform.Transformer {
 	charset := simplifiedchinese.GB18030
-	if f.isUTF8 {
+	if isUTF8 {
 		charset = encoding.Nop
 	}
-	text := transform.NewReader(f.fromStart(), unicode.BOMOverride(charset.NewDecoder()))
+	return unicode.BOMOverride(charset.NewDecoder())
+}
+
+// DecodeText decodes a whole text file as a CSV file is decoded.
+func DecodeText(data []byte) (string, error) {
+	text, _, err := transform.Bytes(decoder(utf8.Valid(data)), data)
+	return string(text), err
+}
+
+func (f csvFile) text() io.Reader {
+	text := transform.NewReader(f.fromStart(), decoder(f.isUTF8))
 	if !f.endsInCR {
 		return text
 	}

@@ -20,6 +20,7 @@ var (
 	referenceNames   = names("reference references referenceanswer 参考答案 參考答案 标准答案 標準答案 正确答案 答案 modelanswer correctanswer answer key")
 	schemeNames      = names("评分标准 评分要点 得分点 答案要点 评分细则 rubric")
 	analysisNames    = names("解析 答案解析 试题解析 explanation")
+	materialNames    = names("material passage 材料 阅读材料 背景材料 共用题干")
 	typeNames        = names("type questiontype 题型 題型 题目类型 试题类型 类型")
 	stepNames        = names("step 步长 给分步长 评分步长 最小给分单位")
 	knowledgeNames   = names("knowledgepoints knowledgepoint 知识点 知識點 考点 标签 tags")
@@ -39,6 +40,8 @@ type questionColumns struct {
 	partNumber, partStem, partKind int
 	// bank says that the sheet is a platform's question bank.
 	bank bool
+
+	material int
 
 	references, options []int
 }
@@ -73,6 +76,7 @@ func findQuestionColumns(t Table, warn *warnings) (questionColumns, error) {
 		{&c.kind, typeNames}, {&c.step, stepNames}, {&c.knowledge, knowledgeNames}, {&c.optional, optionalNames},
 		{&c.partial, partialNames}, {&c.anyOrder, anyOrderNames}, {&c.order, orderNames}, {&c.analysis, analysisNames},
 		{&c.partNumber, partNumberNames}, {&c.partStem, names("小题题干")}, {&c.partKind, names("小题题型 小题类型")}, {&scheme, schemeNames},
+		{&c.material, materialNames},
 	} {
 		var err error
 		if *field.column, err = t.Column(field.names); err != nil {

@@ -113,12 +113,13 @@ func (r *questionReader) question(group *questionRows) (q exam.Question, err err
 		return q, err
 	}
 	rows := map[int]Row{}
-	for _, column := range append([]int{c.maxScore, c.stem, c.kind, c.step, c.optional, c.partial, c.anyOrder, c.order}, c.options...) {
+	for _, column := range append([]int{c.maxScore, c.stem, c.kind, c.step, c.optional, c.partial, c.anyOrder, c.order, c.material}, c.options...) {
 		if rows[column], err = r.setting(group, column); err != nil {
 			return q, err
 		}
 	}
 	q.ID, q.Text = group.id, rows[c.stem].Cell(c.stem)
+	q.Material = rows[c.material].Cell(c.material)
 	if err := r.readMarks(&q, rows); err != nil {
 		return q, err
 	}

@@ -1,0 +1,31 @@
+package paper
+
+import (
+	"strings"
+
+	"zhubi/internal/exam"
+)
+
+// SheetHeader names the columns of [SheetRows].
+var SheetHeader = []string{"question_id", "question", "max_score", "reference", "type", "step", "knowledge_points", "optional", "partial_score", "any_order", "material"}
+
+// SheetRows writes questions as a question sheet, with a row for each reference.
+func SheetRows(questions []exam.Question) (rows [][]any) {
+	for _, q := range questions {
+		var step, partial any
+		if q.Step > 0 {
+			step = q.Step
+		}
+		if q.PartialScore != nil {
+			partial = *q.PartialScore
+		}
+		references := q.References
+		if len(references) == 0 {
+			references = []string{""}
+		}
+		for _, reference := range references {
+			rows = append(rows, []any{q.ID, q.Text, q.MaxScore, reference, string(q.Type), step, strings.Join(q.KnowledgePoints, ";"), q.Optional, partial, q.AnyOrder, q.Material})
+		}
+	}
+	return rows
+}

@@ -1,0 +1,210 @@
+package typed
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"zhubi/grader"
+	"zhubi/grader/objective"
+	"zhubi/internal/exam"
+	"zhubi/internal/paper/reading"
+)
+
+var (
+	wholeChoice   = pattern(`^(?:故?选\s*:?)?[\s(\[【_]*([A-J](?:[\s,、]*[A-J])*)[\s)\]】_。.;,]*$`)
+	leadingChoice = pattern(`^(?:故?选\s*:?)?[\s(\[【_]*([A-J]+(?:[,、][A-J]\b)*)(?:$|[^A-Za-z\d])`)
+	choiceRule    = pattern(`^[A-J]\s*或\s*[A-J]|[A-J]\s*项?\s*[给得]\s*\d`)
+	chosenAtLast  = pattern(`(?:故|所以|因此|本题|应)选择?\s*:?\s*([A-J]+)\b|(?:答案|正确选项)[应是为选:\s]+([A-J]+)\b`)
+	leadingTick   = pattern(`^[\s(\[【_]*(` + verdicts + `|不正确|不对|[是否]|(?i:true|false|[TFXYNV]))(?:$|[\s)\]】_。.,;:(])`)
+	givenAtLast   = pattern(`答案[为是]\s*:?\s*(.+)`)
+	seeAnalysis   = pattern(`^\(?(?:答案|证明)?详?见(?:试题)?(?:解析|详解|解答)\)?[。.]?$`)
+	topicName     = pattern(`[^\s,;、。]{2,30}`)
+)
+
+// choiceIn returns the letters with which a key starts.
+func (r *reader) choiceIn(key []span) span {
+	if len(key) > 0 {
+		for _, p := range []func() *regexp.Regexp{wholeChoice, leadingChoice} {
+			if m := r.find(p, key[0]); m != nil {
+				return m[1]
+			}
+		}
+	}
+	return span{}
+}
+
+func (r *reader) lastMatch(p func() *regexp.Regexp, spans []span) span {
+	if matches := r.findAll(p, spans...); matches != nil {
+		return matches[len(matches)-1].first()
+	}
+	return span{}
+}
+
+func (r *reader) stemOf(q *question) string {
+	slices.SortStableFunc(q.edits, func(a, b edit) int { return a.start - b.start })
+	// Lines that are only a rule are room to write in, unless they are all the blanks there are.
+	stem := slices.DeleteFunc(slices.Clone(q.stem), func(s span) bool { return s.empty() || q.rules.form != blankForm && r.trim(s, "_").empty() })
+	return r.render(stem, q.edits)
+}
+
+// finish makes the question that the grader takes. What cannot be a key of its type is left out, with a warning.
+func (r *reader) finish(q *question) exam.Question {
+	done := exam.Question{ID: q.id, Optional: q.rules.optional}
+	done.Text, done.Material, done.MaxScore = r.stemOf(q), r.render(q.material, nil), q.marks
+	if q.passage != nil {
+		done.Material = strings.TrimSpace(r.render(q.passage.spans, nil) + "\n" + done.Material)
+	}
+	for _, o := range q.options {
+		done.Text += "\n" + string(rune(o.letter)) + ". " + r.render(o.text, nil)
+	}
+	done.Text = strings.TrimSpace(done.Text)
+	for _, m := range r.findAll(topicName, q.topics...) {
+		done.KnowledgePoints = append(done.KnowledgePoints, r.written(m[0]))
+	}
+	var reference string
+	if done.Type, reference = r.shortKey(q); done.Type == "" {
+		done.Type, reference = r.longKey(q, done.Text)
+	}
+	if partial := q.rules.partial; done.Type == grader.MultipleChoice && partial != nil && *partial <= done.MaxScore {
+		done.PartialScore = partial
+	}
+	if q.key.rank == ownAnswer {
+		q.doubt(studentsKey)
+	}
+	if reference != "" && r.isUsable(q, &done, reference) {
+		done.References = []string{reference}
+	} else {
+		q.key.pieces = nil
+	}
+	return done
+}
+
+// only narrows a question's key to one span, and returns its text.
+func (r *reader) only(q *question, s span) string {
+	q.key.pieces = []keyPiece{{spans: []span{s}}}
+	return r.written(s)
+}
+
+// shortKey reads the key of a choice or a verdict. Its type is empty for any other question.
+func (r *reader) shortKey(q *question) (grader.Type, string) {
+	key, form := q.key.spans(), q.rules.form
+	if len(key) > 0 && q.options == nil && len(q.key.pieces) == 1 && !r.has(subQuestion, q.stem...) {
+		if m := r.find(leadingTick, key[0]); m != nil && (form == verdictForm || form == unnamed && len(key) == 1 && r.has(isTick, key[0])) {
+			return grader.TrueFalse, r.only(q, m[1])
+		}
+	}
+	if q.options == nil && (!form.isChoice() || len(key) > 0 && !r.has(wholeChoice, key[0])) {
+		return "", ""
+	}
+	return r.choiceKey(q, key)
+}
+
+func (r *reader) choiceKey(q *question, key []span) (grader.Type, string) {
+	letters := r.choiceIn(key)
+	if q.key.rank == working && !r.has(wholeChoice, key[0]) || letters.empty() {
+		letters = r.lastMatch(chosenAtLast, slices.Concat(key, q.key.analysis))
+	}
+	kind := grader.SingleChoice
+	if q.rules.form == multipleForm || len(r.words(letters)) > 1 {
+		kind = grader.MultipleChoice
+	}
+	switch {
+	case len(key) > 0 && r.has(choiceRule, key[0]):
+		return kind, r.only(q, key[0])
+	case !q.rules.form.isChoice() && len(key) > 0 && !r.has(wholeChoice, key[0]) && (r.has(subQuestion, q.stem...) || r.countBlanks(q) > 1):
+		return "", "" // the options serve one part only
+	case len(q.key.pieces) > 1 && !q.rules.form.isChoice():
+		return "", ""
+	case letters.empty() && len(key) > 0:
+		return r.typeOfOptions(q, kind), r.only(q, key[0])
+	case letters.empty():
+		return kind, ""
+	case kind == grader.MultipleChoice && q.rules.form == singleForm:
+		q.doubt(severalLetters, r.words(letters))
+	}
+	r.only(q, letters)
+	return r.typeOfOptions(q, kind), r.words(letters)
+}
+
+// typeOfOptions takes a choice between 对 and 错 for what the heading says it is.
+func (r *reader) typeOfOptions(q *question, kind grader.Type) grader.Type {
+	if q.rules.form == verdictForm && len(q.options) == 2 {
+		return grader.TrueFalse
+	}
+	return kind
+}
+
+// longKey reads the key of blanks or of a written question, and leaves the type to the grader unless the heading settles it.
+func (r *reader) longKey(q *question, text string) (grader.Type, string) {
+	key := q.key.spans()
+	if (len(key) == 0 || len(key) == 1 && r.has(seeAnalysis, key[0])) && len(q.key.analysis) > 0 {
+		if len(key) == 0 {
+			q.doubt(analysisAsKey)
+		}
+		q.key.rank, q.key.pieces, key = analysis, []keyPiece{{spans: q.key.analysis}}, q.key.analysis
+	}
+	hasParts := r.has(subQuestion, q.stem...)
+	if given := r.lastMatch(givenAtLast, key); q.rules.form == blankForm && q.key.rank < answer && !given.empty() && !hasParts {
+		r.only(q, r.trim(given, "。."))
+	}
+	reference := r.joinKey(q)
+	switch inferred := grader.Type(objective.Infer(text, []string{reference})); {
+	case q.rules.form == blankForm && !hasParts, q.inPassage:
+		return grader.FillBlank, reference
+	case q.rules.form == writtenForm && inferred != "" && inferred != grader.FillBlank:
+		return grader.Subjective, reference
+	case q.rules.form == verdictForm && reference == "":
+		return grader.TrueFalse, ""
+	}
+	return "", reference
+}
+
+// joinKey writes a key's pieces as one reference: blanks parted by ；, and sub-questions under their numbers.
+func (r *reader) joinKey(q *question) string {
+	var text strings.Builder
+	for i, piece := range q.key.pieces {
+		spans := slices.Clone(piece.spans)
+		spans[0].start, spans[len(spans)-1].end = r.trim(spans[0], "_").start, r.trim(spans[len(spans)-1], "_;").end
+		if spans[0].empty() {
+			continue
+		}
+		switch {
+		case len(q.key.pieces) > 1 && !piece.part.empty() && !r.has(subQuestion, spans[0]):
+			text.WriteString("\n（" + r.text(piece.part) + "）")
+		case i > 0:
+			text.WriteString("；")
+		}
+		text.WriteString(r.render(spans, nil))
+	}
+	return strings.TrimSpace(text.String())
+}
+
+// isUsable checks a reference as the grader will, so that one bad key does not have the whole paper refused.
+func (r *reader) isUsable(q *question, done *exam.Question, reference string) bool {
+	isObjective := done.Type != "" && done.Type != grader.Subjective
+	switch {
+	case utf8.RuneCountInString(reference) > grader.MaxReferenceLength:
+		q.doubt(keyTooLong, grader.MaxReferenceLength)
+		return false
+	case reading.PictureTag.MatchString(reference):
+		q.doubt(pictureInKey)
+		return !isObjective
+	case !isObjective:
+		return true
+	}
+	if _, err := objective.Compile(objective.Kind(done.Type), done.Text, []string{reference}, objective.Options{}); err == nil {
+		return true
+	}
+	if done.Type == grader.FillBlank {
+		q.doubt(blanksDiffer)
+		done.Type = ""
+		return true
+	}
+	q.doubt(keyUnreadable, excerpt(reference))
+	return false
+}
+
+func excerpt(text string) string { return fmt.Sprintf("%.30s", text) }

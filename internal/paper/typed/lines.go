@@ -1,0 +1,247 @@
+package typed
+
+import (
+	"strings"
+)
+
+// kind is what a line looks like, before its place in the paper is known.
+type kind int
+
+const (
+	prose kind = iota
+	// noise is a footer, a seal line, an empty answer grid and the like.
+	noise
+	heading
+	// keyTitle opens the keys at the end of a paper.
+	keyTitle
+	// numbered starts with a number: that of a question, of a key, or of an item in a list.
+	numbered
+	// keyed is a number with what can only be its key, such as 3.B or a cell of an answer table.
+	keyed
+	// label is 【答案】, 解析： or the like, without the text after it.
+	label
+)
+
+// line is a line of the paper, or a piece of one that holds several things.
+type line struct {
+	span
+	kind   kind
+	number int
+	// body is where the text starts after the number or the heading's name.
+	body int
+	// doubt says how unlike a question's number the number is written.
+	doubt float64
+	// slot is the bracket for the answer that may stand before the number.
+	slot span
+	// labelled says that a label precedes the text on the same line.
+	labelled bool
+	rank     rank
+	title    title
+}
+
+func (l line) rest() span { return span{l.body, l.end} }
+
+func spansOf(lines []line) []span {
+	spans := make([]span, len(lines))
+	for i, l := range lines {
+		spans[i] = l.span
+	}
+	return spans
+}
+
+// rank orders labels by how surely the text after them is the key.
+type rank int
+
+const (
+	remark rank = iota
+	knowledge
+	analysis
+	// ownAnswer is what a student chose, in a paper copied from a course's site.
+	ownAnswer
+	// scheme is a note on marking, which belongs to the key before it.
+	scheme
+	// working is an answer worked out, after 解： or 答：.
+	working
+	answer
+)
+
+// labels gives the names of each rank: those that need brackets, and those for which a colon will do.
+var labels = [...]struct{ bracketed, plain string }{
+	remark:    {`分析|导语|专题|命题意图|思路点拨|易错点?|名师点睛|方法点拨|来源|题型|难易度|参考译文`, `点评|点睛|难度(?:系数)?|考点定位`},
+	knowledge: {``, `知识点|考点`},
+	analysis:  {`(?:小问)?\d+题?详解`, `(?:试题|题目)?解析|试题分析|详解|解题思路|(?i:explanation)`},
+	ownAnswer: {``, `(?:我的|你的|学生)答案`},
+	scheme:    {``, `评分(?:标准|细则|说明|要点|参考)`},
+	working:   {``, `答案(?:及|与|和)?解析|解答|答|解`},
+	answer:    {``, `(?:参考|标准|正确)?答案(?:要点|示例|提示|是|为)?|答题要点|参考(?:例文|范文|程序|代码|解答)|(?i:(?:correct )?answer|key)`},
+}
+
+func labelPattern() string {
+	var ranks []string
+	for _, names := range labels {
+		all := strings.TrimPrefix(names.bracketed+"|"+names.plain, "|")
+		ranks = append(ranks, `([【\[〖]\s*(?:`+all+`)\s*:?[】\]〗]\s*:?|(?:`+names.plain+`)\s*(?::|$))`)
+	}
+	return `^(?:` + strings.Join(ranks, "|") + `)`
+}
+
+const (
+	verdicts = `[√×✓✔✗✘✕╳对错]|正确|错误`
+	ticks    = `√×✓✔✗✘✕╳对错`
+)
+
+var (
+	leadingLabel = pattern(labelPattern())
+	// innerLabel finds where a label may start inside a line.
+	innerLabel = pattern(`([【〖\[])[\p{Han}\d]{2,6}[】〗\]]|[\s)。?.;A-J]((?:参考|标准|正确|我的)?答案\s*:|解析\s*:)`)
+	lettersKey = pattern(`^【\s*([A-J][A-J ]*)】`)
+
+	leadingNumber = pattern(`^((?:[(\[【]\s*(?:[A-J ]*|` + verdicts + `|T)\s*[)\]】]|_{2,}(?:[A-J]+_+)?)\s*)?[*★☆]?` +
+		`(?:第\s*(\d{1,3})\s*小?题\s*[.、:]?|(?:Q|Question |题目?)?(\d{1,3})\s*(?:([.、])|([):,。]))?)`)
+	laterNumber = pattern(`([\s;。]+)(\d{1,3})\s*[.、]`)
+	scoreBox    = pattern(`^(?:(?:得\s*分|评卷人|阅卷人|评分人)\s+)+`)
+	noiseLine   = pattern(`^(?:.{0,30}第\s*\d+\s*页[\s,/(]*(?:共\s*\d+\s*页)?\)?|.{0,30}共\s*\d+\s*页[\s,]*第\s*\d+\s*页|-\s*\d+\s*-|(?i:page \d+(?: of \d+)?)|` +
+		`窗体[顶底]端|(?:得\s*分|评卷人|阅卷人|评分人|座位号|[\s:])+|[-—…·.○\s]*(?:[密装]|[封订线内外]|[不要得答题]{4})(?:[-—…·.○\s密封装订线内外]|[不要得答题]{4}){2,}|` +
+		`(?:(?:学校|学院|专业|班级|姓名|学号|考号|座位号|准考证号)[\s:_]*){2,}|[-—=*]{5,}|A\s+B\s+C\s+D|请?(?:输入|填写)答案.{0,12}|\(?(?:以下空白|背面[还尚]有试题|试[卷题]结束)\)?)$`)
+	keyTitleLine = pattern(`^(?:[^,。?;]{0,50}?(?:答案|评分(?:标准|细则|参考)|答题[卡纸卷])(?:[及与和、]?(?:试题|详细|参考)?(?:解析|详解|提示|解答|答案|部分|要点|评分\p{Han}{2}))*` +
+		`\s*(?:\([^()]{1,12}\))?[\s:)】\]》]*|(?i:answer keys?|keys?|answers):?)$`)
+	notATitle = pattern(`^\(?\d{1,3}[.、)]|[请写选填出的].{0,3}答[案题]|[在到入见]答题`)
+)
+
+// lines cuts the document into lines, and says what each looks like.
+func (r *reader) lines() []line {
+	var rows []span
+	start := 0
+	for text := range strings.SplitSeq(r.folded, "\n") {
+		if strings.TrimSpace(text) != "" {
+			rows = append(rows, span{start, start + len(text)})
+		}
+		start += len(text) + 1
+	}
+	var lines []line
+	for len(rows) > 0 && r.ctx.Err() == nil {
+		table, used := r.answerTable(rows)
+		if lines = append(lines, table...); used == 0 {
+			lines, used = r.appendRow(lines, r.trim(rows[0], "")), 1
+		}
+		rows = rows[used:]
+	}
+	return lines
+}
+
+func (r *reader) appendRow(lines []line, row span) []line {
+	if r.has(noiseLine, row) {
+		return append(lines, line{span: row, kind: noise, body: row.end})
+	}
+	if m := r.find(scoreBox, row); m != nil {
+		row.start = m[0].end
+	}
+	if l, isLabel := r.label(row); r.isKeyTitle(row) && (!isLabel || l.end == row.end) {
+		return append(lines, line{span: row, kind: keyTitle, body: row.end, rank: l.rank, labelled: isLabel})
+	}
+	start := row.start
+	for _, m := range r.findAll(innerLabel, row) {
+		if _, isLabel := r.label(span{m.first().start, row.end}); isLabel && m.first().start > start {
+			lines, start = r.appendPiece(lines, r.trim(span{start, m.first().start}, "")), m.first().start
+		}
+	}
+	return r.appendPiece(lines, span{start, row.end})
+}
+
+func (r *reader) isKeyTitle(row span) bool {
+	_, isHeading := r.heading(row)
+	return !isHeading && !r.has(notATitle, row) && keyTitleLine().MatchString(strings.NewReplacer(" ", "", "\t", "").Replace(r.text(row))) ||
+		strings.EqualFold(r.text(row), "answer key")
+}
+
+func (r *reader) label(s span) (line, bool) {
+	if m := r.find(lettersKey, s); m != nil {
+		return line{span: span{s.start, m[1].start}, kind: label, body: m[1].start, rank: answer}, true
+	}
+	m := r.find(leadingLabel, s)
+	for i := 1; i < len(m); i++ {
+		if !m[i].empty() {
+			return line{span: m[0], kind: label, body: m[0].end, rank: rank(i - 1)}, true
+		}
+	}
+	return line{}, false
+}
+
+// appendPiece adds text that has a label or a heading at most at its start.
+func (r *reader) appendPiece(lines []line, s span) []line {
+	l, labelled := r.label(s)
+	found := labelled
+	if !labelled {
+		l, found = r.heading(s)
+	}
+	if found {
+		lines, s = append(lines, l), r.trim(span{l.end, s.end}, "")
+	}
+	if s.empty() {
+		return lines
+	}
+	if keys := r.keyRun(s); keys != nil {
+		return append(lines, keys...)
+	}
+	for _, piece := range r.numberedPieces(s) {
+		piece.labelled = labelled
+		lines = append(lines, piece)
+	}
+	return lines
+}
+
+// numberedPieces cuts a line such as “1. 甲  2. 乙” before each number that follows on from its first.
+func (r *reader) numberedPieces(s span) []line {
+	pieces := []line{r.numberedLine(s)}
+	if pieces[0].kind != numbered {
+		return pieces
+	}
+	for _, m := range r.findAll(laterNumber, pieces[0].rest()) {
+		last := &pieces[len(pieces)-1]
+		if r.integer(m[2]) != last.number+1 || m[1].start <= last.body {
+			continue
+		}
+		next := r.numberedLine(span{m[2].start, s.end})
+		if next.doubt == 0 || last.doubt > 0 || len(r.text(m[1])) > 1 {
+			last.end = r.trim(span{last.start, m[2].start}, "").end
+			pieces = append(pieces, next)
+		}
+	}
+	return pieces
+}
+
+// The doubts about a number.
+const (
+	// likeDecimal is 6.1840年, which may be question 6.
+	likeDecimal = 0.5
+	// oddlyClosed is 6) or 6 and a space.
+	oddlyClosed = 0.5
+	// unclosed runs straight into the text.
+	unclosed = 1.0
+)
+
+// longestNumber is the most bytes that a number takes, with its answer bracket.
+const longestNumber = 80
+
+func (r *reader) numberedLine(s span) line {
+	l := line{span: s, body: s.start}
+	m := r.find(leadingNumber, span{s.start, min(s.end, s.start+longestNumber)})
+	if m == nil {
+		return l
+	}
+	number, after := r.integer(m[2])+r.integer(m[3]), r.text(span{m[0].end, s.end})
+	runsOn := after != "" && after[0] >= '0' && after[0] <= '9' && !strings.HasSuffix(r.text(m[0]), " ")
+	switch {
+	case number == 0, runsOn && m[4].empty():
+		return l
+	case runsOn && r.written(m[4]) == ".":
+		l.doubt = likeDecimal
+	case !m[2].empty(), !m[4].empty(), strings.HasPrefix(after, "【"):
+	case !m[5].empty(), m[0].end > m[3].end, strings.HasPrefix(after, "("):
+		l.doubt = oddlyClosed
+	default:
+		l.doubt = unclosed
+	}
+	l.kind, l.number, l.body, l.slot = numbered, number, r.trim(span{m[0].end, s.end}, "").start, m[1]
+	return l
+}

@@ -1,0 +1,184 @@
+// Package typed reads a paper as a teacher types it.
+//
+// Each line is first told by its looks alone. The document is then parted into volumes of questions and of keys. In each,
+// the numbered lines that make the best consistent sequence start the questions or the keys. Headings give types and
+// marks, and keys go to their questions by number, wherever they stand. Text that nothing claims is passed over.
+package typed
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"zhubi/internal/exam"
+	"zhubi/internal/paper/reading"
+	"zhubi/nlp"
+)
+
+// The limits on a paper, far above real use.
+const (
+	MaxQuestions = 2000
+	// MaxQuestionBytes bounds the text of all questions, each with its own copy of the material that it shares.
+	MaxQuestionBytes = 8 << 20
+)
+
+type reader struct {
+	*document
+	ctx context.Context
+	// count is the number of questions so far.
+	count  int
+	claims []claim
+	// strays are the numbers of keys that no question has.
+	strays []int
+}
+
+func (r *reader) stopped() bool { return r.ctx.Err() != nil || r.count > MaxQuestions }
+
+// Read finds the questions in a paper's text. Its error is the context's, or an [exam.Problem].
+func Read(ctx context.Context, text string) (reading.Paper, error) {
+	r := &reader{document: newDocument(text), ctx: ctx}
+	lines := r.lines()
+	r.settleHeadings(lines)
+	var questions []*question
+	for _, p := range r.readVolumes(r.volumes(lines)) {
+		for _, q := range p.root.questions {
+			r.readInline(q)
+			q.marks = r.ownMarks(q)
+		}
+		p.shareTotals()
+		questions = append(questions, p.root.questions...)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return reading.Paper{}, ctx.Err()
+	case r.count > MaxQuestions:
+		return reading.Paper{}, tooManyQuestions.At(exam.Place{}, MaxQuestions)
+	case r.count == 0:
+		return reading.Paper{}, NoQuestions.At(exam.Place{})
+	}
+	return r.paper(questions)
+}
+
+// readVolumes gives each volume of keys to the questions before it, or to those after it if it comes first.
+func (r *reader) readVolumes(volumes []volume) (papers []*questionnaire) {
+	var waiting []line
+	for _, v := range volumes {
+		if v.isKeys {
+			waiting = append(waiting, v.lines...)
+		} else if p := r.readQuestions(v.lines); len(p.root.questions) > 0 {
+			papers = append(papers, p)
+		}
+		if papers != nil {
+			papers[len(papers)-1].readKeys(waiting)
+			waiting = nil
+		}
+	}
+	if r.stopped() {
+		return nil
+	}
+	return papers
+}
+
+func (r *reader) paper(questions []*question) (paper reading.Paper, err error) {
+	name(questions)
+	var defaulted, strays []string
+	size := 0
+	for _, q := range questions {
+		done := r.finish(q)
+		if size += len(done.Text) + len(done.Material); size > MaxQuestionBytes {
+			return reading.Paper{}, tooMuchMaterial.At(exam.Place{}, MaxQuestionBytes>>20)
+		}
+		paper.Questions = append(paper.Questions, done)
+		for _, d := range q.doubts {
+			paper.Warn(q.id, d.kind, d.args...)
+		}
+		if q.defaulted {
+			defaulted = append(defaulted, q.id)
+		}
+	}
+	for _, number := range r.strays {
+		strays = append(strays, strconv.Itoa(number))
+	}
+	if defaulted != nil {
+		paper.Warnings = append(paper.Warnings, reading.Warning{Problem: defaultMarks.At(exam.Place{}, len(defaulted), some(defaulted), DefaultShortMarks, DefaultWrittenMarks)})
+	}
+	if strays != nil {
+		paper.Warnings = append(paper.Warnings, reading.Warning{Problem: strayKeys.At(exam.Place{}, some(nlp.Distinct(strays)))})
+	}
+	paper.Account = r.account(questions)
+	return paper, nil
+}
+
+// some lists the first few names.
+func some(names []string) string {
+	const listed = 8
+	if len(names) > listed {
+		return strings.Join(names[:listed], ", ") + "…"
+	}
+	return strings.Join(names, ", ")
+}
+
+// name gives each question an id: its own number, or 二-3 where numbers start again.
+func name(questions []*question) {
+	numberRuns(questions)
+	restarts := slices.ContainsFunc(questions, func(q *question) bool { return q.run > 0 })
+	bySection := restarts && sectionsTellApart(questions)
+	used := map[string]int{}
+	var last *question
+	for _, q := range questions {
+		switch q.id = strconv.Itoa(q.number); {
+		case q.number == 0:
+			q.id = reading.ChineseNumeral(ordinalAbove(q))
+		case bySection:
+			q.id = reading.ChineseNumeral(ordinalAbove(q)) + "-" + q.id
+		case restarts:
+			q.id = reading.ChineseNumeral(q.run+1) + "-" + q.id
+		}
+		if used[q.id]++; used[q.id] > 1 {
+			if q.id += repeatSuffix(used[q.id]); q.number > 0 {
+				q.doubt(numberRepeated)
+			}
+		}
+		if q.number > 0 {
+			if last != nil && last.run == q.run && q.number > last.number+1 {
+				q.doubt(numberSkipped, last.number)
+			}
+			last = q
+		}
+	}
+}
+
+// repeatSuffix is b for the second question with one number, and so on.
+func repeatSuffix(count int) string {
+	if count > 26 {
+		return fmt.Sprint("z", count)
+	}
+	return string(rune('a' + count - 1))
+}
+
+// ordinalAbove is the number of the section 一、, 二、 that a question stands in, or else of its own section.
+func ordinalAbove(q *question) int {
+	own := q.section
+	for s := own; s.parent != nil; s = s.parent {
+		if s.heading.title.style == ordinal {
+			own = s
+		}
+	}
+	return cmp.Or(own.heading.number, own.place)
+}
+
+// sectionsTellApart reports whether no two runs of numbers stand under one ordinal.
+func sectionsTellApart(questions []*question) bool {
+	runs := map[int]int{}
+	for _, q := range questions {
+		if run, seen := runs[ordinalAbove(q)]; q.number > 0 && (seen && run != q.run || ordinalAbove(q) == 0) {
+			return false
+		} else if q.number > 0 {
+			runs[ordinalAbove(q)] = q.run
+		}
+	}
+	return true
+}
