@@ -71,7 +71,7 @@ func (e *evidence) recall(w *way, s *scope) (share float64, fresh bool) {
 	written, meant := marks[:len(e.vocabulary.letters)], marks[len(e.vocabulary.letters):]
 	denies := false
 	for i := range e.words {
-		if word := &e.words[i]; !e.copied[word.clause] && !s.excludes(word.clause) {
+		if word := &e.words[i]; !e.copied[word.clause] {
 			denies = denies || word.denial != affirmed || isNegatingPrefix(e.text.Runes[word.Start])
 			for _, l := range e.letters[word.Start:word.End] {
 				if l != nil {
@@ -81,7 +81,7 @@ func (e *evidence) recall(w *way, s *scope) (share float64, fresh bool) {
 		}
 	}
 	for i := range e.hits {
-		if h := &e.hits[i]; h.firm() && !s.excludes(e.words[h.first].clause) {
+		if h := &e.hits[i]; h.firm() {
 			meant[h.key] = true
 		}
 	}

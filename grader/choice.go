@@ -18,7 +18,7 @@ func (e *evidence) judgeChoice(p *point, s *scope) (f finding, made bool) {
 	var choice topicSet
 	opening := true
 	for c, clause := range e.clauses {
-		if e.copied[c] || s.excludes(c) || e.has(clause.first, clause.end, "答") && clause.end == clause.first+1 {
+		if e.copied[c] || e.has(clause.first, clause.end, "答") && clause.end == clause.first+1 {
 			continue
 		}
 		others := e.otherWords(clause, s.topics)

@@ -31,9 +31,6 @@ func (r *rubric) flags(o outcome) []Flag {
 	}) {
 		flags = append(flags, ReplacedWord)
 	}
-	if len(r.issues) > 0 {
-		flags = append(flags, DoubtfulScheme)
-	}
 	if r.openEnded {
 		flags = append(flags, OpenEnded)
 	}

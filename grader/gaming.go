@@ -66,7 +66,7 @@ func (e *evidence) isStuffed(w *way, s *scope) bool {
 	words, known, joined, inOrder := 0, 0, 0, 0
 	for i := range e.words {
 		current := &e.words[i]
-		if current.Kind == nlp.Punctuation || s.excludes(current.clause) {
+		if current.Kind == nlp.Punctuation {
 			continue
 		}
 		// A function word is a sign of a sentence, apart from one 和 before the last keyword.

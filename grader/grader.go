@@ -11,7 +11,7 @@ import (
 )
 
 // Version changes whenever a release could give some answer a different score.
-const Version = "2"
+const Version = "3"
 
 // Method is a way of scoring subjective answers.
 type Method string

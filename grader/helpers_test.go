@@ -55,7 +55,7 @@ func costs[T Reason | Flag](why T, low, high float64, answer string) expectation
 func run(t *testing.T, g *Grader, trials []trial) {
 	t.Helper()
 	for _, trial := range trials {
-		marker := must(g.Compile(Question{Text: trial.question, MaxScore: 10, References: []string{trial.reference}, Type: Subjective}))
+		marker := must(g.Compile(t.Context(), Question{Text: trial.question, MaxScore: 10, References: []string{trial.reference}, Type: Subjective}))
 		for _, want := range trial.answers {
 			got := marker.Grade(want.answer)
 			explained := want.why == "" || slices.Contains(got.Flags, Flag(want.why)) ||

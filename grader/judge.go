@@ -22,8 +22,6 @@ type finding struct {
 	sole bool
 	// unsure is set when the coverage rests on a guess, as when words with different roles stand in the other order.
 	unsure bool
-	// misplaced is set when the right value stands in another sub-question's answer, and its own has none.
-	misplaced bool
 	// verbatim is set when one of a point's claims is there word for word.
 	verbatim bool
 }
@@ -74,7 +72,7 @@ func (v *view) look() (anchors []int) {
 		hits := v.hitsOf(slot.key)
 		for i := range hits {
 			h := &hits[i]
-			if v.claim.item && !v.claim.novel && v.inQuotation(h) || v.scope.taken(h.first, v.claim) && !v.clauses[v.words[h.first].clause].distributes || v.scope.excludes(v.words[h.first].clause) {
+			if v.claim.item && !v.claim.novel && v.inQuotation(h) || v.scope.taken(h.first, v.claim) && !v.clauses[v.words[h.first].clause].distributes {
 				continue
 			}
 			unit := v.unitOf(h.first)

@@ -1,21 +1,32 @@
 package grader
 
 import (
-	"hash/fnv"
-	"io"
 	"slices"
-	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"zhubi/grader/objective"
+	"zhubi/grader/outline"
 	"zhubi/nlp"
 )
 
-func (g *Grader) compileKey(q Question) (*objective.Key, error) {
-	options := objective.Options{PartialShare: 0.5, AnyOrder: q.AnyOrder, SameTerm: g.sameTerm}
+func (g *Grader) compileKey(q Question, node *outline.Node) (*objective.Key, error) {
+	options := objective.Options{PartialShare: 0.5, AnyOrder: q.AnyOrder, SameTerm: g.sameTerm, AlikeTerm: g.alikeTerm, Exact: node.Exact}
 	if q.PartialScore != nil {
-		options.PartialShare = *q.PartialScore / q.MaxScore
+		options.PartialShare = min(*q.PartialScore/node.Marks, 1)
 	}
-	return objective.Compile(objective.Kind(q.Type), q.Text, q.References, options)
+	return objective.Compile(node.Type, node.Prompt, node.Keys(), options)
+}
+
+// alikeTerm reports whether a word may be another name for a term: the thesaurus says so, or it has most of its characters.
+func (g *Grader) alikeTerm(term, word string) bool {
+	shared := 0
+	for _, r := range term {
+		if nlp.IsHan(r) && strings.ContainsRune(word, r) {
+			shared++
+		}
+	}
+	return 2*shared > utf8.RuneCountInString(term) || slices.Contains(g.thesaurus.Synonyms(term), word)
 }
 
 // sameTerm reports whether two words name one concept of the ontology.
@@ -29,16 +40,14 @@ func (g *Grader) sameTerm(a, b string) bool {
 	return false
 }
 
-// readObjective marks an answer against the question's key.
-func (m *Marker) readObjective(text nlp.Text) reading {
-	outcome, full := m.key.Mark(text.Original), m.question.MaxScore
-	hash := fnv.New64a()
-	_, _ = io.WriteString(hash, text.String())
-	r := reading{Result: Result{Scored: !outcome.Unreadable, Group: strconv.FormatUint(hash.Sum64(), 36)}, share: outcome.Share}
+// readObjective marks an answer against the leaf's key.
+func (l *leaf) readObjective(text nlp.Text) reading {
+	outcome, full := l.key.Mark(text.Original), l.Marks
+	r := reading{Result: Result{Scored: !outcome.Unreadable}, share: outcome.Share, ceiling: outcome.Share}
 	if outcome.Unreadable || outcome.Doubtful {
 		r.Flags, r.risk = []Flag{Unreadable}, 0.5
 	}
-	wrong := map[Type]Reason{TrueFalse: WrongVerdict, FillBlank: WrongValue}[m.question.Type]
+	wrong := map[Type]Reason{TrueFalse: WrongVerdict, FillBlank: WrongValue}[Type(l.Type)]
 	if wrong == "" {
 		wrong = WrongChoice
 	}

@@ -2,21 +2,21 @@ package grader
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"zhubi/grader/objective"
-	"zhubi/grader/scheme"
+	"zhubi/grader/outline"
 	"zhubi/nlp"
 )
 
 // The limits on a question, far above real use.
 const (
-	// MaxQuestionLength is the most characters in a question's text and references together.
+	// MaxQuestionLength is the most characters in a question's material, text and references together.
 	MaxQuestionLength = 50_000
 	// MaxReferenceLength is the most characters in one reference.
 	MaxReferenceLength = 5_000
@@ -35,16 +35,16 @@ var (
 type Marker struct {
 	grader   *Grader
 	question Question
-	// At most one of key, rubric and references is set; none when the question has no reference.
-	key        *objective.Key
-	rubric     *rubric
-	references []paperReference
+	outline  *outline.Outline
+	leaves   []*leaf
+	source   source
+	issues   []Issue
 	// marks is nil until the teacher has marked some answers.
 	marks *marks
 }
 
-// Compile prepares a question for grading.
-func (g *Grader) Compile(q Question) (*Marker, error) {
+// Compile prepares a question for grading, and checks its references. It stops when the context is done.
+func (g *Grader) Compile(ctx context.Context, q Question) (*Marker, error) {
 	q.References = slices.DeleteFunc(slices.Clone(q.References), func(r string) bool { return strings.TrimSpace(r) == "" })
 	if q.Step == 0 {
 		if q.Step = 0.5; q.MaxScore < 2 {
@@ -54,32 +54,36 @@ func (g *Grader) Compile(q Question) (*Marker, error) {
 	if err := q.validate(); err != nil {
 		return nil, err
 	}
-	if q.Type == "" {
-		q.Type = cmp.Or(Type(objective.Infer(q.Text, q.References)), Subjective)
+	read := outline.Read
+	if g.method == ByPaper {
+		read = outline.Whole
 	}
-	m := &Marker{grader: g, question: q}
-	var err error
-	switch {
-	case len(q.References) == 0:
-	case q.Type != Subjective:
-		m.key, err = g.compileKey(q)
-	case g.method == ByPaper:
-		for _, reference := range q.References {
-			m.references = append(m.references, g.newPaperReference(reference))
-		}
-	default:
-		if r := g.newRubric(q); len(r.answers) > 0 {
-			m.rubric = r
-		}
+	tree := read(outline.Question{Text: q.Text, Material: q.Material, References: q.References, Marks: q.MaxScore, Type: objective.Kind(q.Type), AnyOrder: q.AnyOrder})
+	q.Type = Type(tree.Type())
+	m := &Marker{grader: g, question: q, outline: tree}
+	if g.method != ByPaper {
+		m.source = newSource(nlp.Normalise(tree.Material).Runes)
 	}
-	if err != nil {
-		return nil, err
+	if tree.Stated > 0 {
+		m.issues = []Issue{{Kind: MarksMismatch, Have: tree.Stated, Want: q.MaxScore}}
+	}
+	for _, node := range tree.Leaves {
+		l, err := g.compileLeaf(ctx, q, tree.Material, node)
+		// A part's unreadable key is only an issue, since the other parts can still be marked.
+		if _, ofKey := errors.AsType[*objective.KeyError](err); ofKey && node != tree.Root {
+			err = nil
+		}
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return nil, err
+		}
+		m.check(l)
+		m.leaves = append(m.leaves, l)
 	}
 	return m, nil
 }
 
 func (q Question) validate() error {
-	length, longest := utf8.RuneCountInString(q.Text), 0
+	length, longest := utf8.RuneCountInString(q.Text)+utf8.RuneCountInString(q.Material), 0
 	for _, reference := range q.References {
 		length, longest = length+utf8.RuneCountInString(reference), max(longest, utf8.RuneCountInString(reference))
 	}
@@ -100,27 +104,6 @@ func (q Question) validate() error {
 
 // Question returns the question with its type and step filled in.
 func (m *Marker) Question() Question { return m.question }
-
-// Schemes returns the marking schemes that were read from the references, and what is wrong with them.
-// It returns none for an objective question or the paper's method.
-func (m *Marker) Schemes() ([]scheme.Scheme, []scheme.Issue) {
-	if m.rubric == nil {
-		return nil, nil
-	}
-	return m.rubric.schemes, m.rubric.issues
-}
-
-// Rubric returns references that grade as the question's own do, with every point and rule spelt out for editing.
-func (m *Marker) Rubric() []string {
-	if m.rubric == nil {
-		return m.question.References
-	}
-	references := make([]string, len(m.rubric.schemes))
-	for i, s := range m.rubric.schemes {
-		references[i] = s.String()
-	}
-	return references
-}
 
 // CanScore reports whether the marker has a reference or marks to go by.
 func (m *Marker) CanScore() bool {
@@ -152,65 +135,29 @@ type reading struct {
 // Grade scores one answer. The result depends on nothing but the answer and the marker.
 func (m *Marker) Grade(answer string) Result {
 	r := m.read(answer)
-	if m.marks != nil {
+	// A teacher's marks cover the part that could not be judged too, so they say nothing about the others.
+	if m.marks != nil && !r.Incomplete() {
 		m.adjust(&r)
-	}
-	if !r.Scored && len(r.Flags) == 0 {
-		r.Flags = []Flag{NoReference}
 	}
 	return m.finish(r)
 }
 
-func (m *Marker) read(answer string) reading {
-	if len(answer) > MaxAnswerLength && utf8.RuneCountInString(answer) > MaxAnswerLength {
-		return reading{Result: Result{Flags: []Flag{TooLong}}}
-	}
-	text := nlp.Normalise(answer)
-	if len(text.Runes) == 0 {
-		return reading{Result: Result{Scored: true}}
-	}
-	some, only := pictures(text)
-	if only {
-		return reading{Result: Result{Flags: []Flag{HasPicture}}}
-	}
-	var r reading
-	if m.key != nil {
-		r = m.readObjective(text)
-	} else {
-		r = m.readSubjective(m.grader.read(text))
-	}
-	if some {
-		r.Flags = append(r.Flags, HasPicture)
-	}
-	return r
-}
-
-func (m *Marker) readSubjective(p *passage) reading {
-	r := reading{passage: p, ceiling: 1, Result: Result{Scored: m.guided(), Group: strconv.FormatUint(p.fingerprint(), 36)}}
-	r.empty = !slices.ContainsFunc(p.words, func(w word) bool { return w.Kind != nlp.Punctuation })
-	switch full := m.question.MaxScore; {
-	case r.empty && (m.rubric == nil || len(p.words) == 0):
-		r.Scored = true
-	case m.references != nil:
-		r.Points = []Point{m.grader.scoreByPaper(m.references, p, full)}
-		r.share = r.Points[0].Earned / full
-		r.risk = paperRisk(r.share)
-	case m.rubric != nil:
-		o, e := m.rubric.score(p)
-		r.Points, r.Flags = o.explain(p), m.rubric.flags(o)
-		r.share, r.risk, r.ceiling = o.earned/full, o.risk(e, full), m.rubric.ceiling(o, e, full)
-		r.checkCeiling()
+// flagged gives a reading that is unscored or doubtful a flag, if it has none.
+func (r reading) flagged() reading {
+	switch {
+	case len(r.Flags) > 0:
+	case !r.Scored:
+		r.Flags = []Flag{NoReference}
+	case r.risk > reviewRisk:
+		r.Flags = []Flag{LowConfidence}
 	}
 	return r
 }
 
 // finish rounds a reading into a result.
 func (m *Marker) finish(r reading) Result {
-	if r.Scored {
+	if r = r.flagged(); r.Scored {
 		r.Score, r.Confidence = m.question.round(r.share*m.question.MaxScore), hundredths(1-r.risk)
-		if r.risk > reviewRisk && len(r.Flags) == 0 {
-			r.Flags = []Flag{LowConfidence}
-		}
 	}
 	for i := range r.Points {
 		r.Points[i].Marks, r.Points[i].Earned = hundredths(r.Points[i].Marks), hundredths(r.Points[i].Earned)

@@ -1,6 +1,7 @@
 package grader
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -14,7 +15,7 @@ import (
 func Example() {
 	segmenter, _ := nlp.NewSegmenter()
 	g, _ := New(Config{Segmenter: segmenter})
-	marker, _ := g.Compile(Question{Text: "铁路运输有哪些优点？", MaxScore: 6, References: []string{"运量大、运费低、受天气影响小。"}})
+	marker, _ := g.Compile(context.Background(), Question{Text: "铁路运输有哪些优点？", MaxScore: 6, References: []string{"运量大、运费低、受天气影响小。"}})
 	result := marker.Grade("運量很大，但是运费高")
 	fmt.Println(result.Score)
 	for _, point := range result.Points {
@@ -38,7 +39,7 @@ func TestTheBestReferenceWins(t *testing.T) {
 
 func TestScoresFallOnTheStep(t *testing.T) {
 	for _, c := range []struct{ maxScore, step, two, three float64 }{{10, 0, 6.5, 10}, {1, 0, 0.7, 1}, {10, 2, 6, 10}, {2.25, 0, 1.5, 2.25}, {0.05, 0, 0.05, 0.05}} {
-		marker := must(plainGrader().Compile(Question{Text: "三原色有哪些？", MaxScore: c.maxScore, Step: c.step, References: []string{"红色、绿色、蓝色"}}))
+		marker := must(plainGrader().Compile(t.Context(), Question{Text: "三原色有哪些？", MaxScore: c.maxScore, Step: c.step, References: []string{"红色、绿色、蓝色"}}))
 		if two, three := marker.Grade("红色、蓝色").Score, marker.Grade("红色、绿色、蓝色").Score; two != c.two || three != c.three {
 			t.Errorf("%+v: got %v and %v", c, two, three)
 		}
@@ -78,7 +79,7 @@ func TestObjectiveQuestions(t *testing.T) {
 		{Question{Text: "二次调频由____完成。", References: []string{"自动发电控制"}}, FillBlank, "AGC", 4},
 	} {
 		c.question.MaxScore = 4
-		marker := must(powerGrader().Compile(c.question))
+		marker := must(powerGrader().Compile(t.Context(), c.question))
 		if got := checkResult(t, marker, c.answer); got.Score != c.want || marker.Question().Type != c.kind {
 			t.Errorf("%s as %s: got %s", c.answer, marker.Question().Type, describe(got))
 		}
@@ -94,7 +95,7 @@ func TestBadQuestionsAreRefused(t *testing.T) {
 		{Question{MaxScore: 1, PartialScore: new(2.0)}, ErrPartial}, {Question{MaxScore: 1, Type: "essay"}, ErrType},
 		{Question{MaxScore: 1, References: []string{strings.Repeat("长", MaxReferenceLength+1)}}, ErrTooLong},
 	} {
-		if _, err := plainGrader().Compile(c.question); !errors.Is(err, c.want) {
+		if _, err := plainGrader().Compile(t.Context(), c.question); !errors.Is(err, c.want) {
 			t.Errorf("got %v, want %v", err, c.want)
 		}
 	}
@@ -102,7 +103,7 @@ func TestBadQuestionsAreRefused(t *testing.T) {
 
 func TestThePapersMethod(t *testing.T) {
 	g := must(New(Config{Segmenter: testSegmenter(), Method: ByPaper}))
-	marker := must(g.Compile(Question{MaxScore: 10, Step: 0.01, References: []string{"企业提高效率", "老师表扬了学生"}}))
+	marker := must(g.Compile(t.Context(), Question{MaxScore: 10, Step: 0.01, References: []string{"企业提高效率", "老师表扬了学生"}}))
 	for answer, want := range map[string][2]float64{
 		"老师表扬了学生":  {10, 10},
 		"学生被老师表扬了": {10, 10},

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"zhubi/grader/calibrate"
+	"zhubi/grader/scheme"
 )
 
 // marks is what a question has learnt from its teacher.
@@ -70,7 +71,21 @@ func (m *Marker) anchors(marked map[string][]Mark) []calibrate.Marked {
 }
 
 // guided reports whether the question has a reference.
-func (m *Marker) guided() bool { return m.key != nil || m.rubric != nil || m.references != nil }
+func (m *Marker) guided() bool { return slices.ContainsFunc(m.leaves, (*leaf).guided) }
+
+// keyed reports whether every part of the question is marked against a key.
+func (m *Marker) keyed() bool {
+	return !slices.ContainsFunc(m.leaves, func(l *leaf) bool { return l.key == nil })
+}
+
+// isCounted reports whether a teacher marks the question by counting: every part has a key or a list.
+func (m *Marker) isCounted() bool {
+	return !slices.ContainsFunc(m.leaves, func(l *leaf) bool {
+		return !l.guided() || slices.ContainsFunc(l.schemes(), func(s scheme.Scheme) bool {
+			return slices.ContainsFunc(s.Ways, func(w scheme.Way) bool { return w.Style != scheme.List })
+		})
+	})
+}
 
 // The number of marks that the rules' scores are worth: many for a list, which teachers mark by counting, and few otherwise.
 const (
@@ -80,18 +95,18 @@ const (
 
 func (m *Marker) trust() float64 {
 	switch {
-	case m.rubric != nil && len(m.rubric.issues) == 0 && m.rubric.isList():
-		return listTrust
-	case m.rubric != nil:
-		return proseTrust
-	case m.guided():
+	case !m.guided():
+		return 0
+	case m.grader.method == ByPaper:
 		return 1
+	case m.issues == nil && m.isCounted():
+		return listTrust
 	}
-	return 0
+	return proseTrust
 }
 
 // learnable reports whether a reading is of a subjective answer with words in it.
-func (r *reading) learnable() bool { return r.passage != nil && !r.empty }
+func (r *reading) learnable() bool { return r.passage != nil && !r.empty && !r.Incomplete() }
 
 // enoughMarks is the number of marks after which a doubtful scheme or an open-ended question counts as calibrated,
 // and a question with no reference can be trusted.
@@ -106,7 +121,7 @@ func (m *Marker) adjust(r *reading) {
 	same := m.marks.groups[r.Group]
 	var nearest []Neighbour
 	switch {
-	case same != nil && (m.key == nil || len(r.Flags) > 0):
+	case same != nil && (!m.keyed() || len(r.Flags) > 0):
 		// The same answer gets the same mark.
 		middle := same[len(same)/2]
 		r.share, r.risk, r.Flags = middle.Score/full, 0, slices.DeleteFunc(r.Flags, func(f Flag) bool { return f != HasPicture })

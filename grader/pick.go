@@ -35,7 +35,7 @@ func (m *Marker) Pick(answers []string, n int) []int {
 	slices.SortFunc(groups, func(a, b *group) int { return cmp.Or(cmp.Compare(b.count, a.count), cmp.Compare(a.name, b.name)) })
 	var picked []int
 	taken := make([]bool, len(groups))
-	if pool := groups[:min(len(groups), calibrate.MaxCandidates)]; m.key == nil && len(pool) > 0 {
+	if pool := groups[:min(len(groups), calibrate.MaxCandidates)]; !m.keyed() && len(pool) > 0 {
 		candidates, counts := make([]calibrate.Example, len(pool)), make([]float64, len(pool))
 		for i, g := range pool {
 			candidates[i], counts[i] = m.example(m.read(answers[g.first])), float64(g.count)

@@ -75,7 +75,6 @@ func (e *evidence) judgeStatement(claims []*claim, s *scope) (finding, float64) 
 		if claims[i].illustrates && i > 0 {
 			weight *= exampleWeight
 		}
-		merged.misplaced = merged.misplaced || f.misplaced
 		total, covered, merged.unsure = total+weight, covered+weight*f.coverage, merged.unsure || f.unsure
 		merged.misspelt, merged.verbatim = merged.misspelt || f.misspelt, merged.verbatim || f.coverage > 0.99
 		if f.fault != "" {

@@ -1,6 +1,7 @@
 package grader
 
 import (
+	"context"
 	"math"
 	"reflect"
 	"slices"
@@ -43,7 +44,7 @@ func TestAnyTextGivesASoundResult(t *testing.T) {
 	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(append(fragments, " ", "\n")), 0, 25), func(pieces []string) string { return strings.Join(pieces, "") })
 	plainGrader()
 	sharedtest.Check(t, func(t *rapid.T) {
-		marker, err := plainGrader().Compile(Question{Text: text.Draw(t, "question"), MaxScore: 6, References: []string{text.Draw(t, "reference")}, Type: Subjective})
+		marker, err := plainGrader().Compile(context.Background(), Question{Text: text.Draw(t, "question"), MaxScore: 6, References: []string{text.Draw(t, "reference")}, Type: Subjective})
 		if err != nil {
 			t.Fatal(err)
 		}

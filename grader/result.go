@@ -1,5 +1,7 @@
 package grader
 
+import "slices"
+
 // Result is one answer's score with its explanation. Before rounding to the step, the score is the sum of what the
 // points earned and of the calibration's adjustment.
 type Result struct {
@@ -13,14 +15,35 @@ type Result struct {
 	// Flags say what was noticed about the answer as a whole.
 	Flags  []Flag  `json:"flags,omitempty"`
 	Points []Point `json:"points"`
+	// Parts has the result on each part, if the question has several. A teacher's marks do not change them.
+	Parts []PartResult `json:"parts,omitempty"`
 	// Calibration is set when the teacher's marks on other answers were used.
 	Calibration *Calibration `json:"calibration,omitempty"`
 	// Group is shared by near-identical answers to one question, so that one decision can cover them.
 	Group string `json:"group,omitempty"`
 }
 
+// Incomplete reports whether some part could not be judged, so that Score is only that of the others.
+func (r Result) Incomplete() bool { return slices.Contains(r.Flags, Incomplete) }
+
+// PartResult is what an answer earned on one part or blank.
+type PartResult struct {
+	// Label is the part's path of numbers, such as "2", or "2.1" for the first blank or sub-part of part 2.
+	Label string `json:"label"`
+	Type  Type   `json:"type"`
+	// Score is not rounded to the step. It means nothing unless Scored.
+	Score    float64 `json:"score"`
+	MaxScore float64 `json:"max_score"`
+	Scored   bool    `json:"scored"`
+	Flags    []Flag  `json:"flags,omitempty"`
+	// KnowledgePoints are those that the reference states for the part.
+	KnowledgePoints []string `json:"knowledge_points,omitempty"`
+}
+
 // Point is what an answer earned on one scoring point.
 type Point struct {
+	// Part is the label of the point's part, if the question has several.
+	Part   string  `json:"part,omitempty"`
 	Text   string  `json:"text"`
 	Marks  float64 `json:"marks"`
 	Earned float64 `json:"earned"`
@@ -106,6 +129,10 @@ const (
 	HasPicture Flag = "picture"
 	// NoReference marks an answer to a question with neither a reference nor marks.
 	NoReference Flag = "no_reference"
+	// Incomplete marks a score that leaves out a part which only a person can judge.
+	Incomplete Flag = "incomplete"
+	// Unplaced marks an answer that does not make plain which of its words are meant for which part.
+	Unplaced Flag = "unplaced"
 	// TooLong marks an answer of more than [MaxAnswerLength] characters.
 	TooLong Flag = "too_long"
 	// Unreadable marks an answer to an objective question that is not plainly right or wrong.
@@ -119,7 +146,7 @@ const (
 	ReplacedWord Flag = "replaced_word"
 	// UnlistedPoint marks an answer that says something outside an open list.
 	UnlistedPoint Flag = "unlisted_point"
-	// DoubtfulScheme marks a question whose reference is incomplete or whose marks do not add up.
+	// DoubtfulScheme marks a question whose reference has an [Issue].
 	DoubtfulScheme Flag = "doubtful_scheme"
 	// OpenEnded marks a question that asks for an example, code or a proof, where one reference cannot cover the right answers.
 	OpenEnded Flag = "open_ended"

@@ -44,10 +44,10 @@ func TestMarkingSchemes(t *testing.T) {
 		}},
 		{"4Ω的电阻两端电压为12V。求：（1）电流；（2）功率。", "（1）电流 I=U/R（2分），代入得 3A（3分）。（2）功率为 36W（5分）。", []expectation{
 			full("（1）I=U/R=3A（2）功率为36W"), full("(1)I=U/R=3A(2)36W"), full("电流I=U/R=3A，功率为36W"),
-			costs(LowConfidence, 10, 10, "电流I=U/R=3A，再算得36W"), costs(LowConfidence, 5, 5, "（1）I=U/R=3A，36W"),
+			full("电流I=U/R=3A，再算得36W"), costs(Unplaced, 5, 5, "（1）I=U/R=3A，36W"),
 			between(0, 2, "电流是36W，功率是3A"),
 		}},
-		{"（1）什么是惯性？（2）惯性与什么有关？", "（1）物体保持原来运动状态的性质。", []expectation{costs(DoubtfulScheme, 5, 5, "（1）物体保持原来运动状态的性质")}},
+		{"（1）什么是惯性？（2）惯性与什么有关？", "（1）物体保持原来运动状态的性质。", []expectation{costs(Incomplete, 5, 5, "（1）物体保持原来运动状态的性质")}},
 		{"举例说明摩擦的利用。", "鞋底的花纹能增大摩擦。", []expectation{costs(OpenEnded, 0, 10, "刹车时闸皮压紧车轮")}},
 		{"一氧化碳和氧气相比，血红蛋白更容易与一氧化碳还是氧气结合？", "一氧化碳", []expectation{full("更容易与一氧化碳结合"), between(0, 0, "氧气")}},
 	})

@@ -27,8 +27,7 @@ func (o outcome) risk(e *evidence, full float64) float64 {
 	nearMiss := (unknown > 0 || len(o.points) == 1) && lost > 0.01 && slices.ContainsFunc(o.points, func(p pointOutcome) bool {
 		return p.reason != Surplus && p.fault == "" && p.credit < 0.5 && p.coverage >= 0.25
 	})
-	misplaced := slices.ContainsFunc(o.points, func(p pointOutcome) bool { return p.misplaced })
-	if nearMiss || misplaced || o.earned > 0 && (buried || o.unattributed || o.restsOnTrust(e, full) || o.isContested(e) || slices.ContainsFunc(o.points, e.isDisputable)) {
+	if nearMiss || o.earned > 0 && (buried || o.unattributed || o.restsOnTrust(e, full) || o.isContested(e) || slices.ContainsFunc(o.points, e.isDisputable)) {
 		return max(risk, suspectRisk)
 	}
 	return risk

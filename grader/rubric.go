@@ -1,6 +1,7 @@
 package grader
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -8,22 +9,19 @@ import (
 	"zhubi/nlp"
 )
 
-// rubric is a question's marking schemes, compiled for the points method.
+// rubric is one leaf's marking schemes, compiled for the points method.
 type rubric struct {
 	vocabulary *vocabulary
-	schemes    []scheme.Scheme
-	issues     []scheme.Issue
-	// answers holds the parts of each scheme.
-	answers   [][]*part
+	// answers holds each reference that says something.
+	answers   []*part
 	openEnded bool
 	// asksValue is set when a number or formula is all that is asked for, and some reference has one.
 	asksValue bool
 }
 
 type part struct {
-	scheme.Part
-	ways        []*way
-	promptWords []string
+	scheme.Scheme
+	ways []*way
 	// verdicts is nil unless the part asks for one.
 	verdicts *verdictReader
 }
@@ -54,30 +52,30 @@ func (p *point) isItem() bool { return p.wordings != nil && p.wordings[0][0].ite
 
 func (p *point) topic() topicSet { return p.wordings[0][0].topic }
 
-func (g *Grader) newRubric(q Question) *rubric {
-	v := g.newVocabulary(q.Text)
+// newRubric returns what was read from each reference too. The rubric is nil if none says anything.
+func (g *Grader) newRubric(ctx context.Context, prompt string, references []string, marks float64) (*rubric, []scheme.Scheme, error) {
+	v := g.newVocabulary(prompt)
 	r := &rubric{vocabulary: v}
 	reader := v.schemeReader()
-	for _, reference := range nlp.Distinct(q.References) {
-		schemes, issues := reader.Read(q.Text, reference, q.MaxScore)
-		r.schemes, r.issues = append(r.schemes, schemes...), append(r.issues, issues...)
-	}
-	for _, s := range r.schemes {
-		var parts []*part
-		for _, read := range s.Parts {
-			p := &part{Part: read}
-			for _, w := range g.readString(p.Asks.Prompt).words {
-				p.promptWords = append(p.promptWords, w.Text)
-			}
-			if p.Asks.Verdict {
-				p.verdicts = v.newVerdictReader(p.Asks)
-			}
-			for _, w := range read.Ways {
-				p.ways = append(p.ways, v.newWay(w, p.Asks, reader))
-			}
-			parts, r.openEnded = append(parts, p), r.openEnded || p.Asks.OpenEnded
+	var schemes []scheme.Scheme
+	for _, reference := range references {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
 		}
-		r.answers = append(r.answers, parts)
+		p := &part{Scheme: reader.Read(prompt, reference, marks)}
+		if schemes = append(schemes, p.Scheme); p.Ways == nil {
+			continue
+		}
+		if p.Asks.Verdict {
+			p.verdicts = v.newVerdictReader(p.Asks)
+		}
+		for _, w := range p.Ways {
+			p.ways, r.openEnded = append(p.ways, v.newWay(w, p.Asks, reader)), r.openEnded || p.Asks.OpenEnded || w.Example
+		}
+		r.answers = append(r.answers, p)
+	}
+	if r.answers == nil {
+		return nil, schemes, nil
 	}
 	// The question's own words are keys too, so that an answer's use of them is not taken for something new.
 	for _, w := range v.question.words {
@@ -87,20 +85,13 @@ func (g *Grader) newRubric(q Question) *rubric {
 	}
 	v.addParts()
 	r.asksValue = slices.ContainsFunc(v.values, func(id int) bool { return !v.keys[id].given }) &&
-		!slices.ContainsFunc(slices.Concat(r.answers...), func(p *part) bool { return !p.Asks.Value || p.Asks.Verdict || p.Asks.More })
-	for _, p := range slices.Concat(r.answers...) {
+		!slices.ContainsFunc(r.answers, func(p *part) bool { return !p.Asks.Value || p.Asks.Verdict || p.Asks.More })
+	for _, p := range r.answers {
 		for _, w := range p.ways {
 			v.readAgainstItself(p, w)
 		}
 	}
-	return r
-}
-
-// isList reports whether every answer to the question is a list.
-func (r *rubric) isList() bool {
-	return !slices.ContainsFunc(slices.Concat(r.answers...), func(p *part) bool {
-		return slices.ContainsFunc(p.ways, func(w *way) bool { return w.Style != scheme.List })
-	})
+	return r, schemes, nil
 }
 
 func (v *vocabulary) schemeReader() scheme.Reader {

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"zhubi/grader/scheme"
 )
 
 // schemes are references as teachers write them, each worth 6 marks, with what should be read from them.
@@ -28,9 +26,9 @@ var schemes = []struct{ question, reference, want string }{
 	{"说明理由。", "1.甲图对应②，因为曲线先升后降\n2.乙图对应①，因为曲线保持水平",
 		"【分点给分】（共6分） ①甲图对应②，因为曲线先升后降（3分） ②乙图对应①，因为曲线保持水平（3分）"},
 	{"（1）金属能导电吗？（2分）（2）求该导线的电阻。（4分）", "【答案】（1）能。\n（2）由欧姆定律可知电阻等于电压除以\n电流，所以电阻为5Ω。（意思对即可）",
-		"（1）【整体给分】（共2分） ①能（2分） （2）【整体给分】（共4分） ①由欧姆定律可知电阻等于电压除以电流（1.2分） ②所以电阻为5Ω（2.8分）"},
+		"（1）【简答】【整体给分】（共2分） ①能（2分） （2）【简答】【整体给分】（共4分） ①由欧姆定律可知电阻等于电压除以电流（1.2分） ②所以电阻为5Ω（2.8分）"},
 	{"（1）概括文意。（2）你同意作者吗？", "（1）赞美劳动者的勤劳品质。（2）示例一：同意，劳动创造价值。示例二：不同意，休息同样重要。",
-		"（1）【整体给分】（共3分） ①赞美劳动者的勤劳品质（3分） （2） 答案1：【整体给分】（共3分） ①同意（1.2分） ②劳动创造价值（1.8分） " +
+		"（1）【简答】【整体给分】（共3分） ①赞美劳动者的勤劳品质（3分） （2）【简答】 答案1：【整体给分】（共3分） ①同意（1.2分） ②劳动创造价值（1.8分） " +
 			"答案2：【整体给分】（共3分） ①不同意（1.2分） ②休息同样重要（1.8分）"},
 	{"两地各对应哪条曲线？", "甲对应②，乙对应①．", "【整体给分】（共6分） ①甲对应②，乙对应①（6分）"},
 	{"写出细胞周期的各阶段。", "间期、前期、中期（顺序不能颠倒，每空2分）",
@@ -39,7 +37,7 @@ var schemes = []struct{ question, reference, want string }{
 
 func compile(t testing.TB, question string, references ...string) *Marker {
 	t.Helper()
-	return must(plainGrader().Compile(Question{Text: question, MaxScore: 6, References: references, Type: Subjective}))
+	return must(plainGrader().Compile(t.Context(), Question{Text: question, MaxScore: 6, References: references, Type: Subjective}))
 }
 
 func TestReadingSchemes(t *testing.T) {
@@ -48,7 +46,7 @@ func TestReadingSchemes(t *testing.T) {
 		if got := strings.ReplaceAll(strings.Join(marker.Rubric(), " or "), "\n", " "); got != s.want {
 			t.Errorf("%s\n got %s\nwant %s", s.reference, got, s.want)
 		}
-		if _, issues := marker.Schemes(); issues != nil {
+		if issues := marker.Issues(); issues != nil {
 			t.Errorf("%s: %+v", s.reference, issues)
 		}
 	}
@@ -78,18 +76,18 @@ func TestAnEditedRubricIsObeyed(t *testing.T) {
 }
 
 func TestSchemesAreChecked(t *testing.T) {
-	for reference, want := range map[string]scheme.Issue{
-		"（1）氢元素和氧元素。":                 {Kind: scheme.MissingPart, Part: 2},
-		"（1）氢元素和氧元素（2分）（2）无色无味（2分）":   {Kind: scheme.MarksMismatch, Have: 4, Want: 6},
-		"氢元素和氧元素（2分）；无色无味的液体（1分）":     {Kind: scheme.MarksMismatch, Have: 3, Want: 6},
-		"①氢元素②氧元素③无色无味，每点2分，总分不得超过4分": {Kind: scheme.MarksMismatch, Have: 4, Want: 6},
-		"①氢元素②氧元素③无色无味，每点2分，任答2点":     {Kind: scheme.MarksMismatch, Have: 4, Want: 6},
+	for reference, want := range map[string]Issue{
+		"（1）氢元素和氧元素。":                 {Kind: MissingPart, Part: "2", Want: 3},
+		"（1）氢元素和氧元素（2分）（2）无色无味（2分）":   {Kind: MarksMismatch, Have: 4, Want: 6},
+		"氢元素和氧元素（2分）；无色无味的液体（1分）":     {Kind: MarksMismatch, Have: 3, Want: 6},
+		"①氢元素②氧元素③无色无味，每点2分，总分不得超过4分": {Kind: MarksMismatch, Have: 4, Want: 6},
+		"①氢元素②氧元素③无色无味，每点2分，任答2点":     {Kind: MarksMismatch, Have: 4, Want: 6},
 	} {
 		marker := compile(t, "（1）水含有哪些元素？（2）水有什么性质？", reference)
-		if _, issues := marker.Schemes(); len(issues) != 1 || issues[0] != want {
+		if issues := marker.Issues(); len(issues) != 1 || issues[0] != want {
 			t.Errorf("%s: got %+v, want %+v", reference, issues, want)
 		}
-		if got := marker.Grade("氢元素"); !slices.Contains(got.Flags, DoubtfulScheme) || !got.NeedsReview {
+		if got := marker.Grade("氢元素"); !slices.Contains(got.Flags, DoubtfulScheme) && !got.Incomplete() || !got.NeedsReview {
 			t.Errorf("%s: got %s", reference, describe(got))
 		}
 	}
@@ -101,7 +99,7 @@ func FuzzScheme(f *testing.F) {
 	}
 	f.Add("（1）（2）", "（2）（0分）任答0点（或）", "（")
 	f.Fuzz(func(t *testing.T, question, reference, answer string) {
-		marker, err := plainGrader().Compile(Question{Text: question, MaxScore: 6, References: []string{reference}})
+		marker, err := plainGrader().Compile(t.Context(), Question{Text: question, MaxScore: 6, References: []string{reference}})
 		if err == nil {
 			checkResult(t, marker, answer)
 			checkResult(t, marker, reference)

@@ -11,11 +11,6 @@ type scope struct {
 	style  scheme.Style
 	topics topics
 	about  []about
-	// part is the sub-question's number, and sections each clause's; 0 where unknown.
-	part     int
-	sections []int
-	// certain is set when the sections leave no doubt.
-	certain bool
 	// open and openEnded say that answers outside the reference can be right.
 	open, openEnded bool
 	// explained holds, for each clause, the largest share of any claim that it rightly states.
@@ -69,15 +64,11 @@ type fit int
 
 const (
 	fits fit = iota
-	// unsure clauses seem to belong to another topic or sub-question.
+	// unsure clauses seem to belong to another topic.
 	unsure
 	// elsewhere clauses name another topic.
 	elsewhere
 )
-
-func (s *scope) inOtherPart(clause int) bool {
-	return s.sections != nil && s.sections[clause] != 0 && s.sections[clause] != s.part
-}
 
 // named returns the topics that an answer speaks of.
 func (s *scope) named() (set topicSet) {
@@ -87,13 +78,7 @@ func (s *scope) named() (set topicSet) {
 	return set
 }
 
-// excludes reports whether a clause certainly answers another sub-question.
-func (s *scope) excludes(clause int) bool { return s.certain && s.inOtherPart(clause) }
-
 func (s *scope) fit(c *claim, clause int) fit {
-	if s.inOtherPart(clause) {
-		return unsure
-	}
 	if c.topic == 0 || s.about[clause].topics == 0 || s.about[clause].topics&c.topic != 0 {
 		return fits
 	}
@@ -108,7 +93,7 @@ func (s *scope) admitsValue(c *claim, clause int) bool {
 	if s.fit(c, clause) == fits {
 		return true
 	}
-	inherited := !s.inOtherPart(clause) && clause > 0 && s.about[clause] == s.about[clause-1]
+	inherited := clause > 0 && s.about[clause] == s.about[clause-1]
 	return inherited && !slices.ContainsFunc(s.about, func(a about) bool { return a.topics&c.topic != 0 })
 }
 

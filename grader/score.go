@@ -32,8 +32,8 @@ func (r *rubric) score(p *passage) (outcome, *evidence) {
 	copied, allCopied := r.vocabulary.copiedClauses(p)
 	e := r.vocabulary.search(p, copied)
 	var best outcome
-	for _, parts := range r.answers {
-		if o := r.scoreParts(e, parts); o.better(best) {
+	for _, reference := range r.answers {
+		if o := r.scoreWays(e, reference); o.better(best) {
 			best = o
 		}
 	}
@@ -57,50 +57,19 @@ func (o *pointOutcome) forfeit() {
 	o.credit = 0
 }
 
-func (r *rubric) scoreParts(e *evidence, parts []*part) outcome {
-	base := scope{openEnded: r.openEnded}
-	base.sections, base.certain = e.sections(parts)
-	verdicts := 0
-	for _, p := range parts {
-		if len(p.ways) > 0 {
-			verdicts += p.ways[0].count(scheme.Verdict)
-			base.results += p.ways[0].count(scheme.Result)
+func (r *rubric) scoreWays(e *evidence, p *part) outcome {
+	var best outcome
+	for _, w := range p.ways {
+		s := scope{openEnded: r.openEnded, results: p.ways[0].count(scheme.Result), style: w.Style, explained: make([]float64, len(e.clauses))}
+		s.topics, s.about, s.open = w.topics, w.topics.trace(e.passage, about{}), w.Open
+		if w.Style == scheme.Statements || w.Style == scheme.Prose && (w.topics != nil || len(w.keys) < longReference) {
+			s.owners, s.reached = make([]ownership, len(e.words)), map[*claim]attempt{}
+		}
+		if o := e.scoreWay(p, w, &s, 0, p.ways[0].count(scheme.Verdict)); o.better(best) {
+			best = o
 		}
 	}
-	var total outcome
-	judged, rank := 0.0, 0
-	for _, p := range parts {
-		var best outcome
-		for _, w := range p.ways {
-			s := base
-			s.part, s.topics, s.about, s.open = p.Number, w.topics, w.topics.trace(e.passage, about{}), w.Open
-			s.style, s.explained = w.Style, make([]float64, len(e.clauses))
-			if w.Style == scheme.Statements || w.Style == scheme.Prose && (w.topics != nil || len(w.keys) < longReference) {
-				s.owners, s.reached = make([]ownership, len(e.words)), map[*claim]attempt{}
-			}
-			if o := e.scoreWay(p, w, &s, rank, verdicts); o.better(best) {
-				best = o
-			}
-		}
-		if len(p.ways) > 0 {
-			judged, rank = judged+p.Marks, rank+p.ways[0].count(scheme.Verdict)
-		}
-		total.points, total.flags = append(total.points, best.points...), append(total.flags, best.flags...)
-		total.earned, total.listed = total.earned+best.earned, total.listed+best.listed
-		total.unattributed = total.unattributed || best.unattributed
-	}
-	// A part that the reference leaves out is guessed to be as good as the rest, if the answer seems to attempt it.
-	rate := total.earned / judged
-	for _, p := range parts {
-		if len(p.ways) == 0 {
-			o := pointOutcome{point: &point{Point: scheme.Point{Marks: p.Marks}, label: p.Asks.Prompt}, reason: Missing}
-			if slices.Contains(base.sections, p.Number) || base.sections == nil && e.novelty() >= 0.25 {
-				o.credit, o.reason = rate, Implied
-			}
-			total.points, total.earned = append(total.points, o), total.earned+o.earned()
-		}
-	}
-	return total
+	return best
 }
 
 func (w *way) count(kind scheme.Kind) (n int) {
@@ -135,7 +104,7 @@ func (e *evidence) scoreWay(p *part, w *way, s *scope, rank, count int) outcome 
 	o.listed = min(o.listed, p.Marks)
 	if w.Style == scheme.List {
 		e.separateItems(o.points, s)
-		if sole := &o.points[0]; len(o.points) == 1 && sole.credit > 0 && !w.Open && s.part == 0 && !e.vocabulary.grader.without.Vetoes {
+		if sole := &o.points[0]; len(o.points) == 1 && sole.credit > 0 && !w.Open && !e.vocabulary.grader.without.Vetoes {
 			if other := e.offersSeveral(sole.finding); other != nil {
 				sole.credit, sole.fault, sole.expected, sole.found = 0, Hedged, sole.point.Text, e.textOf(other)
 			}

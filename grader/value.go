@@ -29,16 +29,13 @@ func judgeResult(e *evidence, c *claim, s *scope) finding {
 		return judgeCompound(e, c, s, values)
 	}
 	var result finding
-	misplaced := false
 	for _, slot := range values[first:] {
 		f := judgeValue(e, c, s, slot.key)
-		misplaced = misplaced || f.misplaced
 		f.coverage = result.coverage + f.coverage/float64(len(values)-first)
 		if result.coverage = f.coverage; result.fault == "" && (f.first < f.end || result.first == result.end) {
 			result = f
 		}
 	}
-	result.misplaced = misplaced
 	if first > 0 && result.coverage == 0 && result.fault != Hedged && values[first-1].word == values[first].word {
 		if working := judgeValue(e, c, s, values[first-1].key); working.coverage > 0 && result.fault == "" {
 			result.coverage, result.first, result.end = workingShare, working.first, working.end
@@ -85,16 +82,13 @@ const workingShare = 0.3
 func judgeValue(e *evidence, c *claim, s *scope, target int) finding {
 	keys := e.vocabulary.keys
 	v := &view{evidence: e, claim: c, scope: s}
-	var right, wrong, rival, stray, extraRoot *hit
+	var right, wrong, rival, extraRoot *hit
 	candidates := 0
 	hits := e.hitsOf(target)
 	for i := range hits {
 		switch h := &hits[i]; {
 		case h.denial == denied:
 		case !s.admitsValue(c, e.words[h.first].clause):
-			if h.firm() && s.inOtherPart(e.words[h.first].clause) && !slices.Contains(s.sections, s.part) {
-				stray = h
-			}
 		case h.firm():
 			if right == nil || h.similarity >= right.similarity {
 				right = h
@@ -121,7 +115,7 @@ func judgeValue(e *evidence, c *claim, s *scope, target int) finding {
 	vetoes := !e.vocabulary.grader.without.Vetoes
 	f := finding{expected: keys[target].text}
 	switch {
-	case right != nil && vetoes && (rival != nil || candidates >= s.results && e.standsAlone(right) && s.sections == nil):
+	case right != nil && vetoes && (rival != nil || candidates >= s.results && e.standsAlone(right)):
 		if rival == nil {
 			rival = wrong
 		}
@@ -130,13 +124,7 @@ func judgeValue(e *evidence, c *claim, s *scope, target int) finding {
 		f.fault, f.found, f.first, f.end = WrongValue, e.textOf(wrong), wrong.first, wrong.end
 	case right != nil:
 		f = finding{coverage: right.similarity, first: right.first, end: right.end}
-	case stray != nil:
-		// Students run one calculation on into the next. A value that opens the other part is that part's answer.
-		if clause := e.words[stray.first].clause; clause > 0 && s.sections[clause-1] == s.sections[clause] && !s.certain {
-			f = finding{coverage: stray.similarity, first: stray.first, end: stray.end}
-		}
-		f.misplaced = true
-	case wrong != nil && (!e.known[wrong.first] || slices.Contains(e.runes(wrong.first, wrong.end), '=') && s.results == 1 || c.topic != 0 || s.sections != nil):
+	case wrong != nil && (!e.known[wrong.first] || slices.Contains(e.runes(wrong.first, wrong.end), '=') && s.results == 1 || c.topic != 0):
 		f.fault, f.found, f.first, f.end = WrongValue, e.textOf(wrong), wrong.first, wrong.end
 		if wrong.relation == otherUnit {
 			f.fault = WrongUnit
@@ -211,7 +199,7 @@ func (e *evidence) isRoot(h *hit) bool {
 func (e *evidence) implyWorking(points []pointOutcome, s *scope) {
 	values := 0
 	for i, w := range e.words {
-		if w.Kind == nlp.Quantity && !s.excludes(w.clause) && (!e.given[i] || strings.Contains(w.Text, "=")) {
+		if w.Kind == nlp.Quantity && (!e.given[i] || strings.Contains(w.Text, "=")) {
 			values += 1 + max(strings.Count(w.Text, "=")-1, 0)
 		}
 	}

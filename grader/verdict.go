@@ -180,14 +180,14 @@ func judgeVerdict(e *evidence, p *point, s *scope, verdicts []verdict, rank, cou
 	verdicts = slices.DeleteFunc(slices.Clone(verdicts), func(v verdict) bool {
 		// When the question asks about one thing only, a verdict is on that, whatever was last discussed.
 		fit := s.fit(c, v.clause)
-		return fit == elsewhere && (!p.onlyVerdict || v.strength != outright) || fit == unsure && (!p.onlyVerdict || s.inOtherPart(v.clause)) || v.strength == hinted && (c.topic == 0 || s.about[v.clause].topics == 0)
+		return fit == elsewhere && (!p.onlyVerdict || v.strength != outright) || fit == unsure && !p.onlyVerdict || v.strength == hinted && (c.topic == 0 || s.about[v.clause].topics == 0)
 	})
 	strongest := verdictStrength(0)
 	for _, v := range verdicts {
 		strongest = max(strongest, v.strength)
 	}
 	verdicts = slices.DeleteFunc(verdicts, func(v verdict) bool { return v.strength < strongest })
-	placed := func(v verdict) bool { return s.sections != nil || c.topic != 0 && s.about[v.clause].topics != 0 }
+	placed := func(v verdict) bool { return c.topic != 0 && s.about[v.clause].topics != 0 }
 	if count > 1 && len(verdicts) > 1 && strongest == outright && !slices.ContainsFunc(verdicts, placed) {
 		verdicts = verdicts[min(rank, len(verdicts)):min(rank+1, len(verdicts))]
 	} else if slices.ContainsFunc(verdicts, placed) {

@@ -105,9 +105,9 @@ func lift(points []*pointOutcome, target float64, unasked bool) {
 
 // addsWords reports whether an answer has a word of its own in a clause on the subject. Padding, being off it, adds none.
 func (e *evidence) addsWords(s *scope) bool {
-	for c, clause := range e.clauses {
+	for _, clause := range e.clauses {
 		known, own := false, false
-		for i := clause.first; i < clause.end && !s.excludes(c); i++ {
+		for i := clause.first; i < clause.end; i++ {
 			if e.words[i].weighty() {
 				known, own = known || e.known[i], own || !e.known[i]
 			}

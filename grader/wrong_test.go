@@ -158,7 +158,7 @@ func TestGaming(t *testing.T) {
 }
 
 func TestRepeatingOrPaddingAddsNothing(t *testing.T) {
-	marker := must(plainGrader().Compile(Question{Text: "为什么要植树造林？", MaxScore: 10, References: []string{"森林能涵养水源，保持水土。森林还能吸收二氧化碳，调节气候。"}}))
+	marker := must(plainGrader().Compile(t.Context(), Question{Text: "为什么要植树造林？", MaxScore: 10, References: []string{"森林能涵养水源，保持水土。森林还能吸收二氧化碳，调节气候。"}}))
 	const point = "森林能涵养水源。"
 	want := marker.Grade(point).Score
 	for _, answer := range []string{point + point + point, point + "昨天我和同学去商场买了新鞋，晚上又看了一场电影。", "森林能涵养水源，昨天我和同学去商场买了新鞋"} {

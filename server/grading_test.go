@@ -109,7 +109,7 @@ func asThePipelineScores(t *testing.T, w *world) {
 		rows = append(rows, []any{a.Student.ID, a.Student.Name, a.Student.Class, a.QuestionID, a.Text, mark})
 	}
 	g := must(grader.New(grader.Config{Segmenter: must(servicetest.Segmenter()), Ontology: ontology.New(must(ontology.Bundled(examples.PowerSystems)))}))
-	scores := slices.Collect(must(exam.NewPaper(g, questions)).WithMarks(answers).Scores(t.Context(), answers))
+	scores := slices.Collect(must(exam.NewPaper(t.Context(), g, questions)).WithMarks(answers).Scores(t.Context(), answers))
 	var want []object
 	if err := json.Unmarshal(must(json.Marshal(scores)), &want); err != nil {
 		t.Fatal(err)

@@ -84,7 +84,7 @@ func (f *examFlags) load(ctx context.Context) (loadedExam, error) {
 	if err != nil {
 		return e, err
 	}
-	paper, err := exam.NewPaper(g, questions)
+	paper, err := exam.NewPaper(ctx, g, questions)
 	if err != nil {
 		return e, fmt.Errorf("%s: %w", f.questions, err)
 	}

@@ -21,10 +21,12 @@ type blank struct {
 	// severalValues is set by a key such as 1或-1, which may want both values and not either.
 	severalValues bool
 	// following is the stem's text after the blank, and unit is the unit that it starts with.
-	following, unit string
-	stem            string
-	strictForm      bool // the stem asks for one way of writing the value
-	sameTerm        func(a, b string) bool
+	following, unit     string
+	stem                string
+	strictForm          bool // the stem asks for one way of writing the value
+	preceding           string
+	exact               bool
+	sameTerm, alikeTerm func(a, b string) bool
 }
 
 // accepted is one answer, of the key or of a student, ready to compare.
@@ -51,7 +53,7 @@ func bare(text string) string {
 	var kept []rune
 	parted := false
 	for _, r := range text {
-		if strings.ContainsRune(" \n,、;\"《》“”。", r) {
+		if strings.ContainsRune(" \n,、;\"《》“”。", r) || r == '→' && len(kept) > 0 && nlp.IsHan(kept[len(kept)-1]) {
 			parted = true
 			continue
 		}
@@ -124,7 +126,7 @@ func (b *blank) judge(text string) judgement {
 	// Several answers earn the mark only if all are right: 中央处理器(CPU).
 	matched := map[int]bool{}
 	for _, part := range parts {
-		j, which := b.match(strings.Trim(part, " "))
+		j, which := b.match(strings.TrimPrefix(strings.Trim(part, " "), "或"))
 		if j.credit < 1 {
 			return judgement{doubtful: best.doubtful && !hedged}
 		}
@@ -135,10 +137,12 @@ func (b *blank) judge(text string) judgement {
 
 // match compares a text with each accepted answer, and returns the best judgement and that answer's index.
 func (b *blank) match(text string) (best judgement, which int) {
-	given := b.prepare(text)
-	for i, expected := range b.accepted {
-		if j := b.compare(expected, given); i == 0 || j.rank() > best.rank() {
-			best, which = j, i
+	for _, core := range append([]string{text}, b.withoutEcho(text)...) {
+		given := b.prepare(core)
+		for i, expected := range b.accepted {
+			if j := b.compare(expected, given); j.rank() > best.rank() {
+				best, which = j, i
+			}
 		}
 	}
 	return best, which
@@ -153,6 +157,9 @@ func (b *blank) compare(expected, given accepted) judgement {
 	}
 	if expected.bare == given.bare {
 		return judgement{credit: 1}
+	}
+	if b.exact {
+		return judgement{}
 	}
 	if relation := compareUnits(expected.bare, given.bare); relation == quantity.Equal {
 		return judgement{credit: 1}
@@ -171,7 +178,7 @@ func (b *blank) compare(expected, given accepted) judgement {
 	}
 	// A value written in a way that could not be read may still be right.
 	unread := expected.value.Kind() != 0 && strings.ContainsFunc(got, nlp.IsDigit)
-	return judgement{doubtful: unread || isNearMiss([]rune(want), []rune(got))}
+	return judgement{doubtful: unread || isNearMiss([]rune(want), []rune(got)) || b.alikeTerm != nil && b.alikeTerm(want, got)}
 }
 
 func (b *blank) compareValues(expected, given accepted) judgement {

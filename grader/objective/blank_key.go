@@ -38,7 +38,7 @@ func compileBlanks(key piece, s stem, options Options) (*blanksKey, Cause) {
 	}
 	marked, strictForm := true, asksForm().MatchString(s.text)
 	for i, p := range pieces {
-		b := blank{sameTerm: options.SameTerm, stem: bare(s.text), strictForm: strictForm}
+		b := blank{sameTerm: options.SameTerm, alikeTerm: options.AlikeTerm, exact: options.Exact, stem: bare(s.text), strictForm: strictForm}
 		if m := marksNote().FindStringSubmatch(p.text); m != nil {
 			b.marks, _ = strconv.ParseFloat(m[1], 64) // the pattern admits only numbers
 			p = p.blankOut(marksNote()).trim()
@@ -47,7 +47,7 @@ func compileBlanks(key piece, s stem, options Options) (*blanksKey, Cause) {
 			return nil, BlankCount
 		}
 		if s.following != nil {
-			b.following = strings.TrimSpace(s.following[i])
+			b.preceding, b.following = s.preceding[i], strings.TrimSpace(s.following[i])
 			b.unit = printedUnit(b.following)
 		}
 		_, _, b.expected = p.span()

@@ -63,6 +63,9 @@ func inferOne(s stem, key piece) Kind {
 }
 
 func inferFromOptions(s stem, key piece) Kind {
+	if compileGraded(key.text, s) != nil {
+		return MultipleChoice
+	}
 	c, ok := readChoice(key, s.options)
 	if !ok || c.doubtful || c.explained {
 		return None

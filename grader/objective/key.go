@@ -36,6 +36,10 @@ type Options struct {
 	AnyOrder bool
 	// SameTerm, if set, reports whether two folded words name one thing. It must be safe for concurrent use.
 	SameTerm func(a, b string) bool
+	// AlikeTerm, if set, reports whether they might, so that a person should look. It too must be safe for concurrent use.
+	AlikeTerm func(a, b string) bool
+	// Exact wants the key's own characters, as dictation does: anything else is plainly wrong.
+	Exact bool
 }
 
 // Status is how one part was answered.
@@ -121,7 +125,11 @@ func compile(kind Kind, s stem, references []string, options Options) (*Key, err
 		cause := NotObjective
 		switch kind {
 		case SingleChoice, MultipleChoice:
-			m, cause = compileChoice(text, s, kind, options.PartialShare)
+			if graded := compileGraded(text.text, s); graded != nil {
+				m, cause = graded, ""
+			} else {
+				m, cause = compileChoice(text, s, kind, options.PartialShare)
+			}
 		case TrueFalse:
 			m, cause = compileVerdict(text, s)
 		case FillBlank:

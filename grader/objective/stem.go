@@ -2,6 +2,7 @@ package objective
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"zhubi/nlp"
@@ -15,9 +16,9 @@ type stem struct {
 	text    string
 	body    string   // the text before the options
 	options []string // from A on
-	// following has the text after each blank, up to the next.
-	following  []string
-	underlined bool
+	// preceding and following have the text on either side of each blank, up to the next.
+	preceding, following []string
+	underlined           bool
 }
 
 var (
@@ -38,18 +39,24 @@ func readStem(original string) stem {
 	}
 	s.body = body
 	previous := 0
-	for _, m := range blankMark().FindAllStringIndex(body, -1) {
-		mark, before, after := body[m[0]:m[1]], lastRune(body[:m[0]]), firstRune(body[m[1]:])
-		if mark == "()" && isLatin(before) || mark == "__" && (isLatin(before) || isIdentifier(body[m[1]:]) && isLatin(after)) {
-			continue // code: main(), __init__
-		}
+	for _, m := range FindBlanks(body) {
+		s.preceding = append(s.preceding, body[previous:m[0]])
 		if s.following != nil {
 			s.following[len(s.following)-1] = body[previous:m[0]]
 		}
 		s.following, previous = append(s.following, body[m[1]:]), m[1]
-		s.underlined = s.underlined || strings.Contains(mark, "_")
+		s.underlined = s.underlined || strings.Contains(body[m[0]:m[1]], "_")
 	}
 	return s
+}
+
+// FindBlanks returns the byte ranges of the blanks in a normalised stem.
+func FindBlanks(text string) [][]int {
+	return slices.DeleteFunc(blankMark().FindAllStringIndex(text, -1), func(m []int) bool {
+		mark, before, after := text[m[0]:m[1]], lastRune(text[:m[0]]), firstRune(text[m[1]:])
+		// Code has its own: main(), __init__.
+		return mark == "()" && isLatin(before) || mark == "__" && (isLatin(before) || isIdentifier(text[m[1]:]) && isLatin(after))
+	})
 }
 
 // Choices parts a stem into its question and the options that it lists, from A on. All are normalised.

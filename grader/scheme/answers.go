@@ -7,13 +7,13 @@ import (
 )
 
 var (
-	because       = pattern(`^(?:因为|由于|原因|理由|这是因为)`)
-	enlarges      = pattern(`^(?:因为|由于|这是因为|原因[是在]|即[^使便]|也就是|这样|例如|比如|如[^果]|否则|反之)`)
-	adds          = pattern(`(?:^|,)(?:再|然后|接着|最后|其次|另外|此外|同时|并且|而且|还|也)|^[^,]{2,12}后|[^需只主重必]要|必须|注意|不可|不得`)
-	asksFor       = pattern(`什么|哪|何|谁|多少|怎|还是`)
-	therefore     = pattern(`^(?:所以|因此|故|因而|可见|即|则|得|解得|可得|答)`)
-	severalValues = pattern(`[和与及、各]|分别|几|\?.*\?`)
-	condition     = pattern(`^(?:若|如果|当|假设|设|由|根据|已知|代入)|(?:时|下)$`)
+	because       = Pattern(`^(?:因为|由于|原因|理由|这是因为)`)
+	enlarges      = Pattern(`^(?:因为|由于|这是因为|原因[是在]|即[^使便]|也就是|这样|例如|比如|如[^果]|否则|反之)`)
+	adds          = Pattern(`(?:^|,)(?:再|然后|接着|最后|其次|另外|此外|同时|并且|而且|还|也)|^[^,]{2,12}后|[^需只主重必]要|必须|注意|不可|不得`)
+	asksFor       = Pattern(`什么|哪|何|谁|多少|怎|还是`)
+	therefore     = Pattern(`^(?:所以|因此|故|因而|可见|即|则|得|解得|可得|答)`)
+	severalValues = Pattern(`[和与及、各]|分别|几|\?.*\?`)
+	condition     = Pattern(`^(?:若|如果|当|假设|设|由|根据|已知|代入)|(?:时|下)$`)
 )
 
 // separateAnswers cuts a sentence around the clauses that give a verdict, result or conclusion, which are points of their own.
@@ -121,12 +121,23 @@ func (r Reader) classify(way *Way, asks Asks) {
 			if lastValue = i; r.namesAsked(point.Heading+point.Text, asks) && !condition().MatchString(lastClause(point.Text)) || !hasChinese(point.Text) {
 				point.Kind, named = Result, true
 			}
-		case i == 0 && len(way.Points) > 1 && !asks.Verdict && !because().MatchString(point.Text) && (asks.Choice && asks.Why || r.onlyElaborates(way, asks)):
+		case i == 0 && r.opensWithConclusion(way, asks):
 			point.Kind = Conclusion
 		}
 	}
+	if lastValue >= 0 {
+		settleResults(way, asks, lastValue, named)
+	}
+}
+
+func (r Reader) opensWithConclusion(way *Way, asks Asks) bool {
+	return len(way.Points) > 1 && !asks.Verdict && !because().MatchString(way.Points[0].Text) && (asks.Choice && asks.Why || r.onlyElaborates(way, asks))
+}
+
+// settleResults makes the last value a result, unless earlier ones were named as the results.
+func settleResults(way *Way, asks Asks, lastValue int, named bool) {
 	// One question has one result, and it comes last.
-	if lastValue >= 0 && len(asksValue().FindAllString(asks.Prompt, -1)) == 1 && !severalValues().MatchString(asks.Prompt) {
+	if len(asksValue().FindAllString(asks.Prompt, -1)) == 1 && !severalValues().MatchString(asks.Prompt) {
 		for i := range way.Points[:lastValue] {
 			if way.Points[i].Kind == Result {
 				way.Points[i].Kind = Content
@@ -134,7 +145,7 @@ func (r Reader) classify(way *Way, asks Asks) {
 		}
 		named = false
 	}
-	if lastValue >= 0 && (!named || therefore().MatchString(way.Points[lastValue].Text)) {
+	if !named || therefore().MatchString(way.Points[lastValue].Text) {
 		way.Points[lastValue].Kind = Result
 	}
 }
@@ -162,4 +173,4 @@ func lastClause(text string) string { return text[strings.LastIndex(text, ",")+1
 
 func hasChinese(text string) bool { return chinese().MatchString(text) }
 
-var chinese = pattern(`\p{Han}`)
+var chinese = Pattern(`\p{Han}`)

@@ -12,39 +12,38 @@ import (
 // String writes a scheme with every point and rule spelt out, one a line. [Reader.Read] reads it back as it was.
 func (s Scheme) String() string {
 	var lines []string
-	for _, part := range s.Parts {
+	for i, way := range s.Ways {
 		label := ""
-		if part.Number > 0 {
-			label = fmt.Sprintf("（%d）", part.Number)
+		if len(s.Ways) > 1 {
+			label = fmt.Sprintf("答案%d：", i+1)
 		}
-		if len(part.Ways) == 0 {
-			lines = append(lines, label+"（共"+formatMarks(part.Marks)+"分）")
-		}
-		for i, way := range part.Ways {
-			if len(part.Ways) > 1 {
-				label += fmt.Sprintf("\n答案%d：", i+1)
-			}
-			lines, label = append(lines, strings.TrimPrefix(label, "\n")+way.notes(part.Marks)), ""
-			for j, point := range way.Points {
-				lines = append(lines, fmt.Sprintf("%c%s（%s分）", '①'+j%20, point, formatMarks(point.Marks)))
-			}
+		rules := Rules{Total: s.Marks, Any: way.Any, Ordered: way.Ordered, Open: way.Open, Example: way.Example}
+		lines = append(lines, label+"【"+styleNames[way.Style]+"】"+rules.String())
+		for j, point := range way.Points {
+			lines = append(lines, fmt.Sprintf("%c%s（%s分）", '①'+j%circledNumbers, point, formatMarks(point.Marks)))
 		}
 	}
 	return strings.Join(lines, "\n")
 }
 
-func (w Way) notes(marks float64) string {
-	notes := []string{"共" + formatMarks(marks) + "分"}
-	if w.Any > 0 {
-		notes = append(notes, fmt.Sprintf("任答%d点即可", w.Any))
+// String writes the rules, but for the style, as one note in brackets. It is empty if there are none.
+func (r Rules) String() string {
+	var notes []string
+	add := func(holds bool, note string) {
+		if holds {
+			notes = append(notes, note)
+		}
 	}
-	if w.Ordered {
-		notes = append(notes, "顺序错误不得分")
+	add(r.Total > 0, "共"+formatMarks(r.Total)+"分")
+	add(r.PerPoint > 0, "每点"+formatMarks(r.PerPoint)+"分")
+	add(r.Any > 0, fmt.Sprintf("任答%d点即可", r.Any))
+	add(r.Ordered, "顺序错误不得分")
+	add(r.Example, "示例仅供参考")
+	add(r.Open, "其他答案言之成理即可")
+	if notes == nil {
+		return ""
 	}
-	if w.Open {
-		notes = append(notes, "其他答案言之成理即可")
-	}
-	return "【" + styleNames[w.Style] + "】（" + strings.Join(notes, "，") + "）"
+	return "（" + strings.Join(notes, "，") + "）"
 }
 
 // String returns the point under its heading, with Chinese punctuation beside Chinese text.

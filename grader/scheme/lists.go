@@ -1,6 +1,7 @@
 package scheme
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -8,15 +9,15 @@ import (
 
 var (
 	// leadIn matches the words that introduce a list, up to its first item.
-	leadIn = pattern(`^[^、;。:]*?(?:(?:包括|包含|分为|分成|有|如下|下列|以下|是|为|在于)[^、;。,:]{0,8}:|` +
+	leadIn = Pattern(`^[^、;。:]*?(?:(?:包括|包含|分为|分成|有|如下|下列|以下|是|为|在于)[^、;。,:]{0,8}:|` +
 		`(?:包括|包含|分为|分成|分别是|分别为|主要有|主要是|[是可]由)(?:#[类种个][^、;。,:]{0,3},)?)`)
-	plainLeadIn = pattern(`^[^、;。:]*?(?:具有|有|是|为|由)`)
+	plainLeadIn = Pattern(`^[^、;。:]*?(?:具有|有|是|为|由)`)
 	// dependentClause matches a piece of a sentence, which cannot stand as an item.
-	dependentClause = pattern(`^(?:但|而|因为|由于|所以|因此|则|否则|从而|如果|若|当)|[^小及同实准定按随暂临]时$|了$`)
-	itemStart       = pattern(`^(?:且|并且|以及|还有|另?一[类种个]是)`)
+	dependentClause = Pattern(`^(?:但|而|因为|由于|所以|因此|则|否则|从而|如果|若|当)|[^小及同实准定按随暂临]时$|了$`)
+	itemStart       = Pattern(`^(?:且|并且|以及|还有|另?一[类种个]是)`)
 	// listEnd matches the words that close a list after its last item.
-	listEnd = pattern(`(..)(?:(?:等|[两二三四五六七八九几]个?(?:部分|方面)?)?所?(?:组成|构成)|[两二三四五六七八九](?:大?[种类]|个|部分|方面|项)[^、]{0,3})$`)
-	openEnd = pattern(`^(.*[^相平对均不高中初优劣同恒全])(?:等等?(?:[^于级价式效量同温压腰边差比高号待候离].{0,3})?|…+|\.{3,})$`)
+	listEnd = Pattern(`(..)(?:(?:等|[两二三四五六七八九几]个?(?:部分|方面)?)?所?(?:组成|构成)|[两二三四五六七八九](?:大?[种类]|个|部分|方面|项)[^、]{0,3})$`)
+	openEnd = Pattern(`^(.*[^相平对均不高中初优劣同恒全])(?:等等?(?:[^于级价式效量同温压腰边差比高号待候离].{0,3})?|…+|\.{3,})$`)
 )
 
 // The longest mean item, in characters, of a list.
@@ -36,53 +37,54 @@ func (r Reader) isList(items []Point, asks Asks, counted, divided bool) bool {
 			dependent++
 		}
 	}
-	if len(items) == 0 || asks.Verdict || 6*dependent > len(items) && !counted {
+	switch {
+	case len(items) == 0 || asks.Verdict || 6*dependent > len(items) && !counted:
 		return false
-	}
-	if len(items) == 1 && !asks.Reasons && !asks.Value && (asks.Thing && length <= unaskedItemLength+1 || r.IsName(items[0].Text)) {
+	case len(items) == 1 && r.isAskedName(items[0].Text, length, asks):
 		return true
-	}
-	if divided && length > dividedItemLength*len(items) {
+	case divided && length > dividedItemLength*len(items):
 		return false
 	}
-	if (asks.List || counted) && !asks.Reasons {
-		return length <= askedItemLength*len(items) && (len(items) > 1 || length <= unaskedItemLength)
-	}
-	if asks.List {
-		return len(items) > 1 && length <= 2*unaskedItemLength*len(items)
-	}
-	return len(items) > 2 && length <= unaskedItemLength*len(items)
+	return areShort(len(items), length, asks, counted)
 }
 
-// listItems divides points as if they were a list.
-func (r Reader) listItems(points []Point, asks Asks, numbered bool) []Point {
+func (r Reader) isAskedName(text string, length int, asks Asks) bool {
+	return !asks.Reasons && !asks.Value && (asks.Thing && length <= unaskedItemLength+1 || r.IsName(text))
+}
+
+// areShort reports whether so many items, of this length in all, are short enough for a list.
+func areShort(items, length int, asks Asks, counted bool) bool {
+	switch {
+	case (asks.List || counted) && !asks.Reasons:
+		return length <= askedItemLength*items && (items > 1 || length <= unaskedItemLength)
+	case asks.List:
+		return items > 1 && length <= 2*unaskedItemLength*items
+	}
+	return items > 2 && length <= unaskedItemLength*items
+}
+
+// listItems divides unnumbered points as if they were a list.
+func (r Reader) listItems(points []Point) []Point {
 	var items []Point
 	for _, point := range points {
 		heading := point.Heading
-		if numbered {
-			items = append(items, point)
-			continue
-		}
 		for _, sentence := range splitOutside(point.Text, "。\n") {
 			pieces := splitOutside(sentence, ";")
+			severalLists := strings.Count(sentence, ":")+strings.Count(sentence, "——") > 1
 			for _, piece := range pieces {
 				rest, own := r.cutLeadIn(piece, len(items) == 0)
-				if own != "" {
-					heading = own
-				}
+				heading = cmp.Or(own, heading)
 				texts := []string{rest}
-				if len(pieces) == 1 || own != "" && strings.Count(sentence, ":")+strings.Count(sentence, "——") > 1 {
+				if len(pieces) == 1 || own != "" && severalLists {
 					texts = r.coordinated(rest)
 				}
 				for _, text := range texts {
-					if text = trim(itemStart().ReplaceAllString(text, "")); text != "" {
-						items = append(items, Point{Heading: heading, Text: text})
-					}
+					items = append(items, Point{Heading: heading, Text: trim(itemStart().ReplaceAllString(text, ""))})
 				}
 			}
 		}
 	}
-	return items
+	return slices.DeleteFunc(items, func(item Point) bool { return item.Text == "" })
 }
 
 // cutLeadIn removes what introduces a list. A short label before a colon comes back as the list's heading.
@@ -109,7 +111,7 @@ func (r Reader) cutLeadIn(text string, first bool) (rest, heading string) {
 	}
 }
 
-var copulaHeading = pattern(`^其?(优点|缺点|好处|坏处|优势|劣势|相同点|不同点|利|弊)(?:是|有|为|在于)`)
+var copulaHeading = Pattern(`^其?(优点|缺点|好处|坏处|优势|劣势|相同点|不同点|利|弊)(?:是|有|为|在于)`)
 
 func cutCopula(text string) (heading, rest string, found bool) {
 	match := copulaHeading().FindStringSubmatch(text)

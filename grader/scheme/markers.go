@@ -18,8 +18,12 @@ const (
 	Dotted                       // 1. or 1、
 	Circled                      // ①
 	Ordinal                      // 第一, or 一是
+	Blank                        // 第1空
 	markerStyles
 )
+
+// circledNumbers is how many numbers have a character of their own, as ① and ⑴ do. No list of points is longer.
+const circledNumbers = 20
 
 // Marker is a number that starts an item, at runes[Start:End].
 type Marker struct {
@@ -29,39 +33,57 @@ type Marker struct {
 }
 
 // Markers finds the numbering in normalised text. A marker must be 1 or follow the last of its style, unless it starts
-// a line or a sentence; this tells it from a value (为3、6、9) or a cross-reference (甲对应②).
+// a line or a sentence; this tells it from a value in a series or a cross-reference.
 func Markers(runes []rune) []Marker {
 	var markers []Marker
 	var last [markerStyles]int
 	for at := 0; at < len(runes); at++ {
-		if r := runes[at]; nlp.IsHan(r) && r != '第' && r != '其' && chineseDigit(r) == 0 {
-			continue
-		}
-		marker, ok := markerAt(runes, at)
-		if !ok {
+		marker, ok := MarkerAt(runes, at)
+		if !ok || marker.Number > circledNumbers {
 			continue
 		}
 		previous := '\n'
 		if at > 0 && (len(markers) == 0 || markers[len(markers)-1].End != at) {
 			previous = runes[at-1]
 		}
-		inSequence := marker.Number == 1 || marker.Number == last[marker.Style]+1 || marker.Style == Bracketed && marker.End-marker.Start > 2 && last[Bracketed] > 0
-		free := strings.ContainsRune("\n。;", previous)
-		apart := free || strings.ContainsRune(" ,:?!.、", previous) || previous == ')' && marker.Style != Dotted
-		if marker.Style == Dotted && previous == '、' || marker.Style == Circled && (marker.End == len(runes) || isReference(runes[marker.End]) && !free || nlp.IsHan(previous) && strings.ContainsRune(".(\n", runes[marker.End])) {
-			continue
-		}
-		// The next (n) may touch the unit or letter that ends the last part, but f(2) is a function's value.
-		nextPart := marker.Style == Bracketed && !nlp.IsDigit(runes[at]) && marker.Number > 1 && marker.Number == last[Bracketed]+1 && !takesArgument(runes[:at])
-		if free || nextPart || inSequence && (apart || nlp.IsHan(previous) && (marker.Style != Dotted || marker.Number > 1) && marker.Style != Chapter && marker.Style != Ordinal) {
+		if !marker.names(runes, previous) && marker.starts(runes, previous, last[marker.Style]) {
 			markers, last[marker.Style], at = append(markers, marker), marker.Number, marker.End-1
 		}
 	}
 	return markers
 }
 
-// takesArgument reports whether text ends in an operator or a function's name.
-func takesArgument(text []rune) bool {
+// sentenceEnds are the characters after which any number may start an item.
+const sentenceEnds = "\n。;"
+
+// names reports whether a number names something, or is a value in a series, instead of starting an item.
+func (m Marker) names(runes []rune, previous rune) bool {
+	if m.Style != Circled {
+		return m.Style == Dotted && previous == '、'
+	}
+	next := runeAt(runes, m.End)
+	return next == 0 || isReference(next) && !strings.ContainsRune(sentenceEnds, previous) || nlp.IsHan(previous) && strings.ContainsRune(".(\n", next)
+}
+
+// starts reports whether a number can start an item, after the last one of its style.
+func (m Marker) starts(runes []rune, previous rune, last int) bool {
+	inSequence := m.Number == 1 || m.Number == last+1
+	apart := strings.ContainsRune(" ,:?!.、", previous) || previous == ')' && m.Style != Dotted
+	switch {
+	case strings.ContainsRune(sentenceEnds, previous):
+		return true
+	case m.Style == Bracketed:
+		// The next (n) may touch the unit or letter that ends the last item.
+		touches := last > 0 && m.Number == last+1 && !nlp.IsDigit(runes[m.Start]) && !TakesArgument(runes[:m.Start])
+		return touches || (inSequence || m.End-m.Start > 2 && last > 0) && (apart || nlp.IsHan(previous))
+	case m.Style == Circled || m.Style == Dotted && m.Number > 1:
+		return inSequence && (apart || nlp.IsHan(previous))
+	}
+	return inSequence && apart
+}
+
+// TakesArgument reports whether text ends in an operator or a function's name.
+func TakesArgument(text []rune) bool {
 	start := len(text)
 	for start > 0 && text[start-1] < unicode.MaxASCII && unicode.IsLetter(text[start-1]) {
 		start--
@@ -80,51 +102,82 @@ func isReference(next rune) bool {
 	return strings.ContainsRune(",;。)的和与是为处表", next) || next >= '①' && next <= '⑳'
 }
 
-func markerAt(runes []rune, at int) (Marker, bool) {
-	peek := func(i int) rune {
-		if i < len(runes) {
-			return runes[i]
-		}
+func runeAt(runes []rune, at int) rune {
+	if at < 0 || at >= len(runes) {
 		return 0
 	}
-	r := runes[at]
-	switch {
-	case r >= '①' && r <= '⑳':
-		return Marker{Circled, int(r-'①') + 1, at, at + 1}, true
-	case r >= '⑴' && r <= '⒇':
-		return Marker{Bracketed, int(r-'⑴') + 1, at, at + 1}, true
-	case r >= '⒈' && r <= '⒛':
-		return Marker{Dotted, int(r-'⒈') + 1, at, at + 1}, true
-	case (r == '第' || r == '其') && chineseDigit(peek(at+1)) > 0 && strings.ContainsRune(",、:", peek(at+2)):
-		return Marker{Ordinal, chineseDigit(peek(at + 1)), at, at + 3}, true
-	case chineseDigit(r) > 0 && peek(at+1) == '是':
-		return Marker{Ordinal, chineseDigit(r), at, at + 2}, true
-	case chineseDigit(r) > 0 && strings.ContainsRune("、:.", peek(at+1)):
-		return Marker{Chapter, chineseDigit(r), at, at + 2}, true
-	case r == '(' && chineseDigit(peek(at+1)) > 0 && peek(at+2) == ')':
-		return Marker{Chapter, chineseDigit(peek(at + 1)), at, at + 3}, true
-	}
-	start := at
-	if r == '(' {
-		start++
-	}
-	end, value := start, 0
-	for ; nlp.IsDigit(peek(end)) && end < start+2; end++ {
-		value = 10*value + int(peek(end)-'0')
-	}
-	switch after := peek(end + 1); {
-	case value == 0 || value > 20:
-	case peek(end) == ')' && !strings.ContainsRune("*/^+=", after):
-		return Marker{Bracketed, value, at, end + 1}, true
-	case r != '(' && peek(end) == ',' && value > 1 && nlp.IsHan(after) && at > 0 && strings.ContainsRune(" \n。", runes[at-1]):
-		return Marker{Dotted, value, at, end + 1}, true
-	case r != '(' && strings.ContainsRune(".、", peek(end)) && !nlp.IsDigit(after) && after != 0:
-		return Marker{Dotted, value, at, end + 1}, true
-	}
-	return Marker{}, false
+	return runes[at]
 }
 
-func chineseDigit(r rune) int { return slices.Index([]rune("一二三四五六七八九十"), r) + 1 }
+// MarkerAt reads what could be a marker at one place in normalised text, whatever stands before it.
+func MarkerAt(runes []rune, at int) (Marker, bool) {
+	r := runes[at]
+	for style, first := range [...]rune{Circled: '①', Bracketed: '⑴', Dotted: '⒈'} {
+		if first != 0 && r >= first && r < first+circledNumbers {
+			return Marker{MarkerStyle(style), int(r-first) + 1, at, at + 1}, true
+		}
+	}
+	opening, start := rune(0), at
+	if strings.ContainsRune("(第其", r) {
+		if opening, start = r, at+1; runeAt(runes, start) == ' ' {
+			start++
+		}
+	}
+	end := numeralEnd(runes, start)
+	if end == start {
+		return Marker{}, false
+	}
+	marker := Marker{Number: int(number(string(runes[start:end]))), Start: at}
+	if opening == '(' && runeAt(runes, end) == ' ' {
+		end++
+	}
+	style, ok := chineseStyle(opening, runeAt(runes, end))
+	if nlp.IsDigit(runes[start]) {
+		style, ok = arabicStyle(runes, marker, opening, end)
+	}
+	marker.Style, marker.End = style, end+1
+	return marker, ok && marker.Number > 0
+}
+
+// numeralEnd returns the end of one Chinese digit, or of up to two Arabic ones.
+func numeralEnd(runes []rune, start int) int {
+	if strings.ContainsRune("一二三四五六七八九十", runeAt(runes, start)) {
+		return start + 1
+	}
+	end := start
+	for end < start+2 && nlp.IsDigit(runeAt(runes, end)) {
+		end++
+	}
+	return end
+}
+
+func chineseStyle(opening, closing rune) (MarkerStyle, bool) {
+	switch {
+	case opening == '第' && closing == '空':
+		return Blank, true
+	case opening == '(':
+		return Chapter, closing == ')'
+	case opening != 0:
+		return Ordinal, strings.ContainsRune(",、:", closing)
+	case closing == '是':
+		return Ordinal, true
+	}
+	return Chapter, strings.ContainsRune("、:.", closing)
+}
+
+// arabicStyle reads the character at end, which follows the digits.
+func arabicStyle(runes []rune, m Marker, opening rune, end int) (MarkerStyle, bool) {
+	closing, after, before := runeAt(runes, end), runeAt(runes, end+1), runeAt(runes, m.Start-1)
+	switch {
+	case opening == '第':
+		return Blank, closing == '空'
+	case closing == ')':
+		return Bracketed, !strings.ContainsRune("*/^+=", after) || opening == '(' && (before == 0 || before == '\n')
+	case closing == ',':
+		return Dotted, opening == 0 && m.Number > 1 && nlp.IsHan(after) && strings.ContainsRune(" \n。", before)
+	}
+	return Dotted, opening == 0 && strings.ContainsRune(".、", closing) && !nlp.IsDigit(after) && after != 0
+}
 
 // section is the text after one marker, up to the next of its style.
 type section struct {
@@ -134,7 +187,7 @@ type section struct {
 
 // outermost cuts text at the style of numbering that comes first, among those used at least twice or at the very start.
 // It returns the text before the first marker too.
-func outermost(text string) (lead string, sections []section, style MarkerStyle) {
+func outermost(text string) (lead string, sections []section) {
 	runes := []rune(text)
 	markers := Markers(runes)
 	for _, first := range markers {
@@ -149,7 +202,24 @@ func outermost(text string) (lead string, sections []section, style MarkerStyle)
 			}
 			sections = append(sections, section{marker.Number, strings.TrimLeft(string(runes[marker.End:end]), separators+".")})
 		}
-		return string(runes[:first.Start]), sections, first.Style
+		return string(runes[:first.Start]), sections
 	}
-	return text, nil, 0
+	return text, nil
+}
+
+// counts reports whether sections are numbered 1, 2, 3…
+func counts(sections []section) bool {
+	for i, s := range sections {
+		if s.number != i+1 {
+			return false
+		}
+	}
+	return true
+}
+
+// StartsItem reports whether a line of normalised text opens with a number, a heading or a tag, and so continues no other.
+func StartsItem(line string) bool {
+	markers := Markers([]rune(line))
+	heading, _ := cutHeading(line)
+	return len(markers) > 0 && markers[0].Start == 0 || heading != "" || strings.HasPrefix(line, "【") || AlternativeLabel().MatchString(line)
 }

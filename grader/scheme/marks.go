@@ -5,8 +5,38 @@ import (
 	"slices"
 )
 
-// tolerance is the share by which marks may miss their total, as thirds written 0.33 do.
-const tolerance = 0.02
+// Tolerance is the share by which marks may miss their total, as thirds written 0.33 do.
+const Tolerance = 0.02
+
+// marksInBrackets is （2分） in any brackets, as an expression for [Pattern].
+const marksInBrackets = `[(\[〔【] ?(?:本小?题|得|计)?#分[,;]? ?[)\]〕】]`
+
+var (
+	// statedMarks also matches 2分 left bare at the end of a point.
+	statedMarks  = Pattern(marksInBrackets + `|(?:[ ,]|\.{3,}|…+)(\d{1,4}(?:\.\d+)?)分(?:$|[;。\n])`)
+	leadingMarks = Pattern(`^\s*` + marksInBrackets)
+)
+
+// CutMarks takes every （N分） out of a normalised text and adds them up.
+func CutMarks(text string) (rest string, marks float64, found bool) {
+	for _, match := range statedMarks().FindAllStringSubmatch(text, -1) {
+		marks, found = marks+captured(match), true
+	}
+	return statedMarks().ReplaceAllString(text, ""), marks, found
+}
+
+// StatedTotal returns the marks that a normalised reference says its part is worth.
+func StatedTotal(reference string) (marks float64, found bool) {
+	text, rules := ReadRules(alternatives(reference)[0])
+	switch {
+	case rules.Total > 0:
+		return rules.Total, true
+	case rules.Any > 0:
+		return float64(rules.Any) * rules.PerPoint, rules.PerPoint > 0
+	}
+	_, marks, found = CutMarks(awardsAsMarks(text))
+	return marks, found
+}
 
 // The share of a part's marks that its answer carries when the part also has reasons or working.
 const (
@@ -15,9 +45,9 @@ const (
 	ResultShare = 0.7
 )
 
-// share completes stated marks (0 where none is stated) so that they make up a total, dividing what is left by weight.
+// Share completes stated marks (0 where none is stated) so that they make up a total, dividing what is left by weight.
 // It returns the factor by which the stated marks had to be scaled. With capped, they may exceed the total.
-func share(stated, weights []float64, total float64, capped bool) (marks []float64, scale float64) {
+func Share(stated, weights []float64, total float64, capped bool) (marks []float64, scale float64) {
 	given, unstated, count := 0.0, 0.0, 0
 	for i, mark := range stated {
 		if given += mark; mark == 0 {
@@ -31,7 +61,7 @@ func share(stated, weights []float64, total float64, capped bool) (marks []float
 	for i := range marks {
 		switch {
 		case marks[i] > 0:
-		case given < total*(1-tolerance):
+		case given < total*(1-Tolerance):
 			marks[i] = (total - given) * weights[i] / unstated
 		default:
 			marks[i] = given / float64(count)
@@ -48,26 +78,26 @@ func share(stated, weights []float64, total float64, capped bool) (marks []float
 }
 
 // allot gives every point its marks. If the stated ones fall short of the part's, it returns their sum.
-func (r Reader) allot(way *Way, part *Part) (short float64) {
+func (r Reader) allot(way *Way, full float64) (short float64) {
 	stated := make([]float64, len(way.Points))
 	for i, point := range way.Points {
 		stated[i] = point.Marks
 	}
-	total := part.Marks
+	total := full
 	if way.Any >= len(way.Points) {
 		way.Any = 0
 	} else if way.Any > 0 {
 		total *= float64(len(way.Points)) / float64(way.Any)
 	}
-	marks, scale := share(stated, r.weights(way), total, true)
+	marks, scale := Share(stated, r.weights(way), total, true)
 	if way.Style == Prose && slices.Max(stated) == 0 {
 		roundShares(marks, total)
 	}
 	for i := range way.Points {
 		way.Points[i].Marks = marks[i]
 	}
-	if scale > 1+tolerance {
-		return part.Marks / scale
+	if scale > 1+Tolerance {
+		return full / scale
 	}
 	return 0
 }

@@ -7,13 +7,14 @@ import (
 	"sync"
 
 	"zhubi/nlp"
+	"zhubi/nlp/quantity"
 )
 
-// pattern compiles on first use, so that commands which read no scheme pay nothing.
+// Pattern compiles on first use, so that commands which read no scheme pay nothing.
 // A # in the expression stands for a captured number, in digits or Chinese.
-func pattern(expression string) func() *regexp.Regexp {
+func Pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(strings.ReplaceAll(expression, "#", ` ?(\d+(?:\.\d+)?|[一二两三四五六七八九十半]+) ?`))
+		return regexp.MustCompile(strings.ReplaceAll(expression, "#", `\s?(\d{1,4}(?:\.\d+)?|[一二两三四五六七八九十半]{1,3})\s?`))
 	})
 }
 
@@ -25,15 +26,8 @@ func number(text string) float64 {
 	if text == "半" {
 		return 0.5
 	}
-	total, digit := 0, 0
-	for _, r := range strings.ReplaceAll(text, "两", "二") {
-		if r == '十' {
-			total, digit = total+10*max(digit, 1), 0
-		} else {
-			digit = strings.IndexRune("零一二三四五六七八九", r) / len("一")
-		}
-	}
-	return float64(total + digit)
+	value, _ := quantity.Integer(text)
+	return float64(value)
 }
 
 // captured returns the first number that a match captured.

@@ -9,49 +9,33 @@ import (
 	"zhubi/nlp"
 )
 
+// draft is an answer cut where its teacher cut it, before the wording is looked at.
+type draft struct {
+	text   string
+	asks   Asks
+	rules  Rules
+	points []Point
+	// numbered is set if the teacher numbered the points, and divided if her divisions are final.
+	numbered, divided bool
+}
+
+// counted reports whether the rules count the points.
+func (d draft) counted() bool { return d.rules.Any > 0 || d.rules.PerPoint > 0 || d.rules.Ordered }
+
+// explains reports whether the answer is an explanation, however short its clauses.
+func (d draft) explains() bool {
+	a := d.asks
+	return (a.Each || (a.Reasons || a.OpenEnded) && !a.List) && (strings.Contains(d.text, ",") || a.Choice && a.Why) && !d.counted()
+}
+
 // readWay divides one answer, with its notes already taken out, into points.
-func (r Reader) readWay(text string, asks Asks, notes rules) Way {
-	way := Way{Any: notes.any, Ordered: notes.ordered, Open: notes.open}
-	points, numbered := r.numbered(text, "")
-	points = slices.DeleteFunc(points, func(p Point) bool { return trim(p.Text) == "" })
-	if len(points) == 0 {
+func (r Reader) readWay(text string, asks Asks, rules Rules) Way {
+	way := Way{Any: rules.Any, Ordered: rules.Ordered, Open: rules.Open || rules.Example, Example: rules.Example}
+	d := r.newDraft(text, asks, rules)
+	if len(d.points) == 0 {
 		return way
 	}
-	if opening := splitOutside(points[0].Text, ",。;!\n"); len(opening) > 0 {
-		_, asks.settled = asks.Says(opening[0], asks.VerdictWords())
-	}
-	stated := slices.ContainsFunc(points, func(p Point) bool { return p.Marks > 0 })
-	// The teacher's own divisions stand. Otherwise the question and the wording say what the points are.
-	divided := stated && len(points) > 1 || notes.style != nil && numbered
-	if !divided && stated {
-		points[0].Marks = 0
-	}
-	counted := notes.any > 0 || notes.perPoint > 0 || notes.ordered
-	// Short clauses that answer 为什么 are still an explanation.
-	explains := (asks.Each || (asks.Reasons || asks.OpenEnded) && !asks.List) && (strings.Contains(text, ",") || asks.Choice && asks.Why) && !counted
-	if divided && !counted {
-		points = r.separateVerdicts(points, asks)
-	}
-	items := points
-	if !divided {
-		items = r.listItems(points, asks, numbered)
-	}
-	switch {
-	case notes.style != nil && (divided || *notes.style == List):
-		way.Style, way.Points = *notes.style, items
-	case r.isList(items, asks, counted, divided || numbered) && notes.style == nil && !explains:
-		way.Style, way.Points = List, items
-	case divided:
-		way.Style, way.Points = Statements, points
-	default:
-		way.Points = r.sentences(points, asks, numbered && (counted || isEnumeration(text) && !asks.Verdict && !asks.Value))
-		if notes.style != nil {
-			way.Style = *notes.style
-		} else if counted || isEnumeration(text) && !asks.Verdict && !asks.Value {
-			way.Style = Statements
-		}
-	}
-	if len(way.Points) == 0 {
+	if way.Style, way.Points = r.divide(d); len(way.Points) == 0 {
 		return way
 	}
 	// A heading over everything only repeats the question.
@@ -64,23 +48,62 @@ func (r Reader) readWay(text string, asks Asks, notes rules) Way {
 		last.Text, way.Open = openEnd().ReplaceAllString(last.Text, "$1"), true
 	}
 	if way.Style != List || asks.Value {
-		r.classify(&way, asks)
+		r.classify(&way, d.asks)
 	}
 	return way
 }
 
+func (r Reader) newDraft(text string, asks Asks, rules Rules) draft {
+	d := draft{text: text, asks: asks, rules: rules}
+	d.points, d.numbered = r.numbered(text, "")
+	if d.points = slices.DeleteFunc(d.points, func(p Point) bool { return trim(p.Text) == "" }); len(d.points) == 0 {
+		return d
+	}
+	if opening := splitOutside(d.points[0].Text, ",。;!\n"); len(opening) > 0 {
+		_, d.asks.settled = asks.Says(opening[0], asks.VerdictWords())
+	}
+	stated := slices.ContainsFunc(d.points, func(p Point) bool { return p.Marks > 0 })
+	if d.divided = stated && len(d.points) > 1 || rules.Style != nil && d.numbered; !d.divided {
+		d.points[0].Marks = 0
+	} else if !d.counted() {
+		d.points = r.separateVerdicts(d.points, d.asks)
+	}
+	return d
+}
+
+// divide settles the style and the points. The teacher's own divisions stand; otherwise the question and the wording decide.
+func (r Reader) divide(d draft) (Style, []Point) {
+	items, chosen := d.points, d.rules.Style
+	if !d.divided && !d.numbered {
+		items = r.listItems(d.points)
+	}
+	switch {
+	case chosen != nil && (d.divided || *chosen == List):
+		return *chosen, items
+	case chosen == nil && !d.explains() && r.isList(items, d.asks, d.counted(), d.divided || d.numbered):
+		return List, items
+	case d.divided:
+		return Statements, d.points
+	}
+	style := Prose
+	if d.counted() || isEnumeration(d.text) && !d.asks.Verdict && !d.asks.Value {
+		style = Statements
+	}
+	return *cmp.Or(chosen, &style), r.sentences(d, style)
+}
+
 // isEnumeration reports whether a whole text is one series of points: numbered, or three or more between semicolons.
 func isEnumeration(text string) bool {
-	lead, sections, _ := outermost(text)
+	lead, sections := outermost(text)
 	if sections == nil {
 		return len(splitOutside(text, "。")) == 1 && len(splitOutside(text, ";")) > 2
 	}
 	return len(splitOutside(lead, "。")) <= 1 && counts(sections)
 }
 
-var headingPattern = pattern(`^([^,;。:()\n]{1,12}?)(?::|——+|--)`)
+var headingPattern = Pattern(`^([^,;。:()\n]{1,12}?)(?::|——+|--)`)
 
-var bracketedHeading = pattern(`(?s)^【([^】]+)】(.+)`)
+var bracketedHeading = Pattern(`(?s)^【([^】]+)】(.+)`)
 
 // cutHeading splits 优点：运费低 into its heading and the rest.
 func cutHeading(text string) (heading, rest string) {
@@ -99,7 +122,7 @@ func (p Point) Subject() string {
 
 // numbered cuts a text at its numbering and its stated marks, carrying headings down to the points under them.
 func (r Reader) numbered(text, heading string) (points []Point, found bool) {
-	lead, sections, _ := outermost(text)
+	lead, sections := outermost(text)
 	if sections == nil {
 		return r.marked(text, heading), false
 	}
@@ -137,7 +160,7 @@ func (r Reader) marked(text, heading string) []Point {
 			piece = text[:at[1]]
 		}
 		text = text[len(piece):]
-		body, marks := cutMarks(piece)
+		body, marks, _ := CutMarks(piece)
 		if body = trim(body); body != "" {
 			if match := bracketedHeading().FindStringSubmatch(body); match != nil {
 				heading, body = match[1], match[2]
@@ -159,34 +182,76 @@ func (r Reader) marked(text, heading string) []Point {
 }
 
 // sentences divides undivided text at sentence ends, and sets apart the verdict or conclusion that opens a sentence.
-func (r Reader) sentences(points []Point, asks Asks, keepWhole bool) []Point {
+func (r Reader) sentences(d draft, style Style) []Point {
 	var out []Point
-	for _, point := range points {
+	for _, point := range d.points {
 		heading := point.Heading
 		pieces := []string{point.Text}
-		if !keepWhole {
+		if !d.numbered || style == Prose {
 			pieces = splitOutside(point.Text, "。;!\n")
 		}
 		for _, sentence := range pieces {
-			if own, rest := cutHeading(sentence); own != "" && trim(rest) != "" && r.Weight(own) == 0 {
-				heading, sentence = own, trim(rest)
-			} else if own, rest, found := cutCopula(sentence); found {
-				heading, sentence = own, rest
+			heading, sentence = r.underHeading(heading, sentence)
+			texts := r.separateAnswers(sentence, d.asks, len(out) == 0)
+			if style == Prose && len(texts) == 1 {
+				texts = ideas(texts[0])
 			}
-			for _, piece := range r.separateAnswers(sentence, asks, len(out) == 0) {
-				out = append(out, Point{Heading: heading, Text: piece})
+			for _, text := range texts {
+				out = append(out, Point{Heading: heading, Text: text})
 			}
 		}
 	}
+	return r.withoutEchoes(out, d.asks)
+}
+
+// underHeading returns the heading that a sentence stands under, which is its own if it opens with one, and the rest of it.
+func (r Reader) underHeading(current, sentence string) (heading, rest string) {
+	if own, rest := cutHeading(sentence); own != "" && trim(rest) != "" && (r.Weight(own) == 0 || aspect().MatchString(own)) {
+		return own, trim(rest)
+	}
+	if own, rest, found := cutCopula(sentence); found {
+		return own, rest
+	}
+	return current, sentence
+}
+
+// aspect matches a heading that only names which of the things asked for comes next.
+var aspect = Pattern(`^(?:第.小?问|(?:主要|历史|积极|消极)?(?:原因|理由|背景|影响|意义|作用|措施|特点|评价|表现|变化|内容|目的|结论))$`)
+
+// A sentence of more than longSentence characters holds several ideas, each of at least shortestIdea.
+const (
+	longSentence = 50
+	shortestIdea = 16
+)
+
+// ideas cuts a long sentence between its claims.
+func ideas(sentence string) []string {
+	left := utf8.RuneCountInString(sentence)
+	if left <= longSentence {
+		return []string{sentence}
+	}
+	var ideas, clauses []string
+	length := 0
+	for _, clause := range Clauses(sentence) {
+		if length >= shortestIdea && left-length >= shortestIdea {
+			ideas, clauses, left, length = append(ideas, strings.Join(clauses, ",")), nil, left-length, 0
+		}
+		clauses, length = append(clauses, clause), length+utf8.RuneCountInString(clause)+1
+	}
+	return append(ideas, strings.Join(clauses, ","))
+}
+
+// withoutEchoes drops the points that only repeat the prompt, if others are left to answer it.
+func (r Reader) withoutEchoes(points []Point, asks Asks) []Point {
 	// A choice is made in the question's own words.
 	chosen := ""
-	if asks.Choice && len(out) > 1 {
-		chosen = out[0].Text
+	if asks.Choice && len(points) > 1 {
+		chosen = points[0].Text
 	}
 	says := func(p Point) bool { return r.Weight(p.Text) > 0 || r.isVerdict(p.Text, asks) || p.Text == chosen }
 	// Reasons that were asked for stay, even in the question's own words.
-	if slices.ContainsFunc(out, func(p Point) bool { return says(p) && (!asks.Reasons || !r.isVerdict(p.Text, asks)) }) {
-		out = slices.DeleteFunc(out, func(p Point) bool { return !says(p) })
+	if slices.ContainsFunc(points, func(p Point) bool { return says(p) && (!asks.Reasons || !r.isVerdict(p.Text, asks)) }) {
+		return slices.DeleteFunc(points, func(p Point) bool { return !says(p) })
 	}
-	return out
+	return points
 }

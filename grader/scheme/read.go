@@ -1,9 +1,11 @@
 package scheme
 
 import (
+	"cmp"
 	"math"
-	"slices"
 	"strings"
+
+	"zhubi/nlp"
 )
 
 // Reader reads references. It asks its caller about words, having no dictionary of its own.
@@ -20,168 +22,59 @@ type Reader struct {
 	HasValue func(text string) bool
 }
 
-var alternativeLabel = pattern(`(?:^|[\n。;) ])[【\[(]?(?:(?:答案)?示例|观点|答案|解法|看法|答法)[一二三四五六1-6](?:[】\])]:?|[:、.,\n ])|(?:^|\n)(?:或者?|另解|另一种答案):`)
+var (
+	// AlternativeLabel matches what opens one of several whole answers, such as 示例一, with the character before it.
+	AlternativeLabel = Pattern(`(?:^|[\n。;.) ])[【\[(]?(?:参考)?(?:(?:答案)?示例|观点|答案|解法|看法|答法)[一二三四五六1-6] ?(?:[】\])]:?|[:、.,\n ])|(?:^|\n)(?:或者?|另解|另一种答案):`)
+	fullStop         = Pattern(`([\p{Han})"①-⑳] ?)\.([^\d.a-zA-Z]|$)|([a-zA-Z%])\.(\p{Han})`)
+	// groupMarks matches marks that stand after a heading, and so before the points that they are for.
+	groupMarks = Pattern(`((?:^|[\n。;])(?:第.小?问|[^\s,;。:()①-⑳]{2,6}))` + marksInBrackets + ` ?(?::|(\s*①))|(第.小?问)` + marksInBrackets)
+)
 
-// Read returns the whole answers that a reference holds, usually one, and what is wrong with them.
-// It returns none for a reference that says nothing.
-func (r Reader) Read(question, reference string, maxScore float64) ([]Scheme, []Issue) {
-	question, reference = clean(question), clean(reference)
-	stem, prompts := subQuestions(question)
-	wholes := []string{reference}
-	if lead, _, _ := outermost(reference); alternativeLabel().MatchString(lead) {
-		wholes = alternatives(reference)
-	}
-	var schemes []Scheme
-	var issues []Issue
-	for _, whole := range wholes {
-		parts, found := r.readParts(question, stem, prompts, whole, maxScore)
-		if slices.ContainsFunc(parts, func(p Part) bool { return len(p.Ways) > 0 }) {
-			schemes, issues = append(schemes, Scheme{parts}), append(issues, found...)
+// normalise folds a text, and makes a dot that ends a sentence a full stop.
+func normalise(text string) string {
+	text = strings.ReplaceAll(nlp.Normalise(text).String(), string(nlp.Picture), "")
+	return fullStop().ReplaceAllString(text, "$1$3。$2$4")
+}
+
+// Read reads the reference of a part that is worth so many marks. Commentary must have been taken out of it.
+func (r Reader) Read(prompt, reference string, marks float64) Scheme {
+	s := Scheme{Asks: ReadAsks(prompt), Marks: marks}
+	for _, alternative := range alternatives(normalise(reference)) {
+		text, rules := ReadRules(alternative)
+		if rules.Style == nil {
+			text = groupMarks().ReplaceAllString(awardsAsMarks(text), "$1$4:$3")
 		}
+		rules.Example = rules.Example || s.Asks.OpenEnded && strings.Contains(reference, "示例")
+		way := r.readWay(text, s.Asks, rules)
+		if len(way.Points) == 0 {
+			continue
+		}
+		for i := range way.Points {
+			way.Points[i].Marks = cmp.Or(way.Points[i].Marks, rules.PerPoint)
+		}
+		short := r.allot(&way, marks)
+		if rules.Total > 0 && math.Abs(rules.Total-marks) > Tolerance*marks {
+			short = rules.Total
+		}
+		s.Ways, s.Stated = append(s.Ways, way), cmp.Or(s.Stated, short)
 	}
-	return schemes, issues
+	return s
 }
 
 // alternatives cuts a text at labels such as 示例一. Notes that stand before the first hold for all.
 func alternatives(text string) []string {
-	pieces := alternativeLabel().Split(text, -1)
-	if rest, _ := readRules(pieces[0], rules{}); len(pieces) > 1 && trim(rest) == "" {
+	pieces := AlternativeLabel().Split(text, -1)
+	if rest, _ := ReadRules(pieces[0]); len(pieces) > 1 && trim(rest) == "" {
 		for i := range pieces[1:] {
-			pieces[i+1] += "\n" + pieces[0]
+			pieces[i+1] = pieces[0] + "\n" + pieces[i+1]
 		}
 		return pieces[1:]
 	}
 	return pieces
 }
 
-// subQuestions returns a question's stem and its parts numbered 1, 2, 3…, if it has any.
-func subQuestions(question string) (string, []section) {
-	stem, sections, style := outermost(question)
-	// ①② in a question label the things that it asks about, unless each is a question itself.
-	if len(sections) < 2 || !counts(sections) || style >= Circled && !Interrogative(sections[0].text) {
-		return question, nil
-	}
-	return stem, sections
-}
-
-func counts(sections []section) bool {
-	for i, s := range sections {
-		if s.number != i+1 {
-			return false
-		}
-	}
-	return true
-}
-
-func (r Reader) readParts(question, stem string, prompts []section, reference string, maxScore float64) ([]Part, []Issue) {
-	lead, answers, style := outermost(reference)
-	lead, shared := readRules(lead, rules{})
-	if prompts == nil && style <= Bracketed && len(answers) > 1 && counts(answers) && hasOwnScheme(answers) {
-		for _, answer := range answers {
-			prompts = append(prompts, section{number: answer.number})
-		}
-	}
-	rising := slices.IsSortedFunc(answers, func(a, b section) int { return a.number - b.number })
-	// What is said before the parts are answered one by one is a premise, and goes with the first.
-	if prompts != nil && r.Weight(lead) > 0 && style == Bracketed && len(answers) == len(prompts) && counts(answers) && prompts[0].text != "" {
-		answers[0].text, lead = lead+"\n"+answers[0].text, ""
-	}
-	if prompts == nil || answers == nil || r.Weight(lead) > 0 || !rising || answers[len(answers)-1].number > len(prompts) {
-		question, _ = cutMarks(question)
-		part := Part{Asks: readAsks(question), Marks: maxScore}
-		issues := r.readWays(&part, reference, rules{}, 1)
-		return []Part{part}, issues
-	}
-
-	parts, texts, stated := make([]Part, len(prompts)), make([]string, len(prompts)), make([]float64, len(prompts))
-	for _, answer := range answers {
-		texts[answer.number-1] += answer.text
-	}
-	stem, _ = cutMarks(stem)
-	stem += closingRequest().FindString(prompts[len(prompts)-1].text)
-	for i, prompt := range prompts {
-		prompt.text, stated[i] = cutMarks(prompt.text)
-		if stated[i] == 0 {
-			stated[i] = marksOf(texts[i], shared)
-		}
-		parts[i] = Part{Number: prompt.number, Asks: partAsks(stem, prompt.text)}
-	}
-	marks, scale := share(stated, slices.Repeat([]float64{1}, len(parts)), maxScore, false)
-	var issues []Issue
-	if math.Abs(scale-1) > tolerance {
-		issues = append(issues, Issue{Kind: MarksMismatch, Have: maxScore / scale, Want: maxScore})
-	}
-	for i := range parts {
-		parts[i].Marks = marks[i]
-		issues = append(issues, r.readWays(&parts[i], texts[i], shared, scale)...)
-		if len(parts[i].Ways) == 0 {
-			issues = append(issues, Issue{Kind: MissingPart, Part: parts[i].Number})
-		}
-	}
-	return parts, issues
-}
-
-// closingRequest matches a call for reasons that follows the last part and holds for all.
-var closingRequest = pattern(`。(?:请|并|试)?(?:分别|逐一|简要)?(?:说明|简述|给出|写出)(?:各自的?)?(?:理由|原因)。?$`)
-
-// hasOwnScheme reports whether numbered sections are parts although the question shows none: they hold numbering or rules.
-func hasOwnScheme(sections []section) bool {
-	return slices.ContainsFunc(sections[:len(sections)-1], func(s section) bool {
-		_, inner, _ := outermost(s.text)
-		_, notes := readRules(s.text, rules{})
-		return len(inner) > 1 || notes != rules{}
-	})
-}
-
-// partAsks reads a sub-question, which takes its task from the stem when it sets none itself.
-func partAsks(stem, prompt string) Asks {
-	own := readAsks(prompt)
-	if own.Verdict || own.Value || Interrogative(prompt) || strings.Contains(prompt, "?") {
-		shared := readAsks(stem)
-		own.Reasons, own.Why, own.Direct = own.Reasons || shared.Reasons, own.Why || shared.Why, own.Direct && !shared.Why
-		return own
-	}
-	asks := readAsks(stem + "\n" + prompt)
-	if asks.Verdict && !asks.Modal {
-		asks.Claim = trim(prompt)
-	}
-	return asks
-}
-
-// marksOf returns the marks that a part's reference states for itself, or 0.
-func marksOf(text string, inherited rules) float64 {
-	text, notes := readRules(alternatives(text)[0], inherited)
-	if notes.total > 0 {
-		return notes.total
-	}
-	if notes.any > 0 {
-		return float64(notes.any) * notes.perPoint
-	}
-	_, marks := cutMarks(text)
-	return marks
-}
-
-// readWays fills in a part's alternative answers. Stated marks are multiplied by scale.
-func (r Reader) readWays(part *Part, text string, inherited rules, scale float64) []Issue {
-	var issues []Issue
-	for _, alternative := range alternatives(text) {
-		alternative, notes := readRules(alternative, inherited)
-		way := r.readWay(alternative, part.Asks, notes)
-		if len(way.Points) == 0 {
-			continue
-		}
-		for i := range way.Points {
-			if way.Points[i].Marks == 0 {
-				way.Points[i].Marks = notes.perPoint
-			}
-			way.Points[i].Marks *= scale
-		}
-		if short := r.allot(&way, part); notes.total > 0 && math.Abs(notes.total*scale-part.Marks) > tolerance*part.Marks {
-			issues = append(issues, Issue{MarksMismatch, part.Number, notes.total, part.Marks})
-		} else if short > 0 {
-			issues = append(issues, Issue{MarksMismatch, part.Number, short, part.Marks})
-		}
-		part.Ways = append(part.Ways, way)
-	}
-	return issues
+// Answer returns a reference as a student would hand it in: its first alternative, without notes or marks.
+func Answer(reference string) string {
+	text, _ := ReadRules(alternatives(normalise(reference))[0])
+	return strings.TrimSpace(statedMarks().ReplaceAllString(awardsAsMarks(text), ";"))
 }

@@ -2,15 +2,20 @@ package scheme
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
-// rules are what a marker's notes say. A note is never text to match.
-type rules struct {
-	perPoint, total float64
-	any             int
-	ordered, open   bool
-	style           *Style
+// Rules are what a marker's notes say. A note is never text to match.
+type Rules struct {
+	PerPoint, Total float64
+	// Any, if not 0, is the number of points that count.
+	Any int
+	// AnyOrder is set when a note says that order does not matter, and Ordered when one says that it does.
+	AnyOrder, Ordered bool
+	Open, Example     bool
+	// Style is nil unless a tag such as 【列举】 chooses one.
+	Style *Style
 }
 
 const (
@@ -19,57 +24,89 @@ const (
 	noteStart = `(?:注意?:|说明:)?`
 )
 
-var (
-	perPointNote = pattern(noteStart + `(?:每(?:答[对出到]|写[对出])?[一1]?|答[对出到][一1]|[一1])` + unit + `(?:得|给|计|各)?#分|各#分`)
-	anyNote      = pattern(noteStart + `(?:任意?(?:答|写|选|举)[出对]?|(?:只要|只需)?(?:答|写|列举?)[出对到]?(?:其中)?的?任意|任意)(?:其中)?#` + unit + `(?:即可|均可|以上|即得|可得|得|给)*(?:满分|[\d.]+分)?|` +
-		`(?:只要|只需)?(?:答|写|列举?)[出对到](?:其中)?#` + unit + `(?:以上)?(?:即可|即得|可得|即给|得满|给满)` + noteEnd)
-	totalNote   = pattern(noteStart + `(?:总分|本题|累计|合计)?(?:不得?超过|最多不超过|最多得?|最高得?|至多|满分为?|共计?)#分(?:为止)?(?:$|[,;。)\n])`)
-	freeNote    = pattern(`(?:顺序|次序)(?:不限|不作要求|可以?(?:颠倒|互换|调换))|不分先后|不要求顺序`)
-	orderedNote = pattern(noteStart + `(?:顺序|次序)(?:错误|颠倒|不对|有误|错)(?:则|的)?不[得给]分|(?:顺序|次序)不(?:能|可|得)(?:颠倒|错|乱|变|调换|互换)|(?:必?须|需|要求)按顺序(?:作答|回答|写出)`)
-	openNote    = pattern(`(?:(?:如有|若有|若答|如答)?其[他它](?:合理)?(?:答案|表述|说法|观点|要点)[,若只要]*)?(?:只要)?(?:言之(?:成|有)理|(?:答案|理由)?合理即可|答案不唯一|可?酌情[给得赋]分)` + noteEnd +
-		`|其[他它](?:合理)?答案` + noteEnd + `[可分]`)
-	gistNote  = pattern(`(?:只要)?(?:意思|大意)(?:答?对|相近|相同|正确|符合|接近)(?:即|均|就|也)可` + noteEnd)
-	styleNote = pattern(`【(整体给分|分点给分|列举)】`)
-	// leftovers are the brackets and commas that held notes.
-	leftovers = pattern(`[(\[][ ,;。、]*(?:注:)?[)\]]`)
-)
-
 var styleNames = [...]string{Prose: "整体给分", Statements: "分点给分", List: "列举"}
 
-// readRules takes the notes out of a text. What they do not say is inherited.
-func readRules(text string, inherited rules) (string, rules) {
-	r := inherited
-	take := func(note *regexp.Regexp, use func(match []string)) {
-		text = note.ReplaceAllStringFunc(text, func(found string) string {
-			use(note.FindStringSubmatch(found))
-			return found[len(strings.TrimRight(found, ",;。)\n")):]
+// StyleTag matches a tag that chooses a [Style].
+var StyleTag = Pattern(`【(` + strings.Join(styleNames[:], "|") + `)】`)
+
+// notes are the kinds of note, with what each says. Of two that overlap, the earlier here is read.
+var notes = []struct {
+	pattern func() *regexp.Regexp
+	apply   func(r *Rules, match []string)
+}{
+	{StyleTag, func(r *Rules, match []string) { r.Style = new(Style(slices.Index(styleNames[:], match[1]))) }},
+	// Of a scale (one point earns 2, two earn 5) the top step counts.
+	{Pattern(`(?:答[对出到]#` + unit + `的?[得给]#分[,;] ?)+答[对出到]#` + unit + `的?[得给]#分`), func(r *Rules, match []string) {
+		r.Any = int(number(match[3]))
+		r.PerPoint = number(match[4]) / float64(max(r.Any, 1))
+	}},
+	{Pattern(noteStart + `(?:任意?(?:答|写|选|举)[出对]?|(?:只要|只需)?(?:答|写|列举?)[出对到]?(?:其中)?的?任意|任意)(?:其中)?#` + unit + `(?:即可|均可|以上|即得|可得|得|给)*(?:满分|[\d.]+分)?|` +
+		`(?:只要|只需)?(?:答|写|列举?)[出对到](?:其中)?#` + unit + `(?:以上)?(?:即可|即得|可得|即给|得满|给满)` + noteEnd),
+		func(r *Rules, match []string) { r.Any = int(captured(match)) }},
+	{Pattern(noteStart + `(?:每(?:答[对出到]?|写[对出])? ?[一1]?|答[对出到] ?[一1]|[一1])` + unit + `(?:得|给|计|各)?#分|各#分`),
+		func(r *Rules, match []string) { r.PerPoint = captured(match) }},
+	{Pattern(noteStart + `(?:总分|本题|累计|合计)?(?:不得?超过|最多不超过|最多得?|最高得?|至多|满分为?|[给得]满|共计?)#分(?:为止)?(?:$|[,;。.)\n])`),
+		func(r *Rules, match []string) { r.Total = captured(match) }},
+	{leadingMarks, func(r *Rules, match []string) { r.Total = captured(match) }},
+	{Pattern(`(?:两空|各空|答案)?(?:顺序|次序|位置)(?:不限|不作要求|可以?(?:颠倒|互换|调换|交换|换))|不分先后|不分顺序|不要求顺序`),
+		func(r *Rules, _ []string) { r.AnyOrder = true }},
+	{Pattern(noteStart + `(?:顺序|次序)(?:错误|颠倒|不对|有误|错)(?:则|的)?不[得给]分|(?:顺序|次序)不(?:能|可|得)(?:颠倒|错|乱|变|调换|互换)|(?:必?须|需|要求)按顺序(?:作答|回答|写出)`),
+		func(r *Rules, _ []string) { r.Ordered = true }},
+	{Pattern(`^\s*(?:【(?:答案|参考)?示例】:?|(?:答案|参考)?示例 ?:)|"?(?:示例|答案) ?"?(?:仅供|[只仅]作)参考`), func(r *Rules, _ []string) { r.Example = true }},
+	{Pattern(`[如若]有 ?其[他它]答案[^。()]*酌情[给得赋评]分|(?:(?:如有|若有|若答|如答)?其[他它](?:合理)?(?:答案|表述|说法|观点|要点)[,若只要]*)?(?:只要)?` +
+		`(?:言之(?:成|有)理|(?:答案|理由)?合理即可|答案不唯一|可?酌情[给得赋评]分)` + noteEnd + `|其[他它](?:合理)?答案` + noteEnd + `[可分]`),
+		func(r *Rules, _ []string) { r.Open = true }},
+	{Pattern(`(?:只要)?(?:意思|大意) ?(?:答?对|相近|相同|正确|符合|接近)(?:即|均|就|也)可` + noteEnd), func(*Rules, []string) {}},
+}
+
+// taken stands, byte for byte, where a note was. Normalised text never holds it.
+const taken = "\x00"
+
+var (
+	// remark matches a bracket that held a note, or that speaks of marking: all of it is meant for the marker.
+	remark = Pattern(`[(\[][^()\[\]]*(?:\x00|[给扣评]分|不得分|[给得扣]#分)[^()\[\]]*[)\]]`)
+	// refusal matches a clause that says what earns nothing.
+	refusal  = Pattern(`[^,;。()\n\x00]*(?:不[给得]分|扣#分)[^,;。()\n\x00]*`)
+	takenRun = Pattern(`\x00+`)
+	// award matches a point that is told with its marks, as in 答出甲得2分.
+	award = Pattern(`(?:能?(?:答|写|指|说|提|点)[出对到明]):?([^;。\n]+?)(?:的|者)?,?(?:即?可?[得给计])#分[,;。]?`)
+)
+
+// takeNotes reads the notes of a text and overwrites them, so that everything else keeps its place.
+func takeNotes(text string) (string, Rules) {
+	var rules Rules
+	overwrite := func(found string) string { return strings.Repeat(taken, len(found)) }
+	for _, note := range notes {
+		text = note.pattern().ReplaceAllStringFunc(text, func(found string) string {
+			note.apply(&rules, note.pattern().FindStringSubmatch(found))
+			if strings.Contains(found, "(") {
+				return overwrite(found)
+			}
+			body := strings.TrimRight(found, ",;。.)\n")
+			return overwrite(body) + found[len(body):]
 		})
 	}
-	take(styleNote(), func(match []string) {
-		for style, name := range styleNames {
-			if name == match[1] {
-				r.style = new(Style(style))
-			}
+	text = remark().ReplaceAllStringFunc(text, func(found string) string {
+		if leadingMarks().MatchString(found) || variant().MatchString(found) {
+			return found
 		}
+		return overwrite(found)
 	})
-	take(anyNote(), func(match []string) { r.any = int(captured(match)) })
-	take(perPointNote(), func(match []string) { r.perPoint = captured(match) })
-	take(totalNote(), func(match []string) { r.total = captured(match) })
-	take(freeNote(), func([]string) { r.ordered = false })
-	take(orderedNote(), func([]string) { r.ordered = true })
-	take(openNote(), func([]string) { r.open = true })
-	take(gistNote(), func([]string) {})
-	return leftovers().ReplaceAllString(text, ""), r
+	return refusal().ReplaceAllStringFunc(text, overwrite), rules
 }
 
-// statedMarks matches （2分）, or 2分 left bare at the end of a point.
-var statedMarks = pattern(`[(\[](?:本小?题|得|计)?#分[,;]?[)\]]|(?:[ ,]|\.{3,}|…+)(\d+(?:\.\d+)?)分(?:$|[;。\n])`)
-
-// cutMarks takes the marks out of a text and adds them up.
-func cutMarks(text string) (string, float64) {
-	total := 0.0
-	for _, match := range statedMarks().FindAllStringSubmatch(text, -1) {
-		total += captured(match)
-	}
-	return statedMarks().ReplaceAllString(text, ""), total
+// ReadRules takes the notes out of a normalised text.
+func ReadRules(text string) (rest string, rules Rules) {
+	text, rules = takeNotes(text)
+	return strings.ReplaceAll(text, taken, ""), rules
 }
+
+// FindRules returns the byte ranges of a normalised text's notes and marks, in order.
+func FindRules(text string) [][]int {
+	text, _ = takeNotes(text)
+	text = statedMarks().ReplaceAllStringFunc(text, func(found string) string { return strings.Repeat(taken, len(found)) })
+	return takenRun().FindAllStringIndex(text, -1)
+}
+
+// awardsAsMarks rewrites 答出甲得2分 as 甲(2分).
+func awardsAsMarks(text string) string { return award().ReplaceAllString(text, "$1(${2}分);") }

@@ -1,21 +1,30 @@
-// Package scheme reads a reference answer, as teachers write one, into scoring points and rules, and writes it back in a
-// form that a teacher can edit.
+// Package scheme reads the reference of one part of a question, as teachers write one, into scoring points and rules,
+// and writes it back in a form that a teacher can edit. It also knows how papers write numbering, marks and notes.
 package scheme
 
-// Scheme is one whole way to answer a question.
-type Scheme struct {
-	Parts []Part
-}
+import "slices"
 
-// Part is a sub-question, or the whole of a question that has none.
-type Part struct {
-	// Number is the sub-question's number, or 0 for a whole question.
-	Number int
+// Scheme is what one reference says about one part of a question.
+type Scheme struct {
 	// Asks is what the part's prompt asks for.
 	Asks  Asks
 	Marks float64
-	// Ways are alternative answers, of which the best counts. A part that the reference leaves out has none.
+	// Ways are alternative answers, of which the best counts. A reference that says nothing has none.
 	Ways []Way
+	// Stated, if not 0, is what the reference's own marks come to where that is not Marks. They were scaled to fit.
+	Stated float64
+}
+
+// Scaled returns a copy of a scheme with all its marks multiplied.
+func (s Scheme) Scaled(by float64) Scheme {
+	s.Marks, s.Stated, s.Ways = s.Marks*by, s.Stated*by, slices.Clone(s.Ways)
+	for i := range s.Ways {
+		s.Ways[i].Points = slices.Clone(s.Ways[i].Points)
+		for j := range s.Ways[i].Points {
+			s.Ways[i].Points[j].Marks *= by
+		}
+	}
+	return s
 }
 
 // Style says how the points of a way are marked.
@@ -40,6 +49,8 @@ type Way struct {
 	Ordered bool
 	// Open says that points which the reference does not list can be right too.
 	Open bool
+	// Example says that the way only shows what an answer may look like. Such a way is Open too.
+	Example bool
 }
 
 // Kind is the job that a point does in an answer.
@@ -65,23 +76,3 @@ type Point struct {
 	Text  string
 	Marks float64
 }
-
-// Issue is something wrong with a scheme that its teacher should see.
-type Issue struct {
-	Kind IssueKind
-	// Part is the sub-question's number, or 0 for the whole question.
-	Part int
-	// Have and Want are the marks that disagree.
-	Have, Want float64
-}
-
-// IssueKind is a stable code for an issue.
-type IssueKind string
-
-// The kinds of issue.
-const (
-	// MissingPart is a sub-question that the reference does not answer.
-	MissingPart IssueKind = "missing_part"
-	// MarksMismatch is a set of stated marks that cannot make up the full marks. They are scaled so that they do.
-	MarksMismatch IssueKind = "marks_mismatch"
-)

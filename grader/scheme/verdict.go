@@ -17,8 +17,8 @@ const (
 var echoWords = []string{"需要 要 !不需要 !不用 !不必 !无需", "一定", "相同 一样 !不同 !不相同 !不一样", "相等 !不相等 !不等", "属于 !不属于", "一样 相同 !不同 !不一样"}
 
 var (
-	asksFault = pattern(`(?:是否|有无|有没有)(?:有|存在)?(?:误|错误?|问题|不妥|不当)`)
-	appraisal = pattern(`正确|错|误|问题|不妥|恰当`)
+	asksFault = Pattern(`(?:是否|有无|有没有)(?:有|存在)?(?:误|错误?|问题|不妥|不当)`)
+	appraisal = Pattern(`正确|错|误|问题|不妥|恰当`)
 )
 
 // VerdictWord is a word that answers yes or no.

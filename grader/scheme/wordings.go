@@ -7,11 +7,11 @@ import (
 )
 
 var (
-	variant = pattern(`\((?:或者?|也可[答写]?[为作成]?|又称|也称|亦称|即|简称|例?如|比如)[:为]?((?:[^()]|\([^()]*\))+)\)`)
+	variant = Pattern(`\((?:或者?|也可[答写]?[为作成]?|又称|也称|亦称|即|简称|例?如|比如)[:为]?((?:[^()]|\([^()]*\))+)\)`)
 	// aside matches brackets that hold words, as opposed to those of a formula.
-	aside = pattern(`\([^()]*\p{Han}[^()]*\)|(\p{Han})\([A-Za-z ]{2,}\)`)
+	aside = Pattern(`\([^()]*\p{Han}[^()]*\)|(\p{Han})\([A-Za-z ]{2,}\)`)
 	// slash matches a slash between Chinese words, which offers a choice.
-	slash = pattern(`(\p{Han}{2})[/|](\p{Han}{2,})`)
+	slash = Pattern(`(\p{Han}{2})[/|](\p{Han}{2,})`)
 )
 
 // maxWordings bounds the combinations of one point's variants.
@@ -90,4 +90,4 @@ func Clauses(wording string) []string {
 	return clauses
 }
 
-var premise = pattern(`^(?:但是?|而|且)?(?:若|如果|假如|一旦|只要|只有|每?当|对于)|[时下后中]$|^.{1,2}$`)
+var premise = Pattern(`^(?:但是?|而|且)?(?:若|如果|假如|一旦|只要|只有|每?当|对于)|[时下后中]$|^.{1,2}$`)

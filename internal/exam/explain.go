@@ -30,6 +30,8 @@ var reasonWordings = map[grader.Reason]Wording{
 var flagWordings = map[grader.Flag]Wording{
 	grader.HasPicture:       {"has a picture, which a person must read", "含图片，需人工评阅"},
 	grader.NoReference:      {"the question has no reference and no marks", "本题没有参考答案，也没有教师评分"},
+	grader.Incomplete:       {"a part could not be judged, and is not in the score", "有小题无法自动评分，未计入得分，需人工评阅"},
+	grader.Unplaced:         {"it is not plain which words answer which part", "作答未标明对应的小题或空，需核对"},
 	grader.TooLong:          {fmt.Sprintf("longer than %d characters", grader.MaxAnswerLength), fmt.Sprintf("超过 %d 字，需人工评阅", grader.MaxAnswerLength)},
 	grader.Unreadable:       {"not plainly right or wrong", "无法确定对错"},
 	grader.CopiedQuestion:   {"copies the question", "照抄题目"},

@@ -34,7 +34,7 @@ func paperOf(t *testing.T, questions ...exam.Question) (*exam.Paper, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return exam.NewPaper(g, questions)
+	return exam.NewPaper(context.Background(), g, questions)
 }
 
 func asked(id, text string, references ...string) exam.Question {

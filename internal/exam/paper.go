@@ -1,12 +1,12 @@
 package exam
 
 import (
+	"context"
 	"errors"
 	"slices"
 
 	"zhubi/grader"
 	"zhubi/grader/objective"
-	"zhubi/grader/scheme"
 	"zhubi/internal/parallel"
 )
 
@@ -17,11 +17,14 @@ type Paper struct {
 	index     map[string]int
 }
 
-// NewPaper compiles questions. Its error is a [Problem].
-func NewPaper(g *grader.Grader, questions []Question) (*Paper, error) {
+// NewPaper compiles questions. Its error is a [Problem], or the context's.
+func NewPaper(ctx context.Context, g *grader.Grader, questions []Question) (*Paper, error) {
 	p := &Paper{slices.Clone(questions), make([]*grader.Marker, len(questions)), make(map[string]int, len(questions))}
 	errs := make([]error, len(questions))
-	parallel.For(len(questions), func(i int) { p.markers[i], errs[i] = g.Compile(questions[i].Question) })
+	parallel.For(len(questions), func(i int) { p.markers[i], errs[i] = g.Compile(ctx, questions[i].Question) })
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	for i, q := range questions {
 		if _, repeated := p.index[q.ID]; repeated {
 			return nil, repeatedQuestion.At(Place{}, q.ID)
@@ -58,12 +61,6 @@ var (
 		"question %[1]q: %[2]v; correct the reference or the type",
 		"第 %[1]s 题：参考答案“%[3]s”不符合该题型。选择题写选项字母，判断题写对或错，填空题各空用；分隔"}}
 
-	missingPart = ProblemKind{"missing_part", Wording{
-		"question %q: the reference does not answer part (%d); complete it, or mark some answers",
-		"第 %s 题：参考答案缺少第（%d）小题，请补全，或先人工评几份"}}
-	marksMismatch = ProblemKind{"marks_mismatch", Wording{
-		"question %q: the scheme's marks come to %s where %s are available, so they were scaled; correct one or the other",
-		"第 %s 题：评分标准中的分值合计为 %s 分，与 %s 分不符，已按比例折算，请核对"}}
 	noReference = ProblemKind{"no_reference", Wording{
 		"question %q has no reference, so its answers stay unscored until some are marked",
 		"第 %s 题没有参考答案，人工评几份之后才能自动评分"}}
@@ -88,13 +85,8 @@ func (p *Paper) Warnings() []Problem {
 		if !p.markers[i].CanScore() {
 			warnings = append(warnings, noReference.At(Place{}, q.ID))
 		}
-		_, issues := p.markers[i].Schemes()
-		for _, issue := range slices.Compact(slices.Clone(issues)) {
-			if issue.Kind == scheme.MissingPart {
-				warnings = append(warnings, missingPart.At(Place{}, q.ID, issue.Part))
-			} else {
-				warnings = append(warnings, marksMismatch.At(Place{}, q.ID, FormatMarks(roundMarks(issue.Have)), FormatMarks(roundMarks(issue.Want))))
-			}
+		for _, issue := range p.markers[i].Issues() {
+			warnings = append(warnings, issueProblem(q.ID, issue))
 		}
 		for _, conflict := range p.markers[i].Conflicts() {
 			warnings = append(warnings, conflictProblem(q.ID, conflict))

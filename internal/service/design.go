@@ -15,25 +15,25 @@ import (
 	"zhubi/internal/sheet"
 )
 
-// outline is a paper with its knowledge points, as its analysis reads them.
-type outline struct {
+// examOutline is a paper with its knowledge points, as its analysis reads them.
+type examOutline struct {
 	questions []exam.Question
 	syllabus  exam.Syllabus
 	notes     []exam.Note
 }
 
-func (s *Service) outline(kit *toolkit, compiled *exam.Paper) (outline, error) {
+func (s *Service) outline(kit *toolkit, compiled *exam.Paper) (examOutline, error) {
 	segmenter, err := s.config.Segmenter()
 	if err != nil {
-		return outline{}, err
+		return examOutline{}, err
 	}
-	var o outline
+	var o examOutline
 	o.questions, o.syllabus, o.notes = exam.WithKnowledge(compiled.Questions(), kit.ontology, segmenter)
 	return o, nil
 }
 
 // studyDraft runs a search on an exam's paper as edited.
-func studyDraft[T any](ctx context.Context, s *Service, a Actor, examID string, study func(outline) (T, error)) (nothing T, _ error) {
+func studyDraft[T any](ctx context.Context, s *Service, a Actor, examID string, study func(examOutline) (T, error)) (nothing T, _ error) {
 	draft, err := s.draft(ctx, a, examID)
 	if err != nil {
 		return nothing, err
@@ -42,7 +42,7 @@ func studyDraft[T any](ctx context.Context, s *Service, a Actor, examID string, 
 	if err != nil {
 		return nothing, err
 	}
-	c, err := kit.compile(draft.Questions)
+	c, err := kit.compile(ctx, draft.Questions)
 	if err != nil {
 		return nothing, err
 	}
@@ -60,7 +60,7 @@ func studyDraft[T any](ctx context.Context, s *Service, a Actor, examID string, 
 
 // CheckPaper answers "can this paper diagnose?" under one of [exam.DesignModels], or the first if model is empty.
 func (s *Service) CheckPaper(ctx context.Context, a Actor, examID, model string) (*exam.PaperCheck, error) {
-	return studyDraft(ctx, s, a, examID, func(o outline) (*exam.PaperCheck, error) {
+	return studyDraft(ctx, s, a, examID, func(o examOutline) (*exam.PaperCheck, error) {
 		check, err := exam.CheckPaper(o.questions, o.syllabus, model)
 		if err == nil {
 			check.Notes = append(check.Notes, o.notes...)
@@ -88,7 +88,7 @@ type ShortestTest struct {
 
 // PickTest treats an exam's paper as a bank. Slips and guesses are simulated up to maxError, or [DefaultMaxError].
 func (s *Service) PickTest(ctx context.Context, a Actor, examID, model string, maxError float64) (ShortestTest, error) {
-	return studyDraft(ctx, s, a, examID, func(o outline) (ShortestTest, error) {
+	return studyDraft(ctx, s, a, examID, func(o examOutline) (ShortestTest, error) {
 		picked, check, err := exam.PickTest(o.questions, o.syllabus, model)
 		if err != nil {
 			return ShortestTest{}, err

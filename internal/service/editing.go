@@ -28,7 +28,7 @@ func (s *Service) checkQuestions(ctx context.Context, questions []Question) (com
 	if err != nil {
 		return compiled{}, err
 	}
-	return kit.compile(questions)
+	return kit.compile(ctx, questions)
 }
 
 // editDraft saves what edit makes of a copy of the draft.

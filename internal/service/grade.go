@@ -63,7 +63,7 @@ func (s *Service) Grade(ctx context.Context, a Actor, settings Settings, questio
 	if err != nil {
 		return Graded{}, err
 	}
-	c, err := kit.compile(questions)
+	c, err := kit.compile(ctx, questions)
 	if err != nil {
 		return Graded{}, err
 	}

@@ -96,7 +96,7 @@ func (s *Service) compile(ctx context.Context, pinned *paper) (*exam.Paper, erro
 		return nil, err
 	}
 	c, err := kit.compiled.get(pinned.ID, func() (compiled, int, error) {
-		c, err := kit.compile(pinned.Questions)
+		c, err := kit.compile(ctx, pinned.Questions)
 		var marked []exam.Answer
 		for _, q := range pinned.Questions {
 			marked = append(marked, asAnswers(q.ID, pinned.Examples[q.ID])...)

@@ -31,7 +31,7 @@ func (s *Service) TryRubric(ctx context.Context, a Actor, examID string, r Rubri
 	if err != nil {
 		return exam.Score{}, err
 	}
-	c, err := kit.compile([]Question{r.question()})
+	c, err := kit.compile(ctx, []Question{r.question()})
 	if err != nil {
 		return exam.Score{}, err
 	}
@@ -54,7 +54,7 @@ func (s *Service) Rubrics(ctx context.Context, a Actor, examID string) ([]Rubric
 	if err != nil {
 		return nil, err
 	}
-	c, err := kit.compile(draft.Questions)
+	c, err := kit.compile(ctx, draft.Questions)
 	return mapped(c.questions, func(q Question) Rubric {
 		r := compiled{Paper: c.Paper, questions: []Question{q}}.rubric()
 		r.Warnings = nil

@@ -1,6 +1,8 @@
 package service
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -80,10 +82,20 @@ type compiled struct {
 }
 
 // compile returns a paper that has learnt from no marks.
-func (kit *toolkit) compile(questions []Question) (compiled, error) {
+func (kit *toolkit) compile(ctx context.Context, questions []Question) (compiled, error) {
 	if err := checkSize(questions); err != nil {
 		return compiled{}, err
 	}
+	for {
+		// Requests for one paper share the work, so another's cancellation can end it.
+		c, err := kit.compileShared(ctx, questions)
+		if ctx.Err() != nil || !errors.Is(err, context.Canceled) && !errors.Is(err, context.DeadlineExceeded) {
+			return c, err
+		}
+	}
+}
+
+func (kit *toolkit) compileShared(ctx context.Context, questions []Question) (compiled, error) {
 	return kit.compiled.get(fingerprint(questions), func() (c compiled, weight int, err error) {
 		c.questions = make([]Question, len(questions))
 		for i, q := range questions {
@@ -98,7 +110,7 @@ func (kit *toolkit) compile(questions []Question) (compiled, error) {
 			q.Version = versionOf(q)
 			c.questions[i] = q
 		}
-		c.Paper, err = exam.NewPaper(kit.grader, mapped(c.questions, Question.Exam))
+		c.Paper, err = exam.NewPaper(ctx, kit.grader, mapped(c.questions, Question.Exam))
 		return c, textBytes(questions) + 512*len(questions), err
 	})
 }

@@ -34,7 +34,7 @@ type NewQuiz struct {
 // quizPlan is a quiz on its way to being stored.
 type quizPlan struct {
 	NewQuiz
-	outline
+	examOutline
 	// source is the exam's pinned paper.
 	source   *paper
 	model    *cdm.Model
@@ -89,7 +89,7 @@ func (s *Service) planQuiz(ctx context.Context, examID string, plan *quizPlan) e
 	}
 	defer release()
 	return s.withSitting(ctx, examID, func(st *sitting) (err error) {
-		if plan.outline, err = s.outline(st.kit, st.compiled); err != nil {
+		if plan.examOutline, err = s.outline(st.kit, st.compiled); err != nil {
 			return err
 		}
 		plan.source = st.pinned

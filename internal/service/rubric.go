@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"zhubi/grader"
-	"zhubi/grader/scheme"
+	"zhubi/grader/outline"
 	"zhubi/internal/exam"
 	"zhubi/nlp"
 )
@@ -21,8 +21,10 @@ type Rubric struct {
 	References []string      `json:"references" doc:"The references with every point and rule spelt out. Edit them, and save them as the question's references."`
 	Points     []RubricPoint `json:"points"`
 	Warnings   []Notice      `json:"warnings"`
-	// Schemes has one scheme for each of References, for [Service.SetRubric]. An objective question has none.
-	Schemes []scheme.Scheme `json:"-"`
+	// Schemes has each of References leaf by leaf, for [Service.SetRubric]. A question that is one key has none.
+	Schemes [][]outline.Written `json:"-"`
+	// Outline is the tree that the leaves belong to.
+	Outline *outline.Outline `json:"-"`
 }
 
 // RubricPoint is one scoring point. Its place counts from 0.
@@ -45,7 +47,7 @@ func (s *Service) compileDraft(ctx context.Context, a Actor, examID, questionID 
 	if err != nil {
 		return nil, compiled{}, err
 	}
-	c, err := kit.compile([]Question{q})
+	c, err := kit.compile(ctx, []Question{q})
 	return kit, c, err
 }
 
@@ -60,20 +62,16 @@ func (s *Service) Rubric(ctx context.Context, a Actor, examID, questionID string
 
 func (c compiled) rubric() Rubric {
 	m := c.Marker(c.questions[0].ID)
-	schemes, _ := m.Schemes()
-	r := Rubric{c.questions[0], m.Question().Type, m.Question().Step, append([]string{}, m.Rubric()...), []RubricPoint{}, c.warnings(), slices.Clone(schemes)}
-	for i := range r.Schemes {
-		parts := slices.Clone(r.Schemes[i].Parts)
-		for j := range parts {
-			parts[j].Ways = slices.Clone(parts[j].Ways)
-			for k, way := range parts[j].Ways {
-				parts[j].Ways[k].Points = slices.Clone(way.Points)
+	r := Rubric{Question: c.questions[0], Type: m.Question().Type, Step: m.Question().Step, References: append([]string{}, m.Rubric()...),
+		Points: []RubricPoint{}, Warnings: c.warnings(), Schemes: m.Schemes(), Outline: m.Outline()}
+	for i, whole := range r.Schemes {
+		for j, leaf := range whole {
+			for k, way := range leaf.Ways {
 				for l, point := range way.Points {
 					r.Points = append(r.Points, RubricPoint{i, j, k, l, point.String(), point.Marks})
 				}
 			}
 		}
-		r.Schemes[i].Parts = parts
 	}
 	return r
 }
@@ -86,7 +84,7 @@ func (s *Service) SetRubric(ctx context.Context, a Actor, examID string, r Rubri
 func (r Rubric) question() Question {
 	q := r.Question
 	if len(r.Schemes) > 0 {
-		q.References = mapped(r.Schemes, scheme.Scheme.String)
+		q.References = mapped(r.Schemes, r.Outline.Write)
 	}
 	return q
 }
@@ -107,7 +105,7 @@ func (s *Service) AcceptPhrase(ctx context.Context, a Actor, examID, questionID 
 	if err != nil {
 		return Paper{}, err
 	}
-	q, err := withPhrase(kit, c, p.Point, strings.Join(strings.Fields(p.Phrase), " "))
+	q, err := withPhrase(ctx, kit, c, p.Point, strings.Join(strings.Fields(p.Phrase), " "))
 	if q.Version = p.Version; err != nil {
 		// A refusal waits for the transaction, where a repeated request finds its first reply instead.
 		return s.editQuestions(ctx, a, examID, nil, nil, func(*paper, []Question) error { return err })
@@ -120,7 +118,7 @@ var lastVariants = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 
 // withPhrase tries the phrase as a variant of the point, which combines with other variants, and then as another way to
 // answer the point's part. It keeps the first that makes the phrase earn the point.
-func withPhrase(kit *toolkit, c compiled, pointText, phrase string) (Question, error) {
+func withPhrase(ctx context.Context, kit *toolkit, c compiled, pointText, phrase string) (Question, error) {
 	if err := checkName("phrase", phrase, true); err != nil {
 		return Question{}, err
 	}
@@ -132,7 +130,7 @@ func withPhrase(kit *toolkit, c compiled, pointText, phrase string) (Question, e
 			return Question{}, noPoint.with()
 		}
 		place := r.Points[at]
-		part := &r.Schemes[place.Reference].Parts[place.Part]
+		part := &r.Schemes[place.Reference][place.Part]
 		way := part.Ways[place.Way]
 		switch point := &way.Points[place.Position]; {
 		case !asVariant:
@@ -147,11 +145,11 @@ func withPhrase(kit *toolkit, c compiled, pointText, phrase string) (Question, e
 		default:
 			point.Text += "(或" + phrase + ")"
 		}
-		edited, err := kit.compile([]Question{r.question()})
+		edited, err := kit.compile(ctx, []Question{r.question()})
 		if err != nil {
 			return Question{}, err
 		}
-		points := edited.Marker(r.Question.ID).Grade(phrase).Points
+		points := edited.Marker(r.Question.ID).Grade(part.Leaf.Numbered(phrase)).Points
 		if len(edited.Warnings()) <= len(c.Warnings()) && slices.ContainsFunc(points, func(p grader.Point) bool {
 			return p.Reason == grader.Matched && strings.Contains(nlp.Fold(p.Text), nlp.Fold(strings.TrimRight(phrase, "。.；;")))
 		}) {

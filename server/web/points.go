@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"zhubi/grader/outline"
 	"zhubi/grader/scheme"
 	"zhubi/internal/service"
 )
@@ -29,16 +30,16 @@ func wayField(reference, part, way int) string {
 }
 
 // waysOf gives a part that the reference left out an empty way to fill in.
-func waysOf(part scheme.Part) []scheme.Way {
-	if len(part.Ways) == 0 {
+func waysOf(part outline.Written) []scheme.Way {
+	if len(part.Ways) == 0 && part.Leaf.Type == outline.Subjective {
 		return []scheme.Way{{Style: scheme.Statements}}
 	}
 	return part.Ways
 }
 
-func wayForms(schemes []scheme.Scheme) (forms []wayForm) {
+func wayForms(schemes [][]outline.Written) (forms []wayForm) {
 	for i, s := range schemes {
-		for j, part := range s.Parts {
+		for j, part := range s {
 			for k, way := range waysOf(part) {
 				form := wayForm{Way: way, Field: wayField(i, j, k), PartMarks: part.Marks, Styles: choices(strconv.Itoa(int(way.Style)),
 					strconv.Itoa(int(scheme.Prose)), "整体给分", strconv.Itoa(int(scheme.Statements)), "分点给分", strconv.Itoa(int(scheme.List)), "列举，按条给分")}
@@ -46,13 +47,13 @@ func wayForms(schemes []scheme.Scheme) (forms []wayForm) {
 				if len(schemes) > 1 {
 					title = append(title, fmt.Sprintf("参考答案 %d", i+1))
 				}
-				if part.Number > 0 {
-					title = append(title, fmt.Sprintf("第（%d）问", part.Number))
+				if part.Leaf.Label != "" {
+					title = append(title, "第（"+part.Leaf.Label+"）问")
 				}
 				if len(part.Ways) > 1 {
 					title = append(title, fmt.Sprintf("答法 %d", k+1))
 				}
-				if form.Title = strings.Join(title, " · "); len(s.Parts) > 1 && k == 0 {
+				if form.Title = strings.Join(title, " · "); len(s) > 1 && k == 0 {
 					form.PartField = partField(i, j)
 				}
 				for _, point := range way.Points {
@@ -70,11 +71,12 @@ func wayForms(schemes []scheme.Scheme) (forms []wayForm) {
 
 // editedSchemes applies the form to the schemes that it was drawn from. If nothing changed it returns none, so that the
 // references stay in the teacher's own words.
-func (v *visit) editedSchemes(schemes []scheme.Scheme, fullMarks float64) (edited []scheme.Scheme, err error) {
+func (v *visit) editedSchemes(rubric service.Rubric, fullMarks float64) (edited [][]outline.Written, err error) {
+	schemes := rubric.Schemes
 	for i, s := range schemes {
-		parts := slices.Clone(s.Parts)
-		for j, part := range s.Parts {
-			if parts[j].Ways = nil; len(parts) > 1 {
+		parts := slices.Clone(s)
+		for j, part := range s {
+			if parts[j].Ways = nil; len(parts) > 1 && part.Leaf.Type == outline.Subjective {
 				if parts[j].Marks, err = v.number(partField(i, j), "每一问的分值"); err != nil {
 					return nil, err
 				}
@@ -88,19 +90,19 @@ func (v *visit) editedSchemes(schemes []scheme.Scheme, fullMarks float64) (edite
 				}
 			}
 		}
-		if slices.ContainsFunc(parts, func(p scheme.Part) bool { return len(p.Ways) > 0 }) {
-			edited = append(edited, scheme.Scheme{Parts: parts})
+		if slices.ContainsFunc(parts, func(p outline.Written) bool { return len(p.Ways) > 0 || p.Key != "" }) {
+			edited = append(edited, parts)
 		}
 	}
 	if len(edited) == 0 {
 		return nil, invalid("至少要保留一个得分点")
 	}
-	if slices.EqualFunc(schemes, edited, func(a, b scheme.Scheme) bool { return a.String() == b.String() }) {
+	if slices.EqualFunc(schemes, edited, func(a, b []outline.Written) bool { return rubric.Outline.Write(a) == rubric.Outline.Write(b) }) {
 		return nil, nil
 	}
 	for _, s := range edited {
-		if len(s.Parts) == 1 {
-			s.Parts[0].Marks = fullMarks
+		if len(s) == 1 {
+			s[0].Marks = fullMarks
 		}
 	}
 	return edited, nil
@@ -108,7 +110,7 @@ func (v *visit) editedSchemes(schemes []scheme.Scheme, fullMarks float64) (edite
 
 // editedWay drops the points whose text was emptied.
 func (v *visit) editedWay(old scheme.Way, field string) (scheme.Way, error) {
-	way := scheme.Way{Style: old.Style, Any: int(max(0, v.whole(field+"any"))), Ordered: v.checked(field + "ordered"), Open: v.checked(field + "open")}
+	way := scheme.Way{Style: old.Style, Example: old.Example, Any: int(max(0, v.whole(field+"any"))), Ordered: v.checked(field + "ordered"), Open: v.checked(field + "open")}
 	if style := scheme.Style(v.whole(field + "style")); style >= scheme.Prose && style <= scheme.List {
 		way.Style = style
 	}

@@ -95,7 +95,7 @@ func (v *visit) editedRubric() (r service.Rubric, err error) {
 		}
 	}
 	if v.field("mode") == "points" {
-		r.Schemes, err = v.editedSchemes(r.Schemes, q.MaxScore)
+		r.Schemes, err = v.editedSchemes(r, q.MaxScore)
 		return r, err
 	}
 	q.References, r.Schemes = nil, nil

@@ -1,0 +1,68 @@
+package grader
+
+import (
+	"slices"
+
+	"zhubi/grader/outline"
+	"zhubi/grader/scheme"
+	"zhubi/nlp"
+)
+
+// Issue is something wrong with a question's reference that its teacher should see.
+type Issue struct {
+	Kind IssueKind
+	// Part is the part's label, or empty for the whole question.
+	Part string
+	// Have and Want are the marks that disagree.
+	Have, Want float64
+}
+
+// IssueKind is a stable code for an issue.
+type IssueKind string
+
+// The kinds of issue.
+const (
+	// MissingPart is a part that the reference does not answer, so that a person must mark it.
+	MissingPart IssueKind = "missing_part"
+	// UnreadableKey is a part whose key is not of its type, so that a person must mark it.
+	UnreadableKey IssueKind = "unreadable_key"
+	// MarksMismatch is a set of stated marks that cannot make up the full marks. They are scaled so that they do.
+	MarksMismatch IssueKind = "marks_mismatch"
+	// WorthlessPart is a part that can be left out at no cost.
+	WorthlessPart IssueKind = "worthless_part"
+	// FailsItself is a reference that, handed in as an answer, does not earn full marks.
+	FailsItself IssueKind = "fails_itself"
+)
+
+// Issues returns what is wrong with the question's references.
+func (m *Marker) Issues() []Issue { return m.issues }
+
+// check reports what is wrong with one leaf, and has its answers flagged.
+func (m *Marker) check(l *leaf) {
+	found := len(m.issues)
+	report := func(kind IssueKind, have float64) {
+		if issue := (Issue{kind, l.Label, have, l.Marks}); !slices.Contains(m.issues[found:], issue) {
+			m.issues = append(m.issues, issue)
+		}
+	}
+	switch isPart := l.Node != m.outline.Root; {
+	case isPart && l.Marks < m.question.Step/2:
+		report(WorthlessPart, 0)
+	case isPart && l.Type != outline.Subjective && !l.guided() && len(l.Keys()) > 0:
+		report(UnreadableKey, 0)
+	case isPart && !l.guided():
+		report(MissingPart, 0)
+	}
+	for i, s := range l.schemes() {
+		if s.Stated > 0 {
+			report(MarksMismatch, s.Stated)
+		}
+		if s.Ways == nil {
+			continue
+		}
+		if own := l.mark(nlp.Normalise(scheme.Answer(l.Keys()[i])), m.source); own.share < 1-scheme.Tolerance {
+			report(FailsItself, own.share*l.Marks)
+		}
+	}
+	l.doubtful = len(m.issues) > found || m.outline.Stated > 0
+}

@@ -1,0 +1,76 @@
+package outline
+
+import (
+	"strings"
+
+	"zhubi/grader/scheme"
+	"zhubi/nlp"
+)
+
+var (
+	commentaryLead = scheme.Pattern(`[【\[](?:解析|详解|点睛|点评|分析|考点|命题意图)[】\]]|(?:^|\n)(?:试题)?(?:解析|考点) ?:`)
+	// keyLead matches the words after which a commentary gives the key.
+	keyLead = scheme.Pattern(`(?:故|所以|因此),?(?:本题的?)?(?:参考|正确)?答案(?:应?[为是有]|如下)? ?:|故答案[为是]|[【\[](?:参考|标准)?答案[】\]]:?|` +
+		`(?:\n|[。.] ?)(?:参考|标准)?答案 ?:`)
+	boilerplate = scheme.Pattern(`[【\[](?:参考|标准)?(?:答案|解答|答)(?:要点)?[】\]]:?|` +
+		`(?m:^)(?:(?:参考|标准)?答案(?:要点)?|答|解|评分(?:标准|细则|说明|参考)|要点) ?:`)
+	// absence matches what stands in place of a reference.
+	absence = scheme.Pattern(`^[\s(]*(?:(?:答案|作图|图|过程|解答)?从?略|(?:答案)?(?:[见如]|详见|参见)[上下左右附答]?(?:图|表|解析)\d?(?:所示)?|\x{FFFC}|\[图片\]|[\s,;:。.)])*$`)
+)
+
+// withoutCommentary drops each 【解析】, up to the key that follows it if one does. A text that is all commentary is kept.
+func withoutCommentary(t text) text {
+	leads := t.find(commentaryLead())
+	if leads == nil {
+		return t
+	}
+	before := t.slice(0, leads[0][0])
+	if !before.without(before.find(boilerplate())).empty() {
+		return before
+	}
+	return t.from(leads[0][1])
+}
+
+// afterKeyLead returns what follows the last 故答案为 of a text, or else all of it.
+func afterKeyLead(t text) (key text, found bool) {
+	leads := t.find(keyLead())
+	if leads == nil || t.from(leads[len(leads)-1][1]).empty() {
+		return t, false
+	}
+	return t.from(leads[len(leads)-1][1]).trim(), true
+}
+
+func withoutBoilerplate(t text) text {
+	t = t.trim()
+	return t.without(t.find(boilerplate())).trim()
+}
+
+// wrappedLine is the shortest line that is taken to have been broken by the page's margin.
+const wrappedLine = 20
+
+// unwrapped drops the line breaks that fall inside sentences.
+func unwrapped(t text) text {
+	var breaks [][]int
+	lines, end := strings.Split(t.String(), "\n"), -1
+	for i, line := range lines[:len(lines)-1] {
+		runes := []rune(line)
+		if end += len(runes) + 1; len(runes) > 0 && runsOn(runes, lines[i+1]) {
+			breaks = append(breaks, []int{end, end + 1})
+		}
+	}
+	return t.without(breaks)
+}
+
+func runsOn(line []rune, next string) bool {
+	last := line[len(line)-1]
+	switch {
+	case next == "" || scheme.StartsItem(next):
+		return false
+	case strings.ContainsRune(",、(", last) || strings.ContainsRune(",、。;)", []rune(next)[0]):
+		return true
+	case strings.ContainsRune("。;:?!)】", last) || last == '.' && len(line) > 1 && nlp.IsHan(line[len(line)-2]):
+		return false
+	}
+	// A sentence that was wrapped still ends in punctuation, while a list with an item a line has none.
+	return strings.ContainsAny(next, "。;") || strings.HasSuffix(next, ".") || len(line) >= wrappedLine
+}

@@ -1,0 +1,121 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+
+	"zhubi/grader/scheme"
+	"zhubi/nlp"
+)
+
+type label = scheme.Marker
+
+// labels returns everything in a text that could number a part. What is sought decides which of them do.
+func labels(t text) []label {
+	var found []label
+	for at := 0; at < len(t.runes); at++ {
+		if l, ok := scheme.MarkerAt(t.runes, at); ok && l.Style != scheme.Ordinal && couldNumber(t, l) {
+			found, at = append(found, l), l.End-1
+		}
+	}
+	return found
+}
+
+func couldNumber(t text, l label) bool {
+	before, first, after := t.rune(l.Start-1), t.runes[l.Start], t.rune(l.End)
+	apart := isSeparator(before) || strings.ContainsRune("?!.】", before)
+	switch {
+	case nlp.IsDigit(first) && (nlp.IsDigit(before) || before == '.' && nlp.IsDigit(t.rune(l.Start-2))):
+		return false
+	case before == '~' || after == '~' || strings.ContainsRune("第由在据于和与骤", before) && strings.ContainsRune("中的题问小知可得所", after):
+		return false // a cross-reference
+	case l.Style == scheme.Bracketed && first == '(':
+		return !scheme.TakesArgument(t.runes[:l.Start])
+	case l.Style == scheme.Dotted && t.runes[l.End-1] == '.':
+		return !strings.ContainsRune("=+-*/^(", before)
+	case l.Style == scheme.Circled || l.Style == scheme.Blank || l.End == l.Start+1:
+		return true
+	}
+	return apart && (before != '、' && before != ',' || l.Style == scheme.Chapter)
+}
+
+func inStyle(all []label, style scheme.MarkerStyle) []label {
+	return slices.DeleteFunc(slices.Clone(all), func(l label) bool { return l.Style != style })
+}
+
+// styles lists the styles of some labels, in the order of their first use.
+func styles(all []label) (list []scheme.MarkerStyle) {
+	for _, l := range all {
+		if !slices.Contains(list, l.Style) {
+			list = append(list, l.Style)
+		}
+	}
+	return list
+}
+
+// longestRun returns the last of the longest runs of consecutive numbers, since material that is numbered too comes first.
+func longestRun(all []label) []label {
+	var best []label
+	endingAt := map[int][]label{}
+	for _, l := range all {
+		run := append(slices.Clone(endingAt[l.Number-1]), l)
+		if endingAt[l.Number] = run; len(run) >= len(best) {
+			best = run
+		}
+	}
+	return best
+}
+
+// outer picks from labels of one style those that number parts, from first to last, and not the writer's own points
+// inside a part. It also counts the strays: labels that are neither.
+func outer(t text, all []label, first, last int) (picked []label, strays int) {
+	if tagged := slices.DeleteFunc(slices.Clone(all), func(l label) bool { return !startsWithTag(t.from(l.End)) }); len(tagged) > 1 {
+		all = tagged
+	}
+	latest, latestLine := map[int]int{}, map[int]int{}
+	for i, l := range all {
+		if latest[l.Number] = i; t.rune(l.Start-1) == '\n' {
+			latestLine[l.Number] = i
+		}
+	}
+	seen, inner := map[int]bool{}, 0
+	for i, l := range all {
+		wanted := l.Number >= first && l.Number <= last && !seen[l.Number]
+		restarts := l.Number == 1 && picked != nil && (!wanted || i+1 < len(all) && all[i+1].Number == 2 && seen[2])
+		goesOn := inner > 0 && l.Number == inner+1 && (!wanted || latest[l.Number] > i && (latestLine[l.Number] > i || t.rune(l.Start-1) != '\n'))
+		switch {
+		case restarts || goesOn:
+			inner = l.Number
+		case !wanted:
+			strays++
+		case t.rune(l.Start-1) == '\n' || latestLine[l.Number] <= i || picked == nil:
+			picked, seen[l.Number], inner = append(picked, l), true, 0
+		}
+	}
+	return picked, strays
+}
+
+// section is a label with the text after it, up to the next.
+type section struct {
+	number      int
+	label, body text
+}
+
+// sections cuts a text at ordered labels, and returns what stands before the first too.
+func sections(t text, at []label) (lead text, list []section) {
+	for i, l := range at {
+		end := len(t.runes)
+		if i+1 < len(at) {
+			end = at[i+1].Start
+		}
+		list = append(list, section{l.Number, t.slice(l.Start, l.End), t.slice(l.End, end)})
+	}
+	if at == nil {
+		return t, nil
+	}
+	return t.slice(0, at[0].Start), list
+}
+
+func saySomething(list []section) bool {
+	return slices.ContainsFunc(list, func(s section) bool { return !s.body.empty() })
+}
