@@ -38,7 +38,7 @@ func hasDeletedEnd(p *node) bool {
 	return p.child("pPr", "rPr", "del") != nil || p.child("pPr", "rPr", "moveFrom") != nil
 }
 
-// paragraph returns a paragraph's lines, and then those of its text boxes.
+// paragraph returns a paragraph's lines, and then those of its text boxes and floating pictures.
 func (r *reader) paragraph(n *node) []string {
 	p := paragraph{reader: r}
 	p.walk(n)

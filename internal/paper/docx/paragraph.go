@@ -14,6 +14,7 @@ const smallestPicture = 76_201
 
 // look is how a run of text is set.
 type look struct {
+	// underlined also stands for the dots that stress Chinese characters.
 	underlined bool
 	// align is "superscript", "subscript" or anything else.
 	align string
@@ -70,7 +71,7 @@ func (p *paragraph) walk(parent *node) {
 			p.walk(n.child("rt"))
 			p.write(")")
 		case "drawing", "pict", "object":
-			p.drawing(n)
+			p.drawing(n, false)
 		default:
 			if c := characters[n.name]; c != "" {
 				p.write(c)
@@ -87,7 +88,7 @@ func (p *paragraph) run(n *node) {
 		if properties.child("strike").isOn() || properties.child("dstrike").isOn() {
 			return
 		}
-		p.look = look{p.styles.property(properties, "u").isOn(), p.styles.property(properties, "vertAlign").value()}
+		p.look = look{p.styles.property(properties, "u").isOn() || properties.child("em").isOn(), p.styles.property(properties, "vertAlign").value()}
 	}
 	p.walk(n)
 	p.look = look{}
@@ -111,22 +112,25 @@ func (p *paragraph) readField(n *node) {
 	}
 }
 
-// drawing writes the pictures of a drawing, and sets its text boxes aside.
-func (p *paragraph) drawing(n *node) {
+// drawing writes the pictures of a drawing, and sets its text boxes and floating pictures aside.
+func (p *paragraph) drawing(n *node, floats bool) {
+	floats = floats || n.name == "anchor" || strings.Contains(n.attr("style"), "position:absolute")
 	height := n.child("extent").attr("cy")
 	switch {
 	case n.name == "Fallback", n.child("control") != nil, height != "" && integer(height) < smallestPicture && n.name == "inline":
 	case n.name == "txbxContent":
 		p.boxes = append(p.boxes, p.blocks(n)...)
 	case n.name == "blip", n.name == "imagedata":
-		if relation := cmp.Or(n.attr("embed"), n.attr("id"), n.attr("link")); relation != "" {
+		if relation := cmp.Or(n.attr("embed"), n.attr("id"), n.attr("link")); relation != "" && floats {
+			p.boxes = append(p.boxes, p.picture(relation))
+		} else if relation != "" {
 			p.runs = appendRun(p.runs, look{underlined: p.look.underlined}, p.picture(relation))
 		}
 	case n.name == "chart":
 		p.write(reading.MissingPicture)
 	default:
 		for _, child := range n.children {
-			p.drawing(child)
+			p.drawing(child, floats)
 		}
 	}
 }

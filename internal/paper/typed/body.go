@@ -23,8 +23,10 @@ type question struct {
 	slot span
 	// inPassage marks a numbered blank of a passage, whose stem is a part of its material.
 	inPassage bool
-	edits     []edit
-	key       key
+	// showsUnderlining says that it asks about what is underlined.
+	showsUnderlining bool
+	edits            []edit
+	key              key
 	// topics name its knowledge points.
 	topics []span
 	// marks is 0 until it is known. KeyMarks is what the heading of its key states.
@@ -115,7 +117,7 @@ func (r *reader) takeKey(q *question, blocks []block) {
 	for _, b := range blocks {
 		spans := slices.DeleteFunc(spansOf(b.lines), func(s span) bool { return r.trim(s, "_。.").empty() })
 		switch {
-		case len(spans) == 0, b.rank == remark:
+		case len(spans) == 0, b.rank == remark, r.has(underscores, spans...) && !r.has(wordInKey, spans...):
 		case b.rank == knowledge:
 			q.topics = spans[:1]
 		case b.rank == analysis:
@@ -154,7 +156,7 @@ func (p *questionnaire) addQuestion(lines []line, followed bool) (loose []line) 
 	after := p.readStem(q, lead)
 	if followed && blocks == nil && (p.isLong(after) || p.has(materialLead, after...) || len(loose) > 0) {
 		loose = slices.Concat(lead[len(lead)-len(after):], loose)
-	} else if p.has(numberedBlank, after...) && blocks == nil {
+	} else if len(p.numberedBlanks(after)) > 1 && blocks == nil {
 		loose = slices.Concat(lead[len(lead)-len(after):], loose)
 	} else {
 		q.stem = append(q.stem, slices.DeleteFunc(after, func(s span) bool { return !p.isFigure(s) && !p.has(marksInStem, s) })...)
@@ -226,5 +228,8 @@ func (p *questionnaire) answersSeveral(asked, keys []line) bool {
 	return len(items) > 1 && len(p.current.questions) > 1 && p.current.questions[0].key.rank < ownAnswer &&
 		(items[len(items)-1].number == own || p.has(numberedBlank, spansOf(asked)...))
 }
+
+// wordInKey tells a key from an empty answer card, which has only numbers, marks and blanks.
+var wordInKey = pattern(`(?:^|[^(\d])\d|[^\s\d_().,;:。、分①-⑳]`)
 
 var longLabel = pattern(`\p{Han}{2}`)

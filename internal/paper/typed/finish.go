@@ -17,7 +17,7 @@ var (
 	wholeChoice   = pattern(`^(?:故?选\s*:?)?[\s(\[【_]*([A-J](?:[\s,、]*[A-J])*)[\s)\]】_。.;,]*$`)
 	leadingChoice = pattern(`^(?:故?选\s*:?)?[\s(\[【_]*([A-J]+(?:[,、][A-J]\b)*)(?:$|[^A-Za-z\d])`)
 	choiceRule    = pattern(`^[A-J]\s*或\s*[A-J]|[A-J]\s*项?\s*[给得]\s*\d`)
-	chosenAtLast  = pattern(`(?:故|所以|因此|本题|应)选择?\s*:?\s*([A-J]+)\b|(?:答案|正确选项)[应是为选:\s]+([A-J]+)\b`)
+	chosenAtLast  = pattern(`(?:^|故|所以|因此|本题|应)选择?\s*:?\s*([A-J]+)\b|(?:答案|正确选项)[应是为选:\s]+([A-J]+)\b`)
 	leadingTick   = pattern(`^[\s(\[【_]*(` + verdicts + `|不正确|不对|[是否]|(?i:true|false|[TFXYNV]))(?:$|[\s)\]】_。.,;:(])`)
 	givenAtLast   = pattern(`答案[为是]\s*:?\s*(.+)`)
 	seeAnalysis   = pattern(`^\(?(?:答案|证明)?详?见(?:试题)?(?:解析|详解|解答)\)?[。.]?$`)
@@ -53,12 +53,16 @@ func (r *reader) stemOf(q *question) string {
 // finish makes the question that the grader takes. What cannot be a key of its type is left out, with a warning.
 func (r *reader) finish(q *question) exam.Question {
 	done := exam.Question{ID: q.id, Optional: q.rules.optional}
-	done.Text, done.Material, done.MaxScore = r.stemOf(q), r.render(q.material, nil), q.marks
+	done.Text, done.Material, done.MaxScore = r.stemOf(q), r.render(q.material, r.underlining(q.material)), q.marks
 	if q.passage != nil {
-		done.Material = strings.TrimSpace(r.render(q.passage.spans, nil) + "\n" + done.Material)
+		done.Material = strings.TrimSpace(r.render(q.passage.spans, r.underlining(q.passage.spans)) + "\n" + done.Material)
 	}
 	for _, o := range q.options {
-		done.Text += "\n" + string(rune(o.letter)) + ". " + r.render(o.text, nil)
+		var edits []edit
+		if q.showsUnderlining {
+			edits = r.underlining(o.text)
+		}
+		done.Text += "\n" + string(rune(o.letter)) + ". " + r.render(o.text, edits)
 	}
 	done.Text = strings.TrimSpace(done.Text)
 	for _, m := range r.findAll(topicName, q.topics...) {
@@ -145,6 +149,9 @@ func (r *reader) longKey(q *question, text string) (grader.Type, string) {
 			q.doubt(analysisAsKey)
 		}
 		q.key.rank, q.key.pieces, key = analysis, []keyPiece{{spans: q.key.analysis}}, q.key.analysis
+	}
+	if q.key.rank == scheme && !r.has(statesMarks, key...) {
+		return "", "" // a note for markers is no answer
 	}
 	hasParts := r.has(subQuestion, q.stem...)
 	if given := r.lastMatch(givenAtLast, key); q.rules.form == blankForm && q.key.rank < answer && !given.empty() && !hasParts {

@@ -3,6 +3,7 @@ package typed
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"zhubi/nlp/quantity"
@@ -54,7 +55,7 @@ var (
 	headingRules = pattern(`^[\s:,.。]*(?:\([^()]*(?:分|题|%|')[^()]*\)[\s:,.。]*)*`)
 	// headingEnd finds the first question or key, where it shares the heading's line.
 	headingEnd = pattern(`(?:^|[\s:)题])(\d{1,3}\s*[.、]\s*[^\d\s]|1\.\s|\d{1,3}\s*[-~—]+\s*\d{1,3}\s*[.:]?\s*[A-JT` + ticks + `])`)
-	sentence   = pattern(`[。?!]|^.{60}`)
+	sentence   = pattern(`[。?!,]|^.{60}`)
 )
 
 // heading reads a line that may be a heading.
@@ -80,7 +81,8 @@ func (r *reader) heading(s span) (line, bool) {
 		l.end = m[1].start
 	}
 	divides := l.title.style == booklet || l.title.style == division || l.title.style == subdivision
-	l.title.sure = name != nil && (l.rest().empty() || r.has(statesMarks, l.span)) || divides && (r.has(statesMarks, l.span) || !r.has(sentence, l.span))
+	namesType := l.number == 0 || strings.HasSuffix(l.title.name, "题") && l.rest().empty()
+	l.title.sure = namesType || (divides || name != nil) && r.has(statesMarks, l.span) || divides && !r.has(sentence, l.span)
 	return l, true
 }
 
@@ -112,23 +114,38 @@ type outline struct {
 	inQuestion, inAnswer bool
 }
 
-func (o *outline) accepts(l line, statesMarks bool) bool {
+// accepts decides on a heading by its place. Known says that an earlier heading has the same words.
+func (o *outline) accepts(l line, statesMarks, known bool) bool {
 	s := l.title.style
 	switch {
-	case l.title.sure:
+	case s == roman && o.inQuestion && o.accepted[s] == 0 && !strings.HasSuffix(l.title.name, "题") && !known && o.accepted[ordinal] > 0:
+		return false // a part of a question
+	case l.title.sure, known:
 		return true
 	case l.number == 1:
-		return !o.inAnswer && (!o.inQuestion || statesMarks && o.accepted[s] == 0) && s != booklet
+		return o.acceptsFirst(l, statesMarks)
 	case l.number == o.rejected[s]+1 && o.rejected[s] > 0:
-		return l.number == o.accepted[s]+1 && statesMarks && !o.inAnswer
+		return l.number == o.accepted[s]+1 && (statesMarks && !o.inAnswer || l.title.name != "")
 	}
 	return l.number == o.accepted[s]+1 || l.number > o.accepted[s] && (l.title.name != "" || statesMarks && !o.inAnswer && s == ordinal)
 }
 
+func (o *outline) acceptsFirst(l line, statesMarks bool) bool {
+	s := l.title.style
+	switch {
+	case o.inAnswer, s == booklet:
+		return false
+	case o.accepted[s] > 0:
+		return l.rest().empty()
+	}
+	return !o.inQuestion || statesMarks && s == ordinal
+}
+
 // settleHeadings turns the lines that only look like headings or titles into what they are.
 func (r *reader) settleHeadings(lines []line) {
-	settleTitles(lines)
+	r.settleTitles(lines)
 	var o outline
+	known := map[string]bool{}
 	for i := range lines {
 		switch l := &lines[i]; {
 		case l.kind == keyTitle:
@@ -138,9 +155,9 @@ func (r *reader) settleHeadings(lines []line) {
 		case l.kind == numbered && l.doubt == 0 && !r.has(notice, l.span):
 			o.inQuestion, o.inAnswer = true, false
 		case l.kind != heading:
-		case o.accepts(*l, r.has(statesMarks, l.span)):
+		case !r.isNotice(*l) && o.accepts(*l, r.has(statesMarks, l.span), known[r.words(l.span)]):
 			clear(o.accepted[l.title.style:])
-			o.accepted[l.title.style] = l.number
+			o.accepted[l.title.style], known[r.words(l.span)] = l.number, true
 			o = outline{accepted: o.accepted}
 		default:
 			o.rejected[l.title.style] = l.number
@@ -149,14 +166,25 @@ func (r *reader) settleHeadings(lines []line) {
 	}
 }
 
-// settleTitles decides whether a line with only 参考答案 opens the keys of the whole paper. Unless the first heading
-// follows, it is a label: keys under a label find their questions too, and more questions may come after them.
-func settleTitles(lines []line) {
+func (r *reader) isNotice(h line) bool {
+	return !h.title.sure && h.title.name == "" && r.has(notice, h.span) && !r.has(marksInStem, h.span)
+}
+
+// settleTitles decides whether a line with only 参考答案 opens the keys of the whole paper, or is the label of the questions
+// just above. It opens them if the first section follows, or if it is the first label and little is asked after it.
+func (r *reader) settleTitles(lines []line) {
+	answered := false
 	for i := range lines {
 		l, next := &lines[i], lines[min(i+1, len(lines)-1)]
-		opensList := next.kind == heading && !next.title.sure && !next.rest().empty() && next.title.name == ""
-		if l.kind == keyTitle && l.labelled && (next.kind != heading || next.number > 1 || opensList) {
-			l.kind = label
+		if l.kind == keyTitle && l.labelled && !(next.kind == heading && next.title.sure && next.number <= 1) {
+			opensList := next.kind == heading || next.kind == keyed || next.kind == numbered
+			if answered || !opensList || r.countAsks(lines[i:])*keysAskLess > r.countAsks(lines[:i]) || slices.ContainsFunc(lines[i+1:], isKeyTitle) {
+				l.kind = label
+			}
+			answered = true
 		}
+		answered = answered || l.kind == label && l.rank == answer
 	}
 }
+
+func isKeyTitle(l line) bool { return l.kind == keyTitle && l.labelled }

@@ -23,15 +23,15 @@ var (
 	trailingTick   = pattern(`[\s。.]([√×✓✔✗✘]|对|错|正确|错误)$`)
 	bracketedText  = pattern(`\(([^()]*[^()\s][^()]*)\)`)
 	betweenRules   = pattern(`_{2,}([^_,。;]{1,30})_{2,}`)
-	mentionsLine   = pattern(`[画划]横?线|下划线|波浪线|(?i:underlined)`)
-	onlyNumber     = pattern(`^\(?\d{1,3}\)?$|^\d+(?:\.\d+)?\s*分$|^(?:每空|共|填|选填)`)
+	mentionsLine   = pattern(`[画划]横?线|下划线|加点|波浪线|(?i:underlined)`)
+	firstPart      = pattern(`\(1\)`)
+	aside          = pattern(`^\d+(?:\.\d+)?\s*分$|^(?:每空|共|填|选填)`)
 )
 
 // inlineKeys finds the answers that a teacher's copy has written into a stem.
 func (r *reader) inlineKeys(q *question) []filled {
-	slots := append([]span{q.slot}, q.stem...)
 	if q.options != nil || q.rules.form.isChoice() {
-		if found := r.lastFilled(filledChoice, slots); found != nil {
+		if found := r.lastFilled(filledChoice, q); found != nil {
 			return found
 		}
 		for _, f := range r.filledIn(q.stem...) {
@@ -41,7 +41,7 @@ func (r *reader) inlineKeys(q *question) []filled {
 		}
 		return r.trailing(trailingChoice, q.stem)
 	}
-	if found := r.lastFilled(filledVerdict, slots); found != nil && !r.has(subQuestion, q.stem...) && (q.rules.form == verdictForm || r.has(isTick, found[0].answer)) {
+	if found := r.lastFilled(filledVerdict, q); found != nil && !r.has(subQuestion, q.stem...) && (q.rules.form == verdictForm || r.has(isTick, found[0].answer)) {
 		return found
 	}
 	if q.rules.form == verdictForm {
@@ -52,11 +52,15 @@ func (r *reader) inlineKeys(q *question) []filled {
 
 var isTick = pattern(`^(?:` + verdicts + `)$`)
 
-func (r *reader) lastFilled(p func() *regexp.Regexp, spans []span) []filled {
-	matches := r.findAll(p, spans...)
+// lastFilled finds the answer in the bracket before the number, or else in the last bracket of a stem that has no empty one.
+func (r *reader) lastFilled(p func() *regexp.Regexp, q *question) []filled {
+	if m := r.find(p, q.slot); m != nil {
+		return []filled{{m.first(), edit{}}}
+	}
+	matches := r.findAll(p, q.stem...)
 	// P(A) is a formula.
 	matches = slices.DeleteFunc(matches, func(m match) bool { return m[0].start > 0 && r.has(latinLetter, span{m[0].start - 1, m[0].start}) })
-	if len(matches) == 0 || r.has(emptyBracket, spans...) {
+	if len(matches) == 0 || r.has(emptyBracket, q.stem...) {
 		return nil
 	}
 	m := matches[len(matches)-1]
@@ -105,24 +109,42 @@ func (r *reader) filledBlanks(q *question) []filled {
 	}
 	if q.rules.form != blankForm {
 		// Elsewhere, underlining is emphasis unless it has room around it.
-		return slices.DeleteFunc(underlined, func(f filled) bool { return f.edit.span == f.answer || r.has(onlyNumber, f.answer) })
+		return slices.DeleteFunc(underlined, func(f filled) bool { return f.edit.span == f.answer || r.isBlanksNumber(f, q) })
 	}
-	if underlined != nil {
+	if underlined = slices.DeleteFunc(underlined, func(f filled) bool { return r.has(subQuestion, f.answer) }); len(underlined) > 0 {
 		for i, f := range underlined {
 			underlined[i] = r.withBrackets(f)
 		}
 		return underlined
 	}
-	if r.has(blankInText, q.stem...) || r.has(emptyBracket, q.stem...) || r.has(spacedBlank, q.stem...) && !r.has(bracketedText, q.stem...) {
+	if r.has(underscores, q.stem...) || r.has(emptyBracket, q.stem...) || r.has(spacedBlank, q.stem...) && !r.has(bracketedText, q.stem...) {
 		return r.typedOnRules(q)
 	}
 	var found []filled
+	hasParts := r.has(firstPart, q.stem...)
 	for _, m := range r.findAll(bracketedText, q.stem...) {
-		if text := r.trim(m[1], ""); !r.has(onlyNumber, text) {
+		if text := r.trim(m[1], ""); !r.has(aside, text) && (!hasParts || r.integer(text) == 0) {
 			found = append(found, filled{text, edit{m[0], reading.Blank}})
 		}
 	}
 	return found
+}
+
+// isBlanksNumber tells the number of a blank from a number that fills it.
+func (r *reader) isBlanksNumber(f filled, q *question) bool {
+	return r.has(subQuestion, f.answer) || r.integer(f.answer) == q.number
+}
+
+// underlining writes what is underlined in some lines: a number as a numbered blank, and other text between u tags.
+func (r *reader) underlining(spans []span) (edits []edit) {
+	for _, f := range r.filledIn(spans...) {
+		if text := r.written(f.answer); r.integer(f.answer) > 0 {
+			edits = append(edits, edit{f.edit.span, reading.Blank + text + reading.Blank})
+		} else {
+			edits = append(edits, edit{f.answer, "<u>" + text + "</u>"})
+		}
+	}
+	return edits
 }
 
 func (q *question) sectionHeading() span {
@@ -186,7 +208,7 @@ func (r *reader) adoptInline(q *question, found []filled) {
 }
 
 // readInline takes filled-in answers out of a stem, and writes its blanks in one way.
-func (r *reader) readInline(q *question) {
+func (r *reader) readInline(q *question, next []*question) {
 	if q.inPassage {
 		return
 	}
@@ -199,10 +221,19 @@ func (r *reader) readInline(q *question) {
 	for _, f := range found {
 		q.edits = append(q.edits, f.edit)
 	}
+	if q.showsUnderlining = r.has(mentionsLine, q.stem...) || r.has(mentionsLine, q.sectionHeading()); q.showsUnderlining {
+		q.edits = append(q.edits, r.underlining(q.stem)...)
+	}
 	if len(found) > 0 || q.options != nil {
 		return
 	}
 	blanks := r.findAll(squareBlank, q.stem...)
+	// Of two numbered blanks, one that the next question has as its only blank is that one's.
+	if len(blanks) > 1 && len(next) > 0 {
+		if named := r.findAll(squareBlank, next[0].stem...); len(named) == 1 && r.text(named[0][0]) == r.text(blanks[len(blanks)-1][0]) {
+			blanks = blanks[:len(blanks)-1]
+		}
+	}
 	if q.rules.form == blankForm && blanks == nil && !r.has(anyBlank, q.stem...) {
 		blanks = r.findAll(spacedBlank, q.stem...)
 	}

@@ -32,7 +32,7 @@ type scope struct {
 func newScope(questions, wider []*question) *scope { return &scope{questions: questions, wider: wider} }
 
 func (s *scope) knows(number int) bool {
-	return number <= len(s.questions) || slices.ContainsFunc(s.wider, func(q *question) bool { return q.number == number || q.running == number })
+	return number <= len(s.questions) || slices.ContainsFunc(s.questions, func(q *question) bool { return q.number == number || q.running == number })
 }
 
 // take returns the question that the next key answers, or nil. Keys come in the questions' order,
@@ -259,7 +259,7 @@ func (r *reader) readEntry(q *question, lines []line, openings map[string]int) {
 		r.claim(reading.Rule, q, m[0])
 	}
 	lead, blocks := r.cutAtLabels(lines)
-	lead, repeated := r.withoutQuestion(q, lead, openings)
+	lead, repeated := r.withoutQuestion(q, lead, len(lines) > 1 && openings[r.words(lines[0].span)] > 1, blocks)
 	// 答： closes a worked answer, and a note on marking follows one.
 	for len(blocks) > 0 && !repeated && !r.trim(spanOver(lead), "").empty() && (blocks[0].rank == scheme || blocks[0].rank == working && q.options == nil) {
 		lead, blocks = append(lead, blocks[0].lines...), blocks[1:]
@@ -277,21 +277,28 @@ func spanOver(lines []line) span {
 	return span{lines[0].start, max(lines[0].start, lines[len(lines)-1].end)}
 }
 
-// withoutQuestion drops the lines that ask the question again. If they have the answer filled in, it returns that alone.
-func (r *reader) withoutQuestion(q *question, lead []line, openings map[string]int) (rest []line, repeated bool) {
+// withoutQuestion drops the lines that ask the question again. If they have the answer filled in, it takes that.
+// OpensOthers says that other keys start with the same line, which is then an instruction.
+func (r *reader) withoutQuestion(q *question, lead []line, opensOthers bool, blocks []block) (rest []line, repeated bool) {
 	if len(lead) == 0 {
 		return nil, false
 	}
-	asked, opening := r.words(q.asked()...), r.words(lead[0].span)
+	spans := q.asked()
+	if len(spans) > 0 && r.has(leadingMarks, spans[0]) {
+		spans[0].start = r.find(leadingMarks, spans[0])[0].end
+	}
+	asked, opening := r.words(spans...), r.words(lead[0].span)
 	if len(opening) >= fewestWords && strings.HasPrefix(asked, opening[:fewestWords]) {
 		again := &question{rules: q.rules, slot: lead[0].slot}
 		again.stem, again.options, _ = r.cutOptions(spansOf(lead))
 		if filled := r.inlineKeys(again); len(filled) > 0 {
 			r.adoptInline(q, filled)
 			return nil, true
+		} else if slices.ContainsFunc(blocks, func(b block) bool { return b.rank >= working }) {
+			return nil, true
 		}
 	}
-	repeated = len(opening) >= fewestWords && (strings.HasPrefix(asked, opening) || len(lead) > 1 && openings[opening] > 1) || opening != "" && opening == asked
+	repeated = len(opening) >= fewestWords && (strings.HasPrefix(asked, opening) || opensOthers) || opening != "" && opening == asked
 	if !repeated {
 		return lead, false
 	}

@@ -98,11 +98,12 @@ var (
 
 	leadingNumber = pattern(`^((?:[(\[【]\s*(?:[A-J ]*|` + verdicts + `|T)\s*[)\]】]|_{2,}(?:[A-J]+_+)?)\s*)?[*★☆]?` +
 		`(?:第\s*(\d{1,3})\s*小?题\s*[.、:]?|(?:Q|Question |题目?)?(\d{1,3})\s*(?:([.、])|([):,。]))?)`)
-	laterNumber = pattern(`([\s;。]+)(\d{1,3})\s*[.、]`)
-	scoreBox    = pattern(`^(?:(?:得\s*分|评卷人|阅卷人|评分人)\s+)+`)
-	noiseLine   = pattern(`^(?:.{0,30}第\s*\d+\s*页[\s,/(]*(?:共\s*\d+\s*页)?\)?|.{0,30}共\s*\d+\s*页[\s,]*第\s*\d+\s*页|-\s*\d+\s*-|(?i:page \d+(?: of \d+)?)|` +
+	laterNumber     = pattern(`([\s;。]+)(\d{1,3})\s*[.、]`)
+	leadingPictures = pattern(`^(?:<img [^>]*>\s*)+`)
+	scoreBox        = pattern(`^(?:(?:得\s*分|评卷人|阅卷人|评分人)\s+)+`)
+	noiseLine       = pattern(`^(?:.{0,30}第\s*\d+\s*页[\s,/(]*(?:共\s*\d+\s*页)?\)?|.{0,30}共\s*\d+\s*页[\s,]*第\s*\d+\s*页|-\s*\d+\s*-|(?i:page \d+(?: of \d+)?)|` +
 		`窗体[顶底]端|(?:得\s*分|评卷人|阅卷人|评分人|座位号|[\s:])+|[-—…·.○\s]*(?:[密装]|[封订线内外]|[不要得答题]{4})(?:[-—…·.○\s密封装订线内外]|[不要得答题]{4}){2,}|` +
-		`(?:(?:学校|学院|专业|班级|姓名|学号|考号|座位号|准考证号)[\s:_]*){2,}|[-—=*]{5,}|A\s+B\s+C\s+D|请?(?:输入|填写)答案.{0,12}|\(?(?:以下空白|背面[还尚]有试题|试[卷题]结束)\)?)$`)
+		`(?:(?:学校|学院|专业|班级|姓名|学号|考号|座位号|准考证号)[\s:_]*){2,}|[-—=*]{5,}|A\s+B\s+C\s+D|(?:声明|版权所有|[命审出]题(?:人|教师))\s*:.*|请?(?:输入|填写)答案.{0,12}|\(?(?:以下空白|背面[还尚]有试题|试[卷题]结束)\)?)$`)
 	keyTitleLine = pattern(`^(?:[^,。?;]{0,50}?(?:答案|评分(?:标准|细则|参考)|答题[卡纸卷])(?:[及与和、]?(?:试题|详细|参考)?(?:解析|详解|提示|解答|答案|部分|要点|评分\p{Han}{2}))*` +
 		`\s*(?:\([^()]{1,12}\))?[\s:)】\]》]*|(?i:answer keys?|keys?|answers):?)$`)
 	notATitle = pattern(`^\(?\d{1,3}[.、)]|[请写选填出的].{0,3}答[案题]|[在到入见]答题`)
@@ -135,6 +136,9 @@ func (r *reader) appendRow(lines []line, row span) []line {
 	}
 	if m := r.find(scoreBox, row); m != nil {
 		row.start = m[0].end
+	}
+	if m := r.find(leadingPictures, row); m != nil && (r.numberedLine(span{m[0].end, row.end}).kind == numbered || r.has(anyOption, span{m[0].end, row.end})) {
+		lines, row.start = append(lines, line{span: r.trim(m[0], ""), body: row.start}), m[0].end
 	}
 	if l, isLabel := r.label(row); r.isKeyTitle(row) && (!isLabel || l.end == row.end) {
 		return append(lines, line{span: row, kind: keyTitle, body: row.end, rank: l.rank, labelled: isLabel})
@@ -185,7 +189,13 @@ func (r *reader) appendPiece(lines []line, s span) []line {
 	}
 	for _, piece := range r.numberedPieces(s) {
 		piece.labelled = labelled
-		lines = append(lines, piece)
+		if answer, found := r.label(piece.rest()); piece.kind == numbered && found && answer.rank == working && !labelled {
+			rest := piece.rest()
+			piece.end = piece.body
+			lines = r.appendPiece(append(lines, piece), rest)
+		} else {
+			lines = append(lines, piece)
+		}
 	}
 	return lines
 }
@@ -232,7 +242,7 @@ func (r *reader) numberedLine(s span) line {
 	number, after := r.integer(m[2])+r.integer(m[3]), r.text(span{m[0].end, s.end})
 	runsOn := after != "" && after[0] >= '0' && after[0] <= '9' && !strings.HasSuffix(r.text(m[0]), " ")
 	switch {
-	case number == 0, runsOn && m[4].empty():
+	case number == 0, runsOn && m[4].empty(), r.has(latinLetter, m[1]) && (runsOn || m[4].empty()): // (A) 2 is an option
 		return l
 	case runsOn && r.written(m[4]) == ".":
 		l.doubt = likeDecimal

@@ -50,7 +50,7 @@ func (r *reader) statedMarks(q *question) (marks float64, whole bool) {
 	default:
 		return sum, len(stated) >= len(parts)
 	}
-	if total[1].empty() && !r.has(statesRule, span{total[3].end, total[0].end}) {
+	if r.has(leadingMarks, total[0]) {
 		q.edits = append(q.edits, edit{total[0], ""})
 		q.statements = append(q.statements, total[0])
 	}

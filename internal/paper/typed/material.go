@@ -125,7 +125,9 @@ func (r *reader) asksBelow(lines []line) bool {
 func (r *reader) isLong(spans []span) bool {
 	length := 0
 	for _, s := range spans {
-		length += r.length(s)
+		if !r.isFigure(s) {
+			length += r.length(s)
+		}
 	}
 	return length >= shortestPassage
 }
@@ -152,7 +154,7 @@ func (p *questionnaire) addBlankQuestions(lines []line, next int) bool {
 	if i := slices.IndexFunc(lines, func(l line) bool { return l.kind == label || l.kind == keyed }); i >= 0 {
 		text, keys = lines[:i], lines[i:]
 	}
-	blanks := p.findAll(numberedBlank, spansOf(text)...)
+	blanks := p.numberedBlanks(spansOf(text))
 	if len(blanks) < 2 || next > 0 && next <= p.integer(blanks[len(blanks)-1].first()) {
 		return false
 	}
@@ -177,6 +179,20 @@ func (p *questionnaire) addBlankQuestions(lines []line, next int) bool {
 		p.blocks = append(p.blocks, keyBlock{lines: keys, upTo: len(p.root.questions)})
 	}
 	return true
+}
+
+// numberedBlanks finds the blanks that bear a number, typed between underscores or else underlined.
+func (r *reader) numberedBlanks(spans []span) []match {
+	blanks := r.findAll(numberedBlank, spans...)
+	if blanks != nil {
+		return blanks
+	}
+	for _, f := range r.filledIn(spans...) {
+		if r.integer(f.answer) > 0 {
+			blanks = append(blanks, match{f.edit.span, f.answer})
+		}
+	}
+	return blanks
 }
 
 // farthestContext is the most bytes on each side of a blank that are taken as its sentence.

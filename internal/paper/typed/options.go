@@ -131,7 +131,7 @@ func (r *reader) cutOptions(lines []span) (stem []span, options []option, after 
 
 // areOptions tells options from points A, B and C of a figure, which have no text of their own.
 func (r *reader) areOptions(run []optionMark, strength int) bool {
-	if len(run) < 2 || strength < len(run)*punctuated || len(run) == 2 && strength < 2*sureMark {
+	if len(run) < 2 || strength < len(run)*punctuated && (len(run) < 4 || run[0].strength < apart+firstInRow) || len(run) == 2 && strength < 2*sureMark {
 		return false
 	}
 	for i, m := range run[1:] {

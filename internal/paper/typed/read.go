@@ -44,8 +44,8 @@ func Read(ctx context.Context, text string) (reading.Paper, error) {
 	r.settleHeadings(lines)
 	var questions []*question
 	for _, p := range r.readVolumes(r.volumes(lines)) {
-		for _, q := range p.root.questions {
-			r.readInline(q)
+		for i, q := range p.root.questions {
+			r.readInline(q, p.root.questions[i+1:])
 			q.marks = r.ownMarks(q)
 		}
 		p.shareTotals()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // form is the type of question that a heading or a tag names.
@@ -31,13 +32,14 @@ var formWords = []struct {
 	{pattern(`单选|单项`), singleForm},
 	{pattern(`多选题|^[^,。(]*多选|多项|不定项|双选|双项|至少有[两二一]|有多个`), multipleForm},
 	{pattern(`只有一[个项]`), singleForm},
-	{pattern(`判断|是非|(?i:true or false)`), verdictForm},
+	{pattern(`判断|是非|(?i:trueorfalse)`), verdictForm},
 	{pattern(`选择|完[形型]填空|(?i:choice)`), choiceForm},
 	{pattern(`填空|默写|填一填|填词`), blankForm},
 	{pattern(`简答|问答|论述|解答|计算|证明|解释|作文|写作|编程|分析|应用|程序|翻译`), writtenForm},
 }
 
 func formOf(text string) form {
+	text = strings.ReplaceAll(text, " ", "")
 	for _, f := range formWords {
 		if f.words().MatchString(text) {
 			return f.form
@@ -77,8 +79,8 @@ var (
 	marksEach   = pattern(`每道?个?小?[题个词句]\s*各?[为计是]?\s*` + figure + `\s*分|` + figure + `\s*分\s*/\s*小?题|` + figure + `\s*(?i:(?:points?|marks?) (?:for )?each)`)
 	marksBlank  = pattern(`每个?一?[空格处]格?\s*各?\s*` + figure + `\s*分|` + figure + `\s*分\s*/\s*空`)
 	marksTimes  = pattern(figure + `\s*([分'′]?)题?\s*[×xX*]\s*` + figure + `\s*([分'′]?)题?\s*(?:=\s*` + figure + `)?`)
-	marksTotal  = pattern(`(?:共计?|满分|总分|总计|合计|[,(]计|本大?题)\s*[为:]?\s*` + figure + `\s*分(?:[^钟]|$)|[(,]\s*` + figure + `\s*(?:分|%|(?i:points|marks))\s*\)|[题\s]` + figure + `\s*分$`)
-	marksRanged = pattern(`(共\s*)?` + numberRange + `\s*,?\s*(?:每小?题|各)?\s*` + figure + `\s*分`)
+	marksTotal  = pattern(`(?:共计?|满分|总分|总计|合计|[,(]计|本大?题)\s*[为:]?\s*` + figure + `\s*分(?:[^钟]|$)|[(,]\s*` + figure + `\s*(?:分|%|(?i:points|marks))\s*\)|\(\s*` + figure + `\s*分\s*[,;]|[题\s]` + figure + `\s*分$`)
+	marksRanged = pattern(`([共有题]\s*)?` + numberRange + `\s*,?\s*(?:每小?题|各)?\s*` + figure + `\s*分`)
 	formRanged  = pattern(numberRange + `[^,;。\d]{0,8}?(只有一|单选|单项|多项|多选|多个)`)
 	marksPartly = pattern(`(?:[少漏]选|不全|部分选对|选对一个)[^,;。\d不]{0,8}?[得给计]\s*` + figure + `\s*分`)
 	nonePartly  = pattern(`[少漏]选[^;。\d]{0,12}(?:不[得给计]分|无分|[得给计]\s*[0零]\s*分)`)
@@ -95,8 +97,8 @@ func (r *reader) readRules(to *rules, s span) {
 	general := r.readRanges(to, s)
 	stated(&to.each, marksEach, general)
 	stated(&to.eachBlank, marksBlank, s)
-	if to.total == 0 {
-		stated(&to.total, marksTotal, s)
+	if m := r.find(marksTotal, s); m != nil && to.total == 0 && !r.has(forEach, span{s.start, m.first().start}) {
+		to.total = r.number(m.first())
 	}
 	if m := r.find(marksTimes, s); m != nil && r.text(m[2])+r.text(m[4])+r.text(m[5]) != "" && r.has(inBrackets, span{s.start, m[0].start}) {
 		to.total = r.number(m[1]) * r.number(m[3])
@@ -114,14 +116,17 @@ func (r *reader) readRules(to *rules, s span) {
 	to.optional = to.optional || r.has(optionalOne, s)
 }
 
-var inBrackets = pattern(`\([^()]*$`)
+var (
+	inBrackets = pattern(`\([^()]*$`)
+	forEach    = pattern(`(?:每|第\d+)[^,;(]{0,3}$`)
+)
 
 // readRanges reads the rules for some of the questions, and returns the text after the last of them.
 func (r *reader) readRanges(to *rules, s span) span {
 	rest := s
 	for _, m := range r.findAll(marksRanged, s) {
 		// “共5题，每题2分” counts the questions; “第5题2分” names one.
-		if m[1].empty() && (!m[3].empty() || !r.has(marksEach, m[0])) {
+		if !m[3].empty() || strings.Contains(r.text(m[0]), "第") || m[1].empty() && !r.has(marksEach, m[0]) && !strings.Contains(r.text(m[0]), "小题") {
 			to.ranges, rest.start = append(to.ranges, ranged{r.integer(m[2]), max(r.integer(m[2]), r.integer(m[3])), r.number(m[4]), unnamed}), m[0].end
 		}
 	}

@@ -97,7 +97,7 @@ func (p *questionnaire) close() {
 		p.loose, p.passage = nil, nil
 		return
 	}
-	if s == p.root || len(s.questions) > 0 || s.heading.title.style == booklet || s.heading.rest().empty() && len(loose) == 0 {
+	if s == p.root || len(s.questions) > 0 || s.heading.title.style == booklet || !p.asks(s, loose) {
 		p.readLoose(0)
 		p.passage = nil
 		return
@@ -108,6 +108,13 @@ func (p *questionnaire) close() {
 	}
 	p.addQuestion(slices.Concat([]line{first}, loose), false)
 	p.loose, p.passage = nil, nil
+}
+
+// asks reports whether a section without numbered questions sets a task, as notes for revision do not.
+func (p *questionnaire) asks(s *section, lines []line) bool {
+	spans := append(spansOf(lines), s.heading.rest())
+	return (len(lines) > 0 || !s.heading.rest().empty()) && (s.total > 0 || s.heading.title.name != "" ||
+		p.has(asksSomething, spans...) || p.has(anyBlank, spans...) || slices.ContainsFunc(lines, func(l line) bool { return l.kind == label }))
 }
 
 func (p *questionnaire) add(q *question) {
