@@ -2,6 +2,8 @@ package typed
 
 import (
 	"strings"
+
+	"zhubi/nlp"
 )
 
 // kind is what a line looks like, before its place in the paper is known.
@@ -242,7 +244,7 @@ func (r *reader) numberedLine(s span) line {
 	number, after := r.integer(m[2])+r.integer(m[3]), r.text(span{m[0].end, s.end})
 	runsOn := after != "" && after[0] >= '0' && after[0] <= '9' && !strings.HasSuffix(r.text(m[0]), " ")
 	switch {
-	case number == 0, runsOn && m[4].empty(), r.has(latinLetter, m[1]) && (runsOn || m[4].empty()): // (A) 2 is an option
+	case number == 0, runsOn && m[4].empty(), r.has(latinLetter, m[1]) && (m[4].empty() || runsOn && !nlp.HasHan(after)): // (A) 2 is an option
 		return l
 	case runsOn && r.written(m[4]) == ".":
 		l.doubt = likeDecimal
