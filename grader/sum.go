@@ -23,15 +23,16 @@ func (m *Marker) read(answer string) reading {
 	if _, only := pictures(text); only {
 		return reading{Result: Result{Flags: []Flag{HasPicture}}}
 	}
-	if len(m.leaves) == 1 {
-		return m.identify(m.leaves[0].mark(text, m.source), text)
-	}
 	shares := m.outline.Split(answer)
 	readings := make([]reading, len(shares))
 	for i, l := range m.leaves {
-		readings[i] = l.mark(nlp.Normalise(shares[i].Text), m.source)
+		own := text
+		if shares[i].Text != answer {
+			own = nlp.Normalise(shares[i].Text)
+		}
+		readings[i] = l.mark(own, m.source)
 	}
-	return m.identify(m.sum(shares, readings), text)
+	return m.identify(m.sum(answer, shares, readings), text)
 }
 
 // blankReading is that of an answer with nothing in it, which earns nothing on any part.
@@ -46,7 +47,19 @@ func (m *Marker) blankReading() reading {
 }
 
 // sum adds up the readings of the leaves. One that could not be judged counts for nothing, and makes the whole incomplete.
-func (m *Marker) sum(shares []outline.Share, readings []reading) reading {
+func (m *Marker) sum(answer string, shares []outline.Share, readings []reading) reading {
+	original := []rune(answer)
+	for i, r := range readings {
+		for _, point := range r.Points {
+			if span := point.Span; span != nil {
+				span.Start, span.End = span.Start+shares[i].Start, span.End+shares[i].Start
+				span.Text = string(original[span.Start:span.End])
+			}
+		}
+	}
+	if len(readings) == 1 {
+		return readings[0]
+	}
 	var whole reading
 	for i, l := range m.leaves {
 		r, weight := readings[i], l.Marks/m.question.MaxScore
@@ -54,9 +67,7 @@ func (m *Marker) sum(shares []outline.Share, readings []reading) reading {
 			r.Flags = append(r.Flags, Unplaced)
 		}
 		for _, point := range r.Points {
-			if point.Part = l.Label; point.Span != nil {
-				point.Span = &Span{point.Span.Start + shares[i].Start, point.Span.End + shares[i].Start, point.Span.Text}
-			}
+			point.Part = l.Label
 			whole.Points = append(whole.Points, point)
 		}
 		whole.Parts, whole.Flags = append(whole.Parts, l.result(r)), append(whole.Flags, r.Flags...)

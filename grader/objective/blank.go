@@ -126,7 +126,7 @@ func (b *blank) judge(text string) judgement {
 	// Several answers earn the mark only if all are right: 中央处理器(CPU).
 	matched := map[int]bool{}
 	for _, part := range parts {
-		j, which := b.match(strings.TrimPrefix(strings.Trim(part, " "), "或"))
+		j, which := b.match(strings.Trim(part, " "))
 		if j.credit < 1 {
 			return judgement{doubtful: best.doubtful && !hedged}
 		}

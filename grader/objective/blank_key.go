@@ -151,6 +151,9 @@ func splitAtOr(text string) []string {
 	if orInWord().MatchString(text) {
 		return nil
 	}
+	if m := orBracket().FindStringSubmatch(text); m != nil && m[3] == "" {
+		text = m[1] + "或" + m[2]
+	}
 	return alternatives(strings.ReplaceAll(text, "或者", "或"), "或")
 }
 

@@ -112,6 +112,8 @@ func whiteJoint(t text, i int) joint {
 	switch spaces := t.spaces(i); {
 	case t.runes[i] == '\n' && spaces >= wideGap:
 		return lineJoint | gapJoint
+	case t.isMargin(i):
+		return looseJoint
 	case t.runes[i] == '\n':
 		return lineJoint
 	case isSeparator(t.rune(i-1)) || isSeparator(t.rune(i+1)):

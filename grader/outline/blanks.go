@@ -64,6 +64,8 @@ func (b *builder) growBlanks(n *bud, own string) bool {
 		count = len(numbered)
 	} else if lines := cutAt(atoms(n.keys[at]), strong|gapJoint|spaceJoint|lineJoint); n.Exact && count == 0 {
 		count = len(lines)
+	} else if spaced := cutAt(atoms(n.keys[at]), gapJoint); count > 0 && len(spaced) > count && !asksOrder().MatchString(own) && cutKey(n.keys[at], count) == nil {
+		count = len(spaced) // the paper has lost a blank
 	}
 	cuts := make([][]piece, len(n.keys))
 	for i, key := range n.keys {
@@ -73,6 +75,8 @@ func (b *builder) growBlanks(n *bud, own string) bool {
 	}
 	b.branchBlanks(n, blankPrompts(own, blanks, count), cuts)
 	n.noteOrder(own, blanks)
+	steps := len(inStyle(labels(n.prompt), scheme.Circled))
+	n.guide.circled = steps > 0 && steps != count
 	return true
 }
 

@@ -1,7 +1,9 @@
 package outline
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"zhubi/grader/scheme"
 	"zhubi/nlp"
@@ -53,24 +55,56 @@ func unwrapped(t text) text {
 	var breaks [][]int
 	lines, end := strings.Split(t.String(), "\n"), -1
 	for i, line := range lines[:len(lines)-1] {
-		runes := []rune(line)
-		if end += len(runes) + 1; len(runes) > 0 && runsOn(runes, lines[i+1]) {
+		if end += utf8.RuneCountInString(line) + 1; line != "" && t.runsOn(end, lines[i+1]) {
 			breaks = append(breaks, []int{end, end + 1})
 		}
 	}
 	return t.without(breaks)
 }
 
-func runsOn(line []rune, next string) bool {
-	last := line[len(line)-1]
+// runsOn reports whether the line that ends at a place goes on in the next.
+func (t text) runsOn(at int, next string) bool {
+	last, first := t.rune(at-1), t.rune(at+1)
 	switch {
 	case next == "" || scheme.StartsItem(next):
 		return false
-	case strings.ContainsRune(",、(", last) || strings.ContainsRune(",、。;)", []rune(next)[0]):
+	case strings.ContainsRune(",、(", last) || strings.ContainsRune(",、。;)", first) || last == ':' && nlp.IsDigit(first) && nlp.IsDigit(t.rune(at-2)):
 		return true
-	case strings.ContainsRune("。;:?!)】", last) || last == '.' && len(line) > 1 && nlp.IsHan(line[len(line)-2]):
+	case strings.ContainsRune("。;:?!)】", last) || last == '.' && nlp.IsHan(t.rune(at-2)):
 		return false
 	}
 	// A sentence that was wrapped still ends in punctuation, while a list with an item a line has none.
-	return strings.ContainsAny(next, "。;") || strings.HasSuffix(next, ".") || len(line) >= wrappedLine
+	return strings.ContainsAny(next, "。;") || strings.HasSuffix(next, ".") || t.endsLongLine(at)
+}
+
+func (t text) endsLongLine(at int) bool {
+	end := t.at[at]
+	return end >= wrappedLine && !slices.Contains(t.source.Runes[end-wrappedLine:end], '\n')
+}
+
+// isMargin reports whether a line break is surely the page's margin: it parts two Chinese characters of a long line.
+func (t text) isMargin(at int) bool {
+	if t.runes[at] != '\n' || !nlp.IsHan(t.rune(at-1)) || !nlp.IsHan(t.rune(at+1)) || !t.endsLongLine(at) || t.spaces(at) > 0 {
+		return false
+	}
+	next, _, _ := strings.Cut(t.from(at+1).opening(), "\n")
+	return !scheme.StartsItem(next)
+}
+
+// unseen is a character that normalising drops.
+const unseen = '\u200b'
+
+// withoutMargins returns the original of a whole answer with the breaks at a page's margin made unseen, so that offsets hold.
+func withoutMargins(t text) []rune {
+	original := []rune(t.source.Original)
+	for at := range t.runes {
+		if t.isMargin(at) {
+			from, _, _ := t.source.Span(at, at+1)
+			to, _, _ := t.source.Span(at+1, at+2)
+			for i := from; i < to; i++ {
+				original[i] = unseen
+			}
+		}
+	}
+	return original
 }

@@ -16,6 +16,8 @@ type guide struct {
 	brief bool
 	// isBlank is set for a part that is one blank.
 	isBlank bool
+	// circled is set when the prompt numbers steps of its own, which are not its blanks.
+	circled bool
 	// sideBySide says which of the node's blanks may change places with the one before; anyOrder, that a note allows it.
 	sideBySide []bool
 	anyOrder   bool

@@ -34,6 +34,8 @@ type Outline struct {
 	Stated float64
 	// Accounts has one list for each of the question's references, which holds all of its text.
 	Accounts [][]Stretch
+	// verbatim leaves answers as they are.
+	verbatim bool
 }
 
 // Node is a question, a part or a blank.
@@ -79,7 +81,7 @@ func Whole(q Question) *Outline {
 			leaf.Type = Subjective
 		}
 	}
-	o := &Outline{Material: q.Material, Root: leaf, Leaves: []*Node{leaf}}
+	o := &Outline{Material: q.Material, Root: leaf, Leaves: []*Node{leaf}, verbatim: true}
 	for _, reference := range q.References {
 		o.Accounts = append(o.Accounts, []Stretch{{Key, reference}})
 	}

@@ -13,13 +13,16 @@ const underline = "____"
 
 var (
 	// gap matches a blank that is printed as spaces. Indentation and the end of a finished sentence are no blanks.
-	gap = scheme.Pattern(`(\x{3000} {2,}\x{3000})|([^\s\x{3000}(（_])(?: {4,}|\x{3000}[ \x{3000}]+| +\x{3000}[ \x{3000}]*)([^\s\x{3000})）_])`)
+	gap = scheme.Pattern(`([^\s\x{3000}(（_])(?: {4,}|\x{3000}[ \x{3000}]+| +\x{3000}[ \x{3000}]*)([^\s\x{3000})）_])`)
+	// framedGap is how papers that were saved from the web print one, wherever it stands.
+	framedGap = scheme.Pattern(`\x{3000} {2,}\x{3000}`)
 	// slimGap matches what is left of a blank whose underline was lost.
 	slimGap = scheme.Pattern(`([是为有]|[,，;；]) ([,，。;；．])|([^_\s]) ([(（]填)`)
 	// optionOrLabel matches what spaces only set apart.
 	optionOrLabel = scheme.Pattern(`^[A-J\d(（①-⑳]`)
 	dictation     = scheme.Pattern(`默写|补写出.{0,12}空缺|名篇名句|名句名篇|原文填空|(?:填写|写出|补写).{0,8}(?:原句|名句|[上下]一?句)`)
 	materialCue   = scheme.Pattern(`(?:材料|资料)[一二三\d]? ?[:\s]|阅读`)
+	materialLabel = scheme.Pattern(`^[^,]{0,8}(?:材料|资料)[一二三\d]? ?:.{6}`)
 	sentenceEnd   = scheme.Pattern(`[。?!\n]+[")]?|\.(?:\s|$)`)
 	ownNumber     = scheme.Pattern(`^\d{1,3} ?[.、] ?(?:\D|$)`)
 	// closingRequest matches a call for reasons that follows the last part and holds for all.
@@ -31,12 +34,15 @@ func underlineGaps(question string) string {
 	if strings.Contains(question, "___") {
 		return question
 	}
+	if framedGap().MatchString(question) {
+		return framedGap().ReplaceAllString(question, underline)
+	}
 	underlined := gap().ReplaceAllStringFunc(question, func(found string) string {
 		m := gap().FindStringSubmatch(found)
-		if optionOrLabel().MatchString(m[3]) && !strings.ContainsAny(m[2], "是为") || strings.ContainsAny(m[2], "。？?．") {
+		if optionOrLabel().MatchString(m[2]) && !strings.ContainsAny(m[1], "是为") || strings.ContainsAny(m[1], "。？?．") {
 			return found
 		}
-		return m[2] + underline + m[3]
+		return m[1] + underline + m[2]
 	})
 	if underlined != question {
 		return underlined
@@ -64,10 +70,10 @@ func cutMaterial(stem string, keys []text) (instruction, material string) {
 	}
 	sentences := cutAfter(stem, sentenceEnd().FindAllStringIndex(stem, -1))
 	first, end := 0, len(sentences)
-	for length := 0; end > 0 && scheme.Requests(sentences[end-1]) && length < longestInstruction; end-- {
+	for length := 0; end > 0 && instructs(sentences[end-1]) && length < longestInstruction; end-- {
 		length += utf8.RuneCountInString(sentences[end-1])
 	}
-	for end == len(sentences) && first < min(end, 2) && scheme.Requests(sentences[first]) {
+	for end == len(sentences) && first < min(end, 2) && instructs(sentences[first]) {
 		first++
 	}
 	material = strings.Join(sentences[first:end], "")
@@ -77,6 +83,10 @@ func cutMaterial(stem string, keys []text) (instruction, material string) {
 		return stem, ""
 	}
 	return strings.TrimSpace(instruction), strings.TrimSpace(material)
+}
+
+func instructs(sentence string) bool {
+	return scheme.Requests(sentence) && !materialLabel().MatchString(sentence)
 }
 
 func cutAfter(s string, ends [][]int) (pieces []string) {

@@ -9,7 +9,8 @@ import (
 
 // Share is the stretch of an answer that belongs to one leaf.
 type Share struct {
-	// Text is the original's, from code point Start on. It is empty if the leaf was not answered.
+	// Text is the original's, from code point Start on, but for line breaks inside sentences, which are zero-width
+	// spaces. It is empty if the leaf was not answered.
 	Text  string
 	Start int
 	// Unplaced is set when the answer does not make plain which of its words are meant for the leaf.
@@ -19,15 +20,18 @@ type Share struct {
 // Split returns a share of an answer for each of Leaves. Where written parts are answered without their numbers, each
 // is given all the text that has no place.
 func (o *Outline) Split(answer string) []Share {
-	if o.Root.Parts == nil {
+	if o.Root.Parts == nil && (o.verbatim || o.Root.Type != Subjective || !strings.Contains(answer, "\n")) {
 		return []Share{{Text: answer}}
 	}
 	t := newText(answer)
+	s := splitter{original: withoutMargins(t)}
+	if o.Root.Parts == nil {
+		return []Share{{Text: string(s.original)}}
+	}
 	// Working may come first, under the same numbers.
 	if key, found := afterKeyLead(t); found && numbered(key, o.Root.Parts) != nil && len(labels(key)) >= len(o.Root.Parts) {
 		t = key
 	}
-	s := splitter{}
 	if texts := o.leafByLeaf(t); texts != nil {
 		for _, share := range texts {
 			s.add(share, false)
@@ -63,13 +67,16 @@ func (o *Outline) leafByLeaf(t text) []text {
 	return texts
 }
 
-type splitter struct{ shares []Share }
+type splitter struct {
+	original []rune
+	shares   []Share
+}
 
 func (s *splitter) add(t text, unplaced bool) {
 	share := Share{}
 	if t = t.trim(); len(t.runes) > 0 {
-		share.Start, _, share.Text = t.source.Span(t.at[0], t.at[len(t.at)-1]+1)
-		share.Unplaced = unplaced
+		start, end, _ := t.source.Span(t.at[0], t.at[len(t.at)-1]+1)
+		share = Share{string(s.original[start:end]), start, unplaced}
 	}
 	s.shares = append(s.shares, share)
 }
@@ -124,7 +131,7 @@ func canNumber(style scheme.MarkerStyle, nodes []*Node, lead text, complete bool
 	case !withoutBoilerplate(lead).empty() || strays > 0:
 		return false
 	case nodes[0].style == scheme.Blank || brief:
-		return true
+		return complete || style != scheme.Circled || !nodes[0].parent.guide.circled
 	}
 	return complete && style != scheme.Circled
 }
@@ -176,6 +183,9 @@ func unnumbered(t text, nodes []*Node) *placing {
 	blanks := nodes[0].style == scheme.Blank
 	list := atoms(t)
 	texts := bySemicolons(t, len(nodes))
+	if spaced := t.pieces(cutAt(list, gapJoint)); len(spaced) == len(nodes) && !slices.ContainsFunc(texts, text.empty) && fitBetweenGaps(spaced, nodes) {
+		texts = spaced
+	}
 	if texts == nil && brief {
 		texts = t.pieces(cutInto(list, len(nodes), termCuts, len(t.runes)))
 	}
@@ -195,6 +205,16 @@ func unnumbered(t text, nodes []*Node) *placing {
 		}
 	}
 	return p
+}
+
+// fitBetweenGaps reports whether only written answers hold semicolons, so that those need not be what parts the answers.
+func fitBetweenGaps(texts []text, nodes []*Node) bool {
+	for i, t := range texts {
+		if nodes[i].guide.brief && slices.Contains(t.runes, ';') {
+			return false
+		}
+	}
+	return true
 }
 
 // withoutLead drops an opening 答：, and nothing else, since a separator at the start stands for an empty blank.
