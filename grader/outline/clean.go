@@ -84,7 +84,7 @@ func (t text) endsLongLine(at int) bool {
 
 // isMargin reports whether a line break is surely the page's margin: it parts two Chinese characters of a long line.
 func (t text) isMargin(at int) bool {
-	if t.runes[at] != '\n' || !nlp.IsHan(t.rune(at-1)) || !nlp.IsHan(t.rune(at+1)) || !t.endsLongLine(at) || t.spaces(at) > 0 {
+	if t.runes[at] != '\n' || !t.source.paged || !nlp.IsHan(t.rune(at-1)) || !nlp.IsHan(t.rune(at+1)) || !t.endsLongLine(at) || t.spaces(at) > 0 {
 		return false
 	}
 	next, _, _ := strings.Cut(t.from(at+1).opening(), "\n")

@@ -15,6 +15,8 @@ import (
 type source struct {
 	nlp.Text
 	roles []Role
+	// paged is set for punctuated text none of whose lines is wider than a page, as when it was copied from one.
+	paged bool
 }
 
 // text is some of a source's characters, in order, which can find themselves in the original.
@@ -25,9 +27,16 @@ type text struct {
 	at []int
 }
 
+// pageWidth is the most characters on two lines of a page, since extracting its text often loses a break.
+const pageWidth = 110
+
 func newText(original string) text {
 	s := &source{Text: nlp.Normalise(original)}
 	s.roles = make([]Role, len(s.Runes))
+	folded := s.String()
+	s.paged = strings.ContainsAny(folded, "。;") && !slices.ContainsFunc(strings.Split(folded, "\n"), func(line string) bool {
+		return utf8.RuneCountInString(line) > pageWidth
+	})
 	at := make([]int, len(s.Runes))
 	for i := range at {
 		at[i] = i
