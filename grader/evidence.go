@@ -184,7 +184,7 @@ func (e *evidence) findValues(i int) {
 		h := hit{key: id, first: i, end: i + 1, similarity: 1, denial: w.denial, start: w.Start, stop: w.End}
 		relation := quantity.Equal
 		if w.Text != v.keys[id].text {
-			relation = quantity.Compare(v.keys[id].value, value)
+			relation = v.demand.Compare(v.keys[id].value, value)
 		}
 		// A growth rate may be given without its O().
 		if relation == quantity.Different && v.keys[id].isGrowth() && value.Kind() == quantity.Formula {
@@ -214,7 +214,7 @@ func (e *evidence) findValues(i int) {
 			}
 		case quantity.WrongUnit:
 			h.relation = otherUnit
-		case quantity.Different:
+		case quantity.Different, quantity.WrongForm:
 			h.relation = otherValue
 		default:
 			continue

@@ -87,6 +87,7 @@ type vocabulary struct {
 	grader       *Grader
 	question     *passage
 	questionText string
+	demand       quantity.Demand
 	// givenText is questionText in lower case.
 	givenText string
 	// options are the pairs of words between which the question offers a choice.
@@ -116,6 +117,7 @@ type keyPosition struct{ key, index int }
 func (g *Grader) newVocabulary(question string) *vocabulary {
 	v := &vocabulary{grader: g, question: g.readString(question), ids: map[string]int{}, letters: map[rune]*letter{}, bySound: map[uint16][]int{}}
 	v.questionText = v.question.text.String()
+	v.demand = quantity.DemandOf(v.questionText)
 	v.givenText = strings.ToLower(v.questionText)
 	for _, c := range v.question.clauses {
 		if runes := v.question.runes(c.first, c.end); scheme.Interrogative(string(runes)) {

@@ -30,7 +30,7 @@ const (
 
 // Token is one word of a [Text].
 type Token struct {
-	// Text is lower-cased, except in a Quantity.
+	// Text is lower-cased, except in a Quantity and where case carries meaning: see [quantity.Spelling].
 	Text string
 	// Start and End index the text's Runes.
 	Start, End int
@@ -91,15 +91,29 @@ func (s *Segmenter) Tokens(text Text, terms *Terms) []Token {
 			pendingByte += utf8.RuneLen(r)
 		}
 		word := folded[atByte:pendingByte]
-		if kind == Term || kind == Latin {
-			word = strings.ToLower(word)
-		}
+		word, kind = spell(word, kind)
 		if word != " " {
 			tokens = append(tokens, Token{word, at, end, kind})
 		}
 		at, pending, atByte = end, end, pendingByte
 	}
 	return s.appendWords(tokens, folded[pendingByte:], pending)
+}
+
+// spell gives a token's text the form in which it is compared. LaTeX may hold just a word: $\mathrm{Aa}$.
+func spell(word string, kind Kind) (string, Kind) {
+	if kind == Quantity && (word[0] == '$' || word[0] == '\\') {
+		if plain := quantity.Plain(word); plain != "" && isIdentifier([]rune(plain)) {
+			word, kind = plain, Latin
+		}
+	}
+	switch kind {
+	case Term:
+		return strings.ToLower(word), kind
+	case Latin:
+		return quantity.Spelling(word), kind
+	}
+	return word, kind
 }
 
 // special returns the end and kind of the token at runes[at] if it is not gse's to cut, and otherwise at.

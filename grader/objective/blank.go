@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"zhubi/nlp"
 	"zhubi/nlp/quantity"
@@ -23,8 +24,8 @@ type blank struct {
 	// following is the stem's text after the blank, and unit is the unit that it starts with.
 	following, unit     string
 	stem                string
-	strictForm          bool // the stem asks for one way of writing the value
 	preceding           string
+	demand              quantity.Demand
 	exact               bool
 	sameTerm, alikeTerm func(a, b string) bool
 }
@@ -69,6 +70,9 @@ func (b *blank) add(text string) { b.accepted = append(b.accepted, b.prepare(tex
 
 // prepare gives a bare number the unit that the stem prints, and drops words that the stem prints: 短路试验 for ____试验.
 func (b *blank) prepare(text string) accepted {
+	if strings.ContainsAny(text, `$\`) && quantity.Scan([]rune(text), 0) == utf8.RuneCountInString(text) {
+		text = quantity.Plain(text)
+	}
 	a := accepted{text: text, bare: bare(text)}
 	for size := min(len(b.following), len(a.bare)-1); size > 0; size-- {
 		if rest, ok := strings.CutSuffix(a.bare, b.following[:size]); ok && nlp.HasHan(b.following[:size]) {
@@ -79,7 +83,7 @@ func (b *blank) prepare(text string) accepted {
 	if len(text) > 1 && text[0] == '0' && nlp.IsDigit(rune(text[1])) {
 		return a // a code such as 0101, whose zeros count
 	}
-	for _, form := range []string{text, strings.TrimRight(text, "个种次条项名位倍只对"), a.bare} {
+	for _, form := range []string{text, strings.TrimRight(text, "个种次条项名位倍只对"), a.bare, strings.TrimPrefix(strings.TrimPrefix(text, "原式"), "=")} {
 		if v, ok := quantity.Parse(form); ok {
 			a.value = v
 			if b.unit != "" && isPlainNumber(form, v) {
@@ -152,6 +156,9 @@ func (b *blank) compare(expected, given accepted) judgement {
 	if expected.text == given.text {
 		return judgement{credit: 1}
 	}
+	if j, settled := b.compareDates(expected, given); settled {
+		return j
+	}
 	if expected.value.Kind() != 0 && given.value.Kind() != 0 {
 		return b.compareValues(expected, given)
 	}
@@ -167,13 +174,13 @@ func (b *blank) compare(expected, given accepted) judgement {
 		return judgement{}
 	}
 	want, got := strings.ToLower(expected.bare), strings.ToLower(given.bare)
-	switch {
-	case want == got && isGenotype(want):
+	switch relation := b.demand.CompareWords(expected.bare, given.bare); {
+	case relation == quantity.Different:
 		return judgement{}
-	case want == got: // pH is PH, but Co is not CO
+	case relation == quantity.Equal && want == got: // pH is PH, but a chemist may mind nacl and NA
 		mixed := func(s string) bool { return s != want && s != strings.ToUpper(s) }
-		return judgement{credit: 1, doubtful: expected.value.Kind() != 0 || len(want) == 2 && (mixed(expected.bare) || mixed(given.bare))}
-	case signOf(want) == signOf(got), sameVerdict(want, got), b.sameTerm != nil && got != "" && b.sameTerm(want, got):
+		return judgement{credit: 1, doubtful: expected.value.Kind() != 0 || len(want) == 2 && mixed(expected.bare) != mixed(given.bare)}
+	case relation == quantity.Equal, quantity.Plain(want) == quantity.Plain(got), sameVerdict(want, got), b.sameTerm != nil && got != "" && b.sameTerm(want, got):
 		return judgement{credit: 1}
 	}
 	// A value written in a way that could not be read may still be right.
@@ -182,13 +189,14 @@ func (b *blank) compare(expected, given accepted) judgement {
 }
 
 func (b *blank) compareValues(expected, given accepted) judgement {
-	switch quantity.Compare(expected.value, given.value) {
+	switch b.demand.Compare(expected.value, given.value) {
 	case quantity.Equal:
-		copied := strings.ContainsAny(given.bare, "+×*÷^²(") && strings.Contains(b.stem, given.bare)
 		unasked := given.value.HasUnit() && !expected.value.HasUnit() && expected.value.Kind() == quantity.Number
 		// 0.25 rounds to 0.3, but a key so short is as likely to be exact.
 		loose := shortDecimal().MatchString(expected.bare) && quantity.Compare(given.value, expected.value) != quantity.Equal
-		return judgement{credit: 1, doubtful: unasked || loose || (b.strictForm || copied) && expected.bare != strings.TrimSuffix(given.bare, b.unit)}
+		return judgement{credit: 1, doubtful: unasked || loose}
+	case quantity.WrongForm: // teachers differ on what this is worth
+		return judgement{doubtful: true}
 	case quantity.MissingUnit:
 		return judgement{credit: missingUnitCredit, doubtful: true}
 	case quantity.WrongUnit: // 5S for 5s is a slip; 5mΩ for 5MΩ is not
@@ -212,35 +220,6 @@ func compareUnits(expected, given string) quantity.Relation {
 		return quantity.Compare(e, g)
 	}
 	return quantity.Unrelated
-}
-
-// isGenotype recognises aa and aabb, in which case is the whole answer.
-func isGenotype(word string) bool {
-	for i := 0; i < len(word); i += 2 {
-		if i+1 == len(word) || word[i] != word[i+1] || !isLatin(rune(word[i])) {
-			return false
-		}
-	}
-	return true
-}
-
-// signOf gives one spelling to a comparison, so that 大于 answers >.
-func signOf(text string) string {
-	switch text {
-	case "大于":
-		return ">"
-	case "小于":
-		return "<"
-	case "等于":
-		return "="
-	case "大于等于", "大于或等于", "不小于", ">=":
-		return "≥"
-	case "小于等于", "小于或等于", "不大于", "<=":
-		return "≤"
-	case "不等于", "!=":
-		return "≠"
-	}
-	return text
 }
 
 // sameVerdict lets √ answer 对. Letters are left out, since N and F are also newtons and force.

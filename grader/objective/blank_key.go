@@ -17,7 +17,6 @@ var (
 	orBracket   = pattern(`^(.+?) ?\((?:或者?|也可填?) ?:?(.+)\)([^()]*)$`)
 	wordBracket = pattern(`^([^()]*)\(([^()]+)\)([^()]*)$`)
 	orInWord    = pattern(`异或|同或|与或|逻辑或|按位或|或非|或门|或运算|于或等于`)
-	asksForm    = pattern(`化简|最简|因式分解|分解因式|展开|约分|通分|科学[记计]数|保留|精确到|有效数字|[化写]成|[化写]为|[读写]作|小数|分数|百分数`)
 )
 
 // compileBlanks reads a key with one answer for each blank. A note on order or marks is a rule, not text to match.
@@ -36,9 +35,9 @@ func compileBlanks(key piece, s stem, options Options) (*blanksKey, Cause) {
 	case s.following != nil && len(pieces) != len(s.following):
 		return nil, BlankCount
 	}
-	marked, strictForm := true, asksForm().MatchString(s.text)
+	marked, demand := true, quantity.DemandOf(s.text)
 	for i, p := range pieces {
-		b := blank{sameTerm: options.SameTerm, alikeTerm: options.AlikeTerm, exact: options.Exact, stem: bare(s.text), strictForm: strictForm}
+		b := blank{sameTerm: options.SameTerm, alikeTerm: options.AlikeTerm, exact: options.Exact, stem: bare(s.text), demand: demand}
 		if m := marksNote().FindStringSubmatch(p.text); m != nil {
 			b.marks, _ = strconv.ParseFloat(m[1], 64) // the pattern admits only numbers
 			p = p.blankOut(marksNote()).trim()
@@ -48,7 +47,7 @@ func compileBlanks(key piece, s stem, options Options) (*blanksKey, Cause) {
 		}
 		if s.following != nil {
 			b.preceding, b.following = s.preceding[i], strings.TrimSpace(s.following[i])
-			b.unit = printedUnit(b.following)
+			b.unit, b.demand = printedUnit(b.following), demand.Before(b.following)
 		}
 		_, _, b.expected = p.span()
 		b.accept(p.text)

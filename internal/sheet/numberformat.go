@@ -25,6 +25,8 @@ type numberFormat struct {
 
 // The layouts of dates.
 const (
+	shortDate    = "2006/1/2"
+	longDate     = "2006年1月2日"
 	monthAndDay  = "1月2日"
 	yearAndMonth = "2006年1月"
 )
@@ -87,9 +89,9 @@ func dayLayout(symbols, literals string) string {
 	year, day := strings.Contains(symbols, "y"), strings.Contains(symbols, "d")
 	switch {
 	case year && day && strings.Contains(literals, "年"):
-		return yearAndMonth + "2日"
+		return longDate
 	case year && day:
-		return "2006/1/2"
+		return shortDate
 	case year && strings.Contains(symbols, "m"):
 		return yearAndMonth
 	case year:
@@ -104,7 +106,11 @@ func dayLayout(symbols, literals string) string {
 func (f numberFormat) read(value float64, from1904 bool) (string, cellNote) {
 	const lastDay = 2958465 // 31 December 9999
 	if (f.day != "" || f.clock) && value >= 0 && value <= lastDay {
-		return f.moment(value, from1904), cellNote{maybeNotDate: f.day == "" || f.day == monthAndDay}
+		note := cellNote{maybeNotDate: f.day == "" || f.day == monthAndDay}
+		if f.day == shortDate && !f.clock {
+			note.alias = numberFormat{day: longDate}.moment(value, from1904)
+		}
+		return f.moment(value, from1904), note
 	}
 	unit := f.unit
 	if f.percent {
@@ -123,7 +129,7 @@ func (f numberFormat) read(value float64, from1904 bool) (string, cellNote) {
 	case f.decimals > 0:
 		scale := math.Pow10(min(f.decimals, excelDigits))
 		if rounded := math.Round(value*scale) / scale; rounded != 0 && allDigitsOf(rounded) != text {
-			note.rounded = strconv.FormatFloat(rounded, 'f', f.decimals, 64) + unit
+			note.alias = strconv.FormatFloat(rounded, 'f', f.decimals, 64) + unit
 		}
 	}
 	return text + unit, note

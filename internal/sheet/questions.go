@@ -134,7 +134,7 @@ func (r *questionReader) question(group *questionRows) (q exam.Question, err err
 		for _, row := range group.rows {
 			for _, column := range c.references {
 				// A key of 0.666… that is shown as 0.67 is meant as either.
-				q.References = append(q.References, row.notes[column].rounded, r.reference(row, column))
+				q.References = append(q.References, row.notes[column].alias, r.reference(row, column))
 			}
 		}
 	}

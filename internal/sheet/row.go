@@ -15,8 +15,8 @@ type Row struct {
 type cellNote struct {
 	// number is the bare number behind a fraction or a unit that the format adds.
 	number string
-	// rounded is the number as shown, where the format hides some of its decimals.
-	rounded string
+	// alias is another way to mean the cell: a number as shown, where its format hides decimals, or a date in words.
+	alias string
 	// maybeNotDate marks a day or a time such as Excel makes out of 1/2, 3-5 and 1:2.
 	maybeNotDate bool
 	// uncomputed marks a formula with no stored value. The cell's text is the formula.

@@ -5,46 +5,32 @@ import (
 	"strings"
 )
 
-const elements = " H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br Kr" +
-	" Rb Sr Y Zr Nb Mo Ru Rh Pd Ag Cd In Sn Sb Te I Xe Cs Ba La Ce W Os Ir Pt Au Hg Tl Pb Bi Rn Ra Th U Pu "
+// conditions are what a reaction may need, each with the other ways to write it. A value has a bit for each.
+var conditions = [][]string{{"催化剂"}, {"点燃"}, {"加热", "△", "Δ"}, {"高温"}, {"高压"}, {"通电", "电解"}, {"光照"}, {"⇌", "⇋", "⇄", "<=>", "可逆"}}
 
-// elementEnd is the end of the element's symbol at i, or i.
-func elementEnd(text []rune, i int) int {
-	end := i + 1
-	if isLower(runeAt(text, end)) {
-		end++
-	}
-	if isUpper(runeAt(text, i)) && strings.Contains(elements, " "+string(text[i:end])+" ") {
-		return end
-	}
-	return i
-}
+const (
+	needsCatalyst = 1 << 0
+	// needsStates is set by (g) and the like, which a thermochemical equation must have.
+	needsStates = 1 << 15
+)
 
-// isElements reports whether a word is nothing but elements and their counts.
-func isElements(word []rune) bool {
-	for i := 0; i < len(word); {
-		end := elementEnd(word, i)
-		if end == i {
-			return false
-		}
-		i = skip(word, end, isIndex)
-	}
-	return len(word) > 0
-}
-
-// conditions are what a reaction may need, each with the other ways to write it.
-var conditions = [][]string{{"点燃"}, {"加热", "△", "Δ"}, {"高温"}, {"高压"}, {"通电", "电解"}, {"光照"}, {"催化剂"}}
-
-// readYield reads the sign between a reaction's sides, with any conditions typed into it: →, =点燃= or =(△). It returns a
+// readYield reads the sign between a reaction's sides, with any conditions typed into it: →, =点燃=, =(△) or =MnO2=. It returns a
 // bit for each condition, and ends at `at` unless a substance follows.
-func readYield(text []rune, at int) (needs uint8, end int) {
+func readYield(text []rune, at int) (needs uint16, end int) {
 	signed := false
 	for end = at; ; {
-		next := afterAny(text, end, "=", "→", "—", " ", "(", ")", "、")
-		signed = signed || oneOf(runeAt(text, end), "=→")
+		next := afterAny(text, end, "=", "→", "⟶", "->", "—", "--", " ", "(", ")", "、")
+		if next > end && oneOf(text[next-1], "=→⟶>") {
+			signed = true
+		}
 		for i := 0; i < len(conditions) && next == end; i++ {
 			if next = afterAny(text, end, conditions[i]...); next > end {
 				needs |= 1 << i
+			}
+		}
+		if next == end && end > at {
+			if next = catalystEnd(text, end); next > end {
+				needs |= needsCatalyst
 			}
 		}
 		if next == end {
@@ -52,83 +38,92 @@ func readYield(text []rune, at int) (needs uint8, end int) {
 		}
 		end = next
 	}
-	if substance := skip(text, end, isDigit); !signed && needs == 0 || elementEnd(text, substance) == substance || text[end-1] == '(' {
+	if end > at && text[end-1] == '(' { // (NH4)2SO4
+		end--
+	}
+	if _, follows := readSpecies(text, end); !signed && needs == 0 || !follows {
 		return 0, at
 	}
 	return needs, end
 }
 
-// plainReaction writes a reaction with a bare = and no spaces or signs of state, and returns its conditions apart.
-func plainReaction(text []rune) (reaction string, needs uint8) {
-	var plain strings.Builder
-	for at := 0; at < len(text); at++ {
-		if found, end := readYield(text, at); end > at && text[at] != ')' {
-			plain.WriteByte('=')
-			needs, at = needs|found, end-1
-		} else if !oneOf(text[at], " ↑↓") {
-			plain.WriteRune(text[at])
+// catalystEnd passes a substance that is typed inside the sign.
+func catalystEnd(text []rune, at int) int {
+	s, ok := readSpecies(text, at)
+	if ok && s.marked && s.formula == at && (text[at-1] == '=' && afterAny(text, s.end, "=", "、") > s.end || text[at-1] == '(' && afterAny(text, s.end, ")=", ")→", "、") > s.end) {
+		return s.end
+	}
+	return at
+}
+
+// reaction is what readReaction finds.
+type reaction struct {
+	end     int
+	needs   uint16
+	certain bool
+}
+
+// readReaction reads as much of a substance, an ion or a reaction as there is, and shows each term to visit with its side,
+// counted from 0. Electrons that are taken away count on the next side.
+func readReaction(text []rune, at int, visit func(s species, side int)) reaction {
+	r := reaction{end: at}
+	var needs uint16
+	for side, taken := 0, 0; ; {
+		s, ok := readSpecies(text, at)
+		if !ok || s.elements > 0 && taken > 0 {
+			return r
+		}
+		visit(s, side+taken)
+		r.end, r.needs, r.certain = stateEnd(text, s.end), r.needs|needs, r.certain || s.isCertain(text)
+		if r.end > s.end && isLower(text[s.end+min(1, r.end-s.end-1)]) {
+			r.needs |= needsStates
+		}
+		joint := skip(text, r.end, isSpace)
+		if needs, at = readYield(text, r.end); at > r.end && runeAt(text, joint) != ')' {
+			side, taken = side+1, 0
+		} else if sign := runeAt(text, joint); sign == '+' {
+			at, taken = skip(text, joint+1, isSpace), 0
+		} else if isMinus(sign) {
+			at, taken = skip(text, joint+1, isSpace), 1
+		} else {
+			return r
 		}
 	}
-	return plain.String(), needs
+}
+
+// scanReaction is the end of what must be chemistry at `at`, or `at`.
+func scanReaction(text []rune, at int) int {
+	if first := skip(text, at, isDigit); !isUpper(runeAt(text, first)) && !isUpper(runeAt(text, first+1)) {
+		return at
+	}
+	if r := readReaction(text, at, func(species, int) {}); r.certain && (text[at] != '(' || text[r.end-1] != ')') {
+		return r.end
+	}
+	return at
 }
 
 // parseChemical reads a substance, an ion or a reaction. Text that could as well be physics (P=UI, S2) is refused.
 func parseChemical(text []rune) (Value, bool) {
-	if first := runeAt(text, skip(text, 0, isDigit)); !isUpper(first) && first != '(' {
+	v := Value{kind: Formula}
+	var sides [][]string
+	r := readReaction(text, 0, func(s species, side int) {
+		sides = append(sides, make([][]string, max(0, side+1-len(sides)))...)
+		sides[side] = append(sides[side], s.spelling(text))
+		for i := s.formula; i < s.charge; i++ {
+			if end := elementEnd(text, i); end > i {
+				v.variables = append(v.variables, string(text[i:end]))
+			}
+		}
+	})
+	if !r.certain || r.end < len(text) {
 		return Value{}, false
 	}
-	reaction, needs := plainReaction(text)
-	v := Value{kind: Formula, conditions: needs}
-	var sides []string
-	certain := false
-	for side := range strings.SplitSeq(reaction, "=") {
-		terms := strings.Split(side, "+")
-		if last := len(terms) - 1; last > 0 && terms[last] == "" {
-			terms = append(terms[:last-1], terms[last-1]+"+")
-		}
-		for i, term := range terms {
-			found, sure := readSubstance([]rune(term))
-			if found == nil {
-				return Value{}, false
-			}
-			certain = certain || sure
-			v.variables = append(v.variables, found...)
-			terms[i] = strings.ReplaceAll(strings.Map(plain, term), "^", "")
-		}
+	written := make([]string, len(sides))
+	for i, terms := range sides {
 		slices.Sort(terms)
-		sides = append(sides, strings.Join(terms, "+"))
+		written[i] = strings.Join(terms, " + ")
 	}
-	v.chemical = strings.Join(sides, "=")
-	return v, certain
-}
-
-// readSubstance lists the elements of one term, or none if it is no substance, and says whether it must be one.
-func readSubstance(term []rune) (found []string, certain bool) {
-	marked, charged := false, false
-	start := skip(term, 0, isDigit)
-	for i := start; i < len(term); {
-		end := elementEnd(term, i)
-		switch r := term[i]; {
-		case end > i:
-			found = append(found, string(term[i:end]))
-			marked = marked || end-i == 2
-		case isIndex(r):
-			end = skip(term, i, isIndex)
-			if end == i+1 && plain(r) < '2' {
-				return nil, false
-			}
-			marked = true
-		case r == '(' || r == ')' || r == '·' && marked:
-			end++
-		case oneOf(plain(term[len(term)-1]), "+-") && (r == '^' || isSuperscript(r) || i == len(term)-1):
-			end, charged = len(term), true
-		default:
-			return nil, false
-		}
-		i = end
-	}
-	gas := slices.Contains([]string{"H2", "O2", "O3", "N2", "Cl2", "Br2"}, strings.Map(plain, string(term[start:])))
-	// U, I, P, V, W and Y are far more often voltage, current, power and the like.
-	physical := !slices.ContainsFunc(found, func(element string) bool { return !strings.Contains("UIPVWY", element) })
-	return found, gas || !physical && (marked && len(found) > 1 || charged && (marked || len(found) > 1 || slices.Contains(found, "H")))
+	v.notation, v.conditions = strings.Join(written, "="), r.needs
+	v.form = v.notation
+	return v, true
 }

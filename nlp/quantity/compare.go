@@ -21,10 +21,14 @@ const (
 	MissingUnit
 	// Different values are comparable and not equal: they have one dimension, or variables in common.
 	Different
+	// HandedBack equals the expected value, but is what the stem gave to work on. Only a [Demand] finds it.
+	HandedBack
+	// WrongForm equals the expected value, but is not in the form or unit that the stem asks for. Only a [Demand] finds it.
+	WrongForm
 )
 
 func (r Relation) String() string {
-	return [...]string{"unrelated", "equal", "wrong unit", "missing unit", "different"}[r]
+	return [...]string{"unrelated", "equal", "wrong unit", "missing unit", "different", "handed back", "wrong form"}[r]
 }
 
 // Compare relates a given value to the expected one. It is not symmetric: 3.1416 answers 3.14, but not the reverse.
@@ -44,11 +48,11 @@ func compareAsWritten(expected, given Value) Relation {
 	switch {
 	case expected.statement != nil || given.statement != nil:
 		return compareStatements(expected, given)
-	case expected.chemical != "" || given.chemical != "":
-		if expected.chemical == given.chemical {
+	case expected.notation != "" || given.notation != "":
+		if expected.notation == given.notation {
 			return compareConditions(expected.conditions, given.conditions)
 		}
-		if expected.chemical == "" || given.chemical == "" {
+		if expected.notation == "" || given.notation == "" {
 			return Unrelated
 		}
 	case expected.growth != nil && given.growth != nil:
@@ -76,7 +80,7 @@ func unequal(expected, given Value) Relation {
 }
 
 // compareConditions treats a reaction's conditions as its unit: they may be left out at a cost, but not be wrong.
-func compareConditions(expected, given uint8) Relation {
+func compareConditions(expected, given uint16) Relation {
 	switch {
 	case expected == 0 || expected == given:
 		return Equal

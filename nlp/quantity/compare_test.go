@@ -23,14 +23,26 @@ var pairs = map[Relation]string{
 		E=mc² ~ E=mc2 | n²+n ~ n2+n | ±2 ~ x=±2 | pH=7 ~ 7 | Ek=1/2mv² ~ mv²/2 | ΔU=QX/U ~ XQ/U | F=2mg ~ mg=F/2 | 10+j30 ~ 10+30j
 		O(V+E) ~ O(|V|+|E|) | O(n²) ~ O(n平方) | 0 ~ 0.0 | 0.3 ~ 0.1+0.2
 		2n-1 ~ n+n-1 | 22 800 ~ 22800 | 0.4mol/L ~ 0.4mol·L-1 | 3年 ~ 36个月 | 15天 ~ 15日 | x=2 ~ x₁=2 | 2H2+O2=2H2O ~ 2H2 + O2 =点燃= 2H2O
-		Ca(OH)2+CO2=CaCO3↓+H2O ~ CO2+Ca(OH)2→H2O+CaCO3`,
+		Ca(OH)2+CO2=CaCO3↓+H2O ~ CO2+Ca(OH)2→H2O+CaCO3
+		Cl₂+2Fe²⁺=2Fe³⁺+2Cl⁻ ~ 2Fe2+ + Cl2 = 2Fe3+ + 2Cl- | H⁺+OH⁻=H₂O ~ OH-+H+=H2O | Ba²⁺+SO₄²⁻=BaSO₄↓ ~ Ba2++SO4 2-=BaSO4 | SO₄²⁻ ~ SO4^(2-) | K⁺ ~ K+
+		NH₄⁺ ~ NH4+ | CO₃²⁻ ~ CO3^2- | Fe³⁺ ~ Fe(3+) | Zn-2e⁻=Zn²⁺ ~ Zn=Zn2+ +2e- | 2Cl⁻-2e⁻=Cl₂↑ ~ 2Cl- - 2e- = Cl2 | N₂+3H₂⇌2NH₃ ~ 3H2+N2<=>2NH3
+		2H2O2=催化剂=2H2O+O2↑ ~ 2H2O2=MnO2=2H2O+O2 | 2NH3+H2SO4=(NH4)2SO4 ~ H2SO4+2NH3->(NH4)2SO4 | CuSO₄·5H₂O ~ CuSO4·5H2O | [Ag(NH₃)₂]⁺ ~ [Ag(NH3)2]+
+		$\mathrm{Cl}_{2}+2 \mathrm{Fe}^{2+}=2 \mathrm{Fe}^{3+}+2 \mathrm{Cl}^{-}$ ~ Cl₂+2Fe²⁺=2Fe³⁺+2Cl⁻ | $\ce{SO4^2-}$ ~ SO₄²⁻ | \(\frac12\) ~ 0.5
+		$\mathrm{C}+\mathrm{O}_2 \xlongequal{\text{点燃}} \mathrm{CO}_2$ ~ C+O2=点燃=CO2 | $5 \mathrm{~m} / \mathrm{s}^{2}$ ~ 5m/s² | $x \geqslant 3$ ~ x≥3
+		$\sqrt[3]{8}$ ~ 2 | $25^{\circ} \mathrm{C}$ ~ 25℃ | $\log_2 8$ ~ 3 | $\pm 2$ ~ ±2 | X^AX^a ~ X^(a)X^(A) | X^AY ~ XᴬY
+		90分钟 ~ 1小时30分 | 1.5h ~ 一个半小时 | 1h30min ~ 5400s | 150秒 ~ 2分30秒 | 6个月 ~ 半年 | 两年半 ~ 30个月 | 1年零6个月 ~ 1.5年 | 半小时 ~ 30min
+		3.5元 ~ 3元5角 | 30.25° ~ 30°15′ | 1500g ~ 1千克500克 | 一小时三十分钟 ~ 1.5小时
+		x>3 ~ x大于3 | x≥-3 ~ x不小于负三 | x≤2 ~ x小于或等于2 | 1<x<3 ~ x大于1且小于3 | 1<x≤3 ~ x大于1小于等于3 | 1<x<3 ~ x>1且x<3 | x=3 ~ x等于3
+		y²=4x ~ x=y²/4 | y²=4x ~ y=±2√x | y=1/x ~ xy=1 | x²/4+y²=1 ~ x²+4y²=4 | y=(x-1)² ~ y=x²-2x+1`,
 	WrongUnit:   `5MΩ ~ 5mΩ | 220kV ~ 220V | 5A ~ 5V | 10MW ~ 10Mvar | 5mv ~ 5MV | 50 ~ 50% | 3m² ~ 3m | 25℃ ~ 25K | 8MB ~ 8Mb`,
-	MissingUnit: `220kV ~ 220 | 50% ~ 50 | 五十赫兹 ~ 50 | 30° ~ 30`,
+	MissingUnit: `220kV ~ 220 | 50% ~ 50 | 五十赫兹 ~ 50 | 30° ~ 30 | N₂+3H₂⇌2NH₃ ~ N2+3H2=2NH3 | C(s)+O2(g)=CO2(g) ~ C+O2=CO2`,
 	Different: `1949 ~ 1950 | 1949 ~ 1949.2 | 3.1416 ~ 3.14 | 3.14 ~ 3.146 | 1/3 ~ 0.33 | 5 ~ -5 | 220kV ~ 110kV | 0.5 ~ 7/15
 		1.6×10^-19C ~ 1.6×10^-18C | 13800138000 ~ 13800138001 | 2^10 ~ 1.02×10³ | n(n+1)/2 ~ n(n-1)/2 | 2n ~ n² | 2n ~ 3n
 		U=IR ~ U=I/R | P=UIcosφ ~ P=UIsinφ | x=5 ~ x=6 | x≥0 ~ x>0 | x≥0 ~ x≤0 | x>2 ~ -x>-2 | M-m ~ m-M | U=IR ~ U=2IR
 		O(n) ~ O(n log n) | O(1) ~ O(n) | O(2^n) ~ O(3^n) | O(n+e) ~ O(n) | O(n+e) ~ O(ne) | O(log n) ~ O(√n) | O(2^n) ~ O(n!)
-		CO2 ~ SO2 | Fe3+ ~ Fe2+ | 2H2+O2=2H2O ~ H2+O2=H2O | U=IR ~ U=U | x=±2 ~ x=2 | sin²x ~ sin2x`,
+		CO2 ~ SO2 | Fe3+ ~ Fe2+ | 2H2+O2=2H2O ~ H2+O2=H2O | U=IR ~ U=U | x=±2 ~ x=2 | sin²x ~ sin2x
+		y²=4x ~ y=2√x | y=x² ~ x=√y | x²+y²=4 ~ y=√(4-x²) | (y-1)²=4x ~ y=1+2√x | X^AY ~ X^aY | 90分钟 ~ 1小时20分 | x>3 ~ x不小于3
+		Cl₂+2Fe²⁺=2Fe³⁺+2Cl⁻ ~ Cl2+Fe2+=Fe3++2Cl- | Zn-2e⁻=Zn²⁺ ~ Zn+2e-=Zn2+ | CoCl2 ~ COCl2`,
 	Unrelated: `2 ~ 2n | 2n ~ 2 | 5A ~ 7V | 220kV ~ 3 | a+b ~ x+y | x=5 ~ y=5 | 5 ~ x>5 | O(n) ~ 5 | NaCl ~ H2O | x+y=5 ~ 5 | U=IR ~ R=5 | x=2 ~ x²=4`,
 }
 
@@ -94,7 +106,8 @@ func FuzzScanAndParse(f *testing.F) {
 		}
 		first, ok := Parse(a)
 		second, _ := Parse(b)
-		Compare(first, second)
+		DemandOf("化简,因式分解,展开,保留两位小数,用分数表示"+b).Compare(first, second)
+		DemandOf(a).CompareWords(a, b)
 		if ok && first.Kind() == Number && Compare(first, first) != Equal {
 			t.Fatalf("%q differs from itself", a)
 		}

@@ -10,6 +10,8 @@ type measure struct {
 	literal
 	unit    unit
 	percent bool
+	// mixed measures were written in several units, or with 半.
+	mixed bool
 }
 
 func (m *measure) hasUnit() bool { return m.unit.dimension != dimension{} }
@@ -19,6 +21,9 @@ func (m *measure) inSI() float64 { return m.value*m.unit.scale + m.unit.zero }
 
 // parseMeasure reads a constant and the unit after it, or returns nil.
 func parseMeasure(text []rune) *measure {
+	if m, end := readMixed(text, 0); end > 0 && end == len(text) {
+		return &m
+	}
 	l, end := readScientific(text)
 	if l.digits > maxDigits && !l.decimal {
 		return nil
@@ -65,6 +70,7 @@ func readScientific(text []rune) (literal, int) {
 	if sign := skip(text, end, isSpace); isTimes(runeAt(text, sign)) || oneOf(runeAt(text, sign), "xX") {
 		ten := skip(text, sign+1, isSpace)
 		if power, stop := readExponent(text, ten+2); after(text, ten, "10") > ten && stop > ten+2 {
+			l.scientific = math.Abs(l.value) >= 1 && math.Abs(l.value) < 10
 			l.scale(math.Pow10(power))
 			end = stop
 		}

@@ -11,6 +11,8 @@ type literal struct {
 	step    float64 // the worth of the last digit
 	digits  int     // significant digits
 	decimal bool
+	// scientific is a×10ⁿ, with one digit before the point.
+	scientific bool
 }
 
 func (l *literal) scale(by float64) { l.value, l.step = l.value*by, l.step*by }

@@ -1,7 +1,5 @@
 package quantity
 
-import "slices"
-
 // Scan returns the end of the number, quantity, formula or identifier that starts at text[at], or `at` if none
 // does. It allocates nothing and reads at most MaxLength code points.
 func Scan(text []rune, at int) (end int) {
@@ -16,21 +14,24 @@ func Scan(text []rune, at int) (end int) {
 		return at
 	case isMinus(first) && !isSign(text, at):
 		return at
-	case first == '$':
+	case first == '$', first == '\\' && isOpening(runeAt(text, at+1)):
 		return scanLaTeX(text, at)
 	case first >= '〇' && first != '根':
+		if _, end = readMixed(text, at); end > at && !isChineseDigit(previous) && previous != '第' {
+			return end
+		}
 		if end = scanChinese(text, at); end == at || runeAt(text, end) != '的' {
 			return end
 		}
 		return powerEnd(text, end)
 	}
 	s := scanner{text: text, start: at, at: at, end: at}
-	return s.scan()
+	return max(s.scan(), scanReaction(text, at))
 }
 
 func mayStart(r rune) bool {
 	if r >= '〇' {
-		return isChineseDigit(r) || magnitude(r) > 0 || r == '根' || r == '负'
+		return isChineseDigit(r) || magnitude(r) > 0 || r == '根' || r == '负' || r == '半'
 	}
 	return isDigit(r) || isLetter(r) || isOpening(r) || isMinus(r) || r == '±' || r == '√' || r == '\\' || r == '$'
 }
@@ -45,18 +46,6 @@ func isSign(text []rune, at int) bool {
 		return skip(text, at+1, isLetter) == at+2 || functionEnd(text, at+1) > at+1
 	}
 	return isDigit(next) || oneOf(next, "(√根\\")
-}
-
-func scanLaTeX(text []rune, at int) int {
-	for i := at + 1; i < len(text) && !isHan(text[i]); i++ {
-		if text[i] == '$' {
-			if i == at+1 || isSpace(text[i-1]) || isDigit(runeAt(text, i+1)) { // $5 or $6
-				return at
-			}
-			return i + 1
-		}
-	}
-	return at
 }
 
 // scanChinese accepts Chinese numerals only where they cannot be part of an ordinary word.
@@ -127,7 +116,7 @@ type scanner struct {
 	depth          int
 	firstEnd       int  // where the first operand ends
 	algebraic      bool // something beyond numbers joined by hyphens has been seen
-	chemical       bool // the last operand may be a substance in a reaction
+	spelt          bool // a comparison in words has been seen
 }
 
 // A group is an open bracket. One that holds no operator and is nobody's argument belongs to the prose.
@@ -189,6 +178,9 @@ func (s *scanner) operand() bool {
 			break
 		}
 		end := afterAny(s.text, s.at, "-", "−", "±", "√", "根号下", "根号")
+		if s.spelt {
+			end = max(end, after(s.text, s.at, "负"))
+		}
 		if end == s.at {
 			break
 		}
@@ -198,7 +190,11 @@ func (s *scanner) operand() bool {
 	}
 	r, start := s.peek(0), s.at
 	switch {
-	case isDigit(r), runeAt(s.text, s.at-1) == '号' && (isChineseDigit(r) || r == '十'):
+	case isDigit(r), (s.spelt || runeAt(s.text, s.at-1) == '号') && (isChineseDigit(r) || r == '十'):
+		if _, end := readMixed(s.text, s.at); end > s.at {
+			s.at, s.last = end, measured
+			return true
+		}
 		_, s.at = readNumber(s.text, s.at)
 		s.last = numeral
 		return true
@@ -226,7 +222,6 @@ func (s *scanner) word() bool {
 		return false
 	}
 	s.last, s.algebraic = symbol, true
-	s.chemical = isElements(word) && (s.chemical || len(word) > 1 && slices.ContainsFunc(word, isIndex) || runeAt(s.text, skip(s.text, s.at, isSpace)) == '+')
 	for i := range word {
 		if end := functionEnd(word, i); end > i && skip(word, end, func(r rune) bool { return isIndex(r) || r == '_' }) == len(word) {
 			s.last = function
@@ -271,7 +266,7 @@ func (s *scanner) suffixes() bool {
 		case isSuperscript(r), r == '!' && s.isFactorial():
 			s.at, s.algebraic = s.at+1, s.algebraic || s.last == numeral
 			s.markOperator()
-		case r == '|' && s.depth > 0, s.chemical && oneOf(r, "↑↓"):
+		case r == '|' && s.depth > 0:
 			s.at++
 		case r == '%' || r == '‰':
 			s.at, s.last = s.at+1, measured
@@ -318,9 +313,8 @@ func (s *scanner) joint() bool {
 	} else if r == '!' {
 		end = after(s.text, at, "!=")
 	}
-	if s.chemical {
-		_, past := readYield(s.text, at)
-		end = max(end, past)
+	if end == at && isHan(r) {
+		end = s.spelledComparison(at)
 	}
 	if end > at {
 		if at > s.at && isMinus(r) && !isSpace(runeAt(s.text, end)) && s.depth == 0 {
@@ -346,4 +340,21 @@ func (s *scanner) joint() bool {
 	}
 	s.at = at
 	return isLetter(r) || isOpening(r) || oneOf(r, "√\\根") || isDigit(r) && s.last == function
+}
+
+// spelledComparison passes the words of x大于3, and the second bound of x大于1且小于3. Only a lone small letter is taken for a
+// variable: in pH大于7 and A大于B, the words can be said in too many other ways.
+func (s *scanner) spelledComparison(at int) int {
+	start := at
+	if s.spelt {
+		start = afterAny(s.text, at, "且", "并且")
+	} else if s.at != s.start+1 || !isLower(s.text[s.start]) {
+		return at
+	}
+	end := comparisonEnd(s.text, start)
+	if end == start {
+		return at
+	}
+	s.spelt = true
+	return end
 }

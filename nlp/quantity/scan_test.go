@@ -22,7 +22,9 @@ const wholeTokens = `220kV|220 kV|220千伏|3.5%|-5℃|1,000|3×10^8m/s|1/2|O(n)
 	`n的平方|根号2|百分之五十|三分之一|五十赫兹|P=UIcosφ|x≥0|H2O|CO₂|C++|GPS|S1|O(1)|0(n)|O(log₂n)|Ca(OH)2|Fe3+|` +
 	`4.2×10³J/(kg·℃)|9.8米每二次方秒|零下五摄氏度|1.4亿|$\frac{1}{2}$|\frac{a+b}{2}|2的n-1次方|(a+b)(a-b)|(-2)^2|sin x|n log n|` +
 	`-1<x<=3|I=U/R=2A|2H2+O2=2H2O|n!|1949年|30°|5 m/s²|一百一十千伏|algorithm|f(x)=2x+1|3x10^8|2πr|2的10次方字节|(a+b)²|CH3COOH|O(n平方)|±5%|` +
-	`2n-1|2m - 1|2⁶-2|2的h次方-1|120 000|22 800元|0.4mol·L-1|36个月|2H2+O2→2H2O|2H2 + O2 =点燃= 2H2O|CaCO3=(高温)CaO+CO2↑`
+	`2n-1|2m - 1|2⁶-2|2的h次方-1|120 000|22 800元|0.4mol·L-1|36个月|2H2+O2→2H2O|2H2 + O2 =点燃= 2H2O|CaCO3=(高温)CaO+CO2↑|` +
+	`2Fe2+ + Cl2 = 2Fe3+ + 2Cl-|Ba²⁺+SO₄²⁻=BaSO₄↓|SO4^2-|Zn-2e⁻=Zn²⁺|N2+3H2⇌2NH3|(NH4)2SO4|\(x^2\)|$$x$$|$C \xlongequal{点燃} D$|` +
+	`1小时30分|t=1小时30分钟|半年|两年半|一个半小时|2分30秒|x大于3|x不小于负三|x大于1且小于3`
 
 func TestScanKeepsTokensWhole(t *testing.T) {
 	for token := range strings.SplitSeq(wholeTokens, "|") {
@@ -52,8 +54,11 @@ func TestScanLeavesProse(t *testing.T) {
 		"5,100,20":                       "5|100|20",
 		"答案是5!":                          "5",
 		"220V(交流)":                       "220V",
-		"二十个":                            "二十",
-		"x的二次方程":                         "x",
+		"上半年,半径,半导体,一半,5米半径":    "5米",
+		"pH大于7,a大于b,1949年10月1日": "pH|7|a|b|1949年|10月|1日",
+		"Na+和Cl-,即(NaCl)":       "Na+|Cl-|NaCl",
+		"二十个":                   "二十",
+		"x的二次方程":                "x",
 	} {
 		if got := strings.Join(tokens(sentence), "|"); got != want {
 			t.Errorf("%s: got %s, want %s", sentence, got, want)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+	"strings"
 )
 
 // A statement is an equation, a chain of them, or an inequality.
@@ -68,6 +69,7 @@ func parseStatement(text []rune, texts [][]rune, signs []rune) (Value, bool) {
 		if members[i], ok = parseMember(texts[i], text); !ok {
 			return Value{}, false
 		}
+		v.form += members[i].form + string(runeAt(signs, i))
 		if members[i].kind == Formula {
 			v.variables = append(v.variables, members[i].variables...)
 		}
@@ -95,12 +97,44 @@ func parseStatement(text []rune, texts [][]rune, signs []rune) (Value, bool) {
 	for last > 1 && members[last].kind == Number { // U=IR=2×5=10V states U=IR
 		last--
 	}
-	if first.tree != nil && members[last].tree != nil && v.variables != nil {
-		r := relate(first.tree, '=', members[last].tree)
+	left, right := first.tree, members[last].tree
+	if size := members[last].afterSign; left != nil && size != nil && size.collect(nil) != nil { // y=±√x is y²=x
+		left, right = apply("^", left, constant(2)), apply("^", size, constant(2))
+	}
+	if left != nil && right != nil && v.variables != nil {
+		r := relate(left, '=', right)
 		r.solve()
 		s.relations = []relation{r}
 	}
 	return v, true
+}
+
+// parseBounds reads two inequalities that hold together, where the second may leave out its variable: x>1且x<3, x>1<3.
+func parseBounds(text []rune) (Value, bool) {
+	isOrder := func(r rune) bool { return oneOf(r, "<>≤≥≠") }
+	first, joint := slices.IndexFunc(text, isOrder), slices.Index(text, '且')
+	if first < 1 || slices.Contains(text, '=') {
+		return Value{}, false
+	}
+	rest := joint + 1
+	if joint < 0 {
+		second := first + 1 + slices.IndexFunc(text[first+1:], isOrder)
+		if second <= first+1 || first > 1 || !isLetter(text[0]) || slices.ContainsFunc(text[first:second], isLetter) || oneOf(text[first], "<≤") == oneOf(text[second], "<≤") {
+			return Value{}, false
+		}
+		joint, rest = second, second
+	}
+	lower, upper := []rune(strings.TrimRight(string(text[:joint]), " ,并")), trimmed(text[rest:])
+	if isOrder(runeAt(upper, 0)) {
+		upper = slices.Concat(text[:first], upper)
+	}
+	a, _ := parseMath(lower)
+	b, _ := parseMath(upper)
+	if a.statement == nil || b.statement == nil {
+		return Value{}, false
+	}
+	both := &statement{relations: slices.Concat(a.statement.relations, b.statement.relations)}
+	return Value{kind: Formula, statement: both, form: a.form + b.form, variables: slices.Concat(a.variables, b.variables)}, true
 }
 
 func (v Value) isVariable() bool { return v.tree != nil && v.tree.op == "variable" }
@@ -133,16 +167,33 @@ func (r *relation) solve() {
 	}
 	for index := 0; index < samplePoints && len(r.solutions) < 3; index++ {
 		for i := range min(len(names), 4) {
-			if p := r.secant(point{index: index}, names[(index+i)%len(names)]); p.root > 1e-6 && p.root < 1e6 && r.holdsAt(p) {
+			if p := r.secant(point{index: index}, names[(index+i)%len(names)], 1); p.root > 1e-6 && p.root < 1e6 && r.holdsAt(p) {
 				r.solutions = append(r.solutions, p)
 				break
 			}
 		}
 	}
+	if slices.Equal(names, []string{"x", "y"}) {
+		r.solveCurve()
+	}
 }
 
-func (r *relation) secant(p point, name string) point {
-	p.root, p.solved = p.valueOf(name), name
+// solveCurve looks for points on every branch of a curve, whose coordinates, unlike physical quantities, may be negative.
+func (r *relation) solveCurve() {
+	for index := range 2 {
+		for _, name := range []string{"x", "y"} {
+			for _, start := range []float64{-10, -1, 10} {
+				if p := r.secant(point{index: index}, name, start); math.Abs(p.root) > 1e-6 && math.Abs(p.root) < 1e3 && r.holdsAt(p) {
+					r.solutions = append(r.solutions, p)
+				}
+			}
+		}
+	}
+}
+
+// secant solves for one variable, starting from a multiple of its usual value.
+func (r *relation) secant(p point, name string, start float64) point {
+	p.root, p.solved = start*p.valueOf(name), name
 	x, y := p.root, real(r.left.at(p)-r.right.at(p))
 	p.root *= 1.1
 	for range 30 {

@@ -6,7 +6,6 @@ import (
 	"math/cmplx"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 )
 
@@ -17,23 +16,25 @@ type Kind int
 const (
 	// Number is a number, with or without a unit.
 	Number Kind = iota + 1
-	// Formula is an expression with variables, an equation, an inequality, a growth rate or a chemical formula.
+	// Formula is an expression with variables, an equation, an inequality, a growth rate a chemical formula or a genotype.
 	Formula
 )
 
 // Value is a parsed token. Some have two readings: 2mg is a mass, and also twice a weight.
 type Value struct {
-	kind       Kind
-	measure    *measure
-	tree       *node
-	samples    *samples
-	growth     *[samplePoints]float64
-	statement  *statement
-	chemical   string
-	conditions uint8    // a bit for each that a reaction needs
-	bothSigns  bool     // ±2
-	raised     *Value   // the reading in which mc2 is mc² with its superscript lost
-	variables  []string // or the elements of a chemical formula
+	kind      Kind
+	measure   *measure
+	tree      *node
+	samples   *samples
+	growth    *[samplePoints]float64
+	statement *statement
+	// notation spells a chemical formula or a genotype in one way, and form is how an expression was written.
+	notation, form string
+	conditions     uint16   // a bit for each that a reaction needs
+	bothSigns      bool     // ±2
+	afterSign      *node    // the expression after a ±
+	raised         *Value   // the reading in which mc2 is mc² with its superscript lost
+	variables      []string // or the elements of a chemical formula
 }
 
 // Kind is the likelier reading of the value.
@@ -54,7 +55,7 @@ func (v Value) Key() string {
 	case v.samples != nil:
 		return fmt.Sprintf("%.6g %.6g", cmplx.Abs(v.samples[0]+1), cmplx.Abs(v.samples[1]+1))
 	}
-	return v.chemical
+	return v.notation
 }
 
 // Parse reads a whole token. It fails on a plain word or identifier, and past MaxLength or MaxDepth.
@@ -62,12 +63,12 @@ func Parse(token string) (Value, bool) {
 	if len(token) > utf8.UTFMax*MaxLength || utf8.RuneCountInString(token) > MaxLength {
 		return Value{}, false
 	}
-	token = strings.Trim(token, " $")
+	token = strings.Trim(Plain(token), " ")
 	if first, _ := utf8.DecodeRuneInString(token); !mayStart(first) && first != '+' {
 		return Value{}, false
 	}
-	if strings.ContainsRune(token, '\\') {
-		token = latex().Replace(token)
+	if v, ok := parseGenotype(token); ok {
+		return v, true
 	}
 	text := closeUpThousands([]rune(token))
 	if v, ok := parseChemical(text); ok {
@@ -98,6 +99,9 @@ func restorePowers(text []rune) (raised []rune) {
 }
 
 func parseMath(text []rune) (Value, bool) {
+	if v, ok := parseBounds(text); ok {
+		return v, true
+	}
 	members, signs := splitStatement(text)
 	if len(signs) > 0 {
 		return parseStatement(text, members, signs)
@@ -107,13 +111,6 @@ func parseMath(text []rune) (Value, bool) {
 	}
 	return parseMember(text, text)
 }
-
-var latex = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer(strings.Split(`\left||\right||\dfrac|\frac|\frac|\frac|\times|×|\cdot|·|\div|÷|\pi|π|`+
-		`\leq|≤|\le|≤|\geq|≥|\ge|≥|\neq|≠|\ne|≠|\approx|≈|^\circ|°|^{\circ}|°|\alpha|α|\beta|β|\gamma|γ|\theta|θ|`+
-		`\lambda|λ|\mu|μ|\rho|ρ|\sigma|σ|\varphi|φ|\phi|φ|\omega|ω|\Omega|Ω|\Delta|Δ|\delta|δ|\eta|η|\Theta|Θ|`+
-		`\mathrm||\text||\,| |\%|%|\sqrt|√|\log| log|\ln| ln|\lg| lg|\sin| sin|\cos| cos|\tan| tan`, "|")...)
-})
 
 // isName recognises what only looks like arithmetic: GPS, S1, TCP/IP, COVID-19, 3-5, 2024/1/2.
 func isName(text []rune) bool {
@@ -168,7 +165,7 @@ func parseMember(text, whole []rune) (Value, bool) {
 	}
 	if runeAt(text, 0) == '±' && runeAt(text, 1) != '±' {
 		v, ok := parseMember(text[1:], whole)
-		v.bothSigns, v.tree = true, nil
+		v.bothSigns, v.tree, v.afterSign, v.form = true, nil, v.tree, "±"+v.form
 		return v, ok
 	}
 	v := Value{measure: parseMeasure(text)}
@@ -183,6 +180,7 @@ func parseMember(text, whole []rune) (Value, bool) {
 	if v.measure != nil && (v.kind == 0 || !v.measure.unit.guessed) {
 		v.kind = Number
 	}
+	v.form = formOf(v, text)
 	return v, v.kind != 0
 }
 
@@ -217,5 +215,5 @@ func parseGrowth(text []rune) (Value, bool) {
 			return Value{}, false
 		}
 	}
-	return Value{kind: Formula, growth: &growth, variables: tree.collect(nil)}, true
+	return Value{kind: Formula, growth: &growth, form: "O" + tree.shape(), variables: tree.collect(nil)}, true
 }
