@@ -124,6 +124,8 @@ func (e *evidence) findForms(i, at int, forms []form) {
 			h.denial = h.denial.toggled(denied)
 		}
 		switch whole := at == w.Start && stop == last.End; {
+		case w.Kind == nlp.Latin && w.Text != e.vocabulary.keys[form.key].text && strings.EqualFold(w.Text, e.vocabulary.keys[form.key].text):
+			h.relation = rival // only case that carries meaning is left in a word: aa is not AA
 		case whole, len(form.runes) == 1 && isInflected(runes[w.Start:w.End], at-w.Start):
 		case len(form.runes) == 1, last.Kind == nlp.Latin, !nlp.IsHan(form.runes[0]) && w.Kind == nlp.Quantity:
 			continue

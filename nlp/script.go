@@ -1,34 +1,48 @@
 package nlp
 
-import "strings"
-
-// The characters that Unicode can raise or lower, and that formulas are read with.
-const (
-	plainCharacters  = "0123456789+-−nixk"
-	raisedCharacters = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻ⁿⁱˣᵏ"
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
-// Superscript writes raised text in plain text: 10³, or 2^(a/2) where Unicode has no raised characters for it.
-func Superscript(text string) string {
-	core := strings.TrimSpace(text)
-	if strings.Trim(core, plainCharacters) != "" {
-		return strings.Replace(text, core, "^("+core+")", 1)
+var (
+	raised  = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁺⁻⁻")
+	lowered = []rune("₀₁₂₃₄₅₆₇₈₉₊₋₊₋₋")
+)
+
+// Superscript writes raised text on the line: as ² where there are such characters, otherwise as ^n or ^(n+1).
+func Superscript(text string) string { return script(text, raised, "^") }
+
+// Subscript writes lowered text on the line: as ₂ where there are such characters, otherwise as _n or _(n+1).
+func Subscript(text string) string { return script(text, lowered, "_") }
+
+func script(text string, forms []rune, sign string) string {
+	bare := strings.TrimSpace(text)
+	// A note's mark, a degree sign or a Chinese index reads well as it is.
+	if !strings.ContainsFunc(bare, func(r rune) bool {
+		return unicode.IsDigit(r) || unicode.In(r, unicode.Latin, unicode.Greek) || strings.ContainsRune(scriptable, r)
+	}) || strings.HasPrefix(bare, "[") {
+		return text
 	}
-	raised := []rune(raisedCharacters)
-	return strings.Map(func(r rune) rune {
-		if before, _, found := strings.Cut(plainCharacters, string(r)); found {
-			return raised[len([]rune(before))]
-		}
-		return r
-	}, text)
+	written := sign + Grouped(bare)
+	if strings.Trim(bare, scriptable) == "" {
+		plain := []rune(scriptable)
+		written = strings.Map(func(r rune) rune { return forms[slices.Index(plain, r)] }, bare)
+	}
+	return strings.Replace(text, bare, written, 1)
 }
 
-// Subscript lowers the digits of a text, as in H₂O. Letters stay as they are, as the max of vmax does.
-func Subscript(text string) string {
-	return strings.Map(func(r rune) rune {
-		if IsDigit(r) {
-			return r - '0' + '₀'
-		}
-		return r
-	}, text)
+const scriptable = "0123456789+-＋－−"
+
+// Grouped brackets a term of a formula, unless it is one number, one letter or bracketed already.
+func Grouped(term string) string {
+	term = strings.TrimSpace(term)
+	inner, opens := strings.CutPrefix(term, "(")
+	bracketed := opens && strings.IndexAny(inner, "()") == len(inner)-1 && inner != ""
+	if bracketed || strings.Trim(term, "0123456789.") == "" || utf8.RuneCountInString(term) == 1 {
+		return term
+	}
+	return "(" + term + ")"
 }

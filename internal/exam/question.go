@@ -11,3 +11,11 @@ type Question struct {
 	// Optional marks a 选做题: a student who leaves it blank did not choose it, and is absent rather than zero.
 	Optional bool
 }
+
+// The marks of a question for which a paper or a bank states none.
+const (
+	// DefaultShortMarks is for a choice, a verdict, or each blank.
+	DefaultShortMarks = 1.0
+	// DefaultWrittenMarks is for any other question.
+	DefaultWrittenMarks = 5.0
+)

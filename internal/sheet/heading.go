@@ -53,6 +53,8 @@ type heading struct {
 	section section
 	number  string
 	position
+	// dashed says that the number and part could as well be a section and a number: 2-1 or 二(1), but not 2(1).
+	dashed bool
 	// stem is the text after the number, as stemKey reduces it.
 	stem  string
 	holds holding
@@ -71,11 +73,12 @@ func parseHeading(header string) (h heading) {
 	text := strings.ToLower(fold(trim(header)))
 	h.section, text = cutSection(text)
 	match := numberedHeader.FindStringSubmatch(text)
-	if match == nil {
-		h.position, text = cutPosition(text)
-		return heading{position: h.position, stem: stemKey(text), holds: holdingOf("", text)}
+	// 第2空 and 第2问 are not question 2.
+	if at, rest := cutPosition(text); match == nil || at != (position{}) {
+		return heading{position: at, stem: stemKey(rest), holds: holdingOf("", rest)}
 	}
 	prefix, rest := match[1], match[4]
+	h.dashed = !allDigits(match[2]) || strings.IndexAny(rest, "._-") == 0
 	h.position, rest = cutPosition(rest)
 	// 2024年 and 一般 start with a numeral but are not numbered.
 	if prefix+match[3] == "" && h.position == (position{}) && !endsNumber(rest) {

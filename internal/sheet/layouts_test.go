@@ -30,7 +30,7 @@ func TestPartsAndBlanksMakeOneAnswer(t *testing.T) {
 		"学号,16(1),16(1),16(2)", "学号,16(1)①,②,(2)", "学号,第16题第1问空1,第16题第1问空2,第16题第2问", "学号,Q16_1,Q16_2,Q16_3",
 		"学号,16、(1)___,16、(2)___,16、(3)___", "学号,16第1空,16第2空,16第3空", "学号,1月16日,2月16日,3月16日",
 		"学号,第16题,,\n,(1)①,(1)②,(2)", "学号,16,,\n,1,2,3", ",第16题,,\n学号,(1)①,(1)②,(2)", "学号,16,,\n,(1),,(2)\n,①,②,",
-		"学号,二、非选择题,,\n,16(1)①,16(1)②,16(2)",
+		"学号,16(1),,16(2)\n,第1空,第2空,", "学号,二、非选择题,,\n,16(1)①,16(1)②,16(2)",
 	} {
 		layoutCase{partedPaper, header + "\n01,甲；丁,乙,丙\n02,,乙,\n03,(空),,\n", "01 16=（1）甲，丁；乙\n（2）丙|02 16=（1）；乙\n（2）|03 16=", ""}.run(t)
 	}
@@ -55,20 +55,23 @@ func TestNumbersThatStartAgain(t *testing.T) {
 		"学号,1,2,1": "", "学号,第1题,第2题,第1题": "", "学号,1-1,1-2,2-1": "", "学号,一(1),一(2),二(1)": "", "学号,选择1,选择2,填空1": "",
 		"学号,一、选择题,,二、填空题\n,1,2,1": "", "学号,1,2,3": "column_guessed",
 	} {
-		layoutCase{restartPaper, header + "\n01,A,B,甲\n", "01 1-1=A|01 1-2=B|01 2-1=甲", warnings}.run(t)
+		layoutCase{restartPaper, header + "\n01,A,B,甲\n", "01 一-1=A|01 一-2=B|01 二-1=甲", warnings}.run(t)
 	}
 	const runOn = "题号,题型,分值,答案\n1,单选,2,A\n2,单选,2,B\n3,填空,2,甲\n"
 	for _, c := range []layoutCase{
-		{restartPaper, "学号,填空题1,选择题2\n01,甲,B\n", "01 2-1=甲|01 1-2=B", "question_not_answered"},
-		{restartPaper, "学号,1,2,1(1),1(2),1得分\n01,A,B,甲,乙,2\n", "01 1-1=A|01 1-2=B|01 2-1=（1）甲\n（2）乙@2", ""},
-		{restartPaper, "学号,题号,答案\n01,填空题1,甲\n01,一、2,B\n01,1-1,A\n", "01 2-1=甲|01 1-2=B|01 1-1=A", ""},
+		{restartPaper, "学号,填空题1,选择题2\n01,甲,B\n", "01 二-1=甲|01 一-2=B", "question_not_answered"},
+		{restartPaper, "学号,1,2,1(1),1(2),1得分\n01,A,B,甲,乙,2\n", "01 一-1=A|01 一-2=B|01 二-1=（1）甲\n（2）乙@2", ""},
+		{restartPaper, "学号,题号,答案\n01,填空题1,甲\n01,一、2,B\n01,1-1,A\n", "01 二-1=甲|01 一-2=B|01 一-1=A", ""},
+		{restartPaper, "学号,1,2,3(1),3(2)\n01,A,B,甲,乙\n", "01 一-1=A|01 一-2=B|01 二-1=（1）甲\n（2）乙", "column_guessed"},
 		{runOn, "学号,填空1,单选1,单选2\n01,甲,A,B\n", "01 3=甲|01 1=A|01 2=B", ""},
 		{runOn, "学号,1,2,1\n01,A,B,甲\n", "01 1=A|01 2=B|01 3=甲", "column_guessed"},
 	} {
 		c.run(t)
 	}
-	_, _, err := ReadAnswers("a.csv", strings.NewReader("学号,1,2\n01,A,B\n"), paper(restartPaper), AnswerOptions{})
-	equal(t, refusal(t, err), "unmatched_column 1 1")
+	for header, column := range map[string]string{"学号,1,2": "1", "学号,1(1),1(2)": "1(1)"} {
+		_, _, err := ReadAnswers("a.csv", strings.NewReader(header+"\n01,A,B\n"), paper(restartPaper), AnswerOptions{})
+		equal(t, refusal(t, err), "unmatched_column 1 "+column)
+	}
 }
 
 func TestPlatformsWaysToNameOptions(t *testing.T) {

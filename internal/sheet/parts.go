@@ -95,7 +95,7 @@ func partLine(part int, blanks []string) string {
 func spreadBlanks(pieces []piece, blanks []int) {
 	var places []position
 	for part, count := range blanks {
-		for blank := range max(count, 1) {
+		for blank := range count {
 			places = append(places, position{part + 1, blank + 1})
 		}
 	}

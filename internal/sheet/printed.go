@@ -2,14 +2,13 @@ package sheet
 
 import (
 	"cmp"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"zhubi/grader"
 	"zhubi/grader/objective"
+	"zhubi/grader/outline"
 	"zhubi/internal/exam"
 )
 
@@ -33,8 +32,8 @@ func isChoice(kind grader.Type) bool {
 }
 
 func printedAs(q exam.Question) printedQuestion {
-	p := printedQuestion{number: printedNumber(q.ID), blanks: blanksOfParts(q)}
-	p.kind = cmp.Or(q.Type, grader.Type(objective.Infer(q.Text, q.References)), grader.Subjective)
+	tree := outlineOf(q)
+	p := printedQuestion{number: printedNumber(q.ID), kind: cmp.Or(q.Type, grader.Type(tree.Type())), blanks: blanksOfParts(tree)}
 	text := q.Text
 	if isChoice(p.kind) || p.kind == grader.TrueFalse {
 		text, p.options = objective.Choices(text)
@@ -46,14 +45,18 @@ func printedAs(q exam.Question) printedQuestion {
 	return p
 }
 
-var underline = regexp.MustCompile(`_{2,}`)
+func outlineOf(q exam.Question) *outline.Outline {
+	return outline.Read(outline.Question{Text: q.Text, Material: q.Material, References: q.References, Marks: cmp.Or(q.MaxScore, 1),
+		Type: objective.Kind(q.Type), AnyOrder: q.AnyOrder})
+}
 
-func blanksOfParts(q exam.Question) (blanks []int) {
-	_, text, found := strings.Cut(fold(q.Text), "(1)")
-	for found {
-		var part string
-		part, text, found = strings.Cut(text, fmt.Sprintf("(%d)", len(blanks)+2))
-		blanks = append(blanks, len(underline.FindAllString(part, -1)))
+// blanksOfParts is nil for a question that has no parts, even if it has blanks.
+func blanksOfParts(tree *outline.Outline) (blanks []int) {
+	for _, part := range tree.Root.Parts {
+		if h := parseHeading(part.Numbered("")); h.number == "" && h.stem == "" && h.part == 0 {
+			return nil
+		}
+		blanks = append(blanks, max(len(part.Parts), 1))
 	}
 	return blanks
 }

@@ -120,8 +120,8 @@ var (
 		"question %s takes %d rows, which were read as the points or parts of one reference; for alternative references, repeat the number on each row without merging",
 		"题目 %s 占 %d 行，已作为同一份参考答案的各得分点或小题读取；如果是多份参考答案，请取消合并并在每行填写题号")
 	marksByDefault = kind("marks_by_default",
-		"the question bank gives no marks, so each such question is worth %v; add a 分值 column to set them",
-		"题库没有分值，这些题每题按 %v 分计；如需修改请添加“分值”列")
+		"the bank gives no marks for %d questions, so a choice, a verdict or a blank is worth %v and anything else %v; add a 分值 column to set them",
+		"题库中有 %d 道题没有分值，选择、判断和每个空按 %v 分计，其他按 %v 分计；如需修改请添加“分值”列")
 	furtherReference = kind("further_reference",
 		"the row has no question number and was read as another complete reference for question %s; if it is one more scoring point, move it into that question's cell",
 		"该行没有题号，已作为题目 %s 的另一份完整参考答案；如果只是一个得分点，请并入该题的单元格")

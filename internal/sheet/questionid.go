@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"zhubi/internal/exam"
+	"zhubi/nlp"
 	"zhubi/nlp/quantity"
 )
 
@@ -43,13 +44,15 @@ func plainNumber(number string) string {
 // QuestionIndex finds a question by its id, however another file spells it.
 type QuestionIndex struct {
 	exact, byKey map[string]int
+	// sectioned holds the questions whose ids start with their section, as 二-1 does.
+	sectioned map[int]bool
 	// printed has an entry for each question. It is worked out on first use.
 	printed func() []printedQuestion
 }
 
 // IndexQuestions indexes questions by position.
 func IndexQuestions(questions []exam.Question) QuestionIndex {
-	index := QuestionIndex{exact: map[string]int{}, byKey: map[string]int{}}
+	index := QuestionIndex{exact: map[string]int{}, byKey: map[string]int{}, sectioned: map[int]bool{}}
 	index.printed = sync.OnceValue(func() (printed []printedQuestion) {
 		for _, question := range questions {
 			printed = append(printed, printedAs(question))
@@ -57,7 +60,8 @@ func IndexQuestions(questions []exam.Question) QuestionIndex {
 		return printed
 	})
 	for i, question := range questions {
-		index.exact[question.ID] = i
+		before, _, dashed := strings.Cut(question.ID, "-")
+		index.exact[question.ID], index.sectioned[i] = i, dashed && nlp.HasHan(before)
 		key := questionKey(question.ID)
 		if _, taken := index.byKey[key]; taken {
 			index.byKey[key] = -1
@@ -107,7 +111,8 @@ func (x QuestionIndex) heading(header string) heading {
 
 // asQuestion moves a heading's part into its number, where the paper has that as a question of its own.
 func (x QuestionIndex) asQuestion(h heading) heading {
-	if number := h.number + "-" + strconv.Itoa(h.part); h.part > 0 && h.section == (section{}) && x.Find(number) >= 0 {
+	number := h.number + "-" + strconv.Itoa(h.part)
+	if i := x.Find(number); h.part > 0 && i >= 0 && h.section == (section{}) && (h.dashed || !x.sectioned[i]) {
 		h.number, h.position = number, position{part: h.blank}
 	}
 	return h
@@ -115,10 +120,11 @@ func (x QuestionIndex) asQuestion(h heading) heading {
 
 // locate finds the question, or -1, and the place in it that an id such as 16, 16(2) or 填空题3 names.
 func (x QuestionIndex) locate(id string) (question int, at position) {
-	if question = x.Find(id); question >= 0 {
+	h := x.asQuestion(x.heading(id))
+	if question = x.Find(id); question >= 0 && (h.dashed || !x.sectioned[question] || h.part == 0) {
 		return question, at
 	}
-	if h := x.asQuestion(x.heading(id)); h.stem == "" && h.holds != holdsMark && h.holds != holdsKey {
+	if h.stem == "" && h.holds != holdsMark && h.holds != holdsKey {
 		return x.numbered(h), h.position
 	}
 	return -1, at

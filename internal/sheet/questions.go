@@ -5,12 +5,14 @@ import (
 	"io"
 	"math"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"zhubi/grader"
+	"zhubi/grader/objective"
+	"zhubi/grader/outline"
 	"zhubi/internal/exam"
 	"zhubi/nlp"
+	"zhubi/nlp/quantity"
 )
 
 var (
@@ -19,9 +21,6 @@ var (
 	optionalStem = regexp.MustCompile(`^[\d\s.、]*(?:[(\[【]选做题?[)\]】,:]|选做题|选做[\s:,.、])`)
 	optionLabel  = regexp.MustCompile(`^[A-J]\s*[.．、:：)）]\s*`)
 )
-
-// bankMarks is what a question is worth in a platform's bank, which has no column for marks.
-const bankMarks = 2.0
 
 // ReadQuestions reads a question sheet, or a workbook with a sheet for each type of question. Rows with the same id are one
 // question with several references.
@@ -36,6 +35,9 @@ func ReadQuestions(name string, r io.Reader) ([]exam.Question, []exam.Problem, e
 			return nil, nil, err
 		}
 	}
+	if reader.defaulted > 0 {
+		reader.warn.add(marksByDefault.At(exam.Place{File: name}, reader.defaulted, exam.DefaultShortMarks, exam.DefaultWrittenMarks))
+	}
 	reader.numberBySection()
 	return reader.questions, reader.warn.list(), nil
 }
@@ -48,8 +50,8 @@ type questionReader struct {
 	questions []exam.Question
 	// sections has the section of each question, counted from 1.
 	sections []int
-	// defaulted says that the teacher has been told of the default marks.
-	defaulted bool
+	// defaulted counts the questions that were given default marks.
+	defaulted int
 }
 
 func (r *questionReader) read(t Table) (err error) {
@@ -73,13 +75,13 @@ func (r *questionReader) read(t Table) (err error) {
 	return nil
 }
 
-// numberBySection puts the section before each id, as in 2-1, if the numbers start again.
+// numberBySection puts the section before each id, as in 二-1, if the numbers start again.
 func (r *questionReader) numberBySection() {
 	if len(IndexQuestions(r.questions).exact) == len(r.questions) {
 		return
 	}
 	for i := range r.questions {
-		r.questions[i].ID = strconv.Itoa(r.sections[i]) + "-" + r.questions[i].ID
+		r.questions[i].ID = quantity.ChineseNumeral(r.sections[i]) + "-" + r.questions[i].ID
 	}
 }
 
@@ -120,9 +122,6 @@ func (r *questionReader) question(group *questionRows) (q exam.Question, err err
 	}
 	q.ID, q.Text = group.id, rows[c.stem].Cell(c.stem)
 	q.Material = rows[c.material].Cell(c.material)
-	if err := r.readMarks(&q, rows); err != nil {
-		return q, err
-	}
 	if err := r.readRules(&q, rows); err != nil {
 		return q, err
 	}
@@ -142,7 +141,8 @@ func (r *questionReader) question(group *questionRows) (q exam.Question, err err
 		q.KnowledgePoints = append(q.KnowledgePoints, splitPoints(row.Cell(c.knowledge), pointSeparators)...)
 	}
 	q.References, q.KnowledgePoints = nlp.Distinct(q.References), nlp.Distinct(q.KnowledgePoints)
-	return q, nil
+	err = r.readMarks(&q, rows)
+	return q, err
 }
 
 // withOptions adds the options' columns to a stem, a line each.
@@ -194,10 +194,7 @@ func (r *questionReader) readMarks(q *exam.Question, rows map[int]Row) (err erro
 	row := rows[c.maxScore]
 	if row.Cell(c.maxScore) == "" {
 		if q.MaxScore = stemMarks(q.Text); q.MaxScore == 0 && c.bank {
-			if q.MaxScore = bankMarks; !r.defaulted {
-				r.warn.add(marksByDefault.At(r.At(Row{}, -1), bankMarks))
-			}
-			r.defaulted = true
+			q.MaxScore, r.defaulted = defaultMarks(*q), r.defaulted+1
 		} else if q.MaxScore == 0 {
 			return noMaxScore.At(r.At(row, c.maxScore), q.ID)
 		}
@@ -215,6 +212,20 @@ func (r *questionReader) readMarks(q *exam.Question, rows map[int]Row) (err erro
 	}
 	q.PartialScore, err = r.mark(rows[c.partial], c.partial, q)
 	return err
+}
+
+func defaultMarks(q exam.Question) (marks float64) {
+	for _, leaf := range outlineOf(q).Leaves {
+		switch leaf.Type {
+		case outline.Subjective:
+			marks += exam.DefaultWrittenMarks
+		case objective.FillBlank:
+			marks += exam.DefaultShortMarks * float64(max(1, len(objective.FindBlanks(leaf.Prompt))))
+		default:
+			marks += exam.DefaultShortMarks
+		}
+	}
+	return marks
 }
 
 // mark reads a number between 0 and a question's full marks, or nil when the cell gives none.

@@ -53,7 +53,7 @@ func (s section) holds(kind grader.Type) bool {
 
 var lastNumber = regexp.MustCompile(`(\d+)\D*$`)
 
-// printedNumber is the number that a question has within its section: 3 for the id 2-3.
+// printedNumber is the number that a question has within its section: 3 for the id 二-3.
 func printedNumber(id string) string {
 	if match := lastNumber.FindStringSubmatch(fold(id)); match != nil {
 		return plainNumber(match[1])

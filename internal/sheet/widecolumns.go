@@ -62,7 +62,7 @@ func (g *grouper) readHeadings() {
 		h := g.index.heading(column.Header)
 		// A bare (2) goes on from the column before it.
 		if before := lastOf(g.headings); h.number == "" && h.position != (position{}) && before.position != (position{}) {
-			h.section, h.number, h.part = before.section, before.number, cmp.Or(h.part, before.part)
+			h.section, h.number, h.dashed, h.part = before.section, before.number, before.dashed, cmp.Or(h.part, before.part)
 		}
 		g.headings = append(g.headings, h)
 		whole[h.number] = whole[h.number] || h.position == position{} && h.holds == holdsAnswer && column.Role == ""

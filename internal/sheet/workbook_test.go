@@ -75,7 +75,7 @@ func TestQuestionsOverSeveralRowsAndSheets(t *testing.T) {
 		"题号,题目,分值,答案\n1,题,6,①甲\n1,题,6,②乙\n":                                              "1 题 /6 [①甲；\n②乙]",
 		"题号,小题,题目,分值,答案\n1,(1),问甲,2,甲\n1,(2),问乙,4,乙\n":                                   "1 （1）问甲（2分）\n（2）问乙（4分） /6 [（1）甲\n（2）乙]",
 		"题目类型,大题题干,正确答案,选项数,选项A,选项B\n填空题,____和____,,2,甲；丙,乙\n":                           "1 ____和____ /2 [甲|丙；乙] fill_blank",
-		"题目类型,大题题干,小题题型,小题题干,正确答案,选项A,选项B\n阅读理解,材料,,,,,\n,,单选题,问甲,B,丙,丁\n,,简答题,问乙,乙,,\n": "1 材料\n（1）问甲\nA. 丙\nB. 丁\n（2）问乙 /2 [（1）B\n（2）乙]",
+		"题目类型,大题题干,小题题型,小题题干,正确答案,选项A,选项B\n阅读理解,材料,,,,,\n,,单选题,问甲,B,丙,丁\n,,简答题,问乙,乙,,\n": "1 材料\n（1）问甲\nA. 丙\nB. 丁\n（2）问乙 /6 [（1）B\n（2）乙]",
 	} {
 		questions, _, err := ReadQuestions("q.csv", strings.NewReader(file))
 		check(err)
@@ -87,5 +87,5 @@ func TestQuestionsOverSeveralRowsAndSheets(t *testing.T) {
 	fillSheet(book, "判断题", []any{"序号", "题干", "答案", "分数"}, []any{1, "题", "对", 1})
 	questions, warnings, err := ReadQuestions("q", saved(book))
 	check(err)
-	equal(t, showQuestions(questions)+" "+codes(t, warnings), "1-1 题 /6 [甲；\n乙]|2-1 题 /1 [对] true_false rows_joined")
+	equal(t, showQuestions(questions)+" "+codes(t, warnings), "一-1 题 /6 [甲；\n乙]|二-1 题 /1 [对] true_false rows_joined")
 }

@@ -10,7 +10,8 @@
 // Words in Latin letters are not values. [Spelling] folds their case unless it carries meaning, as in Aa and Co, and
 // [Demand.CompareWords] also heeds a stem that asks for a gamete or a chemical symbol.
 //
-// [Plain] rewrites LaTeX and 大于 in ordinary signs, and [Integer] reads a whole number in Arabic or Chinese numerals.
+// [Plain] rewrites LaTeX and 大于 in ordinary signs, [Integer] reads a whole number in Arabic or Chinese numerals, and
+// [ChineseNumeral] writes one.
 package quantity
 
 const (

@@ -271,8 +271,8 @@ func (p *parser) variable() *node {
 		return apply("^", &node{op: "variable", name: string(letter)}, p.primary())
 	case letter == 'j' && isDigit(r): // 10+j30
 		return apply("*", &node{op: "variable", name: "j"}, p.primary())
-	case r == '_' && runeAt(p.text, p.at+1) == '{':
-		p.at = after(p.text, skip(p.text, p.at+2, isWordPart), "}")
+	case r == '_' && isOpening(runeAt(p.text, p.at+1)):
+		p.at = afterAny(p.text, skip(p.text, p.at+2, isWordPart), "}", ")")
 	case r == '_' && isLetter(runeAt(p.text, p.at+1)):
 		p.at = max(p.at+2, afterAny(p.text, p.at+1, "max", "min"))
 	case r == '(' && oneOf(p.text[start-1], "fT") && isLetter(runeAt(p.text, p.at+1)) && runeAt(p.text, p.at+2) == ')':
@@ -280,7 +280,7 @@ func (p *parser) variable() *node {
 	default:
 		p.at = max(skip(p.text, after(p.text, p.at, "_"), isIndex), afterAny(p.text, p.at, "max", "min"))
 	}
-	index := strings.Trim(strings.Map(plain, string(p.text[start:p.at])), "_{}")
+	index := strings.Trim(strings.Map(plain, string(p.text[start:p.at])), "_{}()")
 	return &node{op: "variable", name: string(letter) + strings.ToLower(index)}
 }
 

@@ -324,7 +324,7 @@ func (s *scanner) joint() bool {
 		s.at, s.last, s.algebraic = skip(s.text, end, isSpace), nothing, s.algebraic || !isMinus(r)
 		return true
 	}
-	if r == '_' && runeAt(s.text, at+1) == '{' {
+	if r == '_' && isOpening(runeAt(s.text, at+1)) {
 		s.at, s.last = at+1, nothing
 		return true
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"zhubi/internal/paper/reading"
+	"zhubi/nlp"
 )
 
 // equation writes one of Word's own equations on the line.
@@ -16,7 +17,7 @@ func equation(n *node) string {
 		return ""
 	}
 	part := func(name string) string { return equation(n.child(name)) }
-	scripts := func() string { return reading.Subscript(part("sub")) + reading.Superscript(part("sup")) }
+	scripts := func() string { return nlp.Subscript(part("sub")) + nlp.Superscript(part("sup")) }
 	switch n.name {
 	case "t":
 		return string(n.text)
@@ -31,7 +32,7 @@ func equation(n *node) string {
 	case "nary":
 		return cmp.Or(n.value("naryPr", "chr"), "∫") + scripts() + " " + part("e")
 	case "limLow":
-		return part("e") + reading.Subscript(part("lim"))
+		return part("e") + nlp.Subscript(part("lim"))
 	case "func":
 		return part("fName") + "(" + withoutBrackets(part("e")) + ")"
 	case "d":
@@ -87,21 +88,21 @@ func delimiter(n *node, name, usual string) string {
 }
 
 func withoutBrackets(term string) string {
-	if reading.Grouped(term) == term && strings.HasPrefix(term, "(") && len(term) > 1 {
+	if nlp.Grouped(term) == term && strings.HasPrefix(term, "(") && len(term) > 1 {
 		return term[1 : len(term)-1]
 	}
 	return term
 }
 
 func fraction(above, below string) string {
-	return reading.Grouped(above) + "/" + reading.Grouped(below)
+	return nlp.Grouped(above) + "/" + nlp.Grouped(below)
 }
 
 func root(degree, radicand string) string {
 	if degree = strings.TrimSpace(degree); degree == "" || degree == "2" {
-		return "√" + reading.Grouped(radicand)
+		return "√" + nlp.Grouped(radicand)
 	}
-	return reading.Grouped(radicand) + "^(1/" + reading.Grouped(degree) + ")"
+	return nlp.Grouped(radicand) + "^(1/" + nlp.Grouped(degree) + ")"
 }
 
 // longestField bounds an EQ field, and with it how deeply its switches nest.
@@ -158,9 +159,9 @@ func applySwitch(name, options string, arguments []string) string {
 	case name == "r":
 		return root(strings.Join(arguments[:len(arguments)-1], ""), last)
 	case name == "s" && strings.Contains(options, "up"):
-		return reading.Superscript(last)
+		return nlp.Superscript(last)
 	case name == "s" && strings.Contains(options, "do"):
-		return reading.Subscript(last)
+		return nlp.Subscript(last)
 	case name == "b" && strings.Contains(options, "{"):
 		return "{" + last + "}"
 	case name == "b" && strings.Contains(options, "|"):

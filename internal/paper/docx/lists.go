@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"zhubi/internal/paper/reading"
+	"zhubi/nlp/quantity"
 )
 
 const (
@@ -130,7 +130,7 @@ func numeral(n int, format string) string {
 	case n >= 1 && n <= len(alphabet):
 		return string(alphabet[n-1])
 	case strings.Contains(format, "Counting") || format == "ideographDigital":
-		return reading.ChineseNumeral(n)
+		return quantity.ChineseNumeral(n)
 	case format == "decimalEnclosedParen":
 		return "(" + strconv.Itoa(n) + ")"
 	case format == "decimalEnclosedFullstop":

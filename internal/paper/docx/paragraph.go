@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"zhubi/internal/paper/reading"
+	"zhubi/nlp"
 )
 
 // smallestPicture is the least height of a picture that says something, in EMU: 6 points. Sites hide smaller ones as marks.
@@ -140,9 +141,9 @@ func onTheLine(runs []run) string {
 	for _, r := range runs {
 		switch r.align {
 		case "superscript":
-			text.WriteString(reading.Superscript(string(r.text)))
+			text.WriteString(nlp.Superscript(string(r.text)))
 		case "subscript":
-			text.WriteString(reading.Subscript(string(r.text)))
+			text.WriteString(nlp.Subscript(string(r.text)))
 		default:
 			text.Write(r.text)
 		}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"zhubi/internal/paper/reading"
+	"zhubi/nlp"
 )
 
 var emptyLines = regexp.MustCompile(`[ \t]*\n\s*`)
@@ -44,7 +45,7 @@ func plainText(source string, pictures map[string]string) string {
 
 func unseen(string) string { return "" }
 
-var scripts = map[string]func(string) string{"sup": reading.Superscript, "sub": reading.Subscript, "style": unseen, "script": unseen}
+var scripts = map[string]func(string) string{"sup": nlp.Superscript, "sub": nlp.Subscript, "style": unseen, "script": unseen}
 
 func fileOf(img html.Token) string {
 	for _, attribute := range img.Attr {

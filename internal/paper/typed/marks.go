@@ -8,12 +8,7 @@ import (
 	"zhubi/internal/exam"
 )
 
-// The marks of a question for which the paper states none.
 const (
-	// DefaultShortMarks is for a choice, a verdict, or each blank.
-	DefaultShortMarks = 1.0
-	// DefaultWrittenMarks is for any other question.
-	DefaultWrittenMarks = 5.0
 	// mostForAChoice is what a choice gets at most, when it shares a section's total with written questions.
 	mostForAChoice = 3.0
 )
@@ -115,11 +110,11 @@ func (p *questionnaire) shareTotals() {
 			q.marks = q.atLeast
 			q.doubt(marksAdded, exam.FormatMarks(q.marks))
 		case p.isShort(q):
-			q.marks, q.defaulted = DefaultShortMarks, true
+			q.marks, q.defaulted = exam.DefaultShortMarks, true
 		case q.rules.form == blankForm:
-			q.marks, q.defaulted = DefaultShortMarks*float64(p.countBlanks(q)), true
+			q.marks, q.defaulted = exam.DefaultShortMarks*float64(p.countBlanks(q)), true
 		default:
-			q.marks, q.defaulted = DefaultWrittenMarks, true
+			q.marks, q.defaulted = exam.DefaultWrittenMarks, true
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/paper/reading"
 	"zhubi/nlp"
+	"zhubi/nlp/quantity"
 )
 
 // The limits on a paper, far above real use.
@@ -103,7 +104,7 @@ func (r *reader) paper(questions []*question) (paper reading.Paper, err error) {
 		strays = append(strays, strconv.Itoa(number))
 	}
 	if defaulted != nil {
-		paper.Warnings = append(paper.Warnings, reading.Warning{Problem: defaultMarks.At(exam.Place{}, len(defaulted), some(defaulted), DefaultShortMarks, DefaultWrittenMarks)})
+		paper.Warnings = append(paper.Warnings, reading.Warning{Problem: defaultMarks.At(exam.Place{}, len(defaulted), some(defaulted), exam.DefaultShortMarks, exam.DefaultWrittenMarks)})
 	}
 	if strays != nil {
 		paper.Warnings = append(paper.Warnings, reading.Warning{Problem: strayKeys.At(exam.Place{}, some(nlp.Distinct(strays)))})
@@ -131,11 +132,11 @@ func name(questions []*question) {
 	for _, q := range questions {
 		switch q.id = strconv.Itoa(q.number); {
 		case q.number == 0:
-			q.id = reading.ChineseNumeral(ordinalAbove(q))
+			q.id = quantity.ChineseNumeral(ordinalAbove(q))
 		case bySection:
-			q.id = reading.ChineseNumeral(ordinalAbove(q)) + "-" + q.id
+			q.id = quantity.ChineseNumeral(ordinalAbove(q)) + "-" + q.id
 		case restarts:
-			q.id = reading.ChineseNumeral(q.run+1) + "-" + q.id
+			q.id = quantity.ChineseNumeral(q.run+1) + "-" + q.id
 		}
 		if used[q.id]++; used[q.id] > 1 {
 			if q.id += repeatSuffix(used[q.id]); q.number > 0 {
