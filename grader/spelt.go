@@ -42,3 +42,15 @@ func (m *Marker) Rubric() []string {
 	}
 	return references
 }
+
+// Echoes returns the sentences of the key that are no points, since they only repeat the prompt.
+func (m *Marker) Echoes() (echoes []string) {
+	for _, l := range m.leaves {
+		for _, s := range l.schemes() {
+			for _, way := range s.Ways {
+				echoes = append(echoes, way.Echoes...)
+			}
+		}
+	}
+	return echoes
+}

@@ -18,6 +18,7 @@ import (
 
 func newGradeCommand() *cobra.Command {
 	var flags examFlags
+	var byPart bool
 	command := &cobra.Command{
 		Use:   "grade --questions FILE --answers FILE",
 		Short: "Score answers and explain each score",
@@ -25,10 +26,11 @@ func newGradeCommand() *cobra.Command {
 		Example: "  zhubi grade --questions questions.csv --answers answers.xlsx --out scores.xlsx\n" +
 			"  zhubi grade --questions questions.csv --answers answers.csv --ontology power-systems",
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return grade(command, &flags) },
+		RunE: func(command *cobra.Command, _ []string) error { return grade(command, &flags, byPart) },
 	}
 	flags.register(command)
 	flags.out.register(command)
+	command.Flags().BoolVar(&byPart, "by-part", false, "give each part and blank a score of its own, as items for diagnose")
 	return command
 }
 
@@ -40,7 +42,7 @@ func tuneCollector() {
 	}
 }
 
-func grade(command *cobra.Command, flags *examFlags) error {
+func grade(command *cobra.Command, flags *examFlags, byPart bool) error {
 	tuneCollector()
 	e, err := flags.load(command.Context())
 	if err != nil {
@@ -48,11 +50,15 @@ func grade(command *cobra.Command, flags *examFlags) error {
 	}
 	var tally tally
 	scores := tally.watch(e.paper.Scores(command.Context(), e.answers), len(e.answers), flags.out.path != "-")
+	report := e.report(flags.method)
+	if byPart {
+		scores, report.Questions = e.paper.ScoresByPart(scores), exam.ByPart(report.Questions)
+	}
 	err = flags.out.write(command, func(w io.Writer) (err error) {
 		if flags.out.path == "" {
 			err = writeAligned(w, scoreLines(scores))
 		} else {
-			err = sheet.WriteScores(w, flags.out.format, e.report(flags.method), scores)
+			err = sheet.WriteScores(w, flags.out.format, report, scores)
 		}
 		if err != nil {
 			return err

@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"zhubi/grader"
+	"zhubi/grader/outline"
 	"zhubi/internal/exam"
 	"zhubi/internal/paper"
 	"zhubi/internal/paper/reading"
@@ -18,6 +20,7 @@ import (
 
 func newRubricCommand() *cobra.Command {
 	var flags examFlags
+	var byPart bool
 	command := &cobra.Command{
 		Use:   "rubric --questions FILE",
 		Short: "Show how a paper was read, and its scoring points",
@@ -33,10 +36,14 @@ func newRubricCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			questions := spelledOut(e.paper)
+			if byPart {
+				questions = exam.ByPart(questions)
+			}
 			if flags.out.path == "" {
 				err = flags.out.write(command, func(w io.Writer) error { return cmp.Or(showAccount(w, e.account), showRubric(w, e.paper)) })
 			} else {
-				err = flags.out.writeTable(command, paper.SheetHeader, paper.SheetRows(spelledOut(e.paper)))
+				err = flags.out.writeTable(command, paper.SheetHeader, paper.SheetRows(questions))
 			}
 			if err == nil {
 				warn(command, e.warnings)
@@ -46,6 +53,7 @@ func newRubricCommand() *cobra.Command {
 	}
 	flags.registerPaper(command)
 	flags.out.register(command)
+	command.Flags().BoolVar(&byPart, "by-part", false, "with --out, write a row for each part and blank, as a Q matrix for diagnose")
 	return command
 }
 
@@ -60,11 +68,30 @@ func showRubric(w io.Writer, paper *exam.Paper) error {
 				text += "    " + printable(line) + "\n"
 			}
 		}
-		if _, err := fmt.Fprintln(w, text); err != nil {
+		if _, err := fmt.Fprintln(w, text+referenceAccount(paper.Marker(q.ID))); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// referenceAccount lays out each stretch of a question's references beside what it was taken for, unless all is key.
+func referenceAccount(marker *grader.Marker) string {
+	var stretches []reading.Stretch
+	for _, account := range marker.Outline().Accounts {
+		for _, stretch := range account {
+			stretches = append(stretches, reading.Stretch{Role: reading.Role(stretch.Role.String()), Text: stretch.Text})
+		}
+	}
+	for _, echo := range marker.Echoes() {
+		stretches = append(stretches, reading.Stretch{Role: "repeats the prompt", Text: echo})
+	}
+	if !slices.ContainsFunc(stretches, func(s reading.Stretch) bool { return string(s.Role) != outline.Key.String() }) {
+		return ""
+	}
+	var text strings.Builder
+	_ = showAccount(&text, stretches) // writing to memory cannot fail
+	return "  read from:\n    " + strings.ReplaceAll(strings.TrimSpace(text.String()), "\n", "\n    ") + "\n"
 }
 
 // spelledOut returns the questions with every point and rule of their references written out.

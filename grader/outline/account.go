@@ -30,6 +30,18 @@ type Stretch struct {
 	Text string
 }
 
+// PassedOver returns the stretches of the references that have no effect on any score.
+func (o *Outline) PassedOver() (texts []string) {
+	for _, account := range o.Accounts {
+		for _, stretch := range account {
+			if stretch.Role == PassedOver {
+				texts = append(texts, strings.TrimSpace(stretch.Text))
+			}
+		}
+	}
+	return texts
+}
+
 func (t text) paint(role Role) {
 	for _, at := range t.at {
 		t.source.roles[at] = role

@@ -22,7 +22,7 @@ var (
 	// grammar matches what makes a few words a clause or a list, and not one term.
 	grammar  = scheme.Pattern(`[,、;。]|\p{Han}(?:[的了与及]|[^饱中缓温总]和)\p{Han}|^(?:使|将|把|被|不能?|没有|可以|防止|避免)\p{Han}{3}`)
 	variants = scheme.Pattern(`\([^()]*\)|(?:或|\|).*|\p{Han}/\p{Han}.*`)
-	perBlank = scheme.Pattern(`每空#分`)
+	perBlank = scheme.Pattern(`每空(#分)`)
 )
 
 // A key of up to shortTerm Chinese characters is a term whatever is asked, and none is longer than longestTerm.
@@ -50,6 +50,16 @@ func isTerm(prompt, key string) bool {
 		return !strings.ContainsAny(core, "、;")
 	}
 	return !grammar().MatchString(core) && (length <= shortTerm || length <= longestTerm && !asksClause().MatchString(prompt))
+}
+
+func marksPerBlank(texts []text) float64 {
+	for _, t := range texts {
+		if match := perBlank().FindStringSubmatch(t.String()); match != nil {
+			_, marks, _ := scheme.CutMarks("(" + match[1] + ")")
+			return marks
+		}
+	}
+	return 0
 }
 
 // growBlanks gives a node a leaf for each of its blanks, if every key has an answer for each.
@@ -88,7 +98,7 @@ func (b *builder) mayHaveBlanks(n *bud, own string) bool {
 		if len(inStyle(labels(key), scheme.Blank)) > 1 && slices.ContainsFunc(labels(key), func(l label) bool { return startsWithTag(key.from(l.End)) }) {
 			return true
 		}
-		keys = append(keys, key.String())
+		keys = append(keys, key.original())
 	}
 	kind := n.Type
 	if kind == objective.None {
@@ -126,7 +136,6 @@ func blankPrompts(own string, blanks [][]int, count int) (prompts [][2]string) {
 }
 
 func (b *builder) branchBlanks(n *bud, prompts [][2]string, cuts [][]piece) {
-	each := perBlank().FindStringSubmatch(b.question.Text + strings.Join(b.question.References, ""))
 	for i, key := range n.keys {
 		paintLabels(key)
 		key.paintRules()
@@ -146,9 +155,7 @@ func (b *builder) branchBlanks(n *bud, prompts [][2]string, cuts [][]piece) {
 				c.keys[j] = text{}
 			}
 		}
-		if b.finishLeaf(c, prompt[1]); each != nil && !c.hasMarks {
-			_, c.stated, c.hasMarks = scheme.CutMarks("(" + each[1] + "分)")
-		}
+		b.finishLeaf(c, prompt[1])
 	}
 	n.guide = mergeGuides(n.Parts)
 }

@@ -20,7 +20,7 @@ var (
 	absence = scheme.Pattern(`^[\s(]*(?:(?:答案|作图|图|过程|解答)?从?略|(?:答案)?(?:[见如]|详见|参见)[上下左右附答]?(?:图|表|解析)\d?(?:所示)?|\x{FFFC}|\[图片\]|[\s,;:。.)])*$`)
 )
 
-// withoutCommentary drops each 【解析】, up to the key that follows it if one does. A text that is all commentary is kept.
+// withoutCommentary drops all from the first 【解析】 on. If nothing stands before it, the key is in the commentary, which is kept.
 func withoutCommentary(t text) text {
 	leads := t.find(commentaryLead())
 	if leads == nil {
@@ -31,6 +31,18 @@ func withoutCommentary(t text) text {
 		return before
 	}
 	return t.from(leads[0][1])
+}
+
+// commentsOnEachPart reports whether the numbering goes on after the first 【解析】, which is then about one part only.
+func commentsOnEachPart(t text) bool {
+	leads := t.find(commentaryLead())
+	all := labels(t)
+	if len(leads) < 2 || all == nil {
+		return false
+	}
+	all = inStyle(all, all[0].Style)
+	next := slices.IndexFunc(all, func(l label) bool { return l.Start >= leads[0][1] })
+	return next > 0 && all[next].Number == all[next-1].Number+1
 }
 
 // afterKeyLead returns what follows the last 故答案为 of a text, or else all of it.

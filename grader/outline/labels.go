@@ -39,6 +39,11 @@ func couldNumber(t text, l label) bool {
 	return apart && (before != '、' && before != ',' || l.Style == scheme.Chapter)
 }
 
+func startsWithLabel(t text) bool {
+	all := labels(t.slice(0, min(len(t.runes), longestTag)))
+	return all != nil && all[0].Start == 0
+}
+
 func inStyle(all []label, style scheme.MarkerStyle) []label {
 	return slices.DeleteFunc(slices.Clone(all), func(l label) bool { return l.Style != style })
 }

@@ -42,17 +42,26 @@ func (n *Node) statedMarks() (marks float64, found bool) {
 // allot shares a node's marks out among its parts. If their stated marks had to be scaled, it returns what they came to.
 func (n *Node) allot(marks, scale float64) (mismatch float64) {
 	n.Marks, n.Scale = marks, scale
-	var paid []*Node
-	var stated, weights []float64
+	paid := slices.DeleteFunc(slices.Clone(n.Parts), func(part *Node) bool {
+		own, found := part.statedMarks()
+		return found && own == 0
+	})
+	// If no part is worth anything, the node's marks must still go somewhere.
+	if len(paid) == 0 {
+		paid = n.Parts
+	}
 	for _, part := range n.Parts {
-		if own, found := part.statedMarks(); found && own == 0 {
+		if marks == 0 || !slices.Contains(paid, part) {
 			part.allot(0, 1)
-		} else {
-			paid, stated, weights = append(paid, part), append(stated, own), append(weights, part.weight())
 		}
 	}
-	if paid == nil || marks == 0 {
-		return n.allotNothing()
+	if len(paid) == 0 || marks == 0 {
+		return 0
+	}
+	stated, weights := make([]float64, len(paid)), make([]float64, len(paid))
+	for i, part := range paid {
+		stated[i], _ = part.statedMarks()
+		weights[i] = part.weight()
 	}
 	// Marks after the last part that are all the node has are its total.
 	if last := len(stated) - 1; last > 0 && stated[last]*scale == marks && slices.Max(stated[:last]) == 0 {
@@ -66,11 +75,4 @@ func (n *Node) allot(marks, scale float64) (mismatch float64) {
 		mismatch = cmp.Or(mismatch, part.allot(shares[i]*scale, factor*scale))
 	}
 	return mismatch
-}
-
-func (n *Node) allotNothing() float64 {
-	for _, part := range n.Parts {
-		part.allot(0, 1)
-	}
-	return 0
 }

@@ -202,6 +202,7 @@ func (b *builder) spreadOverParts(n *bud) bool {
 	}
 	var divisions []division
 	for _, key := range n.keys {
+		key, _ = afterKeyLead(key)
 		key = withoutBoilerplate(key)
 		pieces := cutKey(key, total)
 		if pieces == nil {

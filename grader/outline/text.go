@@ -46,6 +46,23 @@ func newText(original string) text {
 
 func (t text) String() string { return string(t.runes) }
 
+// original returns the stretch of the original that a text spans.
+func (t text) original() string {
+	if len(t.runes) == 0 {
+		return ""
+	}
+	_, _, original := t.source.Span(t.at[0], t.at[len(t.at)-1]+1)
+	return original
+}
+
+func originals(texts []text) []string {
+	list := make([]string, len(texts))
+	for i, t := range texts {
+		list[i] = t.original()
+	}
+	return list
+}
+
 func (t text) slice(start, end int) text { return text{t.source, t.runes[start:end], t.at[start:end]} }
 
 func (t text) from(start int) text { return t.slice(start, len(t.runes)) }

@@ -64,6 +64,14 @@ var (
 // StemBreak parts what a question tells all its parts from one part's own prompt.
 const StemBreak = "\n\n"
 
+// OwnPrompt returns a prompt without what it shares with other parts.
+func OwnPrompt(prompt string) string {
+	if _, own, isPart := strings.Cut(prompt, StemBreak); isPart {
+		return own
+	}
+	return prompt
+}
+
 // ReadAsks reads a prompt. A part that sets no task itself takes it from the stem before its [StemBreak].
 func ReadAsks(prompt string) Asks {
 	stem, prompt, isPart := strings.Cut(prompt, StemBreak)

@@ -35,7 +35,7 @@ func (r Reader) readWay(text string, asks Asks, rules Rules) Way {
 	if len(d.points) == 0 {
 		return way
 	}
-	if way.Style, way.Points = r.divide(d); len(way.Points) == 0 {
+	if way.Style, way.Points, way.Echoes = r.divide(d); len(way.Points) == 0 {
 		return way
 	}
 	// A heading over everything only repeats the question.
@@ -72,24 +72,24 @@ func (r Reader) newDraft(text string, asks Asks, rules Rules) draft {
 }
 
 // divide settles the style and the points. The teacher's own divisions stand; otherwise the question and the wording decide.
-func (r Reader) divide(d draft) (Style, []Point) {
+func (r Reader) divide(d draft) (style Style, points []Point, echoes []string) {
 	items, chosen := d.points, d.rules.Style
 	if !d.divided && !d.numbered {
 		items = r.listItems(d.points)
 	}
 	switch {
 	case chosen != nil && (d.divided || *chosen == List):
-		return *chosen, items
+		return *chosen, items, nil
 	case chosen == nil && !d.explains() && r.isList(items, d.asks, d.counted(), d.divided || d.numbered):
-		return List, items
+		return List, items, nil
 	case d.divided:
-		return Statements, d.points
+		return Statements, d.points, nil
 	}
-	style := Prose
 	if d.counted() || isEnumeration(d.text) && !d.asks.Verdict && !d.asks.Value {
 		style = Statements
 	}
-	return *cmp.Or(chosen, &style), r.sentences(d, style)
+	points, echoes = r.withoutEchoes(r.sentences(d, style), d.asks)
+	return *cmp.Or(chosen, &style), points, echoes
 }
 
 // isEnumeration reports whether a whole text is one series of points: numbered, or three or more between semicolons.
@@ -201,7 +201,7 @@ func (r Reader) sentences(d draft, style Style) []Point {
 			}
 		}
 	}
-	return r.withoutEchoes(out, d.asks)
+	return out
 }
 
 // underHeading returns the heading that a sentence stands under, which is its own if it opens with one, and the rest of it.
@@ -242,7 +242,7 @@ func ideas(sentence string) []string {
 }
 
 // withoutEchoes drops the points that only repeat the prompt, if others are left to answer it.
-func (r Reader) withoutEchoes(points []Point, asks Asks) []Point {
+func (r Reader) withoutEchoes(points []Point, asks Asks) (kept []Point, echoes []string) {
 	// A choice is made in the question's own words.
 	chosen := ""
 	if asks.Choice && len(points) > 1 {
@@ -250,8 +250,15 @@ func (r Reader) withoutEchoes(points []Point, asks Asks) []Point {
 	}
 	says := func(p Point) bool { return r.Weight(p.Text) > 0 || r.isVerdict(p.Text, asks) || p.Text == chosen }
 	// Reasons that were asked for stay, even in the question's own words.
-	if slices.ContainsFunc(points, func(p Point) bool { return says(p) && (!asks.Reasons || !r.isVerdict(p.Text, asks)) }) {
-		return slices.DeleteFunc(points, func(p Point) bool { return !says(p) })
+	if !slices.ContainsFunc(points, func(p Point) bool { return says(p) && (!asks.Reasons || !r.isVerdict(p.Text, asks)) }) {
+		return points, nil
 	}
-	return points
+	for _, p := range points {
+		if says(p) {
+			kept = append(kept, p)
+		} else {
+			echoes = append(echoes, p.String())
+		}
+	}
+	return kept, echoes
 }

@@ -51,6 +51,8 @@ type Way struct {
 	Open bool
 	// Example says that the way only shows what an answer may look like. Such a way is Open too.
 	Example bool
+	// Echoes are sentences of the reference that were passed over, since they only repeat the prompt.
+	Echoes []string
 }
 
 // Kind is the job that a point does in an answer.

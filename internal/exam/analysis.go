@@ -100,6 +100,8 @@ type Mark struct {
 	Score       *float64 `json:"score"`
 	Status      Status   `json:"status"`
 	NeedsReview bool     `json:"needs_review,omitempty"`
+	// Incomplete is set when Score leaves out a part that nobody has marked, so that the diagnosis goes without it.
+	Incomplete bool `json:"incomplete,omitempty"`
 }
 
 // Pending counts the student's answers that have no score yet, and those whose score needs review.

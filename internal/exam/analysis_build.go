@@ -48,13 +48,15 @@ type Analyser struct {
 	itemAt, studentAt map[string]int
 	overall           *errorTally
 	byClass           map[string]*errorTally
-	err               error
+	// parts, unless nil, gathers the scores by part that the diagnosis takes.
+	parts *Analyser
+	err   error
 }
 
 // NewAnalyser starts an analysis.
 func NewAnalyser(questions []Question, options AnalysisOptions) *Analyser {
 	a := &Analyser{questions: questions, options: options, itemAt: map[string]int{}, studentAt: map[string]int{},
-		overall: newErrorTally(), byClass: map[string]*errorTally{}}
+		overall: newErrorTally(), byClass: map[string]*errorTally{}, parts: newPartAnalyser(questions, options)}
 	for i, question := range questions {
 		a.itemAt[question.ID] = i
 	}
@@ -69,13 +71,15 @@ func (a *Analyser) Add(score Score) {
 		a.err = cmp.Or[error](a.err, unknownQuestion.At(Place{}, score.Answer.Student.ID, score.Answer.QuestionID))
 		return
 	}
-	student, mark := a.student(score.Answer.Student), Mark{Status: score.Status, NeedsReview: score.NeedsReview}
+	student, mark := a.student(score.Answer.Student), Mark{Status: score.Status, NeedsReview: score.NeedsReview, Incomplete: score.Incomplete()}
 	if score.HasScore() {
 		mark.Score = new(score.Score)
 		a.overall.add(item, score)
 		a.byClass[student.Student.Class].add(item, score)
 	}
-	student.Marks[item] = mark
+	if student.Marks[item] = mark; a.parts != nil {
+		a.addParts(a.questions[item], score)
+	}
 }
 
 func (a *Analyser) student(student Student) *StudentAnalysis {
@@ -102,7 +106,7 @@ func (a *Analyser) Finish(ctx context.Context) (*Analysis, error) {
 	analysis.listItems(a.questions)
 	analysis.addUp()
 	analysis.mapKnowledge(a.questions, a.options.Ontology, a.options.Segmenter)
-	if err := analysis.diagnose(ctx, a.options); err != nil {
+	if err := a.diagnose(ctx, analysis); err != nil {
 		return nil, err
 	}
 
@@ -164,7 +168,7 @@ func (a *Analysis) addUp() {
 			if item.LeftOut || item.Optional && mark.Status == Absent {
 				continue
 			}
-			if lacking = lacking || mark.Score == nil; item.Optional {
+			if lacking = lacking || mark.Score == nil || mark.Incomplete; item.Optional {
 				chosen += item.MaxScore
 			}
 		}

@@ -75,7 +75,7 @@ func (a *Analysis) matrices() (data cdm.Data, students []*StudentAnalysis, err e
 	for i, student := range a.Students {
 		row, evidence := make([]float64, len(a.Items)), false
 		for j, mark := range student.Marks {
-			if row[j] = cdm.Missing(); mark.Score != nil {
+			if row[j] = cdm.Missing(); mark.Score != nil && !mark.Incomplete {
 				row[j], evidence = *mark.Score, evidence || data.Items[j].Labelled()
 			}
 		}

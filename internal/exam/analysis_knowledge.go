@@ -34,10 +34,7 @@ func (s *Summary) mapKnowledge(questions []Question, o *ontology.Ontology, segme
 	positions := map[string]int{}
 	for i, row := range names {
 		for _, name := range row {
-			key := nlp.Fold(name)
-			if concepts := o.Lookup(name); len(concepts) == 1 {
-				key = nlp.Fold(o.Name(concepts[0]))
-			}
+			key := knowledgeKey(name, o)
 			at, known := positions[key]
 			if !known {
 				at = len(s.Knowledge.Points)
@@ -52,6 +49,14 @@ func (s *Summary) mapKnowledge(questions []Question, o *ontology.Ontology, segme
 	if s.Knowledge.Prerequisites, cyclic = prerequisitesAmong(s.Knowledge.Points, o); cyclic != nil {
 		s.note(prerequisiteCycle, strings.Join(cyclic, "、"))
 	}
+}
+
+// knowledgeKey is the same for all the names of one knowledge point.
+func knowledgeKey(name string, o *ontology.Ontology) string {
+	if concepts := o.Lookup(name); len(concepts) == 1 {
+		name = o.Name(concepts[0])
+	}
+	return nlp.Fold(name)
 }
 
 // NamesKnowledge reports whether any question names its knowledge points. If none does, they are suggested.

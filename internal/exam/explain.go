@@ -67,6 +67,13 @@ func FormatMarks(marks float64) string { return strconv.FormatFloat(marks, 'f', 
 // Explain says in one line how a score came about. Points are numbered as `zhubi rubric` lists them.
 func (s Score) Explain(language Language) string {
 	var parts []string
+	for _, part := range s.Parts {
+		score := "?"
+		if part.Scored {
+			score = FormatMarks(part.Score)
+		}
+		parts = append(parts, "("+part.Label+") "+score+"/"+FormatMarks(part.MaxScore))
+	}
 	for i, point := range s.Points {
 		parts = append(parts, "["+strconv.Itoa(i+1)+"] "+FormatMarks(point.Earned)+"/"+FormatMarks(point.Marks)+" "+ReasonText(point, language))
 	}

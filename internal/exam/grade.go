@@ -43,7 +43,7 @@ func (p *Paper) Score(answer Answer) Score {
 	case answer.Absent || q.Optional && (blank || slices.Contains(notChosen, strings.TrimSpace(answer.Text))):
 		score.Status = Absent
 	case blank:
-		score.Result, score.Status = grader.Result{Scored: true, Confidence: 1}, Blank
+		score.Result, score.Status = p.markers[i].Grade(answer.Text), Blank
 	default:
 		if score.Result, score.Status = p.markers[i].Grade(answer.Text), Auto; !score.Scored {
 			score.Status = Unscored

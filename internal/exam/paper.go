@@ -33,6 +33,7 @@ func NewPaper(ctx context.Context, g *grader.Grader, questions []Question) (*Pap
 			return nil, questionProblem(q, errs[i])
 		}
 		p.index[q.ID], p.questions[i].Question = i, p.markers[i].Question()
+		p.questions[i].Parts, p.questions[i].KnowledgePoints = partsOf(q, p.markers[i]), withStatedKnowledge(q, p.markers[i])
 	}
 	return p, nil
 }

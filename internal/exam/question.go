@@ -10,6 +10,8 @@ type Question struct {
 	KnowledgePoints []string
 	// Optional marks a 选做题: a student who leaves it blank did not choose it, and is absent rather than zero.
 	Optional bool
+	// Parts are the question's parts and blanks, if it has several. [NewPaper] fills them in.
+	Parts []Question
 }
 
 // The marks of a question for which a paper or a bank states none.

@@ -42,7 +42,7 @@ func WriteStudent(w io.Writer, view StudentView) error {
 		mark := view.Student.Marks[i]
 		page.Answers = append(page.Answers, newAnswer(item, mark, scores[item.ID]))
 		for _, point := range item.KnowledgePoints {
-			if mark.Score != nil {
+			if mark.Score != nil && !mark.Incomplete {
 				page.Earned[point], page.Possible[point] = page.Earned[point]+*mark.Score, page.Possible[point]+item.MaxScore
 			}
 		}
@@ -91,6 +91,7 @@ type answer struct {
 	Outcome outcome
 	Pieces  []piece
 	Points  []grader.Point
+	Parts   []grader.PartResult
 	// Adjustment is how far the teacher's marks on other answers moved the score.
 	Adjustment float64
 	Flags      string
@@ -99,7 +100,7 @@ type answer struct {
 func newAnswer(item exam.Item, mark exam.Mark, score exam.Score) answer {
 	a := answer{Item: item, Mark: mark, Outcome: pending}
 	if mark.Score != nil {
-		a.Outcome, a.Points = outcomeOf(grader.Point{Marks: item.MaxScore, Earned: *mark.Score}), score.Points
+		a.Outcome, a.Points, a.Parts = outcomeOf(grader.Point{Marks: item.MaxScore, Earned: *mark.Score}), score.Points, score.Parts
 	}
 	if !grader.IsBlank(score.Answer.Text) && mark.Status != exam.Absent {
 		a.Pieces = highlight(score.Answer.Text, a.Points)

@@ -74,7 +74,7 @@ func (s *Service) sample(tx *store.Tx, e store.Exam) (Sample, error) {
 	return sample, nil
 }
 
-// Waivers are the checks that a teacher chooses to finalise without. Unscored answers cannot be waived.
+// Waivers are the checks that a teacher chooses to finalise without. Unscored and incomplete answers cannot be waived.
 type Waivers struct {
 	Sample     bool `json:"skip_sample,omitempty" doc:"Finalise without checking the whole sample."`
 	Unreviewed bool `json:"accept_unreviewed,omitempty" doc:"Keep the machine's scores for the answers that need review."`
@@ -97,6 +97,9 @@ func (s *Service) Finalise(ctx context.Context, a Actor, examID string, waive Wa
 		case len(state.Pending.Edited) > 0 && !waive.Edits:
 			return Exam{}, editsPending.with()
 		}
+		if err := checkComplete(tx, e.ID); err != nil {
+			return Exam{}, err
+		}
 		if !waive.Sample && (len(sample.Answers) == 0 || sample.Checked < len(sample.Answers)) {
 			// With nothing to draw from, there is nothing to check.
 			if left, err := tx.Draw(e.ID, 1); err != nil || len(left) > 0 {
@@ -105,6 +108,25 @@ func (s *Service) Finalise(ctx context.Context, a Actor, examID string, waive Wa
 		}
 		return state, firstError(s.cancelJobs(tx, e.ID, RegradeJob, finalised), tx.DeleteUnusedPapers(*e), tx.SaveExam(*e))
 	})
+}
+
+// answersAtOnce bounds the explanations in memory while an exam is looked through.
+const answersAtOnce = 1000
+
+// checkComplete refuses while some answer's score leaves out a part that nobody has marked.
+func checkComplete(tx *store.Tx, examID string) error {
+	for filter := (store.AnswerFilter{ToReview: true}); ; {
+		answers, err := tx.Answers(examID, filter, answersAtOnce)
+		if err != nil || len(answers) == 0 {
+			return err
+		}
+		for _, answer := range answers {
+			if e, err := answer.Explanation(); err != nil || e.Incomplete() {
+				return firstError(err, stillIncomplete.with(answer.QuestionID))
+			}
+		}
+		filter.After = answers[len(answers)-1].Cell
+	}
 }
 
 // Reopen unlocks a finalised exam. Only its owner may.
@@ -120,6 +142,7 @@ func (s *Service) Reopen(ctx context.Context, a Actor, examID string) (Exam, err
 
 var (
 	stillUnscored   = refusal{Conflict, "unscored_answers", "%d answers have no score; mark them first", "还有 %d 份作答没有分数，请先人工评分"}
+	stillIncomplete = refusal{Conflict, "incomplete_answers", "question %q has a part that only a person can mark; mark its answers first", "第 %s 题有小题无法自动评分，请先人工评阅该题待复核的作答"}
 	stillUnreviewed = refusal{Conflict, "unreviewed_answers", "%d answers need review; mark them, or accept them unreviewed", "还有 %d 份作答需要复核，请先复核，或确认直接采用自动评分"}
 	editsPending    = refusal{Conflict, "edits_pending", "questions were edited after grading; regrade, or choose to ignore the edits", "题目修改后尚未重新评分，请先重新评分，或确认忽略这些修改"}
 	sampleUnchecked = refusal{Conflict, "sample_unchecked", "draw the random sample and mark its answers, or choose to skip it", "请先完成随机抽查，或确认跳过抽查"}

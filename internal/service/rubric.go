@@ -20,11 +20,22 @@ type Rubric struct {
 	Step       float64       `json:"step"`
 	References []string      `json:"references" doc:"The references with every point and rule spelt out. Edit them, and save them as the question's references."`
 	Points     []RubricPoint `json:"points"`
+	Parts      []RubricPart  `json:"parts,omitempty" doc:"The question's parts and blanks, if it has several."`
+	PassedOver []string      `json:"passed_over,omitempty" doc:"The stretches of the references that are neither key nor rule."`
 	Warnings   []Notice      `json:"warnings"`
 	// Schemes has each of References leaf by leaf, for [Service.SetRubric]. A question that is one key has none.
 	Schemes [][]outline.Written `json:"-"`
 	// Outline is the tree that the leaves belong to.
 	Outline *outline.Outline `json:"-"`
+}
+
+// RubricPart is one part or blank. A point's part is a position among them.
+type RubricPart struct {
+	Label           string      `json:"label" doc:"As in the parts of a score."`
+	Type            grader.Type `json:"type"`
+	MaxScore        float64     `json:"max_score"`
+	References      []string    `json:"references" doc:"Empty if a person must mark the part."`
+	KnowledgePoints []string    `json:"knowledge_points,omitempty"`
 }
 
 // RubricPoint is one scoring point. Its place counts from 0.
@@ -64,6 +75,12 @@ func (c compiled) rubric() Rubric {
 	m := c.Marker(c.questions[0].ID)
 	r := Rubric{Question: c.questions[0], Type: m.Question().Type, Step: m.Question().Step, References: append([]string{}, m.Rubric()...),
 		Points: []RubricPoint{}, Warnings: c.warnings(), Schemes: m.Schemes(), Outline: m.Outline()}
+	r.PassedOver = append(r.Outline.PassedOver(), m.Echoes()...)
+	for _, leaf := range r.Outline.Leaves {
+		if leaf != r.Outline.Root {
+			r.Parts = append(r.Parts, RubricPart{leaf.Label, grader.Type(leaf.Type), leaf.Marks, append([]string{}, leaf.Keys()...), leaf.KnowledgePoints})
+		}
+	}
 	for i, whole := range r.Schemes {
 		for j, leaf := range whole {
 			for k, way := range leaf.Ways {

@@ -42,9 +42,10 @@ type studentMarks struct {
 
 // markCell has no status when the input had no such answer.
 type markCell struct {
-	score  float64
-	status exam.Status
-	review bool
+	score              float64
+	status             exam.Status
+	review, incomplete bool
+	parts              []markCell
 }
 
 func writeScoresWorkbook(w io.Writer, report Report, scores iter.Seq[exam.Score]) error {
@@ -83,7 +84,10 @@ func (g *gradebook) writeMarks(scores iter.Seq[exam.Score]) error {
 	if err := g.writeDetails(scores); err != nil {
 		return err
 	}
-	return g.writeTotals()
+	if err := g.writeTotals(); err != nil {
+		return err
+	}
+	return g.writeParts()
 }
 
 // position returns a question's place among the columns, adding it if it is new.
@@ -108,7 +112,7 @@ func (g *gradebook) keep(s exam.Score) exam.Question {
 	}
 	student := &g.students[i]
 	student.marks = append(student.marks, make([]markCell, len(g.questions)-len(student.marks))...)
-	student.marks[column] = markCell{s.Score, s.Status, s.NeedsReview}
+	student.marks[column] = markCell{s.Score, s.Status, s.NeedsReview, s.Incomplete(), partCells(s, g.questions[column])}
 	return g.questions[column]
 }
 
@@ -117,7 +121,7 @@ func (g *gradebook) writeDetails(scores iter.Seq[exam.Score]) error {
 	details := sheetWriter{book: g.workbookWriter, name: "明细", frozen: 2}
 	details.columns = append(append(details.columns, studentColumnSpecs...), []columnSpec{
 		{"题号", 8}, {"得分", 7}, {"满分", 7}, {"状态", 10}, {"需复核", 8}, {"把握", 7}, {"提示", 20}, {"学生作答", 50},
-		{"得分点", 40}, {"该点得分", 10}, {"该点分值", 10}, {"依据的原文", 40}, {"理由", 30},
+		{"得分点", 40}, {"该点得分", 10}, {"该点分值", 10}, {"依据的原文", 40}, {"理由", 30}, {"小题", 8},
 	}...)
 	const ofIdentity, ofAnswer = 4, 11
 	for s := range scores {
@@ -130,7 +134,7 @@ func (g *gradebook) writeDetails(scores iter.Seq[exam.Score]) error {
 			review = "是"
 		}
 		whole := s
-		whole.Points = nil
+		whole.Points, whole.Parts = nil, nil
 		cells := []any{g.text(student.ID), student.Name, student.Class, g.text(question.ID),
 			score, s.MaxScore, exam.StatusText(s.Status, question.Optional), review, confidence, whole.Explain(exam.Chinese), s.Answer.Text}
 		for i := range max(1, len(s.Points)) {
@@ -139,7 +143,7 @@ func (g *gradebook) writeDetails(scores iter.Seq[exam.Score]) error {
 				if point.Span != nil {
 					span = point.Span.Text
 				}
-				cells = append(cells[:ofAnswer], point.Text, point.Earned, point.Marks, span, exam.ReasonText(point, exam.Chinese))
+				cells = append(cells[:ofAnswer], point.Text, point.Earned, point.Marks, span, exam.ReasonText(point, exam.Chinese), g.text(point.Part))
 			}
 			if err := details.add(cells...); err != nil {
 				return err
@@ -169,21 +173,11 @@ func (g *gradebook) totalsRow(student studentMarks) []any {
 	marks := make([]any, len(student.marks))
 	sum, scored, unscored, toReview := 0.0, 0, 0, 0
 	for i, mark := range student.marks {
-		switch mark.status {
-		case "":
-		case exam.Unscored:
-			marks[i], unscored = exam.StatusText(mark.status, g.questions[i].Optional), unscored+1
-		case exam.Absent:
-			marks[i] = exam.StatusText(mark.status, g.questions[i].Optional)
-		default:
-			marks[i], sum, scored = mark.score, sum+mark.score, scored+1
+		marks[i] = g.markValue(mark, g.questions[i].Optional)
+		if mark.status != "" && mark.status != exam.Unscored && mark.status != exam.Absent {
+			sum, scored = sum+mark.score, scored+1
 		}
-		if mark.review {
-			toReview++
-		}
-		if mark.review || mark.status == exam.Unscored {
-			marks[i] = excelize.Cell{StyleID: g.styles.attention, Value: marks[i]}
-		}
+		unscored, toReview = unscored+oneIf(mark.status == exam.Unscored || mark.incomplete), toReview+oneIf(mark.review)
 	}
 	g.unscored, g.toReview = g.unscored+unscored, g.toReview+toReview
 	var total any = rounded(sum, 1e6)
@@ -208,7 +202,7 @@ func (g *gradebook) writeAbout(more [][2]string) error {
 		{"同义词词库", g.report.Thesaurus},
 		{"领域本体", cmp.Or(strings.Join(g.report.Ontologies, "、"), "无")},
 		{"概况", fmt.Sprintf("%d 名学生，%d 道题；%d 份作答待评分，%d 份需复核。", len(g.students), len(g.questions), g.unscored, g.toReview)},
-		{"总分", "只合计已有分数的题目。未作答记 0 分；待评分、缺考和未选做的题目没有分数。"},
+		{"总分", "只合计已有分数的题目。未作答记 0 分；待评分、缺考和未选做的题目没有分数；“未评完”的题目只计已评的小题。"},
 		{"黄色单元格", "待评分或需复核的作答，以及还有题目待评分的总分。"},
 	}
 	for _, row := range append(rows, more...) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"zhubi/cdm"
+	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/nlp"
 )
@@ -151,7 +152,7 @@ func (s *scoreSheet) readWide(t Table, class roster, columns []int) error {
 
 // readLong reads a row a score, as grading writes them.
 func (s *scoreSheet) readLong(t Table, class roster, itemColumn int) error {
-	columns, err := t.columnsOf(scoreNames, typeNames, fullMarksNames)
+	columns, err := t.columnsOf(scoreNames, typeNames, fullMarksNames, names("flags"))
 	if err != nil {
 		return err
 	}
@@ -190,6 +191,9 @@ func (s *scoreSheet) readLong(t Table, class roster, itemColumn int) error {
 		if err := read(n, class.ofRow[n], itemOfRow[n]); err != nil {
 			return err
 		}
+		if slices.Contains(strings.Fields(row.Cell(columns[3])), string(grader.Incomplete)) {
+			s.cells[class.ofRow[n]][itemOfRow[n]] = cdm.Missing()
+		}
 		if err := t.CheckWidth(row, len(t.Header.Cells)); err != nil {
 			return err
 		}
@@ -203,7 +207,7 @@ func (t Table) scoreCell(row Row, column int) (float64, error) {
 	if len(cell) == 1 && nlp.IsDigit(rune(cell[0])) {
 		return float64(cell[0] - '0'), nil
 	}
-	if isNoValue(cell) || isAbsentMarker(cell) || cell == "未选做" {
+	if isNoValue(cell) || isAbsentMarker(cell) || cell == "未选做" || strings.Contains(cell, strings.Trim(incompleteSuffix, "（）")) {
 		return cdm.Missing(), nil
 	}
 	return t.Number(row, column)

@@ -1,0 +1,141 @@
+package exam
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"zhubi/grader"
+	"zhubi/grader/scheme"
+	"zhubi/nlp"
+)
+
+// partsOf returns each part and blank of a compiled question as a question of its own, or nil if there is only one.
+func partsOf(q Question, marker *grader.Marker) (parts []Question) {
+	leaves := marker.Outline().Leaves
+	if len(leaves) == 1 {
+		return nil
+	}
+	for _, leaf := range leaves {
+		part := Question{ID: PartID(q.ID, leaf.Label), KnowledgePoints: leaf.KnowledgePoints, Optional: q.Optional}
+		part.Text, part.Type, part.MaxScore, part.References = scheme.OwnPrompt(leaf.Prompt), grader.Type(leaf.Type), roundMarks(leaf.Marks), leaf.Keys()
+		if part.KnowledgePoints == nil {
+			part.KnowledgePoints = q.KnowledgePoints
+		}
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+// withStatedKnowledge adds to a question's knowledge points those that its reference states.
+func withStatedKnowledge(q Question, marker *grader.Marker) []string {
+	points := slices.Clip(q.KnowledgePoints)
+	for _, leaf := range marker.Outline().Leaves {
+		points = append(points, leaf.KnowledgePoints...)
+	}
+	if len(points) == len(q.KnowledgePoints) {
+		return q.KnowledgePoints
+	}
+	return nlp.Distinct(points)
+}
+
+// partsDiffer reports whether a question's parts test different things, so that each is evidence of its own.
+func (q Question) partsDiffer() bool {
+	return slices.ContainsFunc(q.Parts, func(part Question) bool { return !slices.Equal(part.KnowledgePoints, q.Parts[0].KnowledgePoints) })
+}
+
+// ByPart returns the questions with their parts in the place of those that have any. Parts worth nothing are left out.
+func ByPart(questions []Question) (items []Question) {
+	for _, q := range questions {
+		if q.Parts == nil {
+			items = append(items, q)
+		}
+		items = append(items, slices.DeleteFunc(slices.Clone(q.Parts), func(part Question) bool { return part.MaxScore == 0 })...)
+	}
+	return items
+}
+
+// ScoresByPart yields the scores on the items of [ByPart].
+func (p *Paper) ScoresByPart(scores iter.Seq[Score]) iter.Seq[Score] {
+	return func(yield func(Score) bool) {
+		for whole := range scores {
+			for _, score := range whole.ByPart(p.questions[p.index[whole.Answer.QuestionID]]) {
+				if !yield(score) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// ByPart returns a score for each item that [ByPart] makes of the score's question. A teacher's mark on the whole
+// question, or what was learnt from such marks, is shared out so that the parts add up to it.
+func (s Score) ByPart(q Question) (scores []Score) {
+	if q.Parts == nil {
+		return []Score{s}
+	}
+	results := s.partResults(q)
+	for i, part := range q.Parts {
+		r := results[i]
+		score := Score{Answer: s.Answer, Status: s.Status, Type: part.Type, MaxScore: part.MaxScore}
+		score.Answer.QuestionID, score.Score, score.Scored, score.Confidence = part.ID, min(roundMarks(r.Score), part.MaxScore), r.Scored, s.Confidence
+		if s.NeedsReview {
+			score.Flags, score.NeedsReview = r.Flags, len(r.Flags) > 0 || s.Calibration != nil
+		}
+		if s.Status == Auto && !r.Scored {
+			score.Status = Unscored
+		}
+		score.Points = slices.DeleteFunc(slices.Clone(s.Points), func(point grader.Point) bool { return point.Part != r.Label })
+		if part.MaxScore > 0 {
+			scores = append(scores, score)
+		}
+	}
+	return scores
+}
+
+func (s Score) partResults(q Question) []grader.PartResult {
+	results := slices.Clone(s.Parts)
+	if len(results) != len(q.Parts) {
+		// The answer was not read part by part.
+		results = nil
+		for _, part := range q.Parts {
+			results = append(results, grader.PartResult{Type: part.Type, MaxScore: part.MaxScore, Flags: s.Flags})
+		}
+	} else if s.Status != Teacher && s.Calibration == nil {
+		return results
+	}
+	if s.HasScore() {
+		fit(results, s.Score)
+	}
+	return results
+}
+
+// fit moves parts' scores until they add up to a total: first those that were not judged, then written ones, and those
+// with a key last. Each moves in proportion to its room.
+func fit(parts []grader.PartResult, total float64) {
+	for _, mayMove := range []func(grader.PartResult) bool{
+		func(p grader.PartResult) bool { return !p.Scored },
+		func(p grader.PartResult) bool { return p.Type == grader.Subjective || len(p.Flags) > 0 },
+		func(grader.PartResult) bool { return true },
+	} {
+		gap, allRoom := total, 0.0
+		for _, p := range parts {
+			gap -= p.Score
+		}
+		room := make([]float64, len(parts))
+		for i, p := range parts {
+			if !mayMove(p) {
+				continue
+			}
+			if room[i] = p.Score; gap > 0 {
+				room[i] = p.MaxScore - p.Score
+			}
+			allRoom += room[i]
+		}
+		for i := range parts {
+			if parts[i].Scored = true; allRoom > 0 {
+				parts[i].Score += math.Copysign(min(math.Abs(gap), allRoom), gap) * room[i] / allRoom
+			}
+		}
+	}
+}
