@@ -73,7 +73,7 @@ func (l *leaf) mark(text nlp.Text, source source) reading {
 	if some {
 		r.Flags = append(r.Flags, HasPicture)
 	}
-	if l.doubtful && l.guided() && len(text.Runes) > 0 {
+	if l.doubtful && r.Scored && len(text.Runes) > 0 {
 		r.Flags = append(r.Flags, DoubtfulScheme)
 	}
 	return r

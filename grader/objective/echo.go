@@ -48,10 +48,13 @@ func (b *blank) leadsUp(words string) bool {
 	}
 	shared := 0
 	for i, r := range runes[:len(runes)-1] {
-		if strings.Contains(b.stem, string(runes[i:i+2])) || i == len(runes)-2 && shared > 0 {
+		switch {
+		case strings.Contains(b.stem, string(runes[i:i+2])):
 			shared++
-		} else if strings.ContainsRune("或不非没", r) {
+		case strings.ContainsRune("或不非没", r):
 			return false
+		case i == len(runes)-2 && shared > 0: // the student's own word for "is"
+			shared++
 		}
 	}
 	return float64(shared) >= echoShare*float64(len(runes)-1)

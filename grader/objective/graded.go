@@ -11,7 +11,7 @@ import (
 var (
 	optionMarks = pattern(`(?:^|[^A-Za-z])([A-J])\s?项?\s?[给得计]?\s?(\d+(?:\.\d+)?)\s?分`)
 	// gradedWords are all that a key of options with their own marks says besides.
-	gradedWords = pattern(`^[\sA-Jl\d.,;。、()答选项给得计分不和或及回的均本题以上者一二两三四五]+$`)
+	gradedWords = pattern(`^[\sA-Jl\d.,;。、()共答选项给得计分不和或及回的均本题以上者一二两三四五]+$`)
 	askedCount  = pattern(`([两二三四])\s?项是`)
 	tooMany     = pattern(`[答选]([二两三四五])项`)
 )

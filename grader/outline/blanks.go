@@ -148,7 +148,7 @@ func (b *builder) branchBlanks(n *bud, prompts [][2]string, cuts [][]piece) {
 		c.stem, c.rules = joinLines(n.stem, prompt[0]), scheme.Rules{}
 		for j, key := range n.keys {
 			if cuts[j] != nil {
-				c.keys[j] = c.readTags(key.slice(cuts[j][i].start, cuts[j][i].end))
+				c.keys[j] = c.readTags(key.slice(cuts[j][i].start, cuts[j][i].end).trim())
 			}
 			if absence().MatchString(c.keys[j].bare().String()) {
 				c.noteMarks(c.keys[j])

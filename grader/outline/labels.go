@@ -74,9 +74,7 @@ func longestRun(all []label) []label {
 // outer picks from labels of one style those that number parts, from first to last, and not the writer's own points
 // inside a part. It also counts the strays: labels that are neither.
 func outer(t text, all []label, first, last int) (picked []label, strays int) {
-	if tagged := slices.DeleteFunc(slices.Clone(all), func(l label) bool { return !startsWithTag(t.from(l.End)) }); len(tagged) > 1 {
-		all = tagged
-	}
+	all = withoutPoints(t, all)
 	latest, latestLine := map[int]int{}, map[int]int{}
 	for i, l := range all {
 		if latest[l.Number] = i; t.rune(l.Start-1) == '\n' {
@@ -98,6 +96,16 @@ func outer(t text, all []label, first, last int) (picked []label, strays int) {
 		}
 	}
 	return picked, strays
+}
+
+// withoutPoints drops the circled numbers of points from among those of parts, where a spelt-out key uses both: each
+// part then opens with a tag.
+func withoutPoints(t text, all []label) []label {
+	tagged := slices.DeleteFunc(slices.Clone(all), func(l label) bool { return !startsWithTag(t.from(l.End)) })
+	if len(tagged) > 1 && all[0].Style == scheme.Circled && len(longestRun(all)) < len(all) && len(longestRun(tagged)) == len(tagged) {
+		return tagged
+	}
+	return all
 }
 
 // section is a label with the text after it, up to the next.

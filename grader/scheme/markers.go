@@ -192,7 +192,9 @@ func outermost(text string) (lead string, sections []section) {
 	markers := Markers(runes)
 	for _, first := range markers {
 		same := slices.DeleteFunc(slices.Clone(markers), func(m Marker) bool { return m.Style != first.Style })
-		if len(same) < 2 && trim(string(runes[:first.Start])) != "" {
+		// A lone ② after a sentence shows that the ① was left out.
+		second := first.Style == Circled && first.Number == 2 && strings.ContainsRune(sentenceEnds, runeAt(runes, first.Start-1))
+		if len(same) < 2 && !second && trim(string(runes[:first.Start])) != "" {
 			continue
 		}
 		for i, marker := range same {

@@ -207,7 +207,7 @@ func (r Reader) sentences(d draft, style Style) []Point {
 // underHeading returns the heading that a sentence stands under, which is its own if it opens with one, and the rest of it.
 func (r Reader) underHeading(current, sentence string) (heading, rest string) {
 	if own, rest := cutHeading(sentence); own != "" && trim(rest) != "" && (r.Weight(own) == 0 || aspect().MatchString(own)) {
-		return own, trim(rest)
+		return r.underHeading(own, trim(rest))
 	}
 	if own, rest, found := cutCopula(sentence); found {
 		return own, rest

@@ -11,7 +11,7 @@ import (
 
 func paperWithParts(t *testing.T, reference string) *exam.Paper {
 	t.Helper()
-	paper, err := newPaper(exam.Question{ID: "7", Question: grader.Question{MaxScore: 8, References: []string{reference},
+	paper, err := paperOf(t, exam.Question{ID: "7", Question: grader.Question{MaxScore: 8, References: []string{reference},
 		Text: "（1）电压的单位是____。（2分）（2）短路有哪些危害？（6分）"}})
 	if err != nil {
 		t.Fatal(err)
