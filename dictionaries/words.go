@@ -34,3 +34,11 @@ var Negations string
 //
 //go:embed stopwords.txt
 var Stopwords string
+
+// Cues is a model-written list of the small words that show how a sentence is built. Each line names a job and then
+// the words that do it, and lines that start with "# " are comments:
+//
+//	[either] 或 还是 要么
+//
+//go:embed cues.txt
+var Cues string

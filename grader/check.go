@@ -60,7 +60,7 @@ func (m *Marker) check(l *leaf) {
 		if s.Ways == nil {
 			continue
 		}
-		if own := l.mark(nlp.Normalise(scheme.Answer(l.Keys()[i])), m.source); own.share < 1-scheme.Tolerance {
+		if own := m.grader.mark(m.grader.gather(l, nlp.Normalise(scheme.Answer(l.Keys()[i])))); own.share < 1-scheme.Tolerance {
 			report(FailsItself, own.share*l.Marks)
 		}
 	}

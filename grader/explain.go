@@ -1,39 +1,40 @@
 package grader
 
-import "slices"
+import (
+	"zhubi/grader/subjective"
+	"zhubi/grader/why"
+	"zhubi/nlp/doc"
+)
 
-// explain turns an outcome into the points of a result, with spans on the original text.
-func (o outcome) explain(p *passage) []Point {
-	points := make([]Point, len(o.points))
-	for i, judged := range o.points {
-		points[i] = Point{Text: judged.point.label, Marks: judged.point.Marks, Earned: judged.earned(), Reason: judged.reason}
-		if judged.first < judged.end && judged.reason != Missing && judged.reason != Implied {
-			points[i].Span = p.span(judged.first, judged.end)
+// explain turns a leaf's outcome into a reading, whose points quote the student's words.
+func explain(o subjective.Outcome, words *doc.Doc, marks float64) reading {
+	r := reading{share: o.Earned / marks, risk: o.Risk, ceiling: o.Ceiling, Result: Result{Scored: true, Flags: o.Flags, Points: make([]Point, len(o.Points))}}
+	for i, p := range o.Points {
+		point := Point{Text: p.Label, Marks: p.Marks, Earned: p.Earned(), Reason: p.Reason}
+		switch {
+		case p.Reason.Contradicts() && p.Fault.Reason != "":
+			point.Span, point.Expected, point.Found = spanOf(words, p.Fault.Span), p.Fault.Expected, p.Fault.Found
+		case p.Reason == why.Partial:
+			point.Span, point.Expected, point.Found = spanOf(words, p.Support), p.Lacks, p.Instead
+		case p.Reason != why.Missing:
+			point.Span = spanOf(words, p.Support)
 		}
-		if judged.reason == Partial || judged.reason.Contradicts() {
-			points[i].Expected, points[i].Found = judged.expected, judged.found
+		// What the answer earns as a whole is earned by all of it.
+		if point.Span == nil && point.Earned > 0 {
+			point.Span = spanOf(words, words.All())
 		}
+		r.Points[i] = point
 	}
-	return points
+	if o.ByMeaning {
+		r.meanings = meaningFeatures(o.Points)
+	}
+	return r
 }
 
-// flags lists what a person should know about an outcome.
-func (r *rubric) flags(o outcome) []Flag {
-	flags := o.flags
-	if slices.ContainsFunc(o.points, func(p pointOutcome) bool { return p.fault == Hedged }) {
-		flags = append(flags, Hedging)
+func spanOf(words *doc.Doc, s doc.Span) *Span {
+	if s.Empty() {
+		return nil
 	}
-	if slices.ContainsFunc(o.points, func(p pointOutcome) bool { return p.misspelt && p.credit > 0 }) {
-		flags = append(flags, MisspeltTerm)
-	}
-	if slices.ContainsFunc(o.points, func(p pointOutcome) bool {
-		return p.replaced && p.credit > 0 && (p.sole || p.reason == Matched || p.coverage > 0.5)
-	}) {
-		flags = append(flags, ReplacedWord)
-	}
-	if r.openEnded {
-		flags = append(flags, OpenEnded)
-	}
-	slices.Sort(flags)
-	return slices.Compact(flags)
+	start, end, text := words.Original(s)
+	return &Span{start, end, text}
 }

@@ -1,11 +1,15 @@
 package grader
 
 import (
+	"cmp"
 	"fmt"
 
+	"zhubi/grader/entail"
+	"zhubi/grader/evidence"
+	"zhubi/grader/model"
 	"zhubi/nlp"
 	"zhubi/nlp/cilin"
-	"zhubi/nlp/lexicon"
+	"zhubi/nlp/doc"
 	"zhubi/nlp/parser"
 	"zhubi/ontology"
 )
@@ -32,8 +36,10 @@ type Config struct {
 	Thesaurus *cilin.Thesaurus
 	// Ontology may be nil.
 	Ontology *ontology.Ontology
-	Method   Method
-	Without  Ablation
+	// Meaning judges what the other sources leave in doubt. Without it, answers are marked by their words alone.
+	Meaning entail.Judge
+	Method  Method
+	Without Ablation
 }
 
 // Ablation turns parts of the points method off, to measure what they add.
@@ -41,14 +47,11 @@ type Ablation struct{ Thesaurus, Pairs, Vetoes bool }
 
 // Grader compiles questions against one set of dictionaries. It is safe for concurrent use.
 type Grader struct {
-	segmenter       *nlp.Segmenter
-	terms           *nlp.Terms
-	lexicon         *lexicon.Lexicon
-	parser          *parser.Parser
-	core, thesaurus *cilin.Thesaurus
-	ontology        *ontology.Ontology
-	method          Method
-	without         Ablation
+	sources evidence.Sources
+	meaning entail.Judge
+	weights *model.Weights
+	method  Method
+	without Ablation
 }
 
 // New returns a grader.
@@ -56,22 +59,30 @@ func New(config Config) (*Grader, error) {
 	if config.Method != "" && config.Method != ByPoints && config.Method != ByPaper {
 		return nil, fmt.Errorf("unknown method %q: use %s or %s", config.Method, ByPoints, ByPaper)
 	}
-	g := &Grader{
-		segmenter: config.Segmenter, terms: nlp.NewTerms(config.Ontology.Labels()), lexicon: lexicon.Default(),
-		thesaurus: config.Thesaurus, ontology: config.Ontology, method: config.Method, without: config.Without,
+	g := &Grader{method: config.Method, without: config.Without, sources: evidence.Sources{
+		Reader:   doc.Reader{Segmenter: config.Segmenter, Terms: nlp.NewTerms(config.Ontology.Labels()), Numbering: evidence.Numbering},
+		Ontology: config.Ontology,
+	}}
+	if g.method != ByPaper {
+		g.meaning = config.Meaning
 	}
 	var err error
-	if g.parser, err = parser.Default(); err != nil {
-		return nil, fmt.Errorf("loading the parser: %w", err)
+	if g.weights, err = model.Default(); err != nil {
+		return nil, err
 	}
-	if g.core, err = cilin.Core(); err != nil {
-		return nil, fmt.Errorf("loading the core thesaurus: %w", err)
+	if !g.without.Pairs || g.method == ByPaper {
+		if g.sources.Parser, err = parser.Default(); err != nil {
+			return nil, fmt.Errorf("loading the parser: %w", err)
+		}
 	}
-	if g.thesaurus == nil {
-		g.thesaurus = g.core
-	}
-	if g.without.Thesaurus {
-		g.core, g.thesaurus = nil, nil
+	if !g.without.Thesaurus {
+		if g.sources.Core, err = cilin.Core(); err != nil {
+			return nil, fmt.Errorf("loading the core thesaurus: %w", err)
+		}
+		g.sources.Thesaurus = cmp.Or(config.Thesaurus, g.sources.Core)
 	}
 	return g, nil
 }
+
+// ReadsMeaning reports whether the grader has the meaning model.
+func (g *Grader) ReadsMeaning() bool { return g.meaning != nil }

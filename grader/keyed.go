@@ -7,6 +7,7 @@ import (
 
 	"zhubi/grader/objective"
 	"zhubi/grader/outline"
+	"zhubi/grader/why"
 	"zhubi/nlp"
 )
 
@@ -26,13 +27,13 @@ func (g *Grader) alikeTerm(term, word string) bool {
 			shared++
 		}
 	}
-	return 2*shared > utf8.RuneCountInString(term) || slices.Contains(g.thesaurus.Synonyms(term), word)
+	return 2*shared > utf8.RuneCountInString(term) || slices.Contains(g.sources.Thesaurus.Synonyms(term), word)
 }
 
 // sameTerm reports whether two words name one concept of the ontology.
 func (g *Grader) sameTerm(a, b string) bool {
-	others := g.ontology.Lookup(b)
-	for _, concept := range g.ontology.Lookup(a) {
+	others := g.sources.Ontology.Lookup(b)
+	for _, concept := range g.sources.Ontology.Lookup(a) {
 		if slices.Contains(others, concept) {
 			return true
 		}
@@ -45,24 +46,24 @@ func (l *leaf) readObjective(text nlp.Text) reading {
 	outcome, full := l.key.Mark(text.Original), l.Marks
 	r := reading{Result: Result{Scored: !outcome.Unreadable}, share: outcome.Share, ceiling: outcome.Share}
 	if outcome.Unreadable || outcome.Doubtful {
-		r.Flags, r.risk = []Flag{Unreadable}, 0.5
+		r.Flags, r.risk = []why.Flag{why.Unreadable}, 0.5
 	}
-	wrong := map[Type]Reason{TrueFalse: WrongVerdict, FillBlank: WrongValue}[Type(l.Type)]
+	wrong := map[Type]why.Reason{TrueFalse: why.WrongVerdict, FillBlank: why.WrongValue}[Type(l.Type)]
 	if wrong == "" {
-		wrong = WrongChoice
+		wrong = why.WrongChoice
 	}
 	original := []rune(text.Original)
 	for _, part := range outcome.Parts {
 		point := Point{Text: part.Expected, Marks: part.Worth * full, Earned: part.Earned * full}
 		switch part.Status {
 		case objective.Right:
-			point.Reason = Matched
+			point.Reason = why.Matched
 		case objective.Partial:
-			point.Reason, point.Expected, point.Found = Partial, part.Expected, part.Found
+			point.Reason, point.Expected, point.Found = why.Partial, part.Expected, part.Found
 		case objective.Wrong:
 			point.Reason, point.Expected, point.Found = wrong, part.Expected, part.Found
 		default:
-			point.Reason = Missing
+			point.Reason = why.Missing
 		}
 		if part.Start < part.End {
 			point.Span = &Span{part.Start, part.End, string(original[part.Start:part.End])}

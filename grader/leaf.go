@@ -7,14 +7,18 @@ import (
 	"zhubi/grader/objective"
 	"zhubi/grader/outline"
 	"zhubi/grader/scheme"
+	"zhubi/grader/subjective"
+	"zhubi/grader/why"
 	"zhubi/nlp"
+	"zhubi/nlp/doc"
 )
 
-// leaf is one leaf of a question's tree with its marker: a key, a written one, or neither if a person must mark it.
+// leaf is one leaf of a question's tree. It has one of key, points and references, or none if a person must mark it.
 type leaf struct {
 	*outline.Node
-	key     *objective.Key
-	written *written
+	key        *objective.Key
+	points     *subjective.Marker
+	references []paperReference
 	// doubtful is set when the leaf's reference has an [Issue].
 	doubtful bool
 }
@@ -26,55 +30,74 @@ func (g *Grader) compileLeaf(ctx context.Context, q Question, material string, n
 	case len(keys) == 0 || node.Marks == 0:
 	case node.Type != outline.Subjective:
 		l.key, err = g.compileKey(q, node)
+	case g.method == ByPaper:
+		for _, reference := range keys {
+			l.references = append(l.references, g.newPaperReference(reference))
+		}
 	default:
-		// The scheme is read at the marks that it was written for.
-		l.written, err = g.compileWritten(ctx, node.Prompt, material, keys, node.Marks/node.Scale)
+		l.points = subjective.Compile(ctx, g.sources, subjective.Part{Prompt: node.Prompt, Material: material, References: keys, Marks: node.Marks, Scale: node.Scale})
 	}
 	return l, err
 }
 
 // guided reports whether the leaf has a reference to be marked against.
-func (l *leaf) guided() bool { return l.key != nil || l.written != nil && l.written.guided() }
+func (l *leaf) guided() bool { return l.key != nil || l.points != nil || l.references != nil }
 
-// schemes returns what was read from each of the leaf's references, at the leaf's own marks.
+// schemes returns what was read from each of the leaf's references.
 func (l *leaf) schemes() []scheme.Scheme {
-	if l.written == nil {
+	if l.points == nil {
 		return nil
 	}
-	schemes := make([]scheme.Scheme, len(l.written.schemes))
-	for i, s := range l.written.schemes {
-		schemes[i] = s.Scaled(l.Scale)
-	}
-	return schemes
+	return l.points.Schemes
 }
 
-// mark reads a leaf's own stretch of an answer. Its share is of the leaf's marks, and its spans are within the stretch.
-func (l *leaf) mark(text nlp.Text, source source) reading {
-	r := reading{ceiling: 1}
-	some, only := pictures(text)
+// gathered is a leaf's own stretch of an answer. A written one has been read, and one that is marked by points has evidence.
+type gathered struct {
+	leaf     *leaf
+	text     nlp.Text
+	words    *doc.Doc
+	evidence *subjective.Reading
+	// hasPicture is set for a stretch with a picture, and onlyPicture if it has nothing else.
+	hasPicture, onlyPicture bool
+}
+
+func (g *Grader) gather(l *leaf, text nlp.Text) gathered {
+	part := gathered{leaf: l, text: text}
+	if part.hasPicture, part.onlyPicture = pictures(text); part.onlyPicture || l.key != nil || !l.guided() {
+		return part
+	}
+	if part.words = g.sources.Reader.Read(text); l.points != nil && len(part.words.Words) > 0 {
+		part.evidence = l.points.Read(part.words)
+	}
+	return part
+}
+
+// mark scores a stretch. The reading's share is of the leaf's marks, and its spans are within the stretch.
+func (g *Grader) mark(part gathered) reading {
+	l, r := part.leaf, reading{ceiling: 1}
 	switch {
 	case l.Marks == 0:
 		r.Scored = true
-	case only:
-	case !l.guided():
-	case len(text.Runes) == 0:
-		r.Scored, r.Points = true, l.missedPoints()
-	case l.key != nil:
-		r = l.readObjective(text)
+	case part.onlyPicture, !l.guided():
+	case part.evidence != nil:
+		if g.without.Vetoes {
+			part.evidence.IgnoreFaults()
+		}
+		r = explain(part.evidence.Score(g.weights), part.words, l.Marks)
+	case l.key != nil && len(part.text.Runes) > 0:
+		r = l.readObjective(part.text)
+	case l.references != nil && !part.words.IsEmpty():
+		r.Scored, r.Points = true, []Point{g.scoreByPaper(l.references, part.words, l.Marks)}
+		r.share = r.Points[0].Earned / l.Marks
+		r.risk = paperRisk(r.share)
 	default:
-		r = l.written.read(text)
-		for i := range r.Points {
-			r.Points[i].Marks, r.Points[i].Earned = r.Points[i].Marks*l.Scale, r.Points[i].Earned*l.Scale
-		}
-		if r.share > 0 && source.isCopied(text, l.References) {
-			r.forfeit(CopiedQuestion)
-		}
+		r.Scored, r.Points = true, l.missedPoints()
 	}
-	if some {
-		r.Flags = append(r.Flags, HasPicture)
+	if r.words = part.words; part.hasPicture {
+		r.Flags = append(r.Flags, why.HasPicture)
 	}
-	if l.doubtful && r.Scored && len(text.Runes) > 0 {
-		r.Flags = append(r.Flags, DoubtfulScheme)
+	if l.doubtful && r.Scored && len(part.text.Runes) > 0 {
+		r.Flags = append(r.Flags, why.DoubtfulScheme)
 	}
 	return r
 }
@@ -84,21 +107,11 @@ func (l *leaf) missedPoints() []Point {
 	schemes := l.schemes()
 	at := slices.IndexFunc(schemes, func(s scheme.Scheme) bool { return s.Ways != nil })
 	if at < 0 {
-		return []Point{{Text: l.Keys()[0], Marks: l.Marks, Reason: Missing}}
+		return []Point{{Text: l.Keys()[0], Marks: l.Marks, Reason: why.Missing}}
 	}
 	var points []Point
 	for _, p := range schemes[at].Ways[0].Points {
-		points = append(points, Point{Text: p.String(), Marks: p.Marks, Reason: Missing})
+		points = append(points, Point{Text: p.String(), Marks: p.Marks, Reason: why.Missing})
 	}
 	return points
-}
-
-// forfeit takes away all that a reading earned.
-func (r *reading) forfeit(flag Flag) {
-	r.share, r.ceiling, r.Flags = 0, 0, append(r.Flags, flag)
-	for i, p := range r.Points {
-		if p.Earned > 0 {
-			r.Points[i].Earned, r.Points[i].Reason = 0, Forfeited
-		}
-	}
 }

@@ -37,10 +37,11 @@ type Marker struct {
 	question Question
 	outline  *outline.Outline
 	leaves   []*leaf
-	source   source
 	issues   []Issue
 	// marks is nil until the teacher has marked some answers.
 	marks *marks
+	// exemplars are marked answers that stand in for a missing reference.
+	exemplars []string
 }
 
 // Compile prepares a question for grading, and checks its references. It stops when the context is done.
@@ -61,9 +62,6 @@ func (g *Grader) Compile(ctx context.Context, q Question) (*Marker, error) {
 	tree := read(outline.Question{Text: q.Text, Material: q.Material, References: q.References, Marks: q.MaxScore, Type: objective.Kind(q.Type), AnyOrder: q.AnyOrder})
 	q.Type = Type(tree.Type())
 	m := &Marker{grader: g, question: q, outline: tree}
-	if g.method != ByPaper {
-		m.source = newSource(nlp.Normalise(tree.Material).Runes)
-	}
 	if tree.Stated > 0 {
 		m.issues = []Issue{{Kind: MarksMismatch, Have: tree.Stated, Want: q.MaxScore}}
 	}
@@ -102,6 +100,22 @@ func (q Question) validate() error {
 	return nil
 }
 
+// Basis returns what the question's scores rest on.
+func (m *Marker) Basis() Basis {
+	switch {
+	case m.keyed():
+		return ByKey
+	case m.grader.method == ByPaper:
+		return ByLikeness
+	case m.grader.ReadsMeaning():
+		return ByMeaning
+	}
+	return ByWords
+}
+
+// CanUseMeaning reports whether the question has a part that the meaning model would read.
+func (m *Marker) CanUseMeaning() bool { return !m.keyed() && m.grader.method != ByPaper }
+
 // Question returns the question with its type and step filled in.
 func (m *Marker) Question() Question { return m.question }
 
@@ -118,56 +132,8 @@ func IsBlank(answer string) bool {
 	return len(nlp.Normalise(answer).Runes) == 0
 }
 
-// reading is an answer as the rules see it, before any marks are consulted.
-type reading struct {
-	Result
-	passage *passage
-	// empty is set for an answer with nothing but punctuation.
-	empty bool
-	// share is the part of full marks that the points earned.
-	share float64
-	// risk is the chance that share is far from a teacher's mark.
-	risk float64
-	// ceiling is the share that is left once what the answer gets wrong, or fails to work out, is taken away.
-	ceiling float64
-}
-
-// Grade scores one answer. The result depends on nothing but the answer and the marker.
-func (m *Marker) Grade(answer string) Result {
-	r := m.read(answer)
-	// A teacher's marks cover the part that could not be judged too, so they say nothing about the others.
-	if m.marks != nil && !r.Incomplete() {
-		m.adjust(&r)
-	}
-	return m.finish(r)
-}
-
-// flagged gives a reading that is unscored or doubtful a flag, if it has none.
-func (r reading) flagged() reading {
-	switch {
-	case len(r.Flags) > 0:
-	case !r.Scored:
-		r.Flags = []Flag{NoReference}
-	case r.risk > reviewRisk:
-		r.Flags = []Flag{LowConfidence}
-	}
-	return r
-}
-
-// finish rounds a reading into a result.
-func (m *Marker) finish(r reading) Result {
-	if r = r.flagged(); r.Scored {
-		r.Score, r.Confidence = m.question.round(r.share*m.question.MaxScore), hundredths(1-r.risk)
-	}
-	for i := range r.Points {
-		r.Points[i].Marks, r.Points[i].Earned = hundredths(r.Points[i].Marks), hundredths(r.Points[i].Earned)
-	}
-	r.NeedsReview = len(r.Flags) > 0
-	return r.Result
-}
-
-// round returns the nearest multiple of the step, or full marks if they are nearer.
-func (q Question) round(score float64) float64 {
+// Round returns the nearest multiple of the step, or full marks if they are nearer.
+func (q Question) Round(score float64) float64 {
 	steps := math.Round(math.Floor(max(score, 0)/q.Step+0.5+1e-9)*q.Step*1e6) / 1e6
 	if steps > q.MaxScore || q.MaxScore-score < math.Abs(steps-score) {
 		return q.MaxScore

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"zhubi/grader/why"
 	"zhubi/nlp"
 )
 
@@ -16,7 +17,8 @@ func Example() {
 	segmenter, _ := nlp.NewSegmenter()
 	g, _ := New(Config{Segmenter: segmenter})
 	marker, _ := g.Compile(context.Background(), Question{Text: "铁路运输有哪些优点？", MaxScore: 6, References: []string{"运量大、运费低、受天气影响小。"}})
-	result := marker.Grade("運量很大，但是运费高")
+	results, _ := marker.Grade(context.Background(), "運量很大，但是运费高")
+	result := results[0]
 	fmt.Println(result.Score)
 	for _, point := range result.Points {
 		fmt.Println(point.Text, point.Earned, point.Reason, point.Span)
@@ -31,7 +33,7 @@ func Example() {
 func TestTheBestReferenceWins(t *testing.T) {
 	marker := compile(t, "怎样除去水中的泥沙？", "用滤纸过滤。", "", "静置沉淀。")
 	for _, answer := range []string{"用滤纸过滤", "静置，让它沉淀"} {
-		if got := marker.Grade(answer); got.Score != 6 || len(got.Points) != 1 {
+		if got := marker.gradeOne(answer); got.Score != 6 || len(got.Points) != 1 {
 			t.Errorf("%s: got %s", answer, describe(got))
 		}
 	}
@@ -40,7 +42,7 @@ func TestTheBestReferenceWins(t *testing.T) {
 func TestScoresFallOnTheStep(t *testing.T) {
 	for _, c := range []struct{ maxScore, step, two, three float64 }{{10, 0, 6.5, 10}, {1, 0, 0.7, 1}, {10, 2, 6, 10}, {2.25, 0, 1.5, 2.25}, {0.05, 0, 0.05, 0.05}} {
 		marker := must(plainGrader().Compile(t.Context(), Question{Text: "三原色有哪些？", MaxScore: c.maxScore, Step: c.step, References: []string{"红色、绿色、蓝色"}}))
-		if two, three := marker.Grade("红色、蓝色").Score, marker.Grade("红色、绿色、蓝色").Score; two != c.two || three != c.three {
+		if two, three := marker.gradeOne("红色、蓝色").Score, marker.gradeOne("红色、绿色、蓝色").Score; two != c.two || three != c.three {
 			t.Errorf("%+v: got %v and %v", c, two, three)
 		}
 	}
@@ -48,15 +50,15 @@ func TestScoresFallOnTheStep(t *testing.T) {
 
 func TestWhatCannotBeReadIsUnscored(t *testing.T) {
 	marker := compile(t, "三原色有哪些？", "红色、绿色、蓝色")
-	for answer, want := range map[string]Flag{
-		"[图片]": HasPicture, `<p><img src="a.png"></p>`: HasPicture, "见下图：https://example.invalid/a.JPG": HasPicture, "IMG_0001.jpg": HasPicture,
-		`=DISPIMG("ID_1",1)`: HasPicture, strings.Repeat("红", MaxAnswerLength+1): TooLong,
+	for answer, want := range map[string]why.Flag{
+		"[图片]": why.HasPicture, `<p><img src="a.png"></p>`: why.HasPicture, "见下图：https://example.invalid/a.JPG": why.HasPicture, "IMG_0001.jpg": why.HasPicture,
+		`=DISPIMG("ID_1",1)`: why.HasPicture, strings.Repeat("红", MaxAnswerLength+1): why.TooLong,
 	} {
-		if got := marker.Grade(answer); got.Scored || !got.NeedsReview || !slices.Equal(got.Flags, []Flag{want}) {
+		if got := marker.gradeOne(answer); got.Scored || !got.NeedsReview || !slices.Equal(got.Flags, []why.Flag{want}) {
 			t.Errorf("%.30s: got %+v", answer, got)
 		}
 	}
-	if got := marker.Grade("红色[图片]"); got.Score != 2 || !slices.Contains(got.Flags, HasPicture) {
+	if got := marker.gradeOne("红色[图片]"); got.Score != 2 || !slices.Contains(got.Flags, why.HasPicture) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -2,8 +2,8 @@ package grader
 
 import (
 	"cmp"
+	"context"
 	"maps"
-	"math"
 	"slices"
 
 	"zhubi/grader/calibrate"
@@ -21,53 +21,94 @@ type marks struct {
 
 // WithMarks returns a marker that has learnt from these marks and no others. Their order does not matter.
 // Marks on blanks and pictures teach nothing. An objective question's key stands, unless it cannot settle an answer.
-func (m *Marker) WithMarks(given []Mark) *Marker {
+func (m *Marker) WithMarks(ctx context.Context, given []Mark) (*Marker, error) {
 	learnt := *m
-	learnt.marks = nil
+	learnt.marks, learnt.exemplars = nil, nil
+	if len(given) == 0 {
+		return &learnt, nil
+	}
 	given = slices.Clone(given)
 	slices.SortFunc(given, func(a, b Mark) int {
 		return cmp.Or(cmp.Compare(a.Score, b.Score), cmp.Compare(a.Text, b.Text), cmp.Compare(a.ID, b.ID))
 	})
+	if !m.guided() && m.grader.ReadsMeaning() {
+		learnt.exemplars = chooseExemplars(given, m.question.MaxScore)
+	}
+	texts := make([]string, len(given))
+	for i, mark := range given {
+		texts[i] = mark.Text
+	}
+	readings, err := learnt.examine(ctx, append(texts, m.question.References...))
+	if err != nil {
+		return nil, err
+	}
+	learnt.marks = learnt.learn(given, readings[:len(given)], readings[len(given):])
+	return &learnt, nil
+}
+
+// examined is what calibration needs of a reading.
+type examined struct {
+	group string
+	share float64
+	// example is nil for an answer that teaches nothing.
+	example *calibrate.Example
+}
+
+func (m *Marker) examine(ctx context.Context, answers []string) ([]examined, error) {
+	all := make([]examined, len(answers))
+	for from := 0; from < len(answers); from += examinedAtOnce {
+		err := m.grader.readEach(ctx, m.tasks(answers[from:min(from+examinedAtOnce, len(answers))]), func(i int, d *draft) {
+			r := d.read()
+			if all[from+i] = (examined{r.Group, r.share, nil}); r.learnable() {
+				all[from+i].example = new(m.example(r))
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// examinedAtOnce bounds the memory that evidence takes while it waits for the meaning model.
+const examinedAtOnce = 1024
+
+// learn returns nil if none of the marks is on an answer with something in it.
+func (m *Marker) learn(given []Mark, readings, references []examined) *marks {
 	groups, examples := map[string][]Mark{}, map[string]calibrate.Example{}
-	for _, mark := range given {
-		r := m.read(mark.Text)
-		if r.Group == "" {
+	for i, r := range readings {
+		if r.group == "" {
 			continue
 		}
-		if groups[r.Group] = append(groups[r.Group], mark); len(groups[r.Group]) == 1 && r.learnable() {
-			examples[r.Group] = m.example(r)
+		if groups[r.group] = append(groups[r.group], given[i]); len(groups[r.group]) == 1 && r.example != nil {
+			examples[r.group] = *r.example
 		}
 	}
 	if len(groups) == 0 {
-		return &learnt
+		return nil
 	}
 	// Groups are named by a hash, so the first of them are a fair sample.
 	fitted := slices.Sorted(maps.Keys(examples))
-	learnt.marks = &marks{groups: groups, fitted: fitted[:min(len(fitted), calibrate.MaxMarks)]}
+	learnt := &marks{groups: groups, fitted: fitted[:min(len(fitted), calibrate.MaxMarks)]}
 	var marked []calibrate.Marked
-	for _, group := range learnt.marks.fitted {
+	for _, group := range learnt.fitted {
 		total := 0.0
 		for _, mark := range groups[group] {
-			total += ramp(mark.Score, 0, m.question.MaxScore)
+			total += min(max(mark.Score/m.question.MaxScore, 0), 1)
 		}
 		marked = append(marked, calibrate.Marked{Example: examples[group], Score: total / float64(len(groups[group])), Count: len(groups[group])})
 	}
-	if marked != nil {
-		marked = append(marked, m.anchors(groups)...)
-		learnt.marks.model = calibrate.Fit(marked, m.trust())
+	if marked == nil {
+		return learnt
 	}
-	return &learnt
-}
-
-// anchors returns the references as answers with full marks, so that low marks on poor answers do not pull down good ones.
-func (m *Marker) anchors(marked map[string][]Mark) []calibrate.Marked {
-	var anchors []calibrate.Marked
-	for _, reference := range m.question.References {
-		if r := m.read(reference); r.learnable() && r.share > 0.99 && marked[r.Group] == nil {
-			anchors = append(anchors, calibrate.Marked{Example: m.example(r), Score: 1, Count: 1, Assumed: true})
+	// The references count as answers with full marks, so that low marks on poor answers do not pull down good ones.
+	for _, r := range references {
+		if r.example != nil && r.share > 0.99 && groups[r.group] == nil {
+			marked = append(marked, calibrate.Marked{Example: *r.example, Score: 1, Count: 1, Assumed: true})
 		}
 	}
-	return anchors
+	learnt.model = calibrate.Fit(marked, m.trust())
+	return learnt
 }
 
 // guided reports whether the question has a reference.
@@ -106,62 +147,7 @@ func (m *Marker) trust() float64 {
 }
 
 // learnable reports whether a reading is of a subjective answer with words in it.
-func (r *reading) learnable() bool { return r.passage != nil && !r.empty && !r.Incomplete() }
-
-// enoughMarks is the number of marks after which a doubtful scheme or an open-ended question counts as calibrated,
-// and a question with no reference can be trusted.
-const enoughMarks = 10
-
-// smallChange is a share of full marks.
-const smallChange = 0.15
-
-// adjust moves a reading to what the teacher's marks suggest.
-func (m *Marker) adjust(r *reading) {
-	full, before := m.question.MaxScore, r.share
-	same := m.marks.groups[r.Group]
-	var nearest []Neighbour
-	switch {
-	case same != nil && (!m.keyed() || len(r.Flags) > 0):
-		// The same answer gets the same mark.
-		middle := same[len(same)/2]
-		r.share, r.risk, r.Flags = middle.Score/full, 0, slices.DeleteFunc(r.Flags, func(f Flag) bool { return f != HasPicture })
-		if nearest = []Neighbour{{middle, 1}}; same[0].Score != same[len(same)-1].Score {
-			r.Flags, r.risk = append(r.Flags, ConflictingMarks), 0.5
-		}
-	case m.marks.model != nil && r.learnable():
-		p := m.marks.model.Predict(m.example(*r), r.doubts())
-		// A few marks cannot tell a small change to a counted list from chance.
-		if r.risk = p.Risk; len(m.marks.fitted) >= enoughMarks || m.trust() < listTrust || math.Abs(p.Score-r.share) > smallChange {
-			r.share = p.Score
-		}
-		r.checkCeiling()
-		for _, n := range p.Nearest {
-			group := m.marks.groups[m.marks.fitted[n.Index]]
-			nearest = append(nearest, Neighbour{group[len(group)/2], hundredths(n.Similarity)})
-		}
-		if len(m.marks.fitted) >= enoughMarks {
-			r.Flags = slices.DeleteFunc(r.Flags, func(f Flag) bool {
-				return f == DoubtfulScheme || f == OpenEnded || f == UnlistedPoint || f == ReplacedWord
-			})
-		} else if !m.guided() {
-			r.risk = max(r.risk, 0.5)
-		}
-	default:
-		return
-	}
-	r.Scored, r.Calibration = true, &Calibration{hundredths((r.share - before) * full), nearest}
-}
-
-// Marked returns the result for an answer that the teacher has marked: the mark itself, with the points as the rules see them.
-func (m *Marker) Marked(answer string, mark float64) Result {
-	r := m.read(answer)
-	result := m.finish(r)
-	result.Score, result.Scored, result.Confidence, result.NeedsReview, result.Flags = mark, true, 1, false, nil
-	if m.marks != nil && conflicting(m.marks.groups[r.Group]) {
-		result.Flags = []Flag{ConflictingMarks}
-	}
-	return result
-}
+func (r *reading) learnable() bool { return r.words != nil && !r.empty && !r.Incomplete() }
 
 func conflicting(group []Mark) bool {
 	return len(group) > 1 && group[0].Score != group[len(group)-1].Score
@@ -195,7 +181,7 @@ func (m *Marker) Checks() []Check {
 	var checks []Check
 	for i, group := range m.marks.fitted {
 		for _, mark := range m.marks.groups[group] {
-			checks = append(checks, Check{mark, m.question.round(m.marks.model.LeftOut(i) * m.question.MaxScore)})
+			checks = append(checks, Check{mark, m.question.Round(m.marks.model.LeftOut(i) * m.question.MaxScore)})
 		}
 	}
 	return checks

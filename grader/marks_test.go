@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"zhubi/grader/why"
 )
 
 // classAnswer is a synthetic answer, and the mark of a teacher who rewards two ideas that the reference lacks.
@@ -35,7 +37,7 @@ func class(seed uint64, size int) []Mark {
 
 func meanError(marker *Marker, marks []Mark) (mean float64) {
 	for _, mark := range marks {
-		gap := marker.Grade(mark.Text).Score - mark.Score
+		gap := marker.gradeOne(mark.Text).Score - mark.Score
 		mean += max(gap, -gap) / float64(len(marks))
 	}
 	return mean
@@ -45,7 +47,7 @@ const saltQuestion, saltReference = "为什么撒盐后路面的雪化得快？"
 
 func TestMarksTeachWhatTheReferenceLacks(t *testing.T) {
 	marker, unseen := compile(t, saltQuestion, saltReference), class(2, 100)
-	before, after := meanError(marker, unseen), meanError(marker.WithMarks(class(1, 25)), unseen)
+	before, after := meanError(marker, unseen), meanError(marker.taught(class(1, 25)), unseen)
 	if before < 1.5 || after > 0.5 {
 		t.Errorf("the mean error went from %.2f to %.2f", before, after)
 	}
@@ -53,31 +55,31 @@ func TestMarksTeachWhatTheReferenceLacks(t *testing.T) {
 
 func TestMarksAloneCanGrade(t *testing.T) {
 	marker := compile(t, "")
-	if got := marker.Grade("盐能降低冰的熔点"); got.Scored || !slices.Contains(got.Flags, NoReference) {
+	if got := marker.gradeOne("盐能降低冰的熔点"); got.Scored || !slices.Contains(got.Flags, why.NoReference) {
 		t.Errorf("with nothing to go by, got %+v", got)
 	}
-	if got := marker.WithMarks(class(1, 2)).Grade("冰的熔点降低"); !got.Scored || !got.NeedsReview {
+	if got := marker.taught(class(1, 2)).gradeOne("冰的熔点降低"); !got.Scored || !got.NeedsReview {
 		t.Errorf("with two marks, got %+v", got)
 	}
-	if mean := meanError(marker.WithMarks(class(1, 25)), class(2, 100)); mean > 0.5 {
+	if mean := meanError(marker.taught(class(1, 25)), class(2, 100)); mean > 0.5 {
 		t.Errorf("the mean error is %.2f", mean)
 	}
 }
 
 func TestOneOddMarkBarelyMovesAList(t *testing.T) {
-	marker := compile(t, "三原色有哪些？", "红色、绿色、蓝色").WithMarks([]Mark{{Text: "红色", Score: 5}})
-	if got := marker.Grade("绿色、蓝色"); got.Score != 4 || got.NeedsReview {
+	marker := compile(t, "三原色有哪些？", "红色、绿色、蓝色").taught([]Mark{{Text: "红色", Score: 5}})
+	if got := marker.gradeOne("绿色、蓝色"); got.Score != 4 || got.NeedsReview {
 		t.Errorf("got %v, %s", got.Score, describe(got))
 	}
 }
 
 func TestTheOrderOfMarksChangesNothing(t *testing.T) {
 	marker, marks := compile(t, saltQuestion, saltReference), class(1, 30)
-	first := marker.WithMarks(marks)
+	first := marker.taught(marks)
 	slices.Reverse(marks)
-	second := marker.WithMarks(marks)
+	second := marker.taught(marks)
 	for _, answer := range class(2, 30) {
-		if a, b := checkResult(t, first, answer.Text), second.Grade(answer.Text); !reflect.DeepEqual(a, b) {
+		if a, b := checkResult(t, first, answer.Text), second.gradeOne(answer.Text); !reflect.DeepEqual(a, b) {
 			t.Errorf("%s: %+v became %+v", answer.Text, a, b)
 		}
 	}
@@ -85,29 +87,29 @@ func TestTheOrderOfMarksChangesNothing(t *testing.T) {
 
 func TestCalibrationExplainsItself(t *testing.T) {
 	marks := []Mark{{"a", "车轮碾压产生热量", 4}, {"b", "马路是黑色的", 0}, {"c", "盐能降低冰的熔点", 6}}
-	got := compile(t, saltQuestion, saltReference).WithMarks(marks).Grade("因为汽车的车轮碾压会产生很多热量")
+	got := compile(t, saltQuestion, saltReference).taught(marks).gradeOne("因为汽车的车轮碾压会产生很多热量")
 	if c := got.Calibration; c == nil || c.Adjustment <= 0 || c.Nearest[0].ID != "a" || c.Nearest[0].Similarity < 0.5 {
 		t.Errorf("got %+v", c)
 	}
 }
 
 func TestAMarkCoversIdenticalAnswers(t *testing.T) {
-	marker := compile(t, saltQuestion, saltReference).WithMarks([]Mark{
+	marker := compile(t, saltQuestion, saltReference).taught([]Mark{
 		{"a", "马路是黑色的", 3}, {"b", "太阳晒的", 1}, {"c", "太阳晒的。", 2}, {"d", "太陽曬的", 5}, {"e", "", 6}, {"f", "[图片]", 6},
 	})
-	if got := marker.Grade("答：马路是黑色的。"); got.Score != 3 || got.NeedsReview {
+	if got := marker.gradeOne("答：马路是黑色的。"); got.Score != 3 || got.NeedsReview {
 		t.Errorf("got %+v", got)
 	}
-	if got := marker.Grade("太阳晒的"); got.Score != 2 || !slices.Contains(got.Flags, ConflictingMarks) {
+	if got := marker.gradeOne("太阳晒的"); got.Score != 2 || !slices.Contains(got.Flags, why.ConflictingMarks) {
 		t.Errorf("got %+v", got)
 	}
 	if got := marker.Conflicts(); len(got) != 1 || len(got[0]) != 3 || got[0][0].ID != "b" {
 		t.Errorf("got %+v", got)
 	}
-	if got := marker.Marked("太阳晒的", 1.25); got.Score != 1.25 || got.NeedsReview {
+	if got := marker.markOne("太阳晒的", 1.25); got.Score != 1.25 || got.NeedsReview {
 		t.Errorf("the teacher's own mark became %+v", got)
 	}
-	if blank, picture := marker.Grade(" "), marker.Grade("[图片]"); blank.Score != 0 || picture.Scored {
+	if blank, picture := marker.gradeOne(" "), marker.gradeOne("[图片]"); blank.Score != 0 || picture.Scored {
 		t.Errorf("got %+v and %+v", blank, picture)
 	}
 }
@@ -115,7 +117,7 @@ func TestAMarkCoversIdenticalAnswers(t *testing.T) {
 func TestMarksLiftTheDoubtOnAnOpenEndedQuestion(t *testing.T) {
 	marker := compile(t, "举例说明雪化得快的原因。", saltReference)
 	for count, want := range map[int]bool{0: true, 3: true, 25: false} {
-		if got := marker.WithMarks(class(1, count)).Grade("盐能够降低冰的熔点呀"); slices.Contains(got.Flags, OpenEnded) != want {
+		if got := marker.taught(class(1, count)).gradeOne("盐能够降低冰的熔点呀"); slices.Contains(got.Flags, why.OpenEnded) != want {
 			t.Errorf("with %d marks, got %v", count, got.Flags)
 		}
 	}
@@ -123,7 +125,7 @@ func TestMarksLiftTheDoubtOnAnOpenEndedQuestion(t *testing.T) {
 
 func TestChecksLeaveEachMarkOut(t *testing.T) {
 	marks := append(class(1, 40), Mark{"odd", "环卫工人真的很辛苦", 6})
-	checks := compile(t, saltQuestion, saltReference).WithMarks(marks).Checks()
+	checks := compile(t, saltQuestion, saltReference).taught(marks).Checks()
 	at := slices.IndexFunc(checks, func(c Check) bool { return c.ID == "odd" })
 	if len(checks) != len(marks) || checks[at].Predicted > 2 {
 		t.Errorf("got %d checks, and %+v", len(checks), checks[at])
@@ -140,14 +142,14 @@ func TestPickedMarksBeatTheFirstOnes(t *testing.T) {
 			texts = append(texts, mark.Text)
 		}
 		var chosen []Mark
-		for _, i := range marker.Pick(texts, 10) {
+		for _, i := range marker.pick(texts, 10) {
 			if chosen = append(chosen, marks[i-2]); slices.IndexFunc(chosen, func(m Mark) bool { return m.Text == texts[i] }) != len(chosen)-1 {
 				t.Errorf("%s was picked twice", texts[i])
 			}
 		}
-		calibrated := marker.WithMarks(chosen)
-		picked, first = picked+meanError(calibrated, marks), first+meanError(marker.WithMarks(marks[:10]), marks)
-		for _, i := range calibrated.Pick(texts, 200) {
+		calibrated := marker.taught(chosen)
+		picked, first = picked+meanError(calibrated, marks), first+meanError(marker.taught(marks[:10]), marks)
+		for _, i := range calibrated.pick(texts, 200) {
 			if slices.ContainsFunc(chosen, func(m Mark) bool { return m.Text == texts[i] }) {
 				t.Errorf("%s is marked already", texts[i])
 			}
@@ -165,10 +167,10 @@ func BenchmarkGrade(b *testing.B) {
 		for i := range marks {
 			marks[i].Text += strings.Repeat("雪", i%7) + fmt.Sprint(i) // distinct, so that every mark is fitted
 		}
-		calibrated := marker.WithMarks(marks)
+		calibrated := marker.taught(marks)
 		b.Run(fmt.Sprint(count, " marks"), func(b *testing.B) {
 			for i := 0; b.Loop(); i++ {
-				calibrated.Grade(answers[i%len(answers)].Text)
+				calibrated.gradeOne(answers[i%len(answers)].Text)
 			}
 		})
 	}
@@ -176,15 +178,15 @@ func BenchmarkGrade(b *testing.B) {
 
 func TestLowMarksOnPoorAnswersSpareTheReference(t *testing.T) {
 	const reference = "有利于扩大出口，不利于增加进口。"
-	marker := compile(t, "本币贬值有何影响？", reference).WithMarks([]Mark{{Text: "有利于扩大出口", Score: 1.5}, {Text: "不利于增加进口", Score: 1.5}})
-	if got := marker.Grade("它" + reference); got.Score < 5.5 {
+	marker := compile(t, "本币贬值有何影响？", reference).taught([]Mark{{Text: "有利于扩大出口", Score: 1.5}, {Text: "不利于增加进口", Score: 1.5}})
+	if got := marker.gradeOne("它" + reference); got.Score < 5.5 {
 		t.Errorf("got %v, %+v", got.Score, got.Calibration)
 	}
 }
 
 func TestAMarkOffTheScaleCountsAsItsEnd(t *testing.T) {
 	marker := compile(t, saltQuestion, saltReference)
-	got, want := marker.WithMarks([]Mark{{"1", "盐会溶解", 60}}).Grade("盐溶解了冰"), marker.WithMarks([]Mark{{"1", "盐会溶解", 6}}).Grade("盐溶解了冰")
+	got, want := marker.taught([]Mark{{"1", "盐会溶解", 60}}).gradeOne("盐溶解了冰"), marker.taught([]Mark{{"1", "盐会溶解", 6}}).gradeOne("盐溶解了冰")
 	if got.Score != want.Score {
 		t.Errorf("got %v, want %v", got.Score, want.Score)
 	}
@@ -192,9 +194,9 @@ func TestAMarkOffTheScaleCountsAsItsEnd(t *testing.T) {
 
 func TestAFewMarksMakeNoSmallChangeToAList(t *testing.T) {
 	plain := compile(t, "光合作用需要哪些条件？", "光照、水、二氧化碳、叶绿体")
-	marked := plain.WithMarks([]Mark{{"1", "光照、水、二氧化碳、叶绿体", 6}, {"2", "光照、水", 4}})
+	marked := plain.taught([]Mark{{"1", "光照、水、二氧化碳、叶绿体", 6}, {"2", "光照、水", 4}})
 	for _, answer := range []string{"水", "叶绿体和水", "光照、叶绿体、水", "二氧化"} {
-		if got, want := marked.Grade(answer).Score, plain.Grade(answer).Score; got != want {
+		if got, want := marked.gradeOne(answer).Score, plain.gradeOne(answer).Score; got != want {
 			t.Errorf("%s: got %v, want %v", answer, got, want)
 		}
 	}

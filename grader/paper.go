@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"zhubi/grader/why"
+	"zhubi/nlp/doc"
 	"zhubi/nlp/parser"
 	"zhubi/ontology"
 )
@@ -30,24 +32,24 @@ type paperReference struct {
 }
 
 func (g *Grader) newPaperReference(text string) paperReference {
-	r := paperReference{sentence: g.sentenceOf(g.readString(text)), text: text}
+	r := paperReference{sentence: g.sentenceOf(g.sources.Reader.ReadString(text)), text: text}
 	for _, word := range r.words {
-		r.prepared = append(r.prepared, ontology.NewWord(g.ontology, g.thesaurus, word))
+		r.prepared = append(r.prepared, ontology.NewWord(g.sources.Ontology, g.sources.Thesaurus, word))
 	}
 	return r
 }
 
-func (g *Grader) sentenceOf(p *passage) sentence {
+func (g *Grader) sentenceOf(p *doc.Doc) sentence {
 	var s sentence
-	for _, c := range p.clauses {
-		texts, index := make([]string, c.end-c.first), make([]int, c.end-c.first)
+	for _, c := range p.Clauses {
+		texts, index := make([]string, c.End-c.First), make([]int, c.End-c.First)
 		for i := range texts {
-			w := &p.words[c.first+i]
-			if texts[i], index[i] = w.Text, -1; w.content() {
+			w := &p.Words[c.First+i]
+			if texts[i], index[i] = w.Text, -1; w.Content() {
 				index[i], s.words = len(s.words), append(s.words, w.Text)
 			}
 		}
-		for _, pair := range g.parser.Parse(texts).Pairs() {
+		for _, pair := range g.sources.Parser.Parse(texts).Pairs() {
 			if pair.Head, pair.Dependent = index[pair.Head], index[pair.Dependent]; pair.Head >= 0 && pair.Dependent >= 0 {
 				s.pairs = append(s.pairs, pair)
 			}
@@ -107,16 +109,19 @@ func countMatches(table [][]float64) int {
 }
 
 // scoreByPaper returns the whole answer as one point, against the reference most like it.
-func (g *Grader) scoreByPaper(references []paperReference, p *passage, marks float64) Point {
+func (g *Grader) scoreByPaper(references []paperReference, p *doc.Doc, marks float64) Point {
 	answer := g.sentenceOf(p)
-	best := Point{Text: references[0].text, Marks: marks, Reason: Missing}
+	best := Point{Text: references[0].text, Marks: marks, Reason: why.Missing}
 	for _, r := range references {
 		if earned := marks * r.similarity(answer); earned > best.Earned {
-			best = Point{Text: r.text, Marks: marks, Earned: earned, Reason: Partial, Span: p.span(0, len(p.words))}
+			best = Point{Text: r.text, Marks: marks, Earned: earned, Reason: why.Partial, Span: spanOf(p, p.All())}
 		}
 	}
 	if best.Earned >= marks {
-		best.Reason = Matched
+		best.Reason = why.Matched
 	}
 	return best
 }
+
+// paperRisk is the chance of a large error by the paper's method, whose errors are nearly all low scores for right answers.
+func paperRisk(share float64) float64 { return (1 - share) * 0.8 }

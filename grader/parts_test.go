@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"zhubi/grader/why"
 )
 
 // All the questions and answers here are model-written.
@@ -46,7 +48,7 @@ func TestEachLeafIsMarkedAgainstItsOwnKey(t *testing.T) {
 				t.Errorf("%q: got %s, want %s: %s", answer, partScores(got), want, describe(got))
 			}
 		}
-		if got := marker.Grade("（3）引起火灾"); got.Parts[0].KnowledgePoints[0] != "电压" || got.Points[len(got.Points)-1].Part != "3" {
+		if got := marker.gradeOne("（3）引起火灾"); got.Parts[0].KnowledgePoints[0] != "电压" || got.Points[len(got.Points)-1].Part != "3" {
 			t.Errorf("got %+v", got)
 		}
 		if !slices.Equal(marker.Rubric(), first.Rubric()) || marker.Issues() != nil {
@@ -65,30 +67,30 @@ func TestKindsOfLeaf(t *testing.T) {
 			full("（1）AC（2）C、A"), between(4, 4, "（1）AD"), between(0, 0, "（1）ACD（2）B"),
 		}},
 		{"（1）分析该地多雾的原因。（2）说明雾对交通的影响。", "（1）临近江河，水汽充足。（2）能见度降低，航班延误。", []expectation{
-			costs(Unplaced, 10, 10, "能见度降低，航班延误。临近江河，水汽充足。"), between(0, 0, "（1）能见度降低，航班延误。（2）临近江河，水汽充足。"),
+			costs(why.Unplaced, 10, 10, "能见度降低，航班延误。临近江河，水汽充足。"), between(0, 0, "（1）能见度降低，航班延误。（2）临近江河，水汽充足。"),
 		}},
 		{"材料：某厂改用电炉以后，废气明显减少，燃料开支下降，附近居民不再投诉。说明改用电炉的好处。", "废气明显减少；燃料开支下降；车间更加安全。", []expectation{
-			between(6.5, 7, "废气明显减少；燃料开支下降。"), nothing(CopiedQuestion, "某厂改用电炉以后，废气明显减少，燃料开支下降，附近居民不再投诉。"),
+			between(6.5, 7, "废气明显减少；燃料开支下降。"), nothing(why.CopiedQuestion, "某厂改用电炉以后，废气明显减少，燃料开支下降，附近居民不再投诉。"),
 		}},
 		{"简述肝脏的功能。", "评分标准：答出分泌胆汁得7分，答出储存糖原得3分（只答消化不给分）", []expectation{between(7, 7, "分泌胆汁"), full("储存糖原，分泌胆汁")}},
-		{"自拟论题，加以阐述。", "示例：铁路改变了城市的布局。", []expectation{costs(OpenEnded, 0, 10, "电报加快了消息的传递。")}},
+		{"自拟论题，加以阐述。", "示例：铁路改变了城市的布局。", []expectation{costs(why.OpenEnded, 0, 10, "电报加快了消息的传递。")}},
 	})
 }
 
 func TestDictationIsExactAndOtherNearMissesAreFlagged(t *testing.T) {
 	for question, flagged := range map[string]bool{"默写。（1）床前明月光，____。（2）____，低头思故乡。": false, "（1）第二句是____。（2）第三句是____。": true} {
-		if got := compileTree(t, question, "（1）疑是地上霜（2）举头望明月").Grade("（1）疑是地上双（2）举头望明月"); got.Score != 5 || got.NeedsReview != flagged {
+		if got := compileTree(t, question, "（1）疑是地上霜（2）举头望明月").gradeOne("（1）疑是地上双（2）举头望明月"); got.Score != 5 || got.NeedsReview != flagged {
 			t.Errorf("%s: got %v, %s", question, got.Score, describe(got))
 		}
 	}
 }
 
 func TestAPartWithoutAReferenceGoesToAPerson(t *testing.T) {
-	marker := compileTree(t, "（1）放大镜是____透镜。（4分）（2）画出光路。（6分）", "（1）凸（2）见右图").WithMarks([]Mark{{Text: "（1）凸（2）如图", Score: 10}})
-	if got := marker.Grade("（1）凸（2）见图"); got.Score != 4 || !got.Scored || !got.Incomplete() || !got.NeedsReview || partScores(got) != "1=4/4 2=?" {
+	marker := compileTree(t, "（1）放大镜是____透镜。（4分）（2）画出光路。（6分）", "（1）凸（2）见右图").taught([]Mark{{Text: "（1）凸（2）如图", Score: 10}})
+	if got := marker.gradeOne("（1）凸（2）见图"); got.Score != 4 || !got.Scored || !got.Incomplete() || !got.NeedsReview || partScores(got) != "1=4/4 2=?" {
 		t.Errorf("got %+v", got)
 	}
-	if got := marker.Marked("（1）凸（2）如图", 10); got.Score != 10 || got.Incomplete() {
+	if got := marker.markOne("（1）凸（2）如图", 10); got.Score != 10 || got.Incomplete() {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -104,7 +106,7 @@ func TestEachQuestionIsChecked(t *testing.T) {
 		if issues := marker.Issues(); (want == "") != (issues == nil) || want != "" && issues[0].Kind != want {
 			t.Errorf("%s: got %+v, want %s", reference, issues, want)
 		}
-		if got := marker.Grade("（1）氢元素（2）无色"); want != "" && !got.NeedsReview {
+		if got := marker.gradeOne("（1）氢元素（2）无色"); want != "" && !got.NeedsReview {
 			t.Errorf("%s: got %s", reference, describe(got))
 		}
 	}
@@ -113,7 +115,7 @@ func TestEachQuestionIsChecked(t *testing.T) {
 func TestAReferenceThatFailsItselfIsReported(t *testing.T) {
 	// Its only point is a picture's file name, which no answer can match.
 	marker := compileTree(t, "画出电路图。", "circuit.png")
-	if issues := marker.Issues(); len(issues) != 1 || issues[0].Kind != FailsItself || !slices.Contains(marker.Grade("电源和开关").Flags, DoubtfulScheme) {
+	if issues := marker.Issues(); len(issues) != 1 || issues[0].Kind != FailsItself || !slices.Contains(marker.gradeOne("电源和开关").Flags, why.DoubtfulScheme) {
 		t.Errorf("got %+v", issues)
 	}
 }

@@ -15,7 +15,7 @@ import (
 
 // checkResult asserts what holds of every result: the score is on the scale and explained, and spans fall on the original text.
 func checkResult(t interface{ Fatalf(string, ...any) }, marker *Marker, answer string) Result {
-	got, q := marker.Grade(answer), marker.Question()
+	got, q := marker.gradeOne(answer), marker.Question()
 	if steps := got.Score / q.Step; !(got.Score >= 0 && got.Score <= q.MaxScore) || math.Abs(steps-math.Round(steps)) > 1e-9 {
 		t.Fatalf("%q scored %v", answer, got.Score)
 	}
@@ -48,11 +48,11 @@ func TestAnyTextGivesASoundResult(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		marked := marker.WithMarks([]Mark{{Text: text.Draw(t, "marked"), Score: 6}, {Text: text.Draw(t, "marked"), Score: 1}})
+		marked := marker.taught([]Mark{{Text: text.Draw(t, "marked"), Score: 6}, {Text: text.Draw(t, "marked"), Score: 1}})
 		for range 5 {
 			answer := text.Draw(t, "answer")
 			checkResult(t, marked, answer)
-			if first := checkResult(t, marker, answer); !reflect.DeepEqual(first, marker.Grade(answer)) {
+			if first := checkResult(t, marker, answer); !reflect.DeepEqual(first, marker.gradeOne(answer)) {
 				t.Fatalf("%q was graded differently the second time", answer)
 			}
 		}
@@ -72,7 +72,7 @@ func TestAddingAMissedPointNeverLowersAScore(t *testing.T) {
 				answer, last := rapid.SampledFrom([]string{"", "我认为是这样的。", "森林里的湖水影响市场气氛。"}).Draw(t, "opening"), 0.0
 				for _, point := range rapid.Permutation(points).Draw(t, "order") {
 					answer += point + "。"
-					got := marker.Grade(answer)
+					got := marker.gradeOne(answer)
 					if got.Score < last {
 						t.Fatalf("%s fell from %v: %s", answer, last, describe(got))
 					}
@@ -88,7 +88,7 @@ func TestAddingAMissedPointNeverLowersAScore(t *testing.T) {
 
 func TestGroups(t *testing.T) {
 	marker := compile(t, "电压如何变化？", "电压降低到209kV。")
-	group := func(answer string) string { return marker.Grade(answer).Group }
+	group := func(answer string) string { return marker.gradeOne(answer).Group }
 	for _, alike := range [][2]string{{"电压降低了。", "答：電壓 降低"}, {"1.因为线路的电压降低", "线路电压降低<br>"}} {
 		if group(alike[0]) != group(alike[1]) {
 			t.Errorf("%q are in different groups", alike)

@@ -1,6 +1,10 @@
 package grader
 
-import "slices"
+import (
+	"slices"
+
+	"zhubi/grader/why"
+)
 
 // Result is one answer's score with its explanation. Before rounding to the step, the score is the sum of what the
 // points earned and of the calibration's adjustment.
@@ -13,18 +17,33 @@ type Result struct {
 	Confidence  float64 `json:"confidence"`
 	NeedsReview bool    `json:"needs_review"`
 	// Flags say what was noticed about the answer as a whole.
-	Flags  []Flag  `json:"flags,omitempty"`
-	Points []Point `json:"points"`
+	Flags  []why.Flag `json:"flags,omitempty"`
+	Points []Point    `json:"points"`
 	// Parts has the result on each part, if the question has several. A teacher's marks do not change them.
 	Parts []PartResult `json:"parts,omitempty"`
 	// Calibration is set when the teacher's marks on other answers were used.
 	Calibration *Calibration `json:"calibration,omitempty"`
+	// MarkedBy names what gave the points their credit.
+	MarkedBy Basis `json:"marked_by,omitempty"`
 	// Group is shared by near-identical answers to one question, so that one decision can cover them.
 	Group string `json:"group,omitempty"`
 }
 
 // Incomplete reports whether some part could not be judged, so that Score is only that of the others.
-func (r Result) Incomplete() bool { return slices.Contains(r.Flags, Incomplete) }
+func (r Result) Incomplete() bool { return slices.Contains(r.Flags, why.Incomplete) }
+
+// Basis is what a score rests on.
+type Basis string
+
+// The bases. A question with an objective part and a written one is named for the written one.
+const (
+	ByKey Basis = "key"
+	// ByWords is the points method without the meaning model, and ByMeaning with it.
+	ByWords   Basis = "words"
+	ByMeaning Basis = "meaning"
+	// ByLikeness is the paper's method.
+	ByLikeness Basis = "paper"
+)
 
 // PartResult is what an answer earned on one part or blank.
 type PartResult struct {
@@ -32,10 +51,10 @@ type PartResult struct {
 	Label string `json:"label"`
 	Type  Type   `json:"type"`
 	// Score is not rounded to the step. It means nothing unless Scored.
-	Score    float64 `json:"score"`
-	MaxScore float64 `json:"max_score"`
-	Scored   bool    `json:"scored"`
-	Flags    []Flag  `json:"flags,omitempty"`
+	Score    float64    `json:"score"`
+	MaxScore float64    `json:"max_score"`
+	Scored   bool       `json:"scored"`
+	Flags    []why.Flag `json:"flags,omitempty"`
 	// KnowledgePoints are those that the reference states for the part.
 	KnowledgePoints []string `json:"knowledge_points,omitempty"`
 }
@@ -43,11 +62,11 @@ type PartResult struct {
 // Point is what an answer earned on one scoring point.
 type Point struct {
 	// Part is the label of the point's part, if the question has several.
-	Part   string  `json:"part,omitempty"`
-	Text   string  `json:"text"`
-	Marks  float64 `json:"marks"`
-	Earned float64 `json:"earned"`
-	Reason Reason  `json:"reason"`
+	Part   string     `json:"part,omitempty"`
+	Text   string     `json:"text"`
+	Marks  float64    `json:"marks"`
+	Earned float64    `json:"earned"`
+	Reason why.Reason `json:"reason"`
 	// Span is the student's text that earned or lost the point; nil when the point was missed.
 	Span *Span `json:"span,omitempty"`
 	// Expected and Found name the two sides of a contradiction, such as 降低 and 升高.
@@ -84,77 +103,6 @@ type Mark struct {
 	Text  string  `json:"text"`
 	Score float64 `json:"score"`
 }
-
-// Reason is a stable code for why a point was earned or lost.
-type Reason string
-
-// The reasons.
-const (
-	Matched Reason = "matched"
-	Partial Reason = "partial"
-	Missing Reason = "missing"
-	// Implied is a point that was not stated, in a part that is marked as a whole and earned more than its stated points.
-	Implied Reason = "implied"
-	// Surplus is a right point beyond the number that the scheme rewards.
-	Surplus      Reason = "surplus"
-	WrongChoice  Reason = "wrong_choice"
-	WrongValue   Reason = "wrong_value"
-	WrongUnit    Reason = "wrong_unit"
-	WrongVerdict Reason = "wrong_verdict"
-	WrongOrder   Reason = "wrong_order"
-	Negated      Reason = "negated"
-	Reversed     Reason = "reversed"
-	Swapped      Reason = "swapped_roles"
-	Confused     Reason = "confused_term"
-	Hedged       Reason = "hedged"
-	// Forfeited is a point lost through a fault elsewhere: a wrong verdict, or one of the answer's flags.
-	Forfeited Reason = "forfeited"
-)
-
-// Contradicts reports whether the answer said something wrong, as opposed to too little.
-func (r Reason) Contradicts() bool {
-	switch r {
-	case Matched, Partial, Missing, Implied, Surplus, Forfeited:
-		return false
-	}
-	return true
-}
-
-// Flag is a stable code for something noticed about a whole answer.
-type Flag string
-
-// The flags.
-const (
-	// HasPicture marks an answer with an image, which only a person can read.
-	HasPicture Flag = "picture"
-	// NoReference marks an answer to a question with neither a reference nor marks.
-	NoReference Flag = "no_reference"
-	// Incomplete marks a score that leaves out a part which only a person can judge.
-	Incomplete Flag = "incomplete"
-	// Unplaced marks an answer that does not make plain which of its words are meant for which part.
-	Unplaced Flag = "unplaced"
-	// TooLong marks an answer of more than [MaxAnswerLength] characters.
-	TooLong Flag = "too_long"
-	// Unreadable marks an answer to an objective question that is not plainly right or wrong.
-	Unreadable     Flag = "unreadable"
-	CopiedQuestion Flag = "copied_question"
-	BareKeywords   Flag = "bare_keywords"
-	Hedging        Flag = "hedging"
-	// MisspeltTerm marks a required term written with a character of the same sound.
-	MisspeltTerm Flag = "misspelt_term"
-	// ReplacedWord marks an answer that follows the reference but for a word that no dictionary relates to the expected one.
-	ReplacedWord Flag = "replaced_word"
-	// UnlistedPoint marks an answer that says something outside an open list.
-	UnlistedPoint Flag = "unlisted_point"
-	// DoubtfulScheme marks a question whose reference has an [Issue].
-	DoubtfulScheme Flag = "doubtful_scheme"
-	// OpenEnded marks a question that asks for an example, code or a proof, where one reference cannot cover the right answers.
-	OpenEnded Flag = "open_ended"
-	// ConflictingMarks marks an answer that the teacher has given different marks.
-	ConflictingMarks Flag = "conflicting_marks"
-	// LowConfidence marks a score that is doubtful for no more specific reason.
-	LowConfidence Flag = "low_confidence"
-)
 
 // MaxAnswerLength is the longest answer, in characters, that is scored automatically.
 const MaxAnswerLength = 20_000

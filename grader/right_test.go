@@ -1,6 +1,10 @@
 package grader
 
-import "testing"
+import (
+	"testing"
+
+	"zhubi/grader/why"
+)
 
 func TestOtherWordsEarnFullMarks(t *testing.T) {
 	run(t, plainGrader(), []trial{
@@ -20,35 +24,35 @@ func TestOtherWordsEarnFullMarks(t *testing.T) {
 	run(t, powerGrader(), []trial{
 		{"快速切除为什么有利？", "使加速面积减小（5分）；减速面积大于加速面积（5分）。", []expectation{full("加速面积减少而减速面积大于加速面积")}},
 		{"二次调频由什么完成？", "由自动发电控制完成。", []expectation{full("AGC"), full("由ａｇｃ来完成")}},
-		{"线路末端装设什么来限制过电压？", "装设并联电抗器。", []expectation{costs(MisspeltTerm, 8, 10, "装设并连电抗器")}},
+		{"线路末端装设什么来限制过电压？", "装设并联电抗器。", []expectation{costs(why.MisspeltTerm, 8, 10, "装设并连电抗器")}},
 	})
 }
 
 func TestMarkingSchemes(t *testing.T) {
 	run(t, plainGrader(), []trial{
 		{"简述影响农业的自然因素。", "①气候；②地形；③土壤；④水源。每点5分，任答2点即可。", []expectation{
-			full("气候、土壤"), costs(Surplus, 10, 10, "气候、地形、土壤"), between(5, 5, "水源"), between(0, 0, "每点5分，任答2点即可"),
+			full("气候、土壤"), costs(why.Surplus, 10, 10, "气候、地形、土壤"), between(5, 5, "水源"), between(0, 0, "每点5分，任答2点即可"),
 		}},
 		{"分析该地发展水电的有利条件。", "河流落差大（6分）；降水丰富，水量充足（4分）。", []expectation{between(6, 6, "河流落差大"), between(4, 4, "降水多，水量充足")}},
 		{"写出科学探究的步骤。", "提出问题、作出假设、进行实验、得出结论（顺序错误不得分）", []expectation{
-			full("提出问题→作出假设→进行实验→得出结论"), nothing(WrongOrder, "提出问题、进行实验、作出假设、得出结论"),
+			full("提出问题→作出假设→进行实验→得出结论"), nothing(why.WrongOrder, "提出问题、进行实验、作出假设、得出结论"),
 		}},
 		{"用什么检验淀粉？", "滴加碘液（或碘酒）", []expectation{full("滴加碘酒"), full("滴加碘液")}},
 		{"秦朝在地方实行什么制度？", "（在全国）推行郡县制", []expectation{full("推行郡县制"), full("在全国推行郡县制"), between(0, 0, "在全国")}},
 		{"你是否赞成修建水坝？说明理由。", "观点一：赞成。水坝可以防洪发电。\n观点二：不赞成。水坝会破坏鱼类洄游。", []expectation{
 			full("赞成，因为水坝能发电和防洪"), full("不赞成，会破坏鱼类的洄游"),
 		}},
-		{"列举可再生能源。", "太阳能、风能、水能等", []expectation{costs(UnlistedPoint, 6, 7, "太阳能、风能、地热能"), full("水能、风能、太阳能")}},
+		{"列举可再生能源。", "太阳能、风能、水能等", []expectation{costs(why.UnlistedPoint, 6, 7, "太阳能、风能、地热能"), full("水能、风能、太阳能")}},
 		{"（1）写出水的组成元素。（4分）（2）电解水得到哪些气体？（6分）", "【答案】（1）氢元素、氧元素（2）氢气和\n氧气。\n【解析】本题考查水的组成。", []expectation{
 			full("（1）氢元素和氧元素（2）氧气、氢气"), between(6, 6, "（2）氢气、氧气"),
 		}},
 		{"4Ω的电阻两端电压为12V。求：（1）电流；（2）功率。", "（1）电流 I=U/R（2分），代入得 3A（3分）。（2）功率为 36W（5分）。", []expectation{
 			full("（1）I=U/R=3A（2）功率为36W"), full("(1)I=U/R=3A(2)36W"), full("电流I=U/R=3A，功率为36W"),
-			full("电流I=U/R=3A，再算得36W"), costs(Unplaced, 5, 5, "（1）I=U/R=3A，36W"),
+			full("电流I=U/R=3A，再算得36W"), costs(why.Unplaced, 5, 5, "（1）I=U/R=3A，36W"),
 			between(0, 2, "电流是36W，功率是3A"),
 		}},
-		{"（1）什么是惯性？（2）惯性与什么有关？", "（1）物体保持原来运动状态的性质。", []expectation{costs(Incomplete, 5, 5, "（1）物体保持原来运动状态的性质")}},
-		{"举例说明摩擦的利用。", "鞋底的花纹能增大摩擦。", []expectation{costs(OpenEnded, 0, 10, "刹车时闸皮压紧车轮")}},
+		{"（1）什么是惯性？（2）惯性与什么有关？", "（1）物体保持原来运动状态的性质。", []expectation{costs(why.Incomplete, 5, 5, "（1）物体保持原来运动状态的性质")}},
+		{"举例说明摩擦的利用。", "鞋底的花纹能增大摩擦。", []expectation{costs(why.OpenEnded, 0, 10, "刹车时闸皮压紧车轮")}},
 		{"一氧化碳和氧气相比，血红蛋白更容易与一氧化碳还是氧气结合？", "一氧化碳", []expectation{full("更容易与一氧化碳结合"), between(0, 0, "氧气")}},
 	})
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"zhubi/grader/why"
 )
 
 // schemes are references as teachers write them, each worth 6 marks, with what should be read from them.
@@ -60,7 +62,7 @@ func TestARubricReadsBackAsItWas(t *testing.T) {
 			t.Errorf("%q became %q", first.Rubric(), second.Rubric())
 		}
 		for _, answer := range regexp.MustCompile(`[，。；\n]`).Split(s.reference, -1) {
-			if a, b := first.Grade(answer), second.Grade(answer); a.Score != b.Score {
+			if a, b := first.gradeOne(answer), second.gradeOne(answer); a.Score != b.Score {
 				t.Errorf("%s: %s became %s", answer, describe(a), describe(b))
 			}
 		}
@@ -70,7 +72,7 @@ func TestARubricReadsBackAsItWas(t *testing.T) {
 func TestAnEditedRubricIsObeyed(t *testing.T) {
 	rubric := compile(t, schemes[0].question, schemes[0].reference).Rubric()[0]
 	edited := strings.NewReplacer("温度（2分）", "温度（或冷热程度）（4分）", "（2分）", "（1分）").Replace(rubric)
-	if got := compile(t, schemes[0].question, edited).Grade("液体的冷热程度"); got.Score != 4 {
+	if got := compile(t, schemes[0].question, edited).gradeOne("液体的冷热程度"); got.Score != 4 {
 		t.Errorf("got %s", describe(got))
 	}
 }
@@ -87,7 +89,7 @@ func TestSchemesAreChecked(t *testing.T) {
 		if issues := marker.Issues(); len(issues) != 1 || issues[0] != want {
 			t.Errorf("%s: got %+v, want %+v", reference, issues, want)
 		}
-		if got := marker.Grade("氢元素"); !slices.Contains(got.Flags, DoubtfulScheme) && !got.Incomplete() || !got.NeedsReview {
+		if got := marker.gradeOne("氢元素"); !slices.Contains(got.Flags, why.DoubtfulScheme) && !got.Incomplete() || !got.NeedsReview {
 			t.Errorf("%s: got %s", reference, describe(got))
 		}
 	}

@@ -58,12 +58,12 @@ func extend(hash uint64, r rune) uint64 {
 // longest returns the end of the longest term that starts at runes[at] and does not cut a Latin word; at if none does.
 func (t *Terms) longest(runes []rune, at int) int {
 	end := at
-	if first := lower(runes[at]); t == nil || t.starts[uint16(first)>>6]&(1<<(first&63)) == 0 {
+	if first := Lower(runes[at]); t == nil || t.starts[uint16(first)>>6]&(1<<(first&63)) == 0 {
 		return end
 	}
 	hash := uint64(0)
 	for i := at; i < len(runes); i++ {
-		hash = extend(hash, lower(runes[i]))
+		hash = extend(hash, Lower(runes[i]))
 		slot := *t.slot(hash)
 		if slot == 0 {
 			break
@@ -75,7 +75,8 @@ func (t *Terms) longest(runes []rune, at int) int {
 	return end
 }
 
-func lower(r rune) rune {
+// Lower folds the case of a letter.
+func Lower(r rune) rune {
 	if IsHan(r) {
 		return r
 	}

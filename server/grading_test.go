@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"io"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -109,7 +108,7 @@ func asThePipelineScores(t *testing.T, w *world) {
 		rows = append(rows, []any{a.Student.ID, a.Student.Name, a.Student.Class, a.QuestionID, a.Text, mark})
 	}
 	g := must(grader.New(grader.Config{Segmenter: must(servicetest.Segmenter()), Ontology: ontology.New(must(ontology.Bundled(examples.PowerSystems)))}))
-	scores := slices.Collect(must(exam.NewPaper(t.Context(), g, questions)).WithMarks(answers).Scores(t.Context(), answers))
+	scores := must(must(must(exam.NewPaper(t.Context(), g, questions)).WithMarks(t.Context(), answers)).Grade(t.Context(), answers))
 	var want []object
 	if err := json.Unmarshal(must(json.Marshal(scores)), &want); err != nil {
 		t.Fatal(err)

@@ -45,8 +45,8 @@ func evaluate(command *cobra.Command, flags *examFlags, marked int) error {
 	if err != nil {
 		return err
 	}
-	agreements := e.paper.Evaluate(command.Context(), e.answers, marked)
-	if err := command.Context().Err(); err != nil {
+	agreements, err := e.paper.Evaluate(command.Context(), e.answers, marked)
+	if err != nil {
 		return err
 	}
 	if len(agreements) == 1 {

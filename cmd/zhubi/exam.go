@@ -88,7 +88,9 @@ func (f *examFlags) load(ctx context.Context) (loadedExam, error) {
 	if err != nil {
 		return e, fmt.Errorf("%s: %w", f.questions, err)
 	}
-	e.paper = paper.WithMarks(e.answers)
+	if e.paper, err = paper.WithMarks(ctx, e.answers); err != nil {
+		return e, err
+	}
 	e.warnings = append(e.warnings, e.paper.Warnings()...)
 	return e, nil
 }

@@ -49,7 +49,8 @@ func grade(command *cobra.Command, flags *examFlags, byPart bool) error {
 		return err
 	}
 	var tally tally
-	scores := tally.watch(e.paper.Scores(command.Context(), e.answers), len(e.answers), flags.out.path != "-")
+	scores, failure := e.paper.Scores(command.Context(), e.answers)
+	scores = tally.watch(scores, len(e.answers), flags.out.path != "-")
 	report := e.report(flags.method)
 	if byPart {
 		scores, report.Questions = e.paper.ScoresByPart(scores), exam.ByPart(report.Questions)
@@ -63,7 +64,7 @@ func grade(command *cobra.Command, flags *examFlags, byPart bool) error {
 		if err != nil {
 			return err
 		}
-		return command.Context().Err()
+		return failure()
 	})
 	if err != nil {
 		return err

@@ -11,12 +11,13 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"zhubi/dictionaries"
 	"zhubi/internal/modelstore"
 	"zhubi/nlp/meaning"
 )
 
 // modelStore returns the store that every command keeps the meaning model in.
-func modelStore() (*modelstore.Store, error) { return modelstore.FromEnvironment(nil) }
+func modelStore() (*modelstore.Store, error) { return modelstore.FromEnvironment(dictionaries.Adapter) }
 
 func newMeaningCommand(open func() (*modelstore.Store, error)) *cobra.Command {
 	command := &cobra.Command{

@@ -23,8 +23,12 @@ func newPickCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			picked, err := e.paper.Pick(command.Context(), e.answers, n)
+			if err != nil {
+				return err
+			}
 			var rows [][]any
-			for _, answer := range e.paper.Pick(e.answers, n) {
+			for _, answer := range picked {
 				q := e.paper.Marker(answer.QuestionID).Question()
 				rows = append(rows, []any{answer.Student.ID, answer.QuestionID, answer.Text, nil, q.MaxScore})
 			}

@@ -125,9 +125,10 @@ func newReportRun(command *cobra.Command, flags *reportFlags) (*reportRun, error
 		Warnings: e.warnings, Ontology: e.ontology, Segmenter: e.segmenter, Model: flags.model, Bank: bank,
 	}
 	analyser, graded := exam.NewAnalyser(e.paper.Questions(), options), false
+	scores, failure := e.paper.Scores(command.Context(), e.answers)
 	run.scores = func(yield func(exam.Score) bool) {
 		graded = true
-		for score := range new(tally).watch(e.paper.Scores(command.Context(), e.answers), len(e.answers), true) {
+		for score := range new(tally).watch(scores, len(e.answers), true) {
 			if analyser.Add(score); !yield(score) {
 				return
 			}
@@ -136,6 +137,9 @@ func newReportRun(command *cobra.Command, flags *reportFlags) (*reportRun, error
 	run.analysis = sync.OnceValues(func() (*exam.Analysis, error) {
 		if !graded {
 			run.scores(func(exam.Score) bool { return true })
+		}
+		if err := failure(); err != nil {
+			return nil, err
 		}
 		return analyser.Finish(command.Context())
 	})
@@ -165,9 +169,7 @@ func (r *reportRun) scoresOf(studentID string) ([]exam.Score, error) {
 	for _, i := range r.answersOf[studentID] {
 		answers = append(answers, r.answers[i])
 	}
-	ctx := r.command.Context()
-	scores := slices.Collect(r.paper.Scores(ctx, answers))
-	return scores, ctx.Err()
+	return r.paper.Grade(r.command.Context(), answers)
 }
 
 // studentPages plans a file for each student, in the order of their first answers, which is the analysis's.

@@ -36,7 +36,7 @@ type Comparison struct {
 
 // Evaluate hides the teacher's marks, but for the n a question that [Paper.Pick] asks for, and compares the machine's
 // scores with the hidden ones. It returns each question's agreement, and then the whole paper's.
-func (p *Paper) Evaluate(ctx context.Context, answers []Answer, n int) []Agreement {
+func (p *Paper) Evaluate(ctx context.Context, answers []Answer, n int) ([]Agreement, error) {
 	marked := slices.DeleteFunc(slices.Clone(answers), func(a Answer) bool { return a.TeacherScore == nil })
 	type cell struct {
 		student  Student
@@ -46,14 +46,26 @@ func (p *Paper) Evaluate(ctx context.Context, answers []Answer, n int) []Agreeme
 	for i, answer := range marked {
 		hidden[i].TeacherScore, marks[cell{answer.Student, answer.QuestionID}] = nil, answer.TeacherScore
 	}
-	shown := p.WithMarks(nil).Pick(hidden, n)
+	unmarked, err := p.WithMarks(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	shown, err := unmarked.Pick(ctx, hidden, n)
+	if err != nil {
+		return nil, err
+	}
 	for i, answer := range shown {
 		key := cell{answer.Student, answer.QuestionID}
 		shown[i].TeacherScore = marks[key]
 		delete(marks, key)
 	}
 	byQuestion := make([][]Comparison, len(p.questions))
-	for score := range p.WithMarks(shown).Scores(ctx, hidden) {
+	taught, err := p.WithMarks(ctx, shown)
+	if err != nil {
+		return nil, err
+	}
+	scores, failure := taught.Scores(ctx, hidden)
+	for score := range scores {
 		if mark := marks[cell{score.Answer.Student, score.Answer.QuestionID}]; mark != nil {
 			i := p.index[score.Answer.QuestionID]
 			byQuestion[i] = append(byQuestion[i], Comparison{*mark, score.Score, score.MaxScore, score.NeedsReview})
@@ -65,7 +77,7 @@ func (p *Paper) Evaluate(ctx context.Context, answers []Answer, n int) []Agreeme
 			agreements = append(agreements, Agree(p.questions[i].ID, comparisons))
 		}
 	}
-	return append(agreements, Agree("", slices.Concat(byQuestion...)))
+	return append(agreements, Agree("", slices.Concat(byQuestion...))), failure()
 }
 
 // Agree summarises comparisons. For QWK, scores are put into whole marks where full marks are 2 or 3, and otherwise into tenths.

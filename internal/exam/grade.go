@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"zhubi/grader"
-	"zhubi/internal/parallel"
+	"zhubi/grader/entail"
 )
 
 var (
@@ -31,58 +31,98 @@ func (p *Paper) Check(answer Answer) error {
 // notChosen is what students write under an optional question that they pass over.
 var notChosen = []string{"/", "未选", "不选", "没选", "未选做", "不选做", "未做", "不做"}
 
-// Score grades one answer that passed [Paper.Check]. A teacher's mark stands as given, beside the machine's explanation.
-func (p *Paper) Score(answer Answer) Score {
-	i := p.index[answer.QuestionID]
-	q := &p.questions[i]
-	score := Score{Answer: answer, Type: q.Type, MaxScore: q.MaxScore}
-	blank := grader.IsBlank(answer.Text)
-	switch {
-	case answer.TeacherScore != nil:
-		score.Result, score.Status = p.markers[i].Marked(answer.Text, *answer.TeacherScore), Teacher
-	case answer.Absent || q.Optional && (blank || slices.Contains(notChosen, strings.TrimSpace(answer.Text))):
-		score.Status = Absent
-	case blank:
-		score.Result, score.Status = p.markers[i].Grade(answer.Text), Blank
-	default:
-		if score.Result, score.Status = p.markers[i].Grade(answer.Text), Auto; !score.Scored {
-			score.Status = Unscored
+// Grade scores a batch of answers that passed [Paper.Check], on every core. A teacher's mark stands as given, beside
+// the machine's explanation. The error is the context's or the meaning model's.
+func (p *Paper) Grade(ctx context.Context, answers []Answer) ([]Score, error) {
+	scores, tasks := p.tasks(answers)
+	results, err := p.grader.Grade(ctx, tasks)
+	if err != nil {
+		return nil, err
+	}
+	for i := range scores {
+		if s := &scores[i]; s.Status != Absent {
+			if s.Result, results = results[0], results[1:]; !s.Scored {
+				s.Status = Unscored
+			}
 		}
 	}
-	return score
+	return scores, nil
 }
 
-// batchSize is the number of answers graded at a time, which bounds the memory that explanations take.
-const batchSize = 1024
+// tasks gives each answer its status, and returns those that the grader must read.
+func (p *Paper) tasks(answers []Answer) (scores []Score, tasks []grader.Task) {
+	scores = make([]Score, len(answers))
+	for i, answer := range answers {
+		at := p.index[answer.QuestionID]
+		q, blank := &p.questions[at], grader.IsBlank(answer.Text)
+		score := Score{Answer: answer, Type: q.Type, MaxScore: q.MaxScore, Status: Auto}
+		switch {
+		case answer.TeacherScore != nil:
+			score.Status = Teacher
+		case answer.Absent || q.Optional && (blank || slices.Contains(notChosen, strings.TrimSpace(answer.Text))):
+			score.Status = Absent
+		case blank:
+			score.Status = Blank
+		}
+		if scores[i] = score; score.Status != Absent {
+			tasks = append(tasks, grader.Task{Marker: p.markers[at], Answer: answer.Text, Mark: answer.TeacherScore})
+		}
+	}
+	return scores, tasks
+}
 
-// Scores grades answers that passed [Paper.Check] on every core, and yields them in order.
-// It stops early if the context ends, so check the context afterwards.
-func (p *Paper) Scores(ctx context.Context, answers []Answer) iter.Seq[Score] {
+// Queries returns what grading some answers would ask the meaning model.
+func (p *Paper) Queries(ctx context.Context, answers []Answer) ([]entail.Query, error) {
+	_, tasks := p.tasks(answers)
+	return p.grader.Queries(ctx, tasks)
+}
+
+// The number of answers graded at a time, which bounds the memory that explanations take, and with the meaning model
+// the time between two signs of progress.
+const batchSize, meaningBatchSize = 1024, 128
+
+// Scores grades any number of answers that passed [Paper.Check], and yields them in order. It stops early on an
+// error, which failure then returns.
+func (p *Paper) Scores(ctx context.Context, answers []Answer) (scores iter.Seq[Score], failure func() error) {
+	type graded struct {
+		scores []Score
+		err    error
+	}
+	size := batchSize
+	if p.grader.ReadsMeaning() {
+		size = meaningBatchSize
+	}
+	var err error
 	return func(yield func(Score) bool) {
 		ctx, stop := context.WithCancel(ctx)
-		defer stop()
 		// The next batch is graded while the caller takes this one.
-		batches := make(chan []Score, 1)
+		batches := make(chan graded, 1)
 		go func() {
 			defer close(batches)
-			for batch := range slices.Chunk(answers, batchSize) {
-				scores := make([]Score, len(batch))
-				parallel.For(len(batch), func(i int) { scores[i] = p.Score(batch[i]) })
-				select {
-				case batches <- scores:
-				case <-ctx.Done():
+			for batch := range slices.Chunk(answers, size) {
+				scores, err := p.Grade(ctx, batch)
+				if batches <- (graded{scores, err}); err != nil {
 					return
 				}
 			}
 		}()
-		for scores := range batches {
-			for _, score := range scores {
-				if ctx.Err() != nil || !yield(score) {
+		// The model may be closed once this returns, so the batch under way is waited for.
+		defer func() {
+			stop()
+			for range batches {
+			}
+		}()
+		for batch := range batches {
+			if err = batch.err; err != nil {
+				return
+			}
+			for _, score := range batch.scores {
+				if !yield(score) {
 					return
 				}
 			}
 		}
-	}
+	}, func() error { return err }
 }
 
 func roundMarks(marks float64) float64 { return math.Round(marks*100) / 100 }

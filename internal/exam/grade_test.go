@@ -70,7 +70,7 @@ func TestBlankUnscoredAbsentAndZeroDiffer(t *testing.T) {
 		{exam.Answer{QuestionID: "open", Text: "很好"}, exam.Unscored, 0},
 		{exam.Answer{QuestionID: "open"}, exam.Blank, 0},
 	} {
-		got := paper.Score(c.answer)
+		got := scoreOne(paper, c.answer)
 		if got.Status != c.status || got.Score != c.score || got.NeedsReview != (c.status == exam.Unscored) || (got.Record().Score == nil) == got.HasScore() {
 			t.Errorf("%+v: got %+v", c.answer, got)
 		}
@@ -89,11 +89,12 @@ func TestOrderBatchAndThreadsChangeNothing(t *testing.T) {
 				answers[i].TeacherScore = new(float64(mark))
 			}
 		}
-		paper := base.WithMarks(answers)
+		paper := withMarks(base, answers)
 		shuffled := rapid.Permutation(answers).Draw(r, "order")
 		runtime.GOMAXPROCS(rapid.IntRange(1, 4).Draw(r, "threads"))
-		for i, got := range slices.Collect(base.WithMarks(shuffled).Scores(context.Background(), shuffled)) {
-			if want := paper.Score(shuffled[i]); !reflect.DeepEqual(got, want) {
+		scores, _ := withMarks(base, shuffled).Scores(context.Background(), shuffled)
+		for i, got := range slices.Collect(scores) {
+			if want := scoreOne(paper, shuffled[i]); !reflect.DeepEqual(got, want) {
 				r.Fatalf("got %+v, want %+v", got, want)
 			}
 		}
@@ -101,14 +102,15 @@ func TestOrderBatchAndThreadsChangeNothing(t *testing.T) {
 }
 
 func TestScoresKeepOrderAcrossBatchesAndStop(t *testing.T) {
-	answers := make([]exam.Answer, 2500)
+	answers := make([]exam.Answer, 9000)
 	for i := range answers {
 		answers[i] = exam.Answer{Student: exam.Student{ID: fmt.Sprint(i)}, QuestionID: "list"}
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	count := 0
-	for score := range colourPaper(t).Scores(ctx, answers) {
+	scores, failure := colourPaper(t).Scores(ctx, answers)
+	for score := range scores {
 		if score.Answer != answers[count] {
 			t.Fatalf("score %d is for %+v", count, score.Answer)
 		}
@@ -116,8 +118,8 @@ func TestScoresKeepOrderAcrossBatchesAndStop(t *testing.T) {
 			cancel()
 		}
 	}
-	if count != 2100 {
-		t.Errorf("got %d scores", count)
+	if count == len(answers) || !errors.Is(failure(), context.Canceled) {
+		t.Errorf("got %d scores, and %v", count, failure())
 	}
 }
 
@@ -153,7 +155,7 @@ func TestWarnings(t *testing.T) {
 		t.Fatal(err)
 	}
 	var codes []string
-	for _, warning := range paper.WithMarks([]exam.Answer{{QuestionID: "4", Text: "铁", TeacherScore: new(1.0)}, {QuestionID: "4", Text: "铁。", TeacherScore: new(2.0)}}).Warnings() {
+	for _, warning := range withMarks(paper, []exam.Answer{{QuestionID: "4", Text: "铁", TeacherScore: new(1.0)}, {QuestionID: "4", Text: "铁。", TeacherScore: new(2.0)}}).Warnings() {
 		codes = append(codes, warning.Code)
 	}
 	if want := []string{"missing_part", "marks_mismatch", "no_reference", "conflicting_marks"}; !slices.Equal(codes, want) {
@@ -184,7 +186,7 @@ func TestExplain(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	score := paper.Score(exam.Answer{QuestionID: "1", Text: "运量大，运费高"})
+	score := scoreOne(paper, exam.Answer{QuestionID: "1", Text: "运量大，运费高"})
 	for language, want := range map[exam.Language]string{
 		exam.English: "[1] 3/3 matched; [2] 0/3 opposite meaning (高 for 低)",
 		exam.Chinese: "[1] 3/3 答对；[2] 0/3 意思相反（应为“低”，写成“高”）",
@@ -193,4 +195,20 @@ func TestExplain(t *testing.T) {
 			t.Errorf("got %s", got)
 		}
 	}
+}
+
+func scoreOne(paper *exam.Paper, answer exam.Answer) exam.Score {
+	scores, err := paper.Grade(context.Background(), []exam.Answer{answer})
+	if err != nil {
+		panic(err)
+	}
+	return scores[0]
+}
+
+func withMarks(paper *exam.Paper, answers []exam.Answer) *exam.Paper {
+	taught, err := paper.WithMarks(context.Background(), answers)
+	if err != nil {
+		panic(err)
+	}
+	return taught
 }

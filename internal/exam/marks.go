@@ -1,6 +1,8 @@
 package exam
 
 import (
+	"cmp"
+	"context"
 	"strings"
 
 	"zhubi/grader"
@@ -8,34 +10,35 @@ import (
 )
 
 // WithMarks returns the paper calibrated by the teacher's marks among the answers, and by no earlier ones.
-func (p *Paper) WithMarks(answers []Answer) *Paper {
+func (p *Paper) WithMarks(ctx context.Context, answers []Answer) (*Paper, error) {
 	marks := make([][]grader.Mark, len(p.questions))
 	for _, answer := range answers {
 		if i, known := p.index[answer.QuestionID]; known && answer.TeacherScore != nil {
 			marks[i] = append(marks[i], grader.Mark{ID: answer.Student.ID, Text: answer.Text, Score: *answer.TeacherScore})
 		}
 	}
-	calibrated := &Paper{p.questions, make([]*grader.Marker, len(p.markers)), p.index}
-	parallel.For(len(marks), func(i int) { calibrated.markers[i] = p.markers[i].WithMarks(marks[i]) })
-	return calibrated
+	calibrated := &Paper{p.grader, p.questions, make([]*grader.Marker, len(p.markers)), p.index}
+	errs := make([]error, len(marks))
+	parallel.For(len(marks), func(i int) { calibrated.markers[i], errs[i] = p.markers[i].WithMarks(ctx, marks[i]) })
+	return calibrated, cmp.Or(errs...)
 }
 
 // Pick returns up to n unmarked answers a question, those whose marks would teach the most first.
 // Call it on the paper that [Paper.WithMarks] returned, so that the marks already given count.
-func (p *Paper) Pick(answers []Answer, n int) []Answer {
+func (p *Paper) Pick(ctx context.Context, answers []Answer, n int) ([]Answer, error) {
 	candidates := make([][]Answer, len(p.questions))
 	for _, answer := range answers {
 		if i, known := p.index[answer.QuestionID]; known && answer.TeacherScore == nil && !answer.Absent {
 			candidates[i] = append(candidates[i], answer)
 		}
 	}
-	chosen := make([][]int, len(p.questions))
+	chosen, errs := make([][]int, len(p.questions)), make([]error, len(p.questions))
 	parallel.For(len(p.questions), func(i int) {
 		texts := make([]string, len(candidates[i]))
 		for j, answer := range candidates[i] {
 			texts[j] = answer.Text
 		}
-		chosen[i] = p.markers[i].Pick(texts, n)
+		chosen[i], errs[i] = p.markers[i].Pick(ctx, texts, n)
 	})
 	var picked []Answer
 	for i := range chosen {
@@ -43,7 +46,7 @@ func (p *Paper) Pick(answers []Answer, n int) []Answer {
 			picked = append(picked, candidates[i][j])
 		}
 	}
-	return picked
+	return picked, cmp.Or(errs...)
 }
 
 var conflictingMarks = ProblemKind{"conflicting_marks", Wording{

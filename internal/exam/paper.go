@@ -12,6 +12,7 @@ import (
 
 // Paper is a set of questions, compiled for grading. It is read-only, and so safe for concurrent use.
 type Paper struct {
+	grader    *grader.Grader
 	questions []Question
 	markers   []*grader.Marker
 	index     map[string]int
@@ -19,7 +20,7 @@ type Paper struct {
 
 // NewPaper compiles questions. Its error is a [Problem], or the context's.
 func NewPaper(ctx context.Context, g *grader.Grader, questions []Question) (*Paper, error) {
-	p := &Paper{slices.Clone(questions), make([]*grader.Marker, len(questions)), make(map[string]int, len(questions))}
+	p := &Paper{g, slices.Clone(questions), make([]*grader.Marker, len(questions)), make(map[string]int, len(questions))}
 	errs := make([]error, len(questions))
 	parallel.For(len(questions), func(i int) { p.markers[i], errs[i] = g.Compile(ctx, questions[i].Question) })
 	if err := ctx.Err(); err != nil {

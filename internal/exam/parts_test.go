@@ -34,7 +34,7 @@ func TestScoresByPartAddUpToATeachersMark(t *testing.T) {
 	} {
 		paper := paperWithParts(t, c.reference)
 		var got []any
-		for _, part := range paper.Score(exam.Answer{QuestionID: "7", Text: c.answer, TeacherScore: c.mark}).ByPart(paper.Questions()[0]) {
+		for _, part := range scoreOne(paper, exam.Answer{QuestionID: "7", Text: c.answer, TeacherScore: c.mark}).ByPart(paper.Questions()[0]) {
 			got = append(got, part.Answer.QuestionID, part.Status, part.Score)
 		}
 		if text := fmt.Sprintf("%v", got); text != c.want {

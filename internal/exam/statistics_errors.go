@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"zhubi/grader"
+	"zhubi/grader/why"
 	"zhubi/nlp"
 )
 
@@ -35,11 +36,11 @@ type MissedPoint struct {
 type Confusion struct {
 	Item int `json:"item"`
 	// Point is the scoring point on which they wrote it.
-	Point    string        `json:"point"`
-	Expected string        `json:"expected"`
-	Found    string        `json:"found"`
-	Reason   grader.Reason `json:"reason"`
-	Students int           `json:"students"`
+	Point    string     `json:"point"`
+	Expected string     `json:"expected"`
+	Found    string     `json:"found"`
+	Reason   why.Reason `json:"reason"`
+	Students int        `json:"students"`
 }
 
 // errorTally counts what a class got wrong, so that no explanation need be kept. Keys have no counts in them.
@@ -82,7 +83,7 @@ func (t *errorTally) add(item int, score Score) {
 }
 
 func shortfall(point grader.Point) float64 {
-	if point.Reason == grader.Surplus {
+	if point.Reason == why.Surplus {
 		return 0
 	}
 	return max(0, point.Marks-point.Earned)

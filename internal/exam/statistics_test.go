@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"zhubi/grader"
+	"zhubi/grader/why"
 	"zhubi/internal/exam"
 )
 
@@ -147,21 +148,21 @@ func TestCommonestErrors(t *testing.T) {
 	questions := questionsWorth(4, 2)
 	questions[1].Type = grader.MultipleChoice
 	scores := scoresFrom(questions, [][]float64{{2, 0}, {1, 0}, {4, 0}, {2, 2}})
-	reversed := grader.Point{Text: "电压降低", Marks: 2, Reason: grader.Reversed, Expected: "降低", Found: "升高"}
-	held := grader.Point{Text: "损耗增大", Marks: 2, Earned: 2, Reason: grader.Matched}
+	reversed := grader.Point{Text: "电压降低", Marks: 2, Reason: why.Reversed, Expected: "降低", Found: "升高"}
+	held := grader.Point{Text: "损耗增大", Marks: 2, Earned: 2, Reason: why.Matched}
 	scores[0].Points = []grader.Point{reversed, held}
-	scores[2].Points = []grader.Point{reversed, {Text: held.Text, Marks: 2, Earned: 1, Reason: grader.Partial}}
+	scores[2].Points = []grader.Point{reversed, {Text: held.Text, Marks: 2, Earned: 1, Reason: why.Partial}}
 	// The teacher gave full marks, so this is no error.
 	scores[4].Points, scores[4].Status = []grader.Point{reversed, held}, exam.Teacher
-	scores[6].Points = []grader.Point{{Text: reversed.Text, Marks: 2, Reason: grader.Missing}, held}
+	scores[6].Points = []grader.Point{{Text: reversed.Text, Marks: 2, Reason: why.Missing}, held}
 	for i, chosen := range []string{"选ｃ、a", "AC", "D"} {
-		scores[2*i+1].Points = []grader.Point{{Text: "AB", Marks: 2, Reason: grader.WrongChoice, Expected: "AB", Found: chosen}}
+		scores[2*i+1].Points = []grader.Point{{Text: "AB", Marks: 2, Reason: why.WrongChoice, Expected: "AB", Found: chosen}}
 	}
 	stats := analysed(t, questions, scores, exam.AnalysisOptions{}).Overall
 	if want := []exam.MissedPoint{{Text: "电压降低", Answers: 4, Missed: 3, Lost: 0.75}, {Text: "损耗增大", Answers: 4, Partial: 1, Lost: 0.125}}; !slices.Equal(stats.MissedPoints, want) {
 		t.Errorf("missed points are %v, want %v", stats.MissedPoints, want)
 	}
-	if want := []exam.Confusion{{Point: "电压降低", Expected: "降低", Found: "升高", Reason: grader.Reversed, Students: 2}}; !slices.Equal(stats.Confusions, want) {
+	if want := []exam.Confusion{{Point: "电压降低", Expected: "降低", Found: "升高", Reason: why.Reversed, Students: 2}}; !slices.Equal(stats.Confusions, want) {
 		t.Errorf("confusions are %v, want %v", stats.Confusions, want)
 	}
 	if item := stats.Items[1]; item.WrongChoice != "AC" || item.WrongChoosers != 2 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"zhubi/grader"
+	"zhubi/grader/why"
 )
 
 // outcome is how a point or a question went. Where points share words, the later outcome here shows.
@@ -21,13 +22,13 @@ const (
 
 func outcomeOf(point grader.Point) outcome {
 	switch {
-	case point.Marks > 0 && point.Earned >= point.Marks, point.Reason == grader.Matched:
+	case point.Marks > 0 && point.Earned >= point.Marks, point.Reason == why.Matched:
 		return right
-	case point.Reason == grader.Surplus && point.Earned == 0:
+	case point.Reason == why.Surplus && point.Earned == 0:
 		return uncounted
-	case point.Reason == grader.Surplus:
+	case point.Reason == why.Surplus:
 		return right
-	case point.Earned > 0, point.Reason == grader.Partial:
+	case point.Earned > 0, point.Reason == why.Partial:
 		return partly
 	}
 	return wrong

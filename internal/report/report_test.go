@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"zhubi/grader"
+	"zhubi/grader/why"
 	"zhubi/internal/exam"
 	"zhubi/internal/sharedtest"
 )
@@ -32,9 +33,9 @@ func sitting(t testing.TB, students int) (*exam.Analysis, []exam.Score) {
 	for s := range students {
 		student := exam.Student{ID: fmt.Sprintf("id%04d%s", s, markup), Name: fmt.Sprintf("名%04d%s", s, markup), Class: fmt.Sprint(s%2, "班", markup)}
 		for _, q := range questions {
-			point := grader.Point{Text: "得分点" + markup, Marks: 2, Earned: 2, Reason: grader.Matched, Span: &grader.Span{Start: 0, End: 6}}
+			point := grader.Point{Text: "得分点" + markup, Marks: 2, Earned: 2, Reason: why.Matched, Span: &grader.Span{Start: 0, End: 6}}
 			if random.IntN(4) < s%4 {
-				point.Earned, point.Reason, point.Expected, point.Found = 0, grader.Confused, "应为"+markup, "写成"+markup
+				point.Earned, point.Reason, point.Expected, point.Found = 0, why.Confused, "应为"+markup, "写成"+markup
 			}
 			scores = append(scores, exam.Score{
 				Answer: exam.Answer{Student: student, QuestionID: q.ID, Text: fmt.Sprintf("作答%04d%s", s, markup)},
@@ -94,7 +95,7 @@ func TestFragmentsKeepTextAsTextAndNeedNoInlineCode(t *testing.T) {
 
 func TestAStudentsFileHasNothingOfClassmates(t *testing.T) {
 	a, scores := sitting(t, 4)
-	scores[0].Flags = []grader.Flag{grader.ConflictingMarks}
+	scores[0].Flags = []why.Flag{why.ConflictingMarks}
 	scores[0].Calibration = &grader.Calibration{Adjustment: 0.25, Nearest: []grader.Neighbour{{Mark: grader.Mark{ID: "id0001", Text: "作答0001"}}}}
 	page := drawn(t, func(w io.Writer) error {
 		return WriteStudentFile(w, StudentView{"期中", &a.Summary, &a.Students[0], scores, "/report"})
@@ -157,7 +158,7 @@ func TestOverlappingHighlights(t *testing.T) {
 	var got []string
 	for _, p := range highlight("𠮷甲乙丙丁", []grader.Point{
 		{Marks: 1, Earned: 1, Span: &grader.Span{Start: 1, End: 4}},
-		{Marks: 1, Reason: grader.Reversed, Span: &grader.Span{Start: 2, End: 3}},
+		{Marks: 1, Reason: why.Reversed, Span: &grader.Span{Start: 2, End: 3}},
 	}) {
 		got = append(got, fmt.Sprint(p.Text, p.Outcome.Sign(), p.Ends))
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"zhubi/grader"
+	"zhubi/grader/why"
 	"zhubi/internal/exam"
 )
 
@@ -111,7 +112,7 @@ func newAnswer(item exam.Item, mark exam.Mark, score exam.Score) answer {
 	var flags []string
 	for _, flag := range score.Flags {
 		// The first would tell of a classmate's answer, and the second only repeats that the score awaits review.
-		if flag != grader.ConflictingMarks && flag != grader.LowConfidence {
+		if flag != why.ConflictingMarks && flag != why.LowConfidence {
 			flags = append(flags, exam.FlagText(flag, exam.Chinese))
 		}
 	}

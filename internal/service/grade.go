@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"runtime/debug"
 	"strings"
 
 	"zhubi/grader"
@@ -81,7 +80,7 @@ func (s *Service) Grade(ctx context.Context, a Actor, settings Settings, questio
 			marked = append(marked, sub.Answer)
 		}
 	}
-	if c, err = kit.calibrate(c, marked); err != nil {
+	if c, err = kit.calibrate(ctx, c, marked); err != nil {
 		return Graded{}, err
 	}
 	versions := map[string]string{}
@@ -104,7 +103,7 @@ func checkBatch[T any](batch []T) error {
 func (c compiled) warnings() []Notice { return append(notices(c.guesses), notices(c.Warnings())...) }
 
 // calibrate is cached because platforms send the same marked examples with every answer.
-func (kit *toolkit) calibrate(c compiled, marked []exam.Answer) (compiled, error) {
+func (kit *toolkit) calibrate(ctx context.Context, c compiled, marked []exam.Answer) (compiled, error) {
 	if len(marked) == 0 {
 		return c, nil
 	}
@@ -113,29 +112,47 @@ func (kit *toolkit) calibrate(c compiled, marked []exam.Answer) (compiled, error
 		for _, answer := range marked {
 			weight += len(answer.Text) + 64
 		}
-		c.Paper = c.WithMarks(marked)
-		return c, weight, nil
+		var err error
+		c.Paper, err = c.WithMarks(ctx, marked)
+		return c, weight, err
 	})
 }
 
-// score grades answers on every core, calling take from several goroutines. Unlike [exam.Paper.Scores], it lets no one
-// answer bring the server down: one that the grader fails on is left unscored.
+// scoredAtOnce is the number of answers whose evidence is held at one time.
+const scoredAtOnce = 256
+
+// score grades answers on every core, and hands each to take.
 func (s *Service) score(ctx context.Context, paper *exam.Paper, answers []exam.Answer, take func(int, exam.Score)) error {
-	parallel.For(len(answers), func(i int) {
-		if ctx.Err() == nil {
-			take(i, s.scoreOne(paper, answers[i]))
+	for from := 0; from < len(answers); from += scoredAtOnce {
+		scores, err := s.scoreBatch(ctx, paper, answers[from:min(from+scoredAtOnce, len(answers))])
+		if err != nil {
+			return err
 		}
-	})
-	return ctx.Err()
+		s.graded.Add(int64(len(scores)))
+		parallel.For(len(scores), func(i int) { take(from+i, scores[i]) })
+	}
+	return nil
 }
 
-func (s *Service) scoreOne(paper *exam.Paper, answer exam.Answer) (score exam.Score) {
+// scoreBatch lets no one answer bring the server down. A batch that the grader fails on is halved until the answer at
+// fault stands alone, and that one is left unscored.
+func (s *Service) scoreBatch(ctx context.Context, paper *exam.Paper, answers []exam.Answer) (scores []exam.Score, err error) {
 	defer func() {
-		if recover() != nil {
-			s.config.Log.Error("the grader failed on an answer", "stack", string(debug.Stack()))
-			score = exam.Score{Answer: answer, Status: exam.Unscored, Result: grader.Result{NeedsReview: true}}
+		switch failure := recover(); {
+		case failure == nil:
+		case len(answers) == 1:
+			s.config.Log.Error("the grader failed on an answer", "stack", string(parallel.PanicStack(failure)))
+			scores = []exam.Score{{Answer: answers[0], Status: exam.Unscored, Result: grader.Result{NeedsReview: true}}}
+		default:
+			first, firstErr := s.scoreBatch(ctx, paper, answers[:len(answers)/2])
+			second, secondErr := s.scoreBatch(ctx, paper, answers[len(answers)/2:])
+			scores, err = append(first, second...), firstError(firstErr, secondErr)
 		}
 	}()
-	s.graded.Add(1)
-	return paper.Score(answer)
+	return paper.Grade(ctx, answers)
+}
+
+func (s *Service) scoreOne(ctx context.Context, paper *exam.Paper, answer exam.Answer) (score exam.Score, err error) {
+	err = s.score(ctx, paper, []exam.Answer{answer}, func(_ int, graded exam.Score) { score = graded })
+	return score, err
 }

@@ -102,7 +102,7 @@ func (s *Service) compile(ctx context.Context, pinned *paper) (*exam.Paper, erro
 			marked = append(marked, asAnswers(q.ID, pinned.Examples[q.ID])...)
 		}
 		if err == nil && marked != nil {
-			c.Paper = c.WithMarks(marked)
+			c.Paper, err = c.WithMarks(ctx, marked)
 		}
 		return c, textBytes(pinned.Questions) + 256*len(marked), err
 	})

@@ -40,12 +40,12 @@ func (s *Service) TryRubric(ctx context.Context, a Actor, examID string, r Rubri
 		return asAnswers(r.Question.ID, pinned.Examples[r.Question.ID]), trial.check(c.Paper)
 	})
 	if err == nil {
-		c, err = kit.calibrate(c, examples)
+		c, err = kit.calibrate(ctx, c, examples)
 	}
 	if err != nil {
 		return exam.Score{}, err
 	}
-	return s.scoreOne(c.Paper, trial.Answer), nil
+	return s.scoreOne(ctx, c.Paper, trial.Answer)
 }
 
 // Rubrics is [Service.Rubric] for every question, without warnings, which [Service.Paper] has.

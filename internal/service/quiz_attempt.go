@@ -225,7 +225,11 @@ func (s *Service) respond(ctx context.Context, a Actor, enter entrance, question
 		if err != nil {
 			return Turn{}, err
 		}
-		graded = new(quizAnswerOf(s.scoreOne(compiled, exam.Answer{QuestionID: questionID, Text: text}), s.now()))
+		score, err := s.scoreOne(ctx, compiled, exam.Answer{QuestionID: questionID, Text: text})
+		if err != nil {
+			return Turn{}, err
+		}
+		graded = new(quizAnswerOf(score, s.now()))
 	}
 	return move(ctx, s, a, seen, enter, func(_ *store.Tx, st *seat) error {
 		body := &st.attempt.Body

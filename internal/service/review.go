@@ -111,19 +111,27 @@ func (s *Service) picks(ctx context.Context, a Actor, examID, questionID string)
 	if err != nil || texts == nil {
 		return nil, err
 	}
-	learnt, err := s.learn(ctx, pinned, questionID, fingerprint(marks, texts, names), func(m *grader.Marker) lesson {
-		return lesson{picks: mapped(m.WithMarks(marks).Pick(texts, pickCount), func(i int) string { return names[i] })}
+	learnt, err := s.learn(ctx, pinned, questionID, marks, fingerprint(texts, names), func(m *grader.Marker) (lesson, error) {
+		picks, err := m.Pick(ctx, texts, pickCount)
+		return lesson{picks: mapped(picks, func(i int) string { return names[i] })}, err
 	})
 	return learnt.picks, err
 }
 
-// learn caches work on a question's marker.
-func (s *Service) learn(ctx context.Context, pinned *paper, questionID, key string, work func(*grader.Marker) lesson) (lesson, error) {
+// learn caches work on a question's marker, once that has learnt from some marks.
+func (s *Service) learn(ctx context.Context, pinned *paper, questionID string, marks []grader.Mark, key string, work func(*grader.Marker) (lesson, error)) (lesson, error) {
 	compiled, err := s.compile(ctx, pinned)
 	if err != nil {
 		return lesson{}, err
 	}
-	return s.lessons.get(hash(pinned.ID, questionID, key), func() (lesson, int, error) { return work(compiled.Marker(questionID)), 1, nil })
+	return s.lessons.get(hash(pinned.ID, questionID, fingerprint(marks), key), func() (lesson, int, error) {
+		taught, err := compiled.Marker(questionID).WithMarks(ctx, marks)
+		if err != nil {
+			return lesson{}, 0, err
+		}
+		learnt, err := work(taught)
+		return learnt, 1, err
+	})
 }
 
 func markOf(a store.Answer) grader.Mark {
@@ -151,15 +159,15 @@ func (s *Service) Agreement(ctx context.Context, a Actor, examID, questionID str
 	for _, answer := range marked {
 		groupOf[answer.StudentID] = answer.Group
 	}
-	learnt, err := s.learn(ctx, pinned, questionID, fingerprint(marks), func(m *grader.Marker) lesson {
+	learnt, err := s.learn(ctx, pinned, questionID, marks, "", func(m *grader.Marker) (lesson, error) {
 		var comparisons []exam.Comparison
-		checks := m.WithMarks(marks).Checks()
+		checks := m.Checks()
 		for i, check := range checks {
 			if i == 0 || check.Score != checks[i-1].Score || groupOf[check.ID] != groupOf[checks[i-1].ID] {
 				comparisons = append(comparisons, exam.Comparison{Teacher: check.Score, Machine: check.Predicted, MaxScore: m.Question().MaxScore})
 			}
 		}
-		return lesson{agreement: exam.Agree(questionID, comparisons)}
+		return lesson{agreement: exam.Agree(questionID, comparisons)}, nil
 	})
 	return learnt.agreement, err
 }

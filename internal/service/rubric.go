@@ -9,6 +9,7 @@ import (
 
 	"zhubi/grader"
 	"zhubi/grader/outline"
+	"zhubi/grader/why"
 	"zhubi/internal/exam"
 	"zhubi/nlp"
 )
@@ -166,9 +167,12 @@ func withPhrase(ctx context.Context, kit *toolkit, c compiled, pointText, phrase
 		if err != nil {
 			return Question{}, err
 		}
-		points := edited.Marker(r.Question.ID).Grade(part.Leaf.Numbered(phrase)).Points
-		if len(edited.Warnings()) <= len(c.Warnings()) && slices.ContainsFunc(points, func(p grader.Point) bool {
-			return p.Reason == grader.Matched && strings.Contains(nlp.Fold(p.Text), nlp.Fold(strings.TrimRight(phrase, "。.；;")))
+		results, err := edited.Marker(r.Question.ID).Grade(ctx, part.Leaf.Numbered(phrase))
+		if err != nil {
+			return Question{}, err
+		}
+		if len(edited.Warnings()) <= len(c.Warnings()) && slices.ContainsFunc(results[0].Points, func(p grader.Point) bool {
+			return p.Reason == why.Matched && strings.Contains(nlp.Fold(p.Text), nlp.Fold(strings.TrimRight(phrase, "。.；;")))
 		}) {
 			return r.question(), nil
 		}

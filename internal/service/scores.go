@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"zhubi/grader"
+	"zhubi/grader/why"
 	"zhubi/internal/exam"
 	"zhubi/internal/store"
 )
@@ -106,7 +107,7 @@ func groupOf(score exam.Score) string {
 	switch {
 	case score.Status == exam.Blank || score.Status == exam.Absent:
 		return string(score.Status)
-	case slices.Contains(score.Flags, grader.HasPicture):
+	case slices.Contains(score.Flags, why.HasPicture):
 		return ""
 	}
 	return score.Group

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"zhubi/cdm"
-	"zhubi/grader"
+	"zhubi/grader/why"
 	"zhubi/internal/exam"
 	"zhubi/nlp"
 )
@@ -191,7 +191,7 @@ func (s *scoreSheet) readLong(t Table, class roster, itemColumn int) error {
 		if err := read(n, class.ofRow[n], itemOfRow[n]); err != nil {
 			return err
 		}
-		if slices.Contains(strings.Fields(row.Cell(columns[3])), string(grader.Incomplete)) {
+		if slices.Contains(strings.Fields(row.Cell(columns[3])), string(why.Incomplete)) {
 			s.cells[class.ofRow[n]][itemOfRow[n]] = cdm.Missing()
 		}
 		if err := t.CheckWidth(row, len(t.Header.Cells)); err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"zhubi/grader"
+	"zhubi/grader/why"
 	"zhubi/internal/exam"
 )
 
@@ -23,10 +24,10 @@ func sampleScores() (Report, []exam.Score) {
 	report := Report{Thesaurus: "core", Method: "points", Questions: paper(testPaper), Warnings: []exam.Problem{questionNotAnswered.At(exam.Place{File: "a.csv"}, "9")}}
 	return report, []exam.Score{
 		score(one, "001", "=改变变比", exam.Auto, grader.Result{Score: 2.5, Confidence: 0.875, Points: []grader.Point{
-			{Text: "改变变比", Marks: 2.5, Earned: 2.5, Reason: grader.Matched, Span: &grader.Span{Start: 1, End: 5, Text: "改变变比"}},
-			{Text: "无功补偿", Marks: 2.5, Reason: grader.Missing}}}),
+			{Text: "改变变比", Marks: 2.5, Earned: 2.5, Reason: why.Matched, Span: &grader.Span{Start: 1, End: 5, Text: "改变变比"}},
+			{Text: "无功补偿", Marks: 2.5, Reason: why.Missing}}}),
 		score(two, "002", "", exam.Blank, grader.Result{Confidence: 1}),
-		score(one, "002", "[图片]", exam.Unscored, grader.Result{NeedsReview: true, Flags: []grader.Flag{grader.HasPicture}}),
+		score(one, "002", "[图片]", exam.Unscored, grader.Result{NeedsReview: true, Flags: []why.Flag{why.HasPicture}}),
 		score(three, "001", "", exam.Absent, grader.Result{}),
 	}
 }

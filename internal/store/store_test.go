@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"zhubi/grader"
+	"zhubi/grader/why"
 	"zhubi/internal/exam"
 	"zhubi/internal/store"
 	"zhubi/internal/store/storetest"
@@ -167,9 +168,9 @@ func TestRestoreRefusesWhatIsNoBackup(t *testing.T) {
 func TestExplanationsAreStoredCompactly(t *testing.T) {
 	const answer = "😀叶绿体吸收光能，然后放出氮气"
 	want := store.Explanation{Grader: "1", Type: grader.Subjective, Result: grader.Result{Confidence: 0.8, Points: []grader.Point{
-		{Text: "吸收光能", Marks: 2, Earned: 2, Reason: grader.Matched, Span: &grader.Span{Start: 1, End: 8, Text: "叶绿体吸收光能"}},
-		{Text: "放出氧气", Marks: 1, Reason: grader.Confused, Span: &grader.Span{Start: 11, End: 15, Text: "放出氮气"}, Expected: "氧气", Found: "氮气"},
-		{Text: "合成有机物", Marks: 1, Reason: grader.Missing},
+		{Text: "吸收光能", Marks: 2, Earned: 2, Reason: why.Matched, Span: &grader.Span{Start: 1, End: 8, Text: "叶绿体吸收光能"}},
+		{Text: "放出氧气", Marks: 1, Reason: why.Confused, Span: &grader.Span{Start: 11, End: 15, Text: "放出氮气"}, Expected: "氧气", Found: "氮气"},
+		{Text: "合成有机物", Marks: 1, Reason: why.Missing},
 	}}}
 	data, err := store.EncodeExplanation(want)
 	plain, _ := json.Marshal(want)

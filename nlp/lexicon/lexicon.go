@@ -1,4 +1,4 @@
-// Package lexicon reads the embedded word lists: function words, negations, antonyms and the sounds of characters.
+// Package lexicon reads the embedded word lists: function words, cue words, negations, antonyms and the sounds of characters.
 package lexicon
 
 import (
@@ -9,27 +9,11 @@ import (
 	"zhubi/dictionaries"
 )
 
-// Class is a set of the lists that a word is on.
-type Class uint8
-
-// The lists.
-const (
-	// Stop words carry no marks.
-	Stop Class = 1 << iota
-	// Light words say little on their own.
-	Light
-	// Negator words negate what follows.
-	Negator
-	// Preventer verbs deny their object, as 避免 does.
-	Preventer
-	// Lookalike words hold a negating character but do not negate what follows.
-	Lookalike
-)
-
 // Lexicon is read-only and safe for concurrent use.
 type Lexicon struct {
 	classes  map[string]Class
 	antonyms map[string][]string
+	cues     map[Class][]string
 	// sounds holds up to two syllables for each character, numbered from 1.
 	sounds [1 << 16][2]uint16
 }
@@ -38,7 +22,7 @@ type Lexicon struct {
 func Default() *Lexicon { return load() }
 
 var load = sync.OnceValue(func() *Lexicon {
-	l := &Lexicon{classes: map[string]Class{}, antonyms: map[string][]string{}}
+	l := &Lexicon{classes: map[string]Class{}, antonyms: map[string][]string{}, cues: map[Class][]string{}}
 	sections := map[string]Class{"[light]": Light, "[preventing]": Preventer, "[lookalikes]": Lookalike}
 	for class, list := range map[Class]string{Stop: dictionaries.Stopwords, Negator: dictionaries.Negations} {
 		for _, line := range entries(list) {
@@ -47,6 +31,13 @@ var load = sync.OnceValue(func() *Lexicon {
 			} else {
 				l.classes[line] |= class
 			}
+		}
+	}
+	for _, line := range entries(dictionaries.Cues) {
+		words := strings.Fields(line)
+		l.cues[cueNames[words[0]]] = words[1:]
+		for _, word := range words[1:] {
+			l.classes[word] |= cueNames[words[0]]
 		}
 	}
 	for _, line := range entries(dictionaries.Antonyms) {
@@ -89,3 +80,6 @@ func (l *Lexicon) SoundAlike(a, b rune) bool {
 	x, y := l.Syllables(a), l.Syllables(b)
 	return a == b || x[0] != 0 && (x[0] == y[0] || x[0] == y[1]) || x[1] != 0 && (x[1] == y[0] || x[1] == y[1])
 }
+
+// Words returns the words of one list of cues. The caller must not change the slice.
+func (l *Lexicon) Words(list Class) []string { return l.cues[list] }

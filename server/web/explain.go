@@ -4,7 +4,7 @@ import (
 	"html/template"
 	"io"
 
-	"zhubi/grader"
+	"zhubi/grader/why"
 	"zhubi/internal/exam"
 	"zhubi/internal/report"
 )
@@ -14,9 +14,9 @@ func explain(score exam.Score) (template.HTML, error) {
 }
 
 // doubts words the flags that a student's page leaves out.
-func doubts(flags []grader.Flag) (texts []string) {
+func doubts(flags []why.Flag) (texts []string) {
 	for _, flag := range flags {
-		if flag == grader.ConflictingMarks || flag == grader.LowConfidence {
+		if flag == why.ConflictingMarks || flag == why.LowConfidence {
 			texts = append(texts, exam.FlagText(flag, exam.Chinese))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"zhubi/grader"
+	"zhubi/grader/why"
 	"zhubi/internal/exam"
 	"zhubi/internal/service"
 )
@@ -51,7 +52,7 @@ func (c card) Covers() int {
 // Missed lists the points that another wording could still earn.
 func (c card) Missed() (missed []grader.Point) {
 	for _, point := range c.Points {
-		if c.Type == grader.Subjective && c.Status != exam.Blank && point.Reason != grader.Matched && point.Reason != grader.Surplus {
+		if c.Type == grader.Subjective && c.Status != exam.Blank && point.Reason != why.Matched && point.Reason != why.Surplus {
 			missed = append(missed, point)
 		}
 	}

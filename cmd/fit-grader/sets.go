@@ -1,0 +1,171 @@
+package main
+
+import (
+	"context"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"zhubi/grader"
+	"zhubi/grader/fit"
+	"zhubi/internal/labelled"
+	"zhubi/internal/paper"
+	"zhubi/internal/sheet"
+)
+
+// set is marked answers of one origin.
+type set struct {
+	name string
+	// weight is what all of its answers count for together, and madeUp is set if no one wrote them as answers.
+	weight    float64
+	madeUp    bool
+	questions []markedQuestion
+}
+
+type markedQuestion struct {
+	grader.Question
+	answers []grader.Mark
+}
+
+// The weights of the sets. Teachers' marks count most. The project's own answers were written to be hard for words,
+// so they count for little without the meaning model.
+const (
+	teachersWeight = 1500
+	// partedWeight is for a set whose questions have many parts, where one mark says little of each.
+	partedWeight = 500
+	ownByWords   = 350
+	ownByMeaning = 700
+	madeUpWeight = 1500
+)
+
+func readSets(ctx context.Context, o options, byMeaning bool) ([]set, error) {
+	var sets []set
+	for _, folder := range o.sets {
+		s, err := readFolder(ctx, folder)
+		if err != nil {
+			return nil, err
+		}
+		sets = append(sets, s)
+	}
+	own, err := labelled.ReadFolder(o.own)
+	if err != nil {
+		return nil, err
+	}
+	return append(sets, ownSets(own, byMeaning)...), nil
+}
+
+// longQuestion is the mean number of characters from which a set's questions are taken to have many parts.
+const longQuestion = 300
+
+func readFolder(ctx context.Context, folder string) (set, error) {
+	s := set{name: filepath.Base(folder), weight: teachersWeight}
+	texts := map[string]string{}
+	for _, name := range []string{"questions.csv", "answers.csv"} {
+		data, err := os.ReadFile(filepath.Join(folder, name))
+		if err != nil {
+			return s, err
+		}
+		texts[name] = string(data)
+	}
+	read, err := paper.Read(ctx, "questions.csv", strings.NewReader(texts["questions.csv"]))
+	if err != nil {
+		return s, err
+	}
+	answers, _, err := sheet.ReadAnswers("answers.csv", strings.NewReader(texts["answers.csv"]), read.Questions, sheet.AnswerOptions{})
+	marks, length := map[string][]grader.Mark{}, 0
+	for _, a := range answers {
+		if a.TeacherScore != nil {
+			marks[a.QuestionID] = append(marks[a.QuestionID], grader.Mark{Text: a.Text, Score: *a.TeacherScore})
+		}
+	}
+	for _, q := range read.Questions {
+		s.questions, length = append(s.questions, markedQuestion{q.Question, marks[q.ID]}), length+len([]rune(q.Text))
+	}
+	if length > longQuestion*len(read.Questions) {
+		s.weight = partedWeight
+	}
+	return s, err
+}
+
+// ownSets makes each labelled question into an undivided explanation, marked as a whole, and into divided points,
+// marked one by one. It adds answers that should earn nothing, or just what they recite. Only the questions that the
+// adapter was not tuned on are used, so that its verdicts are no better than they will be in use.
+func ownSets(own []labelled.Question, byMeaning bool) []set {
+	weight := map[bool]float64{false: ownByWords, true: ownByMeaning}[byMeaning]
+	prose, points, madeUp := set{name: "own prose", weight: weight}, set{name: "own points", weight: weight}, set{name: "made up", weight: madeUpWeight, madeUp: true}
+	for i, q := range own {
+		if !q.HeldOut() {
+			continue
+		}
+		whole, divided := markedQuestion{Question: q.AsProse()}, markedQuestion{Question: q.AsPoints()}
+		for _, a := range q.Answers {
+			if a.Mark != nil {
+				whole.answers = append(whole.answers, grader.Mark{Text: a.Text, Score: *a.Mark})
+			}
+			divided.answers = append(divided.answers, grader.Mark{Text: a.Text, Score: a.Share() * labelled.FullMarks})
+		}
+		prose.questions = append(prose.questions, whole)
+		made := madeUpAnswers(q, own[(i+1)%len(own)], own[(i+2)%len(own)])
+		madeUp.questions = append(madeUp.questions, markedQuestion{whole.Question, made})
+		if len(q.Points) > 1 {
+			points.questions, madeUp.questions = append(points.questions, divided), append(madeUp.questions, markedQuestion{divided.Question, made})
+		}
+	}
+	return []set{prose, points, madeUp}
+}
+
+var unasked = strings.NewReplacer("为什么", "因为", "什么", "", "如何", "", "哪些", "", "？", "，")
+
+// madeUpAnswers returns the question turned into a statement, other questions' references, and the first half of its own.
+func madeUpAnswers(q labelled.Question, others ...labelled.Question) []grader.Mark {
+	answers := []grader.Mark{{Text: unasked.Replace(q.Text) + "这一点很重要"}}
+	for _, other := range others {
+		answers = append(answers, grader.Mark{Text: strings.Join(other.Points, "；")})
+	}
+	if half := len(q.Points) / 2; half > 0 {
+		answers = append(answers, grader.Mark{Text: strings.Join(q.Points[:half], "。"), Score: labelled.FullMarks * float64(half) / float64(len(q.Points))})
+	}
+	return answers
+}
+
+// observed is a marked answer with its evidence.
+type observed struct {
+	fit.Sample
+	set      string
+	question grader.Question
+	text     string
+}
+
+func (a observed) fold() int {
+	return int(crc32.ChecksumIEEE([]byte(a.question.Text)) / labelled.OneHeldOutIn % folds)
+}
+
+func observe(ctx context.Context, config grader.Config, sets []set) (all []observed, err error) {
+	g, err := grader.New(config)
+	if err != nil {
+		return nil, err
+	}
+	var tasks []grader.Task
+	for _, s := range sets {
+		first := len(all)
+		for _, q := range s.questions {
+			marker, err := g.Compile(ctx, q.Question)
+			if err != nil {
+				return nil, err
+			}
+			for _, a := range q.answers {
+				tasks = append(tasks, grader.Task{Marker: marker, Answer: a.Text})
+				all = append(all, observed{fit.Sample{MaxScore: q.MaxScore, Share: a.Score / q.MaxScore, Real: !s.madeUp}, s.name, marker.Question(), a.Text})
+			}
+		}
+		for i := first; i < len(all); i++ {
+			all[i].Weight = s.weight / float64(len(all)-first)
+		}
+	}
+	found, err := g.Evidence(ctx, tasks)
+	for i, evidence := range found {
+		all[i].Parts, all[i].Fixed = evidence.Parts, evidence.Fixed
+	}
+	return all, err
+}

@@ -1,0 +1,262 @@
+package evidence
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"zhubi/grader/scheme"
+	"zhubi/nlp/doc"
+	"zhubi/nlp/lexicon"
+)
+
+// Way is one of a scheme's alternative answers, compiled.
+type Way struct {
+	scheme.Way
+	Asks scheme.Asks
+	// Labels holds each point as a teacher is shown it.
+	Labels []string
+	// Length counts the characters of the points.
+	Length   int
+	points   []*point
+	subjects subjects
+	// verdicts is nil unless the way has a verdict.
+	verdicts *verdictReader
+	// results counts the points that are a number or formula.
+	results int
+}
+
+type point struct {
+	scheme.Point
+	// wordings are the alternatives, the teacher's first, each cut into claims.
+	wordings [][]*claim
+	// yes is a verdict point's verdict.
+	yes bool
+}
+
+func (p *point) claims() []*claim { return slices.Concat(p.wordings...) }
+
+func (p *point) subject() subjectSet { return p.wordings[0][0].subject }
+
+// Compile prepares a way's points to be looked for.
+func (q *Question) Compile(read scheme.Way, asks scheme.Asks) *Way {
+	w, reader := &Way{Way: read, Asks: asks}, q.SchemeReader()
+	w.Points = slices.Clone(w.Points)
+	for _, p := range read.Points {
+		compiled := &point{Point: p}
+		for _, wording := range reader.Wordings(p) {
+			compiled.wordings = append(compiled.wordings, q.newClaims(wording, read.Style == scheme.List, p.Kind))
+		}
+		w.points, w.Length = append(w.points, compiled), w.Length+utf8.RuneCountInString(p.Text)
+		if w.Labels = append(w.Labels, p.String()); p.Kind == scheme.Result {
+			w.results++
+		}
+	}
+	q.stressOption(w.points[0])
+	q.assignSubjects(w)
+	q.sharpen(w)
+	q.readVerdicts(w)
+	for _, p := range w.points {
+		for _, c := range p.claims() {
+			c.roles = q.rolesOf(c)
+		}
+	}
+	return w
+}
+
+// SameSubject reports whether two of the way's points may be about one thing.
+func (w *Way) SameSubject(a, b int) bool {
+	x, y := w.points[a].subject(), w.points[b].subject()
+	return x == 0 || x == y
+}
+
+// newClaims cuts a wording into claims. A clause that only repeats the prompt joins the next, whose subject it names.
+func (q *Question) newClaims(wording string, item bool, kind scheme.Kind) []*claim {
+	if item || kind == scheme.Verdict || kind == scheme.Result {
+		return []*claim{q.newClaim(wording, item && kind == scheme.Content)}
+	}
+	var claims []*claim
+	pending := ""
+	for _, clause := range scheme.Clauses(wording) {
+		// 结构不同： only says in what respect the rest compares.
+		if strings.HasSuffix(clause, "同") && strings.HasPrefix(wording, clause+":") {
+			continue
+		}
+		if c := q.newClaim(pending+clause, false); c.novel || c.negative {
+			claims, pending = append(claims, c), ""
+		} else {
+			pending += clause + ","
+		}
+	}
+	if claims == nil {
+		return []*claim{q.newClaim(wording, false)}
+	}
+	return claims
+}
+
+// stressOption makes an opening claim that picks one of the prompt's options turn on that word alone.
+func (q *Question) stressOption(p *point) {
+	isOption := func(s slot) bool { return slices.Contains(q.options, q.keys[s.key].text) }
+	for _, claims := range p.wordings {
+		for i := 0; i < len(claims[0].slots) && slices.ContainsFunc(claims[0].slots, isOption); i++ {
+			if !isOption(claims[0].slots[i]) {
+				claims[0].slots[i].give()
+			}
+		}
+	}
+}
+
+// sharedPower is how steeply a word of a statement loses weight as more of the way's claims use it. In a list it is 1.
+const sharedPower = 0.3
+
+// sharpen weights the words that tell each point from its neighbours: 书面 in 书面协议、口头协议. A noun that ends the items of
+// a list may go unsaid.
+func (q *Question) sharpen(w *Way) {
+	uses, heads, power := map[int]int{}, map[int]bool{}, sharedPower
+	if w.Style == scheme.List {
+		power = 1
+	}
+	for _, p := range w.points {
+		for _, c := range p.wordings[0] {
+			for i, s := range c.slots {
+				uses[s.key]++
+				heads[s.key] = heads[s.key] || i == len(c.slots)-1 && q.Reader.Segmenter.Lookup(q.keys[s.key].text).Tag == "n"
+			}
+		}
+	}
+	for _, p := range w.points {
+		for _, c := range p.claims() {
+			told := c.item && slices.ContainsFunc(c.slots, func(s slot) bool { return uses[s.key] == 1 && !s.given })
+			for i := range c.slots {
+				s := &c.slots[i]
+				s.weight /= math.Pow(float64(max(uses[s.key], 1)), power)
+				s.given = s.given || told && heads[s.key] && uses[s.key] == len(w.points) && len(w.points) > 1
+			}
+			c.total(q)
+		}
+	}
+}
+
+// observeWay observes every point. Words that plainly state one claim are then no evidence for or against another,
+// unless they state that one too, and it says as much.
+func (a *Answer) observeWay(w *Way) []Observation {
+	v := &view{Answer: a, way: w, about: w.subjects.trace(a.Doc, 0)}
+	a.owners = cleared(a.owners, len(a.Words))
+	observations := make([]Observation, len(w.points))
+	for i, p := range w.points {
+		observations[i] = v.observePoint(i, p)
+	}
+	v.settled = true
+	for i, p := range w.points {
+		if p.Kind == scheme.Content && v.owned && (!observations[i].IsStated() || v.outweighed(p, observations[i].Support)) {
+			observations[i] = v.observePoint(i, p)
+		}
+	}
+	own, length := a.ownWords()
+	spread(w, observations, Scattered, Elsewhere, own)
+	for i := range observations {
+		observations[i].Signals[Developed] = own * min(float64(length)/float64(2*w.Length), 1)
+	}
+	return observations
+}
+
+// spread gives every point one signal's mean over the way's content, scaled, as another.
+func spread(w *Way, observations []Observation, from, to Signal, scale float64) {
+	sum, marks := 0.0, 1e-9
+	for i, p := range w.points {
+		if p.Kind == scheme.Content || p.Kind == scheme.Conclusion {
+			sum, marks = sum+p.Marks*observations[i].Signals[from], marks+p.Marks
+		}
+	}
+	for i := range observations {
+		observations[i].Signals[to] = scale * sum / marks
+	}
+}
+
+func (v *view) observePoint(index int, p *point) Observation {
+	v.point = p
+	switch p.Kind {
+	case scheme.Verdict:
+		return v.observeVerdict(index)
+	case scheme.Conclusion:
+		if o, clear := v.observeChoice(); clear {
+			return o
+		}
+	}
+	var best Observation
+	for i, claims := range p.wordings {
+		o := v.observeClaims(claims)
+		if p.Kind == scheme.Result {
+			v.observeResult(claims[0], &o)
+		}
+		// A fault in the teacher's wording stands unless a variant is plainly met, and a variant changes no roles.
+		if i == 0 || o.IsStated() && !best.IsRefuted() || best.Fault.Reason == "" && o.closeness() > best.closeness() || o.IsStated() && claims[0].item {
+			best = o
+		}
+	}
+	return best
+}
+
+func (o *Observation) closeness() float64 {
+	return o.Signals[Stated] + o.Signals[Wording] + o.Signals[Opposed] + (o.Signals[Related]+o.Signals[Characters])/2
+}
+
+const (
+	// exampleWeight is the share of its weight that a claim keeps when it only gives examples.
+	exampleWeight = 0.3
+	// longestGap is the most words between two claims' matches that are still quoted as one stretch.
+	longestGap = 8
+)
+
+// observeClaims takes the mean of each signal over a wording's claims. Of two that say the same thing, either will do.
+func (v *view) observeClaims(claims []*claim) Observation {
+	if len(claims) == 1 {
+		return v.observeClaim(claims[0])
+	}
+	var all Observation
+	var total, mostFound, mostLacking float64
+	for i := 0; i < len(claims); i++ {
+		o, weight := v.observeClaim(claims[i]), math.Sqrt(claims[i].weight)
+		if i > 0 && claims[i].opensWith(lexicon.Example) {
+			weight *= exampleWeight
+		}
+		if i+1 < len(claims) && claims[i+1].opensWith(lexicon.Restating) {
+			i++
+			if other := v.observeClaim(claims[i]); o.Fault.Reason == "" && (other.Fault.Reason != "" || other.closeness() > o.closeness()) {
+				o = other
+			}
+		}
+		total += weight
+		for s, value := range o.Signals {
+			all.Signals[s] += weight * value
+		}
+		if all.Misspelt = all.Misspelt || o.Misspelt; o.Fault.Reason != "" {
+			all.Fault = o.Fault
+		}
+		if lacking := weight * (1 - o.Signals[Wording] + o.Signals[Replaced]); lacking > mostLacking && o.Lacks != "" {
+			mostLacking, all.Lacks, all.Instead = lacking, o.Lacks, o.Instead
+		}
+		found := weight * o.Signals[Characters]
+		if o.Signals[Wording] >= addressedShare && adjoin(all.Support, o.Support) {
+			all.Support = all.Support.Join(o.Support)
+		} else if found > mostFound {
+			all.Support = o.Support
+		}
+		mostFound = max(mostFound, found)
+	}
+	for s := range all.Signals {
+		all.Signals[s] /= total
+	}
+	// A wrong step may undo the right ones, so they are no longer beyond doubt.
+	if all.Fault.Reason != "" {
+		all.Signals[Stated] = 0
+	}
+	return all
+}
+
+func adjoin(a, b doc.Span) bool {
+	return !a.Empty() && b.First <= a.End+longestGap && a.First <= b.End+longestGap
+}
+
+func (c *claim) opensWith(lists lexicon.Class) bool { return c.Has(doc.Span{End: 1}, lists) }

@@ -1,0 +1,78 @@
+// Package why names the reasons for a point's credit, and the things that are noticed about a whole answer.
+package why
+
+// Reason is a stable code for why a point was earned or lost.
+type Reason string
+
+// The reasons.
+const (
+	Matched Reason = "matched"
+	Partial Reason = "partial"
+	Missing Reason = "missing"
+	// Implied is a point that was not stated, but that the rest of the answer earns: a step behind a right result,
+	// or a detail of an explanation that is right without it.
+	Implied Reason = "implied"
+	// Paraphrased is a point that the meaning model found in other words.
+	Paraphrased Reason = "paraphrased"
+	// Contradicted is a point that the meaning model found the answer to be against.
+	Contradicted Reason = "contradicted"
+	// Surplus is a right point beyond the number that the scheme rewards.
+	Surplus      Reason = "surplus"
+	WrongChoice  Reason = "wrong_choice"
+	WrongValue   Reason = "wrong_value"
+	WrongUnit    Reason = "wrong_unit"
+	WrongVerdict Reason = "wrong_verdict"
+	WrongOrder   Reason = "wrong_order"
+	Negated      Reason = "negated"
+	Reversed     Reason = "reversed"
+	Swapped      Reason = "swapped_roles"
+	Confused     Reason = "confused_term"
+	Hedged       Reason = "hedged"
+	// Forfeited is a point lost through a fault elsewhere: a wrong verdict, or one of the answer's flags.
+	Forfeited Reason = "forfeited"
+)
+
+// Contradicts reports whether the answer said something wrong, as opposed to too little.
+func (r Reason) Contradicts() bool {
+	switch r {
+	case Matched, Paraphrased, Partial, Missing, Implied, Surplus, Forfeited:
+		return false
+	}
+	return true
+}
+
+// Flag is a stable code for something noticed about a whole answer.
+type Flag string
+
+// The flags.
+const (
+	// HasPicture marks an answer with an image, which only a person can read.
+	HasPicture Flag = "picture"
+	// NoReference marks an answer to a question with neither a reference nor marks.
+	NoReference Flag = "no_reference"
+	// Incomplete marks a score that leaves out a part which only a person can judge.
+	Incomplete Flag = "incomplete"
+	// Unplaced marks an answer that does not make plain which of its words are meant for which part.
+	Unplaced Flag = "unplaced"
+	// TooLong marks an answer of more characters than are scored automatically.
+	TooLong Flag = "too_long"
+	// Unreadable marks an answer to an objective question that is not plainly right or wrong.
+	Unreadable     Flag = "unreadable"
+	CopiedQuestion Flag = "copied_question"
+	BareKeywords   Flag = "bare_keywords"
+	Hedging        Flag = "hedging"
+	// MisspeltTerm marks a required term written with a character of the same sound.
+	MisspeltTerm Flag = "misspelt_term"
+	// ReplacedWord marks an answer that follows the reference but for a word that no dictionary relates to the expected one.
+	ReplacedWord Flag = "replaced_word"
+	// UnlistedPoint marks an answer that says something outside an open list.
+	UnlistedPoint Flag = "unlisted_point"
+	// DoubtfulScheme marks a question whose reference has something wrong with it.
+	DoubtfulScheme Flag = "doubtful_scheme"
+	// OpenEnded marks a question that asks for an example, code or a proof, where one reference cannot cover the right answers.
+	OpenEnded Flag = "open_ended"
+	// ConflictingMarks marks an answer that the teacher has given different marks.
+	ConflictingMarks Flag = "conflicting_marks"
+	// LowConfidence marks a score that is doubtful for no more specific reason.
+	LowConfidence Flag = "low_confidence"
+)
