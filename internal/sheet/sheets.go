@@ -4,6 +4,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strings"
 
 	"zhubi/internal/exam"
 )
@@ -21,7 +22,7 @@ func readStudentTable(name string, r io.Reader, spec TableSpec) (Table, error) {
 	if len(tables) == 1 {
 		return tables[0], nil
 	}
-	j := joiner{Table: Table{File: name, Sheet: tables[0].Sheet, Header: Row{Number: tables[0].Header.Number}}, columnOf: map[columnKey]int{}}
+	j := joiner{Table: Table{File: name, Sheet: sheetNames(tables), Header: Row{Number: tables[0].Header.Number}}, columnOf: map[columnKey]int{}}
 	byClass := !slices.ContainsFunc(tables, func(t Table) bool { return !className.MatchString(marker(t.Sheet)) })
 	for _, t := range tables {
 		if err := j.add(t, byClass); err != nil {
@@ -103,4 +104,12 @@ func (t Table) sheetOf(row Row) string {
 		return row.from.sheet
 	}
 	return t.Sheet
+}
+
+func sheetNames(tables []Table) string {
+	var names []string
+	for _, t := range tables {
+		names = append(names, t.Sheet)
+	}
+	return strings.Join(names, ", ")
 }

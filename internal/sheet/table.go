@@ -18,7 +18,7 @@ const headerSearchRows = 30
 // Table is the rows under a header.
 type Table struct {
 	File string
-	// Sheet is empty for a CSV file.
+	// Sheet is empty for a CSV file, and lists the sheets of a table that was joined from several.
 	Sheet  string
 	Header Row
 	// Rows leaves out empty rows and repeats of the header.
@@ -54,11 +54,7 @@ func ReadTable(name string, r io.Reader, spec TableSpec) (Table, error) {
 		return Table{}, err
 	}
 	if len(tables) > 1 {
-		var sheets []string
-		for _, t := range tables {
-			sheets = append(sheets, t.Sheet)
-		}
-		return Table{}, severalSheets.At(exam.Place{File: name}, strings.Join(sheets, ", "))
+		return Table{}, severalSheets.At(exam.Place{File: name}, sheetNames(tables))
 	}
 	return tables[0], nil
 }

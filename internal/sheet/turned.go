@@ -50,7 +50,7 @@ func (spec TableSpec) asMatrix(g *grid) error {
 	header := &rows[0]
 	// write.table leaves the corner out altogether.
 	if spec.Rate(*header) == 0 && header.Cell(0) != "" && g.place.Sheet == "" &&
-		!slices.ContainsFunc(rows[1:], func(row Row) bool { return len(row.Cells) != len(header.Cells)+1 }) {
+		!slices.ContainsFunc(rows[1:], func(row Row) bool { return len(row.Cells) != len(header.Cells)+1 || isNoValue(row.Cell(0)) }) {
 		header.Cells = slices.Insert(header.Cells, 0, "")
 	}
 	side := make([]string, len(rows)-1)

@@ -1,6 +1,9 @@
 package quantity
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // maxDigits is the longest integer that is still compared exactly. A longer one is a code, to compare as text.
 const maxDigits = 13
@@ -21,6 +24,10 @@ func (m *measure) inSI() float64 { return m.value*m.unit.scale + m.unit.zero }
 
 // parseMeasure reads a constant and the unit after it, or returns nil.
 func parseMeasure(text []rune) *measure {
+	// Standing alone, 1时30分 is a duration. In prose it is as often a time of day.
+	if hour := slices.Index(text, '时'); hour > 0 && text[hour-1] != '小' && text[len(text)-1] == '分' {
+		text = slices.Concat(text[:hour], []rune{'小'}, text[hour:])
+	}
 	if m, end := readMixed(text, 0); end > 0 && end == len(text) {
 		return &m
 	}
