@@ -190,6 +190,9 @@ func uploads(t *testing.T, w *world) {
 	e.ok("POST /uploads", changed).has("replaced", 1, "lost_marks", 1)
 	e.importSheet(changed).has("import.lost_marks", 1)
 	e.score("s001", "1").has("lost_mark", true, "needs_review", true, "name", "示例甲")
+	e.importSheet("学号,第1题,,第2题\n,(1),(2),\ns006,甲,乙,B\ns007,请假\n").has("import.created", 4)
+	e.score("s006", "1").has("answer", "（1）甲\n（2）乙")
+	e.score("s007", "2").has("status", "absent")
 	const form = "--b\r\nContent-Disposition: form-data; name=note\r\n\r\nx\r\n" +
 		"--b\r\nContent-Disposition: form-data; name=file; filename=a.csv\r\n\r\nstudent_id,第2题\ns005,B\r\n--b--\r\n"
 	e.with("Content-Type", "multipart/form-data; boundary=b").ok("POST /uploads", form).has("students", 1, "warnings.#", e.ok("POST /uploads", "student_id,第2题\ns005,B").get("warnings.#"))

@@ -150,3 +150,20 @@ func TestMatricesInOtherShapes(t *testing.T) {
 	_, _, err := ReadDiagnosis(texts{qmatrix: "知识点,1,2,3\n电压,1,0,1\n功率,0,1,7\n"}.files())
 	equal(t, refusal(t, err), "unclear_choice 3 D")
 }
+
+func TestBothLayoutsSplitAlike(t *testing.T) {
+	questions := paper(partedPaper)
+	shares := func(file string) (texts []string) {
+		answers, _, err := ReadAnswers("a.csv", strings.NewReader(file), questions, AnswerOptions{})
+		check(err)
+		for _, share := range outlineOf(questions[0]).Split(answers[0].Text) {
+			texts = append(texts, share.Text)
+		}
+		return texts
+	}
+	for columns, cell := range map[string]string{"叶绿体,氧气,需要光": "(1)叶绿体 氧气 (2)需要光", ",氧气,": "（1）；氧气", ",,需要光": "（2）需要光"} {
+		want := strings.Split(columns, ",")
+		equal(t, fmt.Sprintf("%q", shares("学号,16(1)①,16(1)②,16(2)\n01,"+columns)), fmt.Sprintf("%q", want))
+		equal(t, fmt.Sprintf("%q", shares("学号,16\n01,"+cell)), fmt.Sprintf("%q", want))
+	}
+}

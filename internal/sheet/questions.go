@@ -163,7 +163,7 @@ func (r *questionReader) withOptions(stem string, rowOf func(column int) Row) st
 // with ； between its alternatives. It is empty for a question that has a key of its own.
 func (r *questionReader) keysInOptions(kind grader.Type, row Row) string {
 	key := row.Cell(r.columns.references[0])
-	if kind != grader.FillBlank && kind != grader.Subjective || key != "" && !(r.columns.bank && isLetters(key)) {
+	if kind != grader.FillBlank && kind != grader.Subjective || key != "" && (!r.columns.bank || !isLetters(key)) {
 		return ""
 	}
 	var keys []string

@@ -160,6 +160,9 @@ func FuzzRead(f *testing.F) {
 	f.Add([]byte("student_id,question_id,answer,teacher_score\n1,1,\"甲\n乙\",2\n"))
 	f.Add([]byte("标题\n班级;1、姓名;学号;4、(1)简述电压调整的措施;题目2;回答2;第2题得分\n;;;答案\n1班;示例甲;1;缺考;;-;2,5\n"))
 	f.Add(must(io.ReadAll(saved(newBook([]any{"学号", 1}, []any{1, "甲"})))))
+	f.Add([]byte("学号,一、简答题,,二、选择题\n,1,,1\n,(1)①,(2),\n1,part 1: 甲,缺,1┋2\n平均,1\n"))
+	f.Add([]byte("题号,大题题干,小题题干,答案,A\n1,材料,,\n,,问,②甲,乙\n"))
+	f.Add([]byte(",Item 1,Item 2\n电压,1,0\n频率,0,1\n"))
 	questions := paper(testPaper)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		read, _, _ := ReadQuestions("q", bytes.NewReader(data))
@@ -168,6 +171,7 @@ func FuzzRead(f *testing.F) {
 				t.Errorf("unusable question %+v", q)
 			}
 		}
+		_, _, _ = ReadDiagnosis(texts{scores: string(data), qmatrix: string(data), items: "-"}.files())
 		answers, _, _ := ReadAnswers("a", bytes.NewReader(data), questions, AnswerOptions{Attempt: LastAttempt})
 		seen := map[string]bool{}
 		for _, a := range answers {

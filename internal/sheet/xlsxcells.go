@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -114,7 +115,7 @@ func (c cellReader) readSheet(source []byte, g *grid) (merged []string, err erro
 	decoder, number := xml.NewDecoder(bytes.NewReader(source)), 0
 	for {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return merged, nil
 		} else if err != nil {
 			return nil, err

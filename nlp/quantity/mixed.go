@@ -9,7 +9,7 @@ func readMixed(text []rune, at int) (m measure, end int) {
 		return readHalf(text, at, 0)
 	}
 	first, number := readLiteral(text, at)
-	if next := runeAt(text, number); number == at || first.decimal || !isLetter(next) && !isHan(next) && next != '°' {
+	if number == at || first.decimal || !goesOn(text, number) {
 		return m, at
 	}
 	if after(text, number, "个半") > number {
@@ -35,6 +35,20 @@ func readMixed(text []rune, at int) (m measure, end int) {
 		}
 		end = stop
 	}
+}
+
+// goesOn looks for a half or another number right after what could be a unit. It spares most numbers a search of the units.
+func goesOn(text []rune, at int) bool {
+	const longestName = 3 // min, 个小时
+	for i := at; i < at+longestName; i++ {
+		if r := runeAt(text, i); !isLetter(r) && !isHan(r) && r != '°' {
+			return false
+		}
+		if r := runeAt(text, i+1); isDigit(r) || isChineseDigit(r) || r == '十' || r == '半' || r == '又' {
+			return true
+		}
+	}
+	return false
 }
 
 // addPart adds the number and smaller unit at `at`, if they come to less than one of the unit so far.

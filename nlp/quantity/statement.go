@@ -60,7 +60,12 @@ func trimmed(text []rune) []rune {
 	return text[skip(text, 0, isSpace):]
 }
 
-func parseStatement(text []rune, texts [][]rune, signs []rune) (Value, bool) {
+// parseStatement fails on a text that has no equals or inequality sign.
+func parseStatement(text []rune) (Value, bool) {
+	texts, signs := splitStatement(text)
+	if signs == nil {
+		return Value{}, false
+	}
 	s := &statement{}
 	v := Value{kind: Formula, statement: s}
 	members := make([]Value, len(texts))
@@ -128,8 +133,8 @@ func parseBounds(text []rune) (Value, bool) {
 	if isOrder(runeAt(upper, 0)) {
 		upper = slices.Concat(text[:first], upper)
 	}
-	a, _ := parseMath(lower)
-	b, _ := parseMath(upper)
+	a, _ := parseStatement(lower)
+	b, _ := parseStatement(upper)
 	if a.statement == nil || b.statement == nil {
 		return Value{}, false
 	}

@@ -102,9 +102,8 @@ func parseMath(text []rune) (Value, bool) {
 	if v, ok := parseBounds(text); ok {
 		return v, true
 	}
-	members, signs := splitStatement(text)
-	if len(signs) > 0 {
-		return parseStatement(text, members, signs)
+	if v, ok := parseStatement(text); ok {
+		return v, true
 	}
 	if isName(text) || isVoltagePair(text) {
 		return Value{}, false
