@@ -37,6 +37,8 @@ const (
 	ownByWords   = 350
 	ownByMeaning = 700
 	madeUpWeight = 1500
+	// foreignWeight is for each question that is given other questions' references.
+	foreignWeight = 4
 )
 
 func readSets(ctx context.Context, o options, byMeaning bool) ([]set, error) {
@@ -46,13 +48,29 @@ func readSets(ctx context.Context, o options, byMeaning bool) ([]set, error) {
 		if err != nil {
 			return nil, err
 		}
-		sets = append(sets, s)
+		sets = append(sets, s, s.foreign())
 	}
 	own, err := labelled.ReadFolder(o.own)
 	if err != nil {
 		return nil, err
 	}
 	return append(sets, ownSets(own, byMeaning)...), nil
+}
+
+// foreign gives each question the references of others in its set, which should earn nothing.
+func (s set) foreign() set {
+	foreign := set{name: s.name + " foreign", weight: foreignWeight, madeUp: true}
+	for i, q := range s.questions {
+		var answers []grader.Mark
+		for _, offset := range [2]int{2, 3} {
+			if other := s.questions[(i+offset)%len(s.questions)]; len(other.References) > 0 && other.Text != q.Text {
+				answers = append(answers, grader.Mark{Text: other.References[0]})
+			}
+		}
+		foreign.questions = append(foreign.questions, markedQuestion{q.Question, answers})
+	}
+	foreign.weight *= float64(len(s.questions))
+	return foreign
 }
 
 // longQuestion is the mean number of characters from which a set's questions are taken to have many parts.

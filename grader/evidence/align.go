@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"slices"
+	"unicode"
 
 	"zhubi/grader/why"
 	"zhubi/nlp/doc"
@@ -117,7 +118,7 @@ func (v *view) observeClaim(c *claim) Observation {
 		}
 		o := Observation{Support: doc.Span{First: units[u].First, End: units[min(u+c.reach, len(units)-1)].End}}
 		if cells[u].keyed {
-			o = v.align(c, o.Support).observe()
+			o = v.observeFrom(c, units[u:])
 		}
 		if o.Fault.Reason != "" {
 			if cells[u].letters = 0; o.Signals[Opposed]+o.Signals[Refuted] > worst.Signals[Opposed]+worst.Signals[Refuted] {
@@ -143,6 +144,33 @@ func (v *view) observeClaim(c *claim) Observation {
 	}
 	best.Signals[Scattered] = c.share(lettersIn(cells, 0, len(cells)))
 	return weigh(best, worst)
+}
+
+// observeFrom aligns a claim with the units that start a list. If the last of them ends in no punctuation, only in a
+// space or a line break, the claim may be completed in the next.
+func (v *view) observeFrom(c *claim, units []doc.Span) Observation {
+	last := min(c.reach, len(units)-1)
+	o := v.align(c, units[0].Join(units[last])).observe()
+	for more := 0; more < mostBreaks && !o.IsStated() && o.Signals[Wording]+o.Signals[Opposed] > 0 && v.breaksSoftly(units[:min(last+2, len(units))], more) && last+1 < len(units); more++ {
+		last++
+		if longer := v.align(c, units[0].Join(units[last])).observe(); longer.IsStated() {
+			o = longer
+		}
+	}
+	return o
+}
+
+// mostBreaks is the most stray spaces and line breaks that one claim is followed across.
+const mostBreaks = 3
+
+// breaksSoftly reports whether more than so many of some units end in nothing but a space or a line break.
+func (a *Answer) breaksSoftly(units []doc.Span, than int) bool {
+	for _, unit := range units[1:] {
+		if end := a.Words[unit.First-1].End; a.Words[unit.First].Start == end+1 && unicode.IsSpace(a.Text.Runes[end]) {
+			than--
+		}
+	}
+	return than < 0
 }
 
 // weigh sets the best support for a claim against the plainest contradiction.

@@ -62,7 +62,7 @@ const (
 	maxLetters = 64
 	// givenWeight is the share of its weight that a word keeps when the prompt gives it.
 	givenWeight = 0.15
-	// commonplaceWeight is that of a character that the prompt has, and again of one in a light word.
+	// commonplaceWeight is that of a character that the prompt has.
 	commonplaceWeight = 0.4
 )
 
@@ -126,11 +126,8 @@ func (q *Question) addLetters(c *claim, w doc.Word) (set uint64) {
 	add := func(key int, given bool) {
 		at := slices.IndexFunc(c.letters, func(l letter) bool { return key != 0 && l.key == key })
 		if at < 0 && len(c.letters) < maxLetters {
-			l := letter{key, 1, given}
+			l := letter{key, q.keys[q.ids[w.Text]].weight, given}
 			if given {
-				l.weight *= commonplaceWeight
-			}
-			if w.Is(lexicon.Light) {
 				l.weight *= commonplaceWeight
 			}
 			c.letters = append(c.letters, l)

@@ -87,6 +87,8 @@ func (all subjects) trace(d *doc.Doc, current subjectSet) []about {
 		return nil
 	}
 	trail := make([]about, len(d.Clauses))
+	// What stands under a heading is about that too, whatever it mentions.
+	var heading subjectSet
 	for c, clause := range d.Clauses {
 		a, compared := &trail[c], rankingIn(d, clause.Span)
 		for i := clause.First; i < clause.End; {
@@ -103,7 +105,10 @@ func (all subjects) trace(d *doc.Doc, current subjectSet) []about {
 		} else if a.named {
 			current = a.subjects
 		}
-		a.subjects = current
+		if end := d.Words[clause.End-1].End; a.named && (d.RuneAt(end) == ':' || d.RuneAt(end+1) == ':') {
+			heading = current
+		}
+		a.subjects = current | heading
 	}
 	return trail
 }

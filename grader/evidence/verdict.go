@@ -237,16 +237,30 @@ func (v *view) observeVerdict(index int) Observation {
 	span := v.Clauses[last.clause].Span
 	mixed := slices.ContainsFunc(verdicts, func(read verdict) bool { return read.both || read.yes != last.yes })
 	switch right := last.yes == v.point.yes; {
+	case mixed && last.strength == outright && last.clause > verdicts[0].clause+hedgeReach && v.Clauses[last.clause].Cues&lexicon.Concluding == 0:
+		// So far on, the other verdict is on something that the reasons bring up.
+		o := v.observeOutright(verdicts[0])
+		o.Signals[Disputed] = 1
+		return o
 	case mixed && last.strength == outright:
 		return refuted(Fault{Reason: why.Hedged, Span: span.Join(v.Clauses[verdicts[0].clause].Span)})
 	case mixed && last.strength == echoed:
 		return Observation{Signals: Signals{Wording: 1, Disputed: 1}, Support: span}
 	case right && last.strength == hinted:
 		return Observation{Signals: Signals{Wording: 1}, Support: span}
-	case right:
-		return stated(1, span)
-	case last.strength < echoed:
+	case !right && last.strength < echoed:
 		return Observation{Signals: Signals{Opposed: 1}, Support: span}
+	}
+	return v.observeOutright(last)
+}
+
+// hedgeReach is the most clauses between two opposite verdicts that are both on the prompt's claim.
+const hedgeReach = 3
+
+func (v *view) observeOutright(read verdict) Observation {
+	span := v.Clauses[read.clause].Span
+	if read.yes == v.point.yes {
+		return stated(1, span)
 	}
 	return refuted(Fault{Reason: why.WrongVerdict, Span: span})
 }

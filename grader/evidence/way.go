@@ -138,6 +138,9 @@ func (q *Question) sharpen(w *Way) {
 	}
 }
 
+// halfDiluted is the number of unknown words that makes an answer half as diluted as it can be.
+const halfDiluted = 25
+
 // observeWay observes every point. Words that plainly state one claim are then no evidence for or against another,
 // unless they state that one too, and it says as much.
 func (a *Answer) observeWay(w *Way) []Observation {
@@ -155,7 +158,9 @@ func (a *Answer) observeWay(w *Way) []Observation {
 	}
 	own, length := a.ownWords()
 	spread(w, observations, Scattered, Elsewhere, own)
+	unknown := float64(a.Unknown(a.All()))
 	for i := range observations {
+		observations[i].Signals[Diluted] = unknown / (unknown + halfDiluted)
 		observations[i].Signals[Developed] = own * min(float64(length)/float64(2*w.Length), 1)
 	}
 	return observations

@@ -62,8 +62,8 @@ func (a *Answer) findForms(i, at int, forms []form) {
 	runes := a.Text.Runes
 	for f := range forms {
 		form := &forms[f]
-		stop := at + len(form.runes)
-		if stop > len(runes) || !slices.EqualFunc(form.runes[1:], runes[at+1:stop], func(x, y rune) bool { return x == nlp.Lower(y) }) {
+		stop := formEnd(form, runes, at)
+		if stop < 0 {
 			continue
 		}
 		h := hit{key: form.key, Span: doc.Span{First: i, End: a.wordsUpTo(i, stop)}, start: at, stop: stop, relation: form.relation, likeness: form.likeness, denial: a.Words[i].Denial}
@@ -74,6 +74,20 @@ func (a *Answer) findForms(i, at int, forms []form) {
 			a.record(h)
 		}
 	}
+}
+
+// formEnd returns where a form that starts at a character ends, or -1 if it is not there. A page's margin may have
+// broken the word itself.
+func formEnd(f *form, runes []rune, at int) int {
+	for _, r := range f.runes[1:] {
+		if at++; at < len(runes) && runes[at] == '\n' && f.relation == same {
+			at++
+		}
+		if at >= len(runes) || nlp.Lower(runes[at]) != r {
+			return -1
+		}
+	}
+	return at + 1
 }
 
 // wordsUpTo returns the end of the words, from i on, that start before a character.

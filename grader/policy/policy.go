@@ -55,7 +55,7 @@ func Apply(answer *evidence.Answer, way *evidence.Way, marks float64, points []P
 	}
 	if answer.IsCopied() {
 		o.forfeit(why.CopiedQuestion)
-	} else if slices.ContainsFunc(points, func(p Point) bool { return p.Credit > 0 }) && answer.IsStuffed(way) {
+	} else if slices.ContainsFunc(points, func(p Point) bool { return p.Credit > 0 && !p.IsStated() }) && answer.IsStuffed(way) {
 		o.forfeit(why.BareKeywords)
 	}
 	o.enforceCap(way.Any, marks)

@@ -50,7 +50,8 @@ func analyseParts(t *testing.T, reference string) *exam.Analysis {
 	for i, text := range slices.Repeat([]string{"（1）伏特（2）不知道", "（1）安培（2）烧坏电源、引起火灾"}, 10) {
 		answers = append(answers, exam.Answer{Student: exam.Student{ID: fmt.Sprint("s", i)}, QuestionID: "7", Text: text})
 	}
-	analysis, err := exam.Analyse(t.Context(), paper.Questions(), paper.Scores(t.Context(), answers), exam.AnalysisOptions{})
+	scores, _ := paper.Scores(t.Context(), answers)
+	analysis, err := exam.Analyse(t.Context(), paper.Questions(), scores, exam.AnalysisOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
