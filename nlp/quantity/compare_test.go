@@ -83,7 +83,7 @@ func TestKinds(t *testing.T) {
 	for want, list := range map[Kind]string{
 		Number:  "3|三|220v|5m|1/2|根号2|50%",
 		Formula: "2n|x=5|O(1)|H2O|U/R|n-1|mgh/2|sinx",
-		0: "|x且>1且<3|x且<1|GPS|S1|S2|x|C++|TCP/IP|COVID-19|algorithm|login|cost|sing|using|tank|sin|一般|千万|十分|万一|一次|3个|3-5|2024/1/2|1/0|(1+|电压|IPv4|110/10kV|1010101010101010|CPU|" +
+		0: "|(B(BAg|x且>1且<3|x且<1|GPS|S1|S2|x|C++|TCP/IP|COVID-19|algorithm|login|cost|sing|using|tank|sin|一般|千万|十分|万一|一次|3个|3-5|2024/1/2|1/0|(1+|电压|IPv4|110/10kV|1010101010101010|CPU|" +
 			strings.Repeat("(", 10000) + "1" + strings.Repeat(")", 10000) + "|" +
 			strings.Repeat("(", MaxDepth+1) + "1" + strings.Repeat(")", MaxDepth+1),
 	} {

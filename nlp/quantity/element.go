@@ -55,7 +55,7 @@ func readSpecies(text []rune, at int) (s species, ok bool) {
 	s = species{start: at, formula: skip(text, skip(text, at, isDigit), isSpace), physical: true}
 	if runeAt(text, s.formula) == 'e' {
 		s.charge = s.formula + 1
-	} else if s.charge = s.readFormula(text); s.elements == 0 {
+	} else if s = s.withFormula(text); s.elements == 0 {
 		return s, false
 	}
 	if isWordPart(runeAt(text, s.charge)) || s.formula > at && isSpace(text[at]) {
@@ -65,9 +65,8 @@ func readSpecies(text []rune, at int) (s species, ok bool) {
 	return s, true
 }
 
-// readFormula returns the end of the elements, counts and brackets, at the last place where no bracket is open.
-func (s *species) readFormula(text []rune) (end int) {
-	end = s.formula
+// withFormula reads elements, counts and brackets, up to the last place where no bracket is open.
+func (s species) withFormula(text []rune) (closed species) {
 	for i, depth := s.formula, 0; ; {
 		r, next := runeAt(text, i), elementEnd(text, i)
 		switch {
@@ -76,7 +75,7 @@ func (s *species) readFormula(text []rune) (end int) {
 			s.physical = s.physical && oneOf(r, "UIPVWY")
 		case isIndex(r) && i > s.formula:
 			if next = skip(text, i, isIndex); next == i+1 && plain(r) < '2' {
-				return end // S1 is a name
+				return closed // S1 is a name
 			}
 			s.marked = true
 		case (r == '(' || r == '[') && elementEnd(text, i+1) > i+1:
@@ -87,10 +86,11 @@ func (s *species) readFormula(text []rune) (end int) {
 			i = skip(text, i+1, isDigit)
 			continue
 		default:
-			return end
+			return closed
 		}
 		if i = next; depth == 0 {
-			end = i
+			s.charge = i
+			closed = s
 		}
 	}
 }
