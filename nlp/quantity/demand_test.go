@@ -1,6 +1,10 @@
 package quantity
 
-import "testing"
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
 
 func TestDemands(t *testing.T) {
 	for stem, relations := range map[string]map[Relation]string{
@@ -55,5 +59,34 @@ func TestLetterCase(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+// Random bytes seldom make a formula, so this strings together the pieces that formulas are made of.
+func TestAnyMixOfPiecesIsReadOrRefused(t *testing.T) {
+	pieces := strings.Split(`x|y|X|A|a|e|Fe|O|H|2|3|0|0.5|10|+|-|=|>|<|≥|(|)|[|]|{|}|^|_|²|⁺|₂|·|/|×|√|±|%|°|′|$|\frac|\(|\mathrm| |且|大于|半|个|年|小时|分|时|秒|元|三|十|分之|点燃|→|↑|(g)|kg|π`, "|")
+	random := rand.New(rand.NewPCG(1, 2))
+	write := func() (text string) {
+		for range 1 + random.IntN(7) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		return text
+	}
+	demand := DemandOf("化简,因式分解,展开,保留两位小数,用分数表示,用小数表示,解集,保留π____分钟")
+	var previous Value
+	for range 20000 {
+		text := write()
+		if end := Scan([]rune(text), 0); end > len([]rune(text)) {
+			t.Fatalf("Scan(%q) = %d", text, end)
+		}
+		v, ok := Parse(text)
+		if !ok {
+			continue
+		}
+		demand.Compare(previous, v)
+		if relation := demand.Compare(v, v); relation == HandedBack || relation == WrongForm {
+			t.Fatalf("%q answers itself as %v", text, relation)
+		}
+		previous = v
 	}
 }

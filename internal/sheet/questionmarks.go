@@ -1,0 +1,86 @@
+package sheet
+
+import (
+	"math"
+
+	"zhubi/grader/objective"
+	"zhubi/grader/outline"
+	"zhubi/internal/exam"
+)
+
+func (r *questionReader) readMarks(q *exam.Question, rows map[int]Row) (err error) {
+	c := r.columns
+	row := rows[c.maxScore]
+	if row.Cell(c.maxScore) == "" {
+		if q.MaxScore = stemMarks(q.Text); q.MaxScore == 0 && c.bank {
+			q.MaxScore, r.defaulted = defaultMarks(*q), r.defaulted+1
+		} else if q.MaxScore == 0 {
+			return noMaxScore.At(r.At(row, c.maxScore), q.ID)
+		}
+	} else if q.MaxScore, err = r.Number(row, c.maxScore); err != nil {
+		return err
+	} else if q.MaxScore <= 0 {
+		return badMaxScore.At(r.At(row, c.maxScore), row.Cell(c.maxScore))
+	}
+	step, err := r.mark(rows[c.step], c.step, q)
+	if err != nil {
+		return err
+	}
+	if step != nil {
+		q.Step = *step
+	}
+	q.PartialScore, err = r.mark(rows[c.partial], c.partial, q)
+	return err
+}
+
+func defaultMarks(q exam.Question) (marks float64) {
+	for _, leaf := range outlineOf(q).Leaves {
+		switch leaf.Type {
+		case outline.Subjective:
+			marks += exam.DefaultWrittenMarks
+		case objective.FillBlank:
+			marks += exam.DefaultShortMarks * float64(max(1, len(objective.FindBlanks(leaf.Prompt))))
+		default:
+			marks += exam.DefaultShortMarks
+		}
+	}
+	return marks
+}
+
+// mark reads a number between 0 and a question's full marks, or nil when the cell gives none.
+func (t Table) mark(row Row, column int, q *exam.Question) (*float64, error) {
+	if isNoValue(row.Cell(column)) {
+		return nil, nil
+	}
+	mark, err := t.Number(row, column)
+	if err != nil {
+		return nil, err
+	}
+	if mark < 0 || mark > q.MaxScore {
+		return nil, outOfRange.At(t.At(row, column), mark, q.ID, q.MaxScore)
+	}
+	return &mark, nil
+}
+
+// stemMarks reads full marks from （N分） in a stem. It is 0 when there are none, or several that do not clearly add up.
+func stemMarks(stem string) float64 {
+	stem = fold(stem)
+	var marks []float64
+	sum := 0.0
+	for _, match := range marksInStem.FindAllStringSubmatch(stem, -1) {
+		mark, _ := parseNumber(match[2])
+		if match[1] != "" && len(marks) == 0 {
+			return mark
+		}
+		marks, sum = append(marks, mark), sum+mark
+	}
+	switch parts := len(subQuestion.FindAllString(stem, -1)); {
+	case len(marks) == 0:
+		return 0
+	case len(marks) == 1, len(marks) == parts:
+		return sum
+	case len(marks) == parts+1 && math.Abs(2*marks[0]-sum) < 1e-9:
+		return marks[0]
+	}
+	return 0
+}
