@@ -57,8 +57,8 @@ type loadedExam struct {
 	paper    *exam.Paper
 	answers  []exam.Answer
 	warnings []exam.Problem
-	// account says how each stretch of the paper was read.
-	account []reading.Stretch
+	// read is the paper as its file gave it.
+	read reading.Paper
 }
 
 func (f *examFlags) load(ctx context.Context) (loadedExam, error) {
@@ -98,7 +98,7 @@ func (f *examFlags) load(ctx context.Context) (loadedExam, error) {
 func (f *examFlags) readSheets(ctx context.Context, e *loadedExam) ([]exam.Question, error) {
 	read, err := readPaper(ctx, f.questions)
 	questions, warnings := read.Questions, read.Problems()
-	e.account = read.Account
+	e.read = read
 	if e.warnings = warnings; err != nil || f.answers == "" {
 		return questions, err
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -41,7 +42,9 @@ func newRubricCommand() *cobra.Command {
 				questions = exam.ByPart(questions)
 			}
 			if flags.out.path == "" {
-				err = flags.out.write(command, func(w io.Writer) error { return cmp.Or(showAccount(w, e.account), showRubric(w, e.paper)) })
+				err = flags.out.write(command, func(w io.Writer) error {
+					return cmp.Or(showAccount(command.Context(), w, e.read), showRubric(w, e.paper))
+				})
 			} else {
 				err = flags.out.writeTable(command, paper.SheetHeader, paper.SheetRows(questions))
 			}
@@ -104,7 +107,11 @@ func spelledOut(compiled *exam.Paper) []exam.Question {
 }
 
 // showAccount prints the paper's whole text, each stretch beside its question and what it was taken for.
-func showAccount(w io.Writer, account []reading.Stretch) error {
+func showAccount(ctx context.Context, w io.Writer, read reading.Paper) error {
+	account, err := paper.Account(ctx, read)
+	if err != nil {
+		return err
+	}
 	var text strings.Builder
 	for _, stretch := range account {
 		margin := strings.TrimSpace(stretch.QuestionID + " " + strings.ReplaceAll(string(stretch.Role), "_", " "))
@@ -113,10 +120,7 @@ func showAccount(w io.Writer, account []reading.Stretch) error {
 			margin = ""
 		}
 	}
-	if account != nil {
-		text.WriteString("\n")
-	}
-	_, err := io.WriteString(w, text.String())
+	_, err = fmt.Fprintln(w, text.String())
 	return err
 }
 

@@ -141,7 +141,7 @@ func (a *Analysis) listItems(questions []Question) {
 	var leftOut []string
 	for i, q := range questions {
 		scored := slices.ContainsFunc(a.Students, func(s StudentAnalysis) bool { return s.Marks[i].Score != nil })
-		a.Items = append(a.Items, Item{ID: q.ID, Text: q.Text, Type: q.Type, MaxScore: q.MaxScore, Optional: q.Optional, LeftOut: !scored})
+		a.Items = append(a.Items, Item{ID: q.ID, Text: PlainText(q.Text), Type: q.Type, MaxScore: q.MaxScore, Optional: q.Optional, LeftOut: !scored})
 		if !scored && !q.Optional {
 			leftOut = append(leftOut, q.ID)
 		}

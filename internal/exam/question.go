@@ -1,7 +1,12 @@
 // Package exam holds the domain types and the in-memory pipeline that every interface goes through.
 package exam
 
-import "zhubi/grader"
+import (
+	"regexp"
+	"strings"
+
+	"zhubi/grader"
+)
 
 // Question is one question of a paper.
 type Question struct {
@@ -21,3 +26,12 @@ const (
 	// DefaultWrittenMarks is for any other question.
 	DefaultWrittenMarks = 5.0
 )
+
+// PictureTag matches what stands for a picture in a question's text, and captures the picture's name.
+// The grader reads an img tag as a picture.
+var PictureTag = regexp.MustCompile(`<img src="([0-9a-f]{12})">`)
+
+// PlainText writes a question's text for a place that shows neither pictures nor underlining.
+func PlainText(text string) string {
+	return strings.NewReplacer("<u>", "", "</u>", "").Replace(PictureTag.ReplaceAllString(text, "[图]"))
+}

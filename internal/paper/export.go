@@ -9,6 +9,9 @@ import (
 // SheetHeader names the columns of [SheetRows].
 var SheetHeader = []string{"question_id", "question", "max_score", "reference", "type", "step", "knowledge_points", "optional", "partial_score", "any_order", "material"}
 
+// SheetHeaderInChinese is [SheetHeader] for the web app.
+var SheetHeaderInChinese = []string{"题号", "题干", "分值", "参考答案", "题型", "给分步长", "知识点", "选做", "少选得分", "不限顺序", "材料"}
+
 // SheetRows writes questions as a question sheet, with a row for each reference.
 func SheetRows(questions []exam.Question) (rows [][]any) {
 	for _, q := range questions {

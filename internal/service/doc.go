@@ -9,7 +9,7 @@
 //   - Signing in: SetupToken, SetUp, SignIn, Authenticate, SignOut, ChangePassword.
 //   - Administration: Users, CreateUser, UpdateUser, Keys, CreateKey, RevokeKey.
 //   - Exams: Exams, Exam, CreateExam, CreateExample, CopyExam, UpdateExam, DeleteExam, Share, Shares.
-//   - The paper: Paper, SetQuestions, ImportQuestions, PasteQuestions, SaveQuestion, DeleteQuestion, Rubric, Rubrics,
+//   - The paper: Paper, SetQuestions, ImportQuestions, Reading, Picture, ExportQuestions, SaveQuestion, DeleteQuestion, Rubric, Rubrics,
 //     SetRubric, AcceptPhrase, Try, TryRubric.
 //   - Answers: Submit; or Upload, PreviewUpload and StartImport. SetRoster, ImportRoster, Students, DeleteStudent.
 //   - Review: Review, Scores, Score, History, Mark, MarkGroup, Undo, Agreement.

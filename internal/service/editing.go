@@ -1,12 +1,10 @@
 package service
 
 import (
-	"bytes"
 	"context"
 	"slices"
 
 	"zhubi/internal/exam"
-	"zhubi/internal/sheet"
 	"zhubi/internal/store"
 )
 
@@ -64,38 +62,25 @@ func (s *Service) draft(ctx context.Context, a Actor, examID string) (*paper, er
 // SetQuestions replaces all the questions. Version is that of the paper being replaced; an empty paper needs none.
 // An empty list removes the questions; nil is refused.
 func (s *Service) SetQuestions(ctx context.Context, a Actor, examID string, questions []Question, version string) (Paper, error) {
-	return s.setQuestions(ctx, a, examID, questions, version, nil)
-}
-
-// ImportQuestions is SetQuestions from a CSV or XLSX sheet. Rows pasted from a spreadsheet are a CSV file too.
-func (s *Service) ImportQuestions(ctx context.Context, a Actor, examID string, file File, version string) (Paper, error) {
-	release, err := s.admitFile(ctx, a, examID, file)
-	if err != nil {
-		return Paper{}, err
-	}
-	defer release()
-	questions, warnings, err := sheet.ReadQuestions(file.Name, bytes.NewReader(file.Data))
-	if err != nil {
-		return Paper{}, err
-	}
-	return s.setQuestions(ctx, a, examID, mapped(questions, QuestionOf), version, warnings)
-}
-
-func (s *Service) setQuestions(ctx context.Context, a Actor, examID string, questions []Question, version string, warnings []exam.Problem) (Paper, error) {
-	return s.editQuestions(ctx, a, examID, questions, warnings, func(draft *paper, checked []Question) error {
+	return s.editQuestions(ctx, a, examID, questions, nil, func(draft *paper, checked []Question) error {
 		if questions == nil {
 			return missingField.with("questions")
 		}
-		if current := versionOf(draft.Questions); len(draft.Questions) > 0 && version != current && versionOf(checked) != current {
-			return editConflict.with()
-		}
-		draft.Questions = checked
-		return nil
+		return replaceQuestions(draft, checked, version)
 	})
 }
 
-// editQuestions checks the given questions, and lets edit put them into the draft.
-func (s *Service) editQuestions(ctx context.Context, a Actor, examID string, given []Question, warnings []exam.Problem, edit func(*paper, []Question) error) (Paper, error) {
+func replaceQuestions(draft *paper, checked []Question, version string) error {
+	if current := versionOf(draft.Questions); len(draft.Questions) > 0 && version != current && versionOf(checked) != current {
+		return editConflict.with()
+	}
+	draft.Questions = checked
+	return nil
+}
+
+// editQuestions checks the given questions, and lets edit put them into the draft. Any more work runs once it is saved.
+func (s *Service) editQuestions(ctx context.Context, a Actor, examID string, given []Question, warnings []exam.Problem, edit func(*paper, []Question) error,
+	more ...func(*store.Tx, store.Exam) error) (Paper, error) {
 	if err := s.Authorize(ctx, a, examID, CanEdit); err != nil {
 		return Paper{}, err
 	}
@@ -105,6 +90,11 @@ func (s *Service) editQuestions(ctx context.Context, a Actor, examID string, giv
 	}
 	return writeExam(ctx, s, a, examID, CanEdit, func(tx *store.Tx, e *store.Exam) (Paper, error) {
 		draft, err := s.editDraft(tx, e, func(draft *paper) error { return edit(draft, c.questions) })
+		for _, work := range more {
+			if err == nil {
+				err = work(tx, *e)
+			}
+		}
 		if err != nil {
 			return Paper{}, err
 		}

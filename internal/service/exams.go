@@ -168,7 +168,11 @@ func (s *Service) CopyExam(ctx context.Context, a Actor, examID, title string) (
 	if err != nil {
 		return Exam{}, err
 	}
-	return s.CreateExam(ctx, a, NewExam{title, draft.Settings, draft.Questions})
+	created, err := s.CreateExam(ctx, a, NewExam{title, draft.Settings, draft.Questions})
+	if err != nil {
+		return Exam{}, err
+	}
+	return writeExam(ctx, s, a, created.ID, CanEdit, func(tx *store.Tx, e *store.Exam) (Exam, error) { return created, tx.CopyReading(examID, e.ID) })
 }
 
 // Exam reads an exam.

@@ -15,6 +15,7 @@ import (
 type Question struct {
 	ID              string      `json:"id"`
 	Text            string      `json:"question"`
+	Material        string      `json:"material,omitempty" doc:"A passage that the question is about, which other questions may share."`
 	MaxScore        float64     `json:"max_score"`
 	References      []string    `json:"references"`
 	Type            grader.Type `json:"type,omitempty" doc:"Inferred from the references when absent."`
@@ -26,15 +27,15 @@ type Question struct {
 	Version         string      `json:"version" doc:"A digest of the other fields. Give it back when editing."`
 }
 
-// QuestionOf converts a question that was read from a sheet.
+// QuestionOf converts a question that was read from a file.
 func QuestionOf(q exam.Question) Question {
-	return Question{q.ID, q.Text, q.MaxScore, q.References, q.Type, q.Step, q.PartialScore, q.AnyOrder, q.Optional, q.KnowledgePoints, ""}
+	return Question{q.ID, q.Text, q.Material, q.MaxScore, q.References, q.Type, q.Step, q.PartialScore, q.AnyOrder, q.Optional, q.KnowledgePoints, ""}
 }
 
 // Exam converts the question to the pipeline's type.
 func (q Question) Exam() exam.Question {
 	return exam.Question{ID: q.ID, KnowledgePoints: q.KnowledgePoints, Optional: q.Optional, Question: grader.Question{
-		Text: q.Text, MaxScore: q.MaxScore, Step: q.Step, Type: q.Type, References: q.References, PartialScore: q.PartialScore, AnyOrder: q.AnyOrder,
+		Text: q.Text, Material: q.Material, MaxScore: q.MaxScore, Step: q.Step, Type: q.Type, References: q.References, PartialScore: q.PartialScore, AnyOrder: q.AnyOrder,
 	}}
 }
 
@@ -54,7 +55,7 @@ func (q Question) scoring() string {
 
 func textBytes(questions []Question) (n int) {
 	for _, q := range questions {
-		n += len(q.ID) + len(q.Text)
+		n += len(q.ID) + len(q.Text) + len(q.Material)
 		for _, text := range slices.Concat(q.References, q.KnowledgePoints) {
 			n += len(text) + 1
 		}

@@ -50,6 +50,7 @@ type Turn struct {
 type QuizQuestion struct {
 	ID       string      `json:"id"`
 	Text     string      `json:"question"`
+	Material string      `json:"material,omitempty"`
 	Type     grader.Type `json:"type"`
 	MaxScore float64     `json:"max_score"`
 	Choices  []string    `json:"choices,omitempty" doc:"The letters of a choice question's options, if its text shows them."`
@@ -120,7 +121,7 @@ func (st seat) exists() error {
 func (st seat) turn() Turn {
 	t := Turn{st.attempt.Student.ID, st.attempt.State, len(st.attempt.Body.Answers), st.quiz.Body.Options.MaxItems, nil}
 	if q, err := st.paper.question(st.attempt.Body.Pending); err == nil {
-		t.Question = &QuizQuestion{q.ID, q.Text, q.Type, q.MaxScore, choiceLetters(q)}
+		t.Question = &QuizQuestion{q.ID, q.Text, q.Material, q.Type, q.MaxScore, choiceLetters(q)}
 	}
 	return t
 }

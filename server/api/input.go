@@ -111,6 +111,7 @@ type questionInput struct {
 	ID              id       `json:"id,omitempty" doc:"Required, unless the path gives it."`
 	QuestionID      id       `json:"question_id,omitempty" doc:"Another name for id."`
 	Question        text     `json:"question,omitempty"`
+	Material        text     `json:"material,omitempty" doc:"A passage that the question is about. Copying it earns nothing."`
 	Options         texts    `json:"options,omitempty" doc:"A choice question's options, from A, if the question's text lacks them."`
 	MaxScore        number   `json:"max_score"`
 	References      texts    `json:"references,omitempty" doc:"Alternatives, of which the best counts."`
@@ -129,7 +130,7 @@ const listSeparator = "；"
 
 func (in questionInput) question() service.Question {
 	q := service.Question{
-		ID: string(cmp.Or(in.ID, in.QuestionID)), Text: string(in.Question), MaxScore: in.MaxScore.orZero(), References: in.References.strings(),
+		ID: string(cmp.Or(in.ID, in.QuestionID)), Text: string(in.Question), Material: string(in.Material), MaxScore: in.MaxScore.orZero(), References: in.References.strings(),
 		Type: grader.Type(in.Type), Step: in.Step.orZero(), PartialScore: in.PartialScore.value, AnyOrder: in.AnyOrder, Optional: in.Optional,
 		KnowledgePoints: in.KnowledgePoints.strings(), Version: string(in.Version),
 	}

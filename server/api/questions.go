@@ -57,13 +57,30 @@ func (r *routes) questions() {
 			return r.service.SetQuestions(ctx, a, in.Exam, each(in.Body.Questions, questionInput.question), in.Body.Version)
 		})
 	handle(r, route{id: "import-paper", method: http.MethodPut, path: "/exams/{exam}/question-sheet", tag: tag, limit: service.MaxFileBytes,
-		summary: "Replace all the questions from a CSV or XLSX sheet"},
+		summary: "Replace all the questions from a Word paper, text, a sheet, Moodle XML, GIFT or Aiken"},
 		func(ctx context.Context, a service.Actor, in *struct {
 			InExam
 			InFile
 			Version string `query:"version" doc:"The version of the paper being replaced; an empty paper needs none."`
 		}) (service.Paper, error) {
 			return r.service.ImportQuestions(ctx, a, in.Exam, in.file(), in.Version)
+		})
+	handleRaw(r, route{id: "export-paper", method: http.MethodGet, path: "/exams/{exam}/question-sheet", tag: tag, summary: "Download the questions as an XLSX sheet"},
+		func(ctx context.Context, a service.Actor, in *InExam) (*download, error) {
+			export, err := r.service.ExportQuestions(ctx, a, in.Exam)
+			return newDownload(export.ContentType, export.File), err
+		})
+	handle(r, route{id: "get-reading", method: http.MethodGet, path: "/exams/{exam}/reading", tag: tag, summary: "See what each stretch of the imported paper was taken for"},
+		func(ctx context.Context, a service.Actor, in *InExam) (service.Reading, error) {
+			return r.service.Reading(ctx, a, in.Exam)
+		})
+	handleRaw(r, route{id: "get-picture", method: http.MethodGet, path: "/exams/{exam}/pictures/{picture}", tag: tag, summary: "Download a picture that a question names"},
+		func(ctx context.Context, a service.Actor, in *struct {
+			InExam
+			Picture string `path:"picture" doc:"The src of an img tag in a question."`
+		}) (*download, error) {
+			picture, err := r.service.Picture(ctx, a, in.Exam, in.Picture)
+			return newDownload(picture.ContentType, picture.File), err
 		})
 	handle(r, route{id: "save-question", method: http.MethodPut, path: one, tag: tag, limit: service.MaxAnswerBytes, lenient: true, summary: "Add or replace one question"},
 		func(ctx context.Context, a service.Actor, in *questionBody[questionInput]) (service.Paper, error) {

@@ -15,6 +15,9 @@ func paperRoutes() []route {
 		{pattern: "GET /exams/:exam/paper", handle: showPaper},
 		{pattern: "POST /exams/:exam/paper/upload", handle: uploadPaper, access: service.CanEdit, upload: true},
 		{pattern: "POST /exams/:exam/paper/paste", handle: pastePaper, access: service.CanEdit},
+		{pattern: "GET /exams/:exam/paper/reading", handle: showReading},
+		{pattern: "GET /exams/:exam/paper/sheet", handle: exportPaper},
+		{pattern: "GET /exams/:exam/pictures/:picture", handle: showPicture},
 		{pattern: "POST /exams/:exam/paper/settings", handle: saveSettings, access: service.CanEdit},
 	}
 }
@@ -23,6 +26,7 @@ type paperPage struct {
 	service.Paper
 	Rubrics    []service.Rubric
 	Ontologies []choice
+	Reading    service.Reading
 }
 
 // choice is an option of a list or a set of boxes.
@@ -43,7 +47,8 @@ func showPaper(v *visit) error {
 	paper, err := v.service.Paper(v.ctx, v.actor, v.exam.ID)
 	rubrics, rubricsErr := v.service.Rubrics(v.ctx, v.actor, v.exam.ID)
 	ontologies, ontologiesErr := v.dictionaries(service.OntologyKind)
-	page := paperPage{Paper: paper, Rubrics: rubrics}
+	reading, readingErr := v.service.Reading(v.ctx, v.actor, v.exam.ID)
+	page := paperPage{Paper: paper, Rubrics: rubrics, Reading: reading}
 	for _, d := range ontologies {
 		c := choice{Value: d.Name, Text: ontologyTitle(d.Name)}
 		// A version that was pinned through the API stays pinned.
@@ -54,7 +59,7 @@ func showPaper(v *visit) error {
 			page.Ontologies = append(page.Ontologies, c)
 		}
 	}
-	if err := errors.Join(err, rubricsErr, ontologiesErr); err != nil {
+	if err := errors.Join(err, rubricsErr, ontologiesErr, readingErr); err != nil {
 		return err
 	}
 	return v.page("paper", page)
@@ -69,17 +74,16 @@ func uploadPaper(v *visit) error {
 }
 
 func pastePaper(v *visit) error {
-	return v.paperRead(v.service.PasteQuestions(v.ctx, v.actor, v.exam.ID, v.field("text"), v.field("version")))
+	return v.paperRead(v.service.ImportQuestions(v.ctx, v.actor, v.exam.ID, service.File{Data: []byte(v.field("text"))}, v.field("version")))
 }
 
-// paperRead passes on the warnings about the file. Those about the questions stay on the paper's page anyway.
+// paperRead leads to the paper's page, where the warnings stay.
 func (v *visit) paperRead(read service.Paper, err error) error {
-	if err != nil {
-		return err
-	}
-	stored, err := v.service.Paper(v.ctx, v.actor, v.exam.ID)
-	warnings := slices.DeleteFunc(read.Warnings, func(n service.Notice) bool { return slices.Contains(stored.Warnings, n) })
-	return v.done(err, v.at("/paper"), fmt.Sprintf("已读入 %d 道题，请核对得分点。", len(read.Questions)), warnings...)
+	return v.done(err, v.at("/paper"), fmt.Sprintf("已读入 %d 道题，请核对得分点。", len(read.Questions)))
+}
+
+func exportPaper(v *visit) error {
+	return v.download(v.service.ExportQuestions(v.ctx, v.actor, v.exam.ID))
 }
 
 func saveSettings(v *visit) error {

@@ -29,6 +29,8 @@ type questionPage struct {
 	Answered       bool
 	// Known are the knowledge points that the paper's questions name.
 	Known []string
+	// Read is the question in the file that it came from.
+	Read readQuestion
 }
 
 // showQuestion edits the question in "q", or a new one.
@@ -37,6 +39,9 @@ func showQuestion(v *visit) (err error) {
 	questions := v.exam.Questions
 	if id := v.field("q"); id != "" {
 		if page.Rubric, err = v.service.Rubric(v.ctx, v.actor, v.exam.ID, id); err != nil {
+			return err
+		}
+		if page.Read, err = v.readQuestion(id); err != nil {
 			return err
 		}
 	} else {
@@ -81,6 +86,7 @@ func (v *visit) editedRubric() (r service.Rubric, err error) {
 	}
 	q := &r.Question
 	q.ID, q.Version, q.Text, q.Type = id, v.field("version"), v.text("text"), grader.Type(v.field("type"))
+	q.Material = v.text("material")
 	q.KnowledgePoints, q.Optional, q.AnyOrder = exam.SplitPoints(v.text("knowledge")), v.checked("optional"), v.checked("any_order")
 	if q.MaxScore, err = v.number("max_score", "分值"); err != nil {
 		return r, err

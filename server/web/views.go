@@ -83,6 +83,7 @@ func (v *views) functions() template.FuncMap {
 		"assets": v.assetAddresses, "address": address, "join": strings.Join,
 		"questionTitle": exam.QuestionTitle, "typeText": exam.TypeText, "statusText": exam.StatusText, "marks": marks,
 		"explain": explain, "doubts": doubts, "keyText": exam.KeyText, "ontologyTitle": ontologyTitle, "jobAddress": jobAddress,
+		"plain": exam.PlainText, "roleText": roleText,
 		"has":     slices.Contains[[]string],
 		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
 		"date":    func(t time.Time) string { return t.Local().Format("2006年1月2日") },

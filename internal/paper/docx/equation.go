@@ -47,29 +47,42 @@ func equation(n *node) string {
 	return joinTerms(n.children)
 }
 
-// joinTerms brackets a fraction beside a factor, so that ½x does not read as 1/(2x).
+// joinTerms brackets a fraction before a factor, so that ½x does not read as 1/(2x).
 func joinTerms(terms []*node) string {
 	var written []string
-	var fractions []int
+	afterFraction := false
 	for _, term := range terms {
-		if text := equation(term); text != "" {
-			if term.name == "f" {
-				fractions = append(fractions, len(written))
-			}
-			written = append(written, text)
+		text, last := equation(term), len(written)-1
+		if text == "" {
+			continue
 		}
-	}
-	for _, i := range fractions {
-		if i+1 < len(written) && startsFactor.MatchString(written[i+1]) || i > 0 && endsInDigit.MatchString(written[i-1]) {
-			written[i] = "(" + written[i] + ")"
+		if afterFraction && startsFactor.MatchString(text) {
+			written[last] = "(" + written[last] + ")"
+		} else if term.name == "f" && last >= 0 {
+			text = following(written[last][len(written[last])-1], text)
 		}
+		written, afterFraction = append(written, text), term.name == "f"
 	}
 	return strings.Join(written, "")
 }
 
+// following keeps a fraction apart from a digit before it: 2¼ is 2又1/4.
+func following(before byte, text string) string {
+	m := leadingFraction.FindStringSubmatch(text)
+	switch {
+	case !nlp.IsDigit(rune(before)) || text == "":
+		return text
+	case m != nil:
+		return "又" + m[1] + m[2] + text[len(m[0]):]
+	case nlp.IsDigit(rune(text[0])):
+		return "(" + text + ")"
+	}
+	return text
+}
+
 var (
-	startsFactor = regexp.MustCompile(`^[\p{Latin}\p{Greek}\d(√]`)
-	endsInDigit  = regexp.MustCompile(`\d$`)
+	startsFactor    = regexp.MustCompile(`^[\p{Latin}\p{Greek}\d(√]`)
+	leadingFraction = regexp.MustCompile(`^(?:\((\d+/\d+)\)|(\d+/\d+))`)
 )
 
 func equations(parts []*node, separator string) string {

@@ -48,6 +48,13 @@ func appendRun(runs []run, l look, text string) []run {
 
 func (p *paragraph) write(text string) { p.runs = appendRun(p.runs, p.look, text) }
 
+func (p *paragraph) writeEquation(text string) {
+	if last := len(p.runs) - 1; last >= 0 && len(p.runs[last].text) > 0 {
+		text = following(p.runs[last].text[len(p.runs[last].text)-1], text)
+	}
+	p.write(text)
+}
+
 // characters are the elements that stand for one character.
 var characters = map[string]string{"tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
 
@@ -63,7 +70,7 @@ func (p *paragraph) walk(parent *node) {
 		case "sym":
 			p.write(symbol(n))
 		case "oMath":
-			p.write(equation(n))
+			p.writeEquation(equation(n))
 		case "instrText", "fldChar", "fldSimple":
 			p.readField(n)
 		case "ruby":
@@ -99,7 +106,7 @@ func (p *paragraph) run(n *node) {
 func (p *paragraph) readField(n *node) {
 	switch {
 	case n.name == "fldSimple":
-		p.write(fieldEquation(n.attr("instr")))
+		p.writeEquation(fieldEquation(n.attr("instr")))
 		p.walk(n)
 	case n.name == "instrText":
 		p.field = appendRun(p.field, look{align: p.look.align}, string(n.text))
@@ -107,7 +114,7 @@ func (p *paragraph) readField(n *node) {
 		p.fieldDepth++
 	case n.attr("fldCharType") == "end":
 		if p.fieldDepth--; p.fieldDepth <= 0 {
-			p.write(fieldEquation(onTheLine(p.field)))
+			p.writeEquation(fieldEquation(onTheLine(p.field)))
 			p.field, p.fieldDepth = nil, 0
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 )
 
@@ -14,17 +13,13 @@ type Picture struct {
 	Data []byte
 }
 
-// PictureTag matches what stands for a picture in a question's text, and captures the picture's name.
-// The grader reads an img tag as a picture.
-var PictureTag = regexp.MustCompile(`<img src="([0-9a-f]{12})">`)
-
 // MissingPicture stands for a picture that the file does not hold.
 const MissingPicture = `<img src="000000000000">`
 
 // Album gathers a paper's pictures, each once.
 type Album struct{ byName map[string][]byte }
 
-// Add keeps a picture, and returns the tag that stands for it.
+// Add keeps a picture, and returns the [exam.PictureTag] that stands for it.
 func (a *Album) Add(data []byte) string {
 	if a.byName == nil {
 		a.byName = map[string][]byte{}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"zhubi/internal/exam"
 	"zhubi/internal/paper/reading"
 )
 
@@ -169,7 +170,7 @@ func (p *questionnaire) addQuestion(lines []line, followed bool) (loose []line) 
 
 // isFigure reports a picture or a row of a table, which may be set below the options of the question that it belongs to.
 func (r *reader) isFigure(s span) bool {
-	return reading.PictureTag.MatchString(r.text(s)) || strings.Contains(r.text(s), "\t")
+	return exam.PictureTag.MatchString(r.text(s)) || strings.Contains(r.text(s), "\t")
 }
 
 // readStem reads the lines that ask, and returns any that follow the options.

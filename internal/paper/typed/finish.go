@@ -9,19 +9,20 @@ import (
 
 	"zhubi/grader"
 	"zhubi/grader/objective"
+	"zhubi/grader/outline"
 	"zhubi/internal/exam"
-	"zhubi/internal/paper/reading"
 )
 
 var (
-	wholeChoice   = pattern(`^(?:故?选\s*:?)?[\s(\[【_]*([A-J](?:[\s,、]*[A-J])*)[\s)\]】_。.;,]*$`)
-	leadingChoice = pattern(`^(?:故?选\s*:?)?[\s(\[【_]*([A-J]+(?:[,、][A-J]\b)*)(?:$|[^A-Za-z\d])`)
-	choiceRule    = pattern(`^[A-J]\s*或\s*[A-J]|[A-J]\s*项?\s*[给得]\s*\d`)
-	chosenAtLast  = pattern(`(?:^|故|所以|因此|本题|应)选择?\s*:?\s*([A-J]+)\b|(?:答案|正确选项)[应是为选:\s]+([A-J]+)\b`)
-	leadingTick   = pattern(`^[\s(\[【_]*(` + verdicts + `|不正确|不对|[是否]|(?i:true|false|[TFXYNV]))(?:$|[\s)\]】_。.,;:(])`)
-	givenAtLast   = pattern(`答案[为是]\s*:?\s*(.+)`)
-	seeAnalysis   = pattern(`^\(?(?:答案|证明)?详?见(?:试题)?(?:解析|详解|解答)\)?[。.]?$`)
-	topicName     = pattern(`[^\s,;、。]{2,30}`)
+	wholeChoice    = pattern(`^(?:故?选\s*:?)?[\s(\[【_]*([A-J](?:[\s,、]*[A-J])*)[\s)\]】_。.;,]*$`)
+	leadingChoice  = pattern(`^(?:故?选\s*:?)?[\s(\[【_]*([A-J]+(?:[,、][A-J]\b)*)(?:$|[^A-Za-z\d])`)
+	choiceRule     = pattern(`^[A-J]\s*或\s*[A-J]|[A-J]\s*项?\s*[给得]\s*\d`)
+	chosenAtLast   = pattern(`(?:^|故|所以|因此|本题|应)选择?\s*:?\s*([A-J]+)\b|(?:答案|正确选项)[应是为选:\s]+([A-J]+)\b`)
+	leadingTick    = pattern(`^[\s(\[【_]*(` + verdicts + `|不正确|不对|[是否]|(?i:true|false|[TFXYNV]))(?:$|[\s)\]】_。.,;:(])`)
+	givenAtLast    = pattern(`答案[为是]\s*:?\s*(.+)`)
+	seeAnalysis    = pattern(`^\(?(?:答案|证明)?详?见(?:试题)?(?:解析|详解|解答)\)?[。.]?$`)
+	formulaPicture = pattern(`[^\s>] *<img |> *[^\s<]`)
+	topicName      = pattern(`[^\s,;、。]{2,30}`)
 )
 
 // choiceIn returns the letters with which a key starts.
@@ -196,19 +197,21 @@ func (r *reader) isUsable(q *question, done *exam.Question, reference string) bo
 	case utf8.RuneCountInString(reference) > grader.MaxReferenceLength:
 		q.doubt(keyTooLong, grader.MaxReferenceLength)
 		return false
-	case reading.PictureTag.MatchString(reference):
+	case exam.PictureTag.MatchString(reference):
 		q.doubt(pictureInKey)
-		return !isObjective
-	case !isObjective:
-		return true
+		// A figure leaves a written key its sense; formulas that are pictures do not.
+		return !isObjective && len(formulaPicture().FindAllString(reference, 2)) < 2
 	}
-	if _, err := objective.Compile(objective.Kind(done.Type), done.Text, []string{reference}, objective.Options{}); err == nil {
+	tree := outline.Read(outline.Question{Text: done.Text, References: []string{reference}, Marks: done.MaxScore, Type: objective.Kind(done.Type)})
+	if root := tree.Root; root.Parts != nil || root.Type == outline.Subjective || len(root.Keys()) == 0 {
+		return true
+	} else if _, err := objective.Compile(root.Type, root.Prompt, root.Keys(), objective.Options{}); err == nil {
 		return true
 	}
 	if done.Type == grader.FillBlank {
 		q.doubt(blanksDiffer)
 		done.Type = ""
-		return true
+		return r.isUsable(q, done, reference)
 	}
 	q.doubt(keyUnreadable, excerpt(reference))
 	return false

@@ -106,8 +106,8 @@ func ordinalOf(numeral string) int {
 	return n
 }
 
-// outline follows the headings of a paper, to tell them from the lists in passages and answers.
-type outline struct {
+// headingCount follows the headings of a paper, to tell them from the lists in passages and answers.
+type headingCount struct {
 	// accepted and rejected hold the last number of each style that was taken for a heading, and that was not.
 	accepted, rejected [styles]int
 	// inQuestion and inAnswer say what has been met since the last heading.
@@ -115,7 +115,7 @@ type outline struct {
 }
 
 // accepts decides on a heading by its place. Known says that an earlier heading has the same words.
-func (o *outline) accepts(l line, statesMarks, known bool) bool {
+func (o *headingCount) accepts(l line, statesMarks, known bool) bool {
 	s := l.title.style
 	switch {
 	case s == roman && o.inQuestion && o.accepted[s] == 0 && !strings.HasSuffix(l.title.name, "题") && !known && o.accepted[ordinal] > 0:
@@ -130,7 +130,7 @@ func (o *outline) accepts(l line, statesMarks, known bool) bool {
 	return l.number == o.accepted[s]+1 || l.number > o.accepted[s] && (l.title.name != "" || statesMarks && !o.inAnswer && s == ordinal)
 }
 
-func (o *outline) acceptsFirst(l line, statesMarks bool) bool {
+func (o *headingCount) acceptsFirst(l line, statesMarks bool) bool {
 	s := l.title.style
 	switch {
 	case o.inAnswer, s == booklet:
@@ -144,12 +144,12 @@ func (o *outline) acceptsFirst(l line, statesMarks bool) bool {
 // settleHeadings turns the lines that only look like headings or titles into what they are.
 func (r *reader) settleHeadings(lines []line) {
 	r.settleTitles(lines)
-	var o outline
+	var o headingCount
 	known := map[string]bool{}
 	for i := range lines {
 		switch l := &lines[i]; {
 		case l.kind == keyTitle:
-			o = outline{}
+			o = headingCount{}
 		case l.kind == label:
 			o.inAnswer = true
 		case l.kind == numbered && l.doubt == 0 && !r.has(notice, l.span):
@@ -158,7 +158,7 @@ func (r *reader) settleHeadings(lines []line) {
 		case !r.isNotice(*l) && o.accepts(*l, r.has(statesMarks, l.span), known[r.words(l.span)]):
 			clear(o.accepted[l.title.style:])
 			o.accepted[l.title.style], known[r.words(l.span)] = l.number, true
-			o = outline{accepted: o.accepted}
+			o = headingCount{accepted: o.accepted}
 		default:
 			o.rejected[l.title.style] = l.number
 			*l = line{span: l.span, body: l.start}

@@ -5,7 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"zhubi/grader/objective"
 	"zhubi/internal/exam"
+	"zhubi/nlp"
 )
 
 const (
@@ -82,7 +84,7 @@ func (r *reader) ownMarks(q *question) float64 {
 
 // countBlanks counts a stem's blanks, and is at least 1 in a section that gives marks for each.
 func (r *reader) countBlanks(q *question) int {
-	return max(1, len(anyBlank().FindAllString(newDocument(r.stemOf(q)).folded, -1)))
+	return max(1, len(objective.FindBlanks(nlp.Normalise(r.stemOf(q)).String())))
 }
 
 // shareTotals gives the questions without marks what their sections have left, innermost first, and checks the totals.
