@@ -74,11 +74,13 @@ func unwrapped(t text) text {
 	return t.without(breaks)
 }
 
+var startsOption = scheme.Pattern(`^ ?\(?[A-J] ?[.、:)]`)
+
 // runsOn reports whether the line that ends at a place goes on in the next.
 func (t text) runsOn(at int, next string) bool {
 	last, first := t.rune(at-1), t.rune(at+1)
 	switch {
-	case next == "" || scheme.StartsItem(next):
+	case next == "" || scheme.StartsItem(next) || startsOption().MatchString(next):
 		return false
 	case strings.ContainsRune(",、(", last) || strings.ContainsRune(",、。;)", first) || last == ':' && nlp.IsDigit(first) && nlp.IsDigit(t.rune(at-2)):
 		return true

@@ -86,8 +86,8 @@ type Preview struct {
 	NotOnRoster []Student `json:"not_on_roster"`
 }
 
-// reading is a sheet, read as far as it could be.
-type reading struct {
+// sheetReading is a sheet, read as far as it could be.
+type sheetReading struct {
 	file     File
 	pinned   *paper
 	table    sheet.Table
@@ -97,8 +97,8 @@ type reading struct {
 	problem  error
 }
 
-func (s *Service) readUpload(ctx context.Context, a Actor, examID, uploadID string, options ImportOptions) (reading, error) {
-	r, err := readExam(ctx, s, a, examID, CanEdit, func(tx *store.Tx, e store.Exam) (r reading, err error) {
+func (s *Service) readUpload(ctx context.Context, a Actor, examID, uploadID string, options ImportOptions) (sheetReading, error) {
+	r, err := readExam(ctx, s, a, examID, CanEdit, func(tx *store.Tx, e store.Exam) (r sheetReading, err error) {
 		if r.pinned, err = s.paper(tx, e.PinnedID); err == nil {
 			err = noUpload.ifMissing(tx.Document(e.ID, uploadName(uploadID), &r.file))
 		}
@@ -153,7 +153,7 @@ const (
 	sampleLength = 60
 )
 
-func (r reading) columns() []Column {
+func (r sheetReading) columns() []Column {
 	columns := make([]Column, max(len(r.mapping.Columns), len(r.table.Header.Cells)))
 	for i := range columns {
 		letter, _ := excelize.ColumnNumberToName(i + 1) // a table has fewer columns than a worksheet can

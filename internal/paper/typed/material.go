@@ -172,7 +172,7 @@ func (p *questionnaire) addBlankQuestions(lines []line, next int) bool {
 	for _, m := range blanks[:min(len(blanks), MaxQuestions+1)] {
 		number := m.first()
 		q := &question{number: p.integer(number), passage: shared, options: options, inPassage: true}
-		q.stem, q.edits = []span{p.around(m[0])}, []edit{{span{p.trim(m[0], "\"',;:。!?").start, m[0].end}, reading.Blank}}
+		q.stem, q.edits = []span{p.around(m[0])}, []edit{{p.blankOf(m), reading.Blank}}
 		p.add(q)
 	}
 	if keys != nil {
@@ -195,6 +195,14 @@ func (r *reader) numberedBlanks(spans []span) []match {
 	return blanks
 }
 
+// blankOf leaves out the character before a blank, which its pattern may have matched.
+func (r *reader) blankOf(m match) span {
+	if before := r.text(span{m[0].start, m.first().start}); !r.underlined[m[0].start] {
+		m[0].start += len(before) - len(strings.TrimLeftFunc(before, func(c rune) bool { return c != '_' && c != '(' }))
+	}
+	return m[0]
+}
+
 // farthestContext is the most bytes on each side of a blank that are taken as its sentence.
 const farthestContext = 200
 
@@ -210,5 +218,5 @@ func (r *reader) around(blank span) span {
 	if i := strings.IndexAny(after, stops); i >= 0 {
 		s.end += len(strings.TrimRight(after[:i], "0123456789( "))
 	}
-	return r.trim(s, "")
+	return s
 }

@@ -1,0 +1,53 @@
+package service_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"zhubi/internal/service"
+	"zhubi/internal/service/servicetest"
+	"zhubi/internal/store/storetest"
+)
+
+func TestPastedPapers(t *testing.T) {
+	svc := servicetest.Idle(t, storetest.SQLite(t), service.Config{})
+	actor, err := svc.Authenticate(t.Context(), servicetest.Key(t, svc, service.NewKey{Name: "teacher"}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, c := range map[string]struct{ text, want string }{
+		"rows of a spreadsheet":            {"题号\t题干\t分值\t参考答案\n1\t甲\t2\t乙\n", "1|甲|2|乙"},
+		"a title, sections and blank rows": {"测验\r\n一、简答题（共5分）\r\n1.甲（2分）\r\n\r\n答案：乙\r\n二、论述题\r\n第2题 丙(3分)\r\n【参考答案】\r\n丁", "1|甲|2|乙 2|丙|3|丁"},
+		"full-width numbers":               {"１．甲（２．５分）\n答：乙", "1|甲|2.5|乙"},
+		"a quotation mark and commas":      {"1. \"甲,乙（2分）\n答案：丙,丁,戊", "1|\"甲,乙|2|丙,丁,戊"},
+		"a numbered reference":             {"1. 甲（3分）\n答案：\n1. 子\n2. 丑\n3. 寅\n2. 乙（2分）\n答案：卯", "1|甲|3|1. 子/2. 丑/3. 寅 2|乙|2|卯"},
+		"a list that starts on the line":   {"1. 甲（2分）\n答案：1. 子\n2. 丑\n2. 乙（2分）\n答案：卯", "1|甲|2|1. 子/2. 丑 2|乙|2|卯"},
+		"a list in the last reference":     {"1. 甲（2分）\n答案：1. 子\n2. 丑", "1|甲|2|1. 子/2. 丑"},
+		"a list that ends just before":     {"2. 甲（2分）\n答案：\n1. 子\n2. 丑\n3. 乙（2分）\n答案：卯", "2|甲|2|1. 子/2. 丑 3|乙|2|卯"},
+		"a decimal at the start of a line": {"1. 甲（2分）\n答案：\n2.5 kV\n2. 乙（2分）\n答案：卯", "1|甲|2|2.5 kV 2|乙|2|卯"},
+		"marks by part":                    {"1. 甲\n(1)子（2分）\n(2)丑（2分）\n答案：乙", "1|甲/(1)子（2分）/(2)丑（2分）|4|乙"},
+		"marks by part, with a total":      {"1. 甲（5分）\n(1)子（2分）\n(2)丑（3分）\n答案：乙", "1|甲/(1)子（2分）/(2)丑（3分）|5|乙"},
+		"no marks":                         {"1. 甲\n答案：乙", "1|甲|5|乙"},
+		"a question without an answer":     {"1. 甲（2分）\n2. 乙（2分）\n答案：丙", "1|甲|2| 2|乙|2|丙"},
+		"a last one without an answer":     {"1. 甲（2分）\n答案：乙\n2. 丙（2分）", "1|甲|2|乙 2|丙|2|"},
+		"a number left out":                {"1. 甲（2分）\n答案：乙\n3. 丙（2分）\n答案：丁", "1|甲|2|乙 3|丙|2|丁"},
+		"prose":                            {"今天考试", "no_questions"},
+	} {
+		created, err := svc.CreateExam(t.Context(), actor, service.NewExam{Title: "paper"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		paper, err := svc.ImportQuestions(t.Context(), actor, created.ID, service.File{Data: []byte(c.text)}, "")
+		var read []string
+		for _, q := range paper.Questions {
+			read = append(read, strings.ReplaceAll(fmt.Sprintf("%s|%s|%v|%s", q.ID, q.Text, q.MaxScore, strings.Join(q.References, "&")), "\n", "/"))
+		}
+		if err != nil {
+			read = []string{service.Explain(err).Code}
+		}
+		if got := strings.Join(read, " "); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
