@@ -43,7 +43,7 @@ func newRubricCommand() *cobra.Command {
 			}
 			if flags.out.path == "" {
 				err = flags.out.write(command, func(w io.Writer) error {
-					return cmp.Or(showAccount(command.Context(), w, e.read), showRubric(w, e.paper))
+					return cmp.Or(showReading(command.Context(), w, e.read), showRubric(w, e.paper))
 				})
 			} else {
 				err = flags.out.writeTable(command, paper.SheetHeader, paper.SheetRows(questions))
@@ -106,12 +106,20 @@ func spelledOut(compiled *exam.Paper) []exam.Question {
 	return questions
 }
 
-// showAccount prints the paper's whole text, each stretch beside its question and what it was taken for.
-func showAccount(ctx context.Context, w io.Writer, read reading.Paper) error {
+// showReading prints the whole text of a paper that is not a sheet.
+func showReading(ctx context.Context, w io.Writer, read reading.Paper) error {
+	if read.Account == nil {
+		return nil
+	}
 	account, err := paper.Account(ctx, read)
 	if err != nil {
 		return err
 	}
+	return showAccount(w, account)
+}
+
+// showAccount prints each stretch beside its question and what it was taken for.
+func showAccount(w io.Writer, account []reading.Stretch) error {
 	var text strings.Builder
 	for _, stretch := range account {
 		margin := strings.TrimSpace(stretch.QuestionID + " " + strings.ReplaceAll(string(stretch.Role), "_", " "))
@@ -120,7 +128,7 @@ func showAccount(ctx context.Context, w io.Writer, read reading.Paper) error {
 			margin = ""
 		}
 	}
-	_, err = fmt.Fprintln(w, text.String())
+	_, err := fmt.Fprintln(w, text.String())
 	return err
 }
 

@@ -52,10 +52,11 @@ func readStem(original string) stem {
 
 // FindBlanks returns the byte ranges of the blanks in a normalised stem.
 func FindBlanks(text string) [][]int {
+	hasRules := strings.Contains(text, "___")
 	return slices.DeleteFunc(blankMark().FindAllStringIndex(text, -1), func(m []int) bool {
 		mark, before, after := text[m[0]:m[1]], lastRune(text[:m[0]]), firstRune(text[m[1]:])
-		// Code has its own: main(), __init__.
-		return mark == "()" && isLatin(before) || mark == "__" && (isLatin(before) || isIdentifier(text[m[1]:]) && isLatin(after))
+		// Code has its own: main(), __init__; and f( ), where the blanks are rules.
+		return (mark == "()" || mark == "( )" && hasRules) && isLatin(before) || mark == "__" && (isLatin(before) || isIdentifier(text[m[1]:]) && isLatin(after))
 	})
 }
 

@@ -49,7 +49,7 @@ func TestPicturesGoWithTheirExam(t *testing.T) {
 	get(created.ID, http.StatusNotFound)
 	get(copied.ID, http.StatusOK)
 	teacher.see(examAddress(copied.ID, "/paper/reading"), picture, "&lt;script&gt;")
-	expect(t, teacher.upload(examAddress(copied.ID, "/paper/upload"), "试卷.pdf", "%PDF-1.7"), http.StatusBadRequest, "无法读取 PDF")
+	expect(t, teacher.upload(examAddress(copied.ID, "/paper/upload"), "试卷.pdf", "%PDF-1.7"), http.StatusUnprocessableEntity, "无法读取 PDF")
 }
 
 func TestAWordPaperGivesScoresByPartInTheBrowser(t *testing.T) {
@@ -57,7 +57,7 @@ func TestAWordPaperGivesScoresByPartInTheBrowser(t *testing.T) {
 		t.Skip("starts a browser")
 	}
 	a := newApp(t)
-	teacher := a.user("示例教师", service.Teacher)
+	teacher := a.user("示例教师", service.Admin)
 	created, err := a.service.CreateExam(t.Context(), teacher.actor, service.NewExam{Title: "小测"})
 	check(t, err)
 	c := newChromium(t, a)
@@ -85,5 +85,6 @@ func TestAWordPaperGivesScoresByPartInTheBrowser(t *testing.T) {
 	c.follow("导入并评分")
 	c.see("评分完成")
 	c.open(examAddress(created.ID, "/review", "q", "3", "show", "all"))
+	c.see("（1）0 / 2", "（2）4 / 4", "（1）2 / 2", "（2）0 / 4")
 	c.look("review-parts")
 }

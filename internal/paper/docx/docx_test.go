@@ -69,6 +69,7 @@ var formulas = [][2]string{
 	{math("<sSup><e><d><e>[x+1]</e></d></e><sup>[n+1]</sup></sSup>"), "(x+1)*(x+1)^n"},
 	{math("<func><fName>[sin]</fName><e>[x]</e></func>"), "sin(x)"},
 	{math("[2]<f><num>[1]</num><den>[4]</den></f>"), "2.25"},
+	{w.Run("", "2") + field(`eq \f(1,4)`), "2.25"},
 	{field(`eq \f(\r(3),2)`), "√3/2"},
 	{field(` EQ \b\lc\((\f(1,2)+x)`), "x+0.5"},
 }

@@ -1,6 +1,7 @@
 package docx
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"regexp"
@@ -49,36 +50,42 @@ func equation(n *node) string {
 
 // joinTerms brackets a fraction before a factor, so that ½x does not read as 1/(2x).
 func joinTerms(terms []*node) string {
-	var written []string
-	afterFraction := false
+	var written []byte
+	fractionAt := -1
 	for _, term := range terms {
-		text, last := equation(term), len(written)-1
+		text := equation(term)
 		if text == "" {
 			continue
 		}
-		if afterFraction && startsFactor.MatchString(text) {
-			written[last] = "(" + written[last] + ")"
-		} else if term.name == "f" && last >= 0 {
-			text = following(written[last][len(written[last])-1], text)
+		if fractionAt >= 0 && startsFactor.MatchString(text) {
+			written = append(slices.Insert(written, fractionAt, '('), ')')
 		}
-		written, afterFraction = append(written, text), term.name == "f"
+		if fractionAt = -1; term.name != "f" {
+			written = append(written, text...)
+		} else if joined := appendEquation(written, text); len(joined) == len(written)+len(text) {
+			written, fractionAt = joined, len(written)
+		} else {
+			written = joined
+		}
 	}
-	return strings.Join(written, "")
+	return string(written)
 }
 
-// following keeps a fraction apart from a digit before it: 2¼ is 2又1/4.
-func following(before byte, text string) string {
-	m := leadingFraction.FindStringSubmatch(text)
-	switch {
-	case !nlp.IsDigit(rune(before)) || text == "":
-		return text
+// appendEquation keeps an equation apart from a number before it: 2 and ¼ make (2+1/4).
+func appendEquation(before []byte, text string) []byte {
+	digits := len(bytes.TrimRight(before[max(0, len(before)-longestNumber):], "0123456789")) + max(0, len(before)-longestNumber)
+	switch m := leadingFraction.FindStringSubmatch(text); {
+	case digits == len(before) || text == "":
 	case m != nil:
-		return "又" + m[1] + m[2] + text[len(m[0]):]
+		before, text = slices.Insert(before, digits, '('), "+"+m[1]+m[2]+")"+text[len(m[0]):]
 	case nlp.IsDigit(rune(text[0])):
-		return "(" + text + ")"
+		text = "(" + text + ")"
 	}
-	return text
+	return append(before, text...)
 }
+
+// longestNumber is the most digits in the whole part of a mixed number.
+const longestNumber = 20
 
 var (
 	startsFactor    = regexp.MustCompile(`^[\p{Latin}\p{Greek}\d(√]`)

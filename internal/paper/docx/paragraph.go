@@ -49,10 +49,9 @@ func appendRun(runs []run, l look, text string) []run {
 func (p *paragraph) write(text string) { p.runs = appendRun(p.runs, p.look, text) }
 
 func (p *paragraph) writeEquation(text string) {
-	if last := len(p.runs) - 1; last >= 0 && len(p.runs[last].text) > 0 {
-		text = following(p.runs[last].text[len(p.runs[last].text)-1], text)
-	}
-	p.write(text)
+	p.write("")
+	last := &p.runs[len(p.runs)-1]
+	last.text = appendEquation(last.text, text)
 }
 
 // characters are the elements that stand for one character.

@@ -97,7 +97,7 @@ func (r *reader) only(q *question, s span) string {
 func (r *reader) shortKey(q *question) (grader.Type, string) {
 	key, form := q.key.spans(), q.rules.form
 	if len(key) > 0 && q.options == nil && len(q.key.pieces) == 1 && !r.has(subQuestion, q.stem...) {
-		if m := r.find(leadingTick, key[0]); m != nil && (form == verdictForm || form == unnamed && len(key) == 1 && r.has(isTick, key[0])) {
+		if m := r.find(leadingTick, key[0]); m != nil && (form == verdictForm || len(key) == 1 && r.has(isTick, r.trim(key[0], "。.")) && (form == unnamed || form == writtenForm && r.has(emptyBracket, q.stem...))) {
 			return grader.TrueFalse, r.only(q, m[1])
 		}
 	}
@@ -185,9 +185,25 @@ func (r *reader) joinKey(q *question) string {
 		case i > 0:
 			text.WriteString("；")
 		}
-		text.WriteString(r.render(spans, nil))
+		text.WriteString(r.render(spans, r.keyEdits(q, spans)))
 	}
 	return strings.TrimSpace(text.String())
+}
+
+var (
+	blankLabel    = pattern(`第\s*[一二三四五六七八九十\d]+\s*空\s*:\s*`)
+	tickThenWords = pattern(`^(?:([√✓✔])|[×✗✘])[\s。.,;]*`)
+)
+
+// keyEdits takes 第一空： out of a key, and writes a tick or a cross before a reason as the word that students write.
+func (r *reader) keyEdits(q *question, spans []span) (edits []edit) {
+	if m := r.find(tickThenWords, spans[0]); m != nil && q.rules.form == writtenForm && r.has(emptyBracket, q.stem...) {
+		edits = append(edits, edit{m[0], map[bool]string{true: "错误。", false: "正确。"}[m[1].empty()]})
+	}
+	for _, m := range r.findAll(blankLabel, spans...) {
+		edits = append(edits, edit{m[0], ""})
+	}
+	return edits
 }
 
 // isUsable checks a reference as the grader will, so that one bad key does not have the whole paper refused.

@@ -67,22 +67,23 @@ const (
 	answer
 )
 
-// labels gives the names of each rank: those that need brackets, and those for which a colon will do.
-var labels = [...]struct{ bracketed, plain string }{
-	remark:    {`分析|导语|专题|命题意图|思路点拨|易错点?|名师点睛|方法点拨|来源|题型|难易度|参考译文`, `点评|点睛|难度(?:系数)?|考点定位`},
-	knowledge: {``, `知识点|考点`},
-	analysis:  {`(?:小问)?\d+题?详解`, `(?:试题|题目)?解析|试题分析|详解|解题思路|(?i:explanation)`},
-	ownAnswer: {``, `(?:我的|你的|学生)答案`},
-	scheme:    {``, `评分(?:标准|细则|说明|要点|参考)`},
-	working:   {``, `答案(?:及|与|和)?解析|解答|答|解`},
-	answer:    {``, `(?:参考|标准|正确)?答案(?:要点|示例|提示|是|为)?|答题要点|参考(?:例文|范文|程序|代码|解答)|(?i:(?:correct )?answer|key)`},
+// labels gives the names of each rank: those that need brackets, those for which a colon will do,
+// and any that a space may follow.
+var labels = [...]struct{ bracketed, plain, spaced string }{
+	remark:    {`分析|导语|专题|命题意图|思路点拨|易错点?|名师点睛|方法点拨|来源|题型|难易度|参考译文`, `点评|点睛|难度(?:系数)?|考点定位`, ``},
+	knowledge: {``, `知识点|考点`, ``},
+	analysis:  {`(?:小问)?\d+题?详解`, `(?:试题|题目)?解析|试题分析|详解|解题思路|(?i:explanation)`, `|解析\s`},
+	ownAnswer: {``, `(?:我的|你的|学生)答案`, ``},
+	scheme:    {``, `评分(?:标准|细则|说明|要点|参考)`, ``},
+	working:   {``, `答案(?:及|与|和)?解析|解答|答|解`, `|解\s\s`},
+	answer:    {``, `(?:参考|标准|正确)?答案(?:要点|示例|提示|是|为)?|答题要点|参考(?:例文|范文|程序|代码|解答)|(?i:(?:correct )?answer|key)`, `|(?:参考|正确|标准)?答案\s`},
 }
 
 func labelPattern() string {
 	var ranks []string
 	for _, names := range labels {
 		all := strings.TrimPrefix(names.bracketed+"|"+names.plain, "|")
-		ranks = append(ranks, `([【\[〖]\s*(?:`+all+`)\s*:?[】\]〗]\s*:?|(?:`+names.plain+`)\s*(?::|$))`)
+		ranks = append(ranks, `([【\[〖]\s*(?:`+all+`)\s*:?[】\]〗]\s*:?|(?:`+names.plain+`)\s*(?::|$)`+names.spaced+`)`)
 	}
 	return `^(?:` + strings.Join(ranks, "|") + `)`
 }
@@ -95,8 +96,8 @@ const (
 var (
 	leadingLabel = pattern(labelPattern())
 	// innerLabel finds where a label may start inside a line.
-	innerLabel = pattern(`([【〖\[])[\p{Han}\d]{2,6}[】〗\]]|[\s)。?.;A-J]((?:参考|标准|正确|我的)?答案\s*:|解析\s*:)`)
-	lettersKey = pattern(`^【\s*([A-J][A-J ]*)】`)
+	innerLabel = pattern(`([【〖\[])[\p{Han}\d]{2,6}[】〗\]]|[\s)。?.;A-J]((?:参考|标准|正确|我的)?答案(?:\s*:|\s\s)|解析(?:\s*:|\s\s))`)
+	lettersKey = pattern(`^(?:【\s*([A-J][A-J ]*)】|(?:参考|正确)?答案([A-J]+)(?:$|[\s。.]))`)
 
 	leadingNumber = pattern(`^((?:[(\[【]\s*(?:[A-J ]*|` + verdicts + `|T)\s*[)\]】]|_{2,}(?:[A-J]+_+)?)\s*)?[*★☆]?` +
 		`(?:第\s*(\d{1,3})\s*小?题\s*[.、:]?|(?:Q|Question |题目?)?(\d{1,3})\s*(?:([.、])|([):,。]))?)`)
@@ -162,7 +163,7 @@ func (r *reader) isKeyTitle(row span) bool {
 
 func (r *reader) label(s span) (line, bool) {
 	if m := r.find(lettersKey, s); m != nil {
-		return line{span: span{s.start, m[1].start}, kind: label, body: m[1].start, rank: answer}, true
+		return line{span: span{s.start, m.first().start}, kind: label, body: m.first().start, rank: answer}, true
 	}
 	m := r.find(leadingLabel, s)
 	for i := 1; i < len(m); i++ {
@@ -191,7 +192,7 @@ func (r *reader) appendPiece(lines []line, s span) []line {
 	}
 	for _, piece := range r.numberedPieces(s) {
 		piece.labelled = labelled
-		if answer, found := r.label(piece.rest()); piece.kind == numbered && found && answer.rank == working && !labelled {
+		if answer, found := r.label(piece.rest()); piece.kind == numbered && found && answer.rank >= working && !labelled {
 			rest := piece.rest()
 			piece.end = piece.body
 			lines = r.appendPiece(append(lines, piece), rest)

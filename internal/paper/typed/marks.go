@@ -91,6 +91,9 @@ func (r *reader) countBlanks(q *question) int {
 func (p *questionnaire) shareTotals() {
 	for _, s := range slices.Backward(append([]*section{p.root}, p.sections...)) {
 		left := s.total
+		if s.chosen > 0 {
+			left *= float64(max(s.chosen, len(s.questions))) / float64(s.chosen)
+		}
 		var open []*question
 		for _, q := range s.questions {
 			if left -= q.marks; q.marks == 0 {

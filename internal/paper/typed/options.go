@@ -36,14 +36,23 @@ const (
 // mostOptionSets bounds how many As are tried as the first option.
 const mostOptionSets = 8
 
-var optionLetter = pattern(`\(\s*([A-J])\s*\)[.、]?|([A-J])(\s*[.、:)])?`)
+var (
+	capitalOption = pattern(`[(\[]\s*([A-J])\s*[)\]][.、]?|([A-J])(\s*[.、:)])?`)
+	smallOption   = pattern(`\(([a-e])\)|\b([a-e])([.、)])`)
+	smallThird    = pattern(`(?:^|[\s(])c[.、)]`)
+)
 
+// optionMarks takes small letters only after a stem with a blank, as they also number the parts of a problem.
 func (r *reader) optionMarks(lines []span) (marks []optionMark) {
+	optionLetter := capitalOption
+	if r.has(smallThird, lines...) && !r.has(optionLine, lines...) && r.has(anyBlank, lines[0]) && !r.has(anyBlank, lines[1:]...) {
+		optionLetter = smallOption
+	}
 	for i, s := range lines {
 		for _, m := range r.findAll(optionLetter, s) {
 			before, _ := utf8.DecodeLastRuneInString(r.text(span{s.start, m[0].start}))
 			after, _ := utf8.DecodeRuneInString(r.text(span{m[0].end, s.end}))
-			mark := optionMark{span: m[0], letter: r.folded[m.first().start], line: i, bracketed: !m[1].empty()}
+			mark := optionMark{span: m[0], letter: r.folded[m.first().start] &^ ('a' - 'A'), line: i, bracketed: !m[1].empty()}
 			if m[0].start == s.start {
 				mark.strength += apart + firstInRow
 			} else if unicode.IsSpace(before) || strings.ContainsRune(");。?:", before) {

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"zhubi/nlp/quantity"
 )
 
 // form is the type of question that a heading or a tag names.
@@ -57,6 +59,8 @@ type rules struct {
 	// ranges have the marks or forms stated for some of the questions only.
 	ranges   []ranged
 	optional bool
+	// chosen is how many of the questions a student answers.
+	chosen int
 }
 
 type ranged struct {
@@ -84,7 +88,7 @@ var (
 	formRanged  = pattern(numberRange + `[^,;。\d]{0,8}?(只有一|单选|单项|多项|多选|多个)`)
 	marksPartly = pattern(`(?:[少漏]选|不全|部分选对|选对一个)[^,;。\d不]{0,8}?[得给计]\s*` + figure + `\s*分`)
 	nonePartly  = pattern(`[少漏]选[^;。\d]{0,12}(?:不[得给计]分|无分|[得给计]\s*[0零]\s*分)`)
-	optionalOne = pattern(`选做题|选考题|任选[一二两三\d]+道?题`)
+	optionalOne = pattern(`选做题|选考题|任[选做答](?:其中)?([一二两三四五\d])道?小?题`)
 )
 
 // readRules adds what one line states.
@@ -113,7 +117,10 @@ func (r *reader) readRules(to *rules, s span) {
 	} else if r.has(nonePartly, s) {
 		to.partial = new(0.0)
 	}
-	to.optional = to.optional || r.has(optionalOne, s)
+	for _, m := range r.findAll(optionalOne, s) {
+		count, _ := quantity.Integer(r.text(m.first())) // 0 where it does not say
+		to.optional, to.chosen = true, cmp.Or(count, to.chosen)
+	}
 }
 
 var (

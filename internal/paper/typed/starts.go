@@ -24,7 +24,7 @@ var (
 	notice = pattern(`答题[卡纸卷前]|答卷前|本试?卷|试题卷|考试(?:时间|用时|结束|形式)|准考证|2B|考生|签字笔|交卷|[闭开]卷|草稿纸|密封线|` +
 		`(?:填写|写上|写清).{0,8}姓名|相对原子质量`)
 	noticeTitle   = pattern(`^[【(]?(?:注意事项|考生须知|考生注意|答题要求|答题须知|温馨提示|说明|注意)[】):\s]*(?:$|1)`)
-	optionLine    = pattern(`^\(?A\s*[.、):]|(?:\s|\))\(?A\s*[.、)].+B\s*[.、)]`)
+	optionLine    = pattern(`^[(\[]?A\s*[.、):\]]|(?:\s|\))\(?A\s*[.、)].+B\s*[.、)]`)
 	emptyBracket  = pattern(`(?:^|[^A-Za-z_])\(\s*\)|\(\s+\)`)
 	blankInText   = pattern(`[^_\s]\s*_{3,}|_{3,}\s*[^_\s]|【\d+】`)
 	questionMark  = pattern(`\?\s*(?:\([^()]*\))?$`)
@@ -152,4 +152,4 @@ func (r *reader) stemStart(lines []line, start int) int {
 	return start
 }
 
-var anyOption = pattern(`^\(?[A-J]\s*[.、):]`)
+var anyOption = pattern(`^[(\[]?[A-J]\s*[.、):\]]`)
