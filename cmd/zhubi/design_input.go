@@ -95,12 +95,12 @@ func (f *designFlags) load(command *cobra.Command) (in designInput, err error) {
 // loadPaper compiles the questions, which settles their types and steps.
 func (f *designFlags) loadPaper(command *cobra.Command, names []string) (in designInput, err error) {
 	f.paper.method = string(grader.ByPaper) // the quicker to compile, and nothing is graded
-	e, err := f.paper.load(command.Context())
+	e, err := f.paper.load(command)
 	if err != nil {
 		return in, err
 	}
-	// Nothing is graded, so only warnings about the file itself matter.
-	warn(command, e.warnings[:len(e.warnings)-len(e.paper.Warnings())])
+	defer e.close()
+	warn(command, e.warnings)
 	if in.questions = e.paper.Questions(); !exam.NamesKnowledge(in.questions) {
 		segmenter, err := nlp.NewSegmenter()
 		if err != nil {

@@ -41,7 +41,16 @@ func evaluate(command *cobra.Command, flags *examFlags, marked int) error {
 	if marked < 0 {
 		return errors.New("--marked cannot be negative")
 	}
-	e, err := flags.load(command.Context())
+	e, err := flags.load(command)
+	if err != nil {
+		return err
+	}
+	defer e.close()
+	// Warnings about the marks need no model.
+	checked, err := e.byWords.WithMarks(command.Context(), e.answers)
+	if err == nil {
+		err = e.judge.readAhead(e.paper, withMarks(e.answers))
+	}
 	if err != nil {
 		return err
 	}
@@ -68,7 +77,7 @@ func evaluate(command *cobra.Command, flags *examFlags, marked int) error {
 	if err := flags.out.writeTable(command, header, rows); err != nil {
 		return err
 	}
-	warn(command, e.warnings)
-	command.PrintErrln(e.resources)
+	warn(command, append(e.warnings, checked.Warnings()...))
+	command.PrintErrln(e)
 	return nil
 }

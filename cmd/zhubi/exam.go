@@ -4,13 +4,16 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
 
 	"zhubi/grader"
+	"zhubi/grader/entail"
 	"zhubi/internal/exam"
+	"zhubi/internal/modelstore"
 	"zhubi/internal/paper"
 	"zhubi/internal/paper/reading"
 	"zhubi/internal/sheet"
@@ -22,6 +25,7 @@ type examFlags struct {
 	resourceFlags
 	questions, answers string
 	marks, method      string
+	meaning            meaningFlag
 	without            grader.Ablation
 	sheet, attempt     string
 	columns            []string
@@ -39,6 +43,7 @@ func (f *examFlags) registerPaper(command *cobra.Command) {
 
 func (f *examFlags) register(command *cobra.Command) {
 	f.registerPaper(command)
+	f.meaning.register(command)
 	flags := command.Flags()
 	flags.StringVar(&f.answers, "answers", "", "CSV or XLSX `file` of answers: a row an answer, or a row a student")
 	flags.StringVar(&f.marks, "marks", "", "`file` of a teacher's marks on some of the answers, as pick writes it")
@@ -49,50 +54,85 @@ func (f *examFlags) register(command *cobra.Command) {
 	_ = command.MarkFlagRequired("answers")
 }
 
-// loadedExam is what the flags named, ready to grade.
+// loadedExam is what the flags named, ready to grade. It must be closed.
 type loadedExam struct {
 	resources
 	segmenter *nlp.Segmenter
-	// paper is calibrated by the marks among the answers.
-	paper    *exam.Paper
-	answers  []exam.Answer
-	warnings []exam.Problem
+	method    string
+	judge     *judge
+	// byWords is the paper without the meaning model.
+	paper, byWords *exam.Paper
+	answers        []exam.Answer
+	warnings       []exam.Problem
 	// read is the paper as its file gave it.
 	read reading.Paper
 }
 
-func (f *examFlags) load(ctx context.Context) (loadedExam, error) {
+func (f *examFlags) load(command *cobra.Command) (_ *loadedExam, err error) {
 	if err := f.out.spare(append([]string{f.questions, f.answers, f.marks, f.cilin}, f.ontologies...)...); err != nil {
-		return loadedExam{}, err
+		return nil, err
 	}
-	// The segmenter is the slowest thing to load, so the files are read meanwhile.
+	// The segmenter and the model are the slowest things to load, so the files are read meanwhile.
 	loadSegmenter := sync.OnceValues(nlp.NewSegmenter)
 	go loadSegmenter() //nolint:errcheck // its result is taken below
+	e := &loadedExam{method: f.method}
+	if e.judge, err = f.meaning.start(command, f.data, f.method == string(grader.ByPoints)); err != nil {
+		return nil, err
+	}
+	questions, err := f.readSheets(command.Context(), e)
+	if err == nil {
+		e.resources, err = f.resourceFlags.load()
+	}
+	if err == nil {
+		e.segmenter, err = loadSegmenter()
+	}
+	if err == nil {
+		err = f.compile(command.Context(), e, questions)
+	}
+	if err != nil {
+		e.close()
+		return nil, err
+	}
+	return e, nil
+}
 
-	var e loadedExam
-	questions, err := f.readSheets(ctx, &e)
-	if err != nil {
-		return e, err
+// compile reads the paper by words first, so that nothing is fetched for a paper that is refused or needs no model.
+func (f *examFlags) compile(ctx context.Context, e *loadedExam, questions []exam.Question) error {
+	with := func(judge entail.Judge) error {
+		g, err := grader.New(grader.Config{Segmenter: e.segmenter, Thesaurus: e.thesaurus, Ontology: e.ontology, Meaning: judge, Method: grader.Method(f.method), Without: f.without})
+		if err != nil {
+			return err
+		}
+		if e.paper, err = exam.NewPaper(ctx, g, questions); err != nil {
+			return fmt.Errorf("%s: %w", f.questions, err)
+		}
+		return nil
 	}
-	if e.resources, err = f.resourceFlags.load(); err != nil {
-		return e, err
+	if err := with(nil); err != nil {
+		return err
 	}
-	if e.segmenter, err = loadSegmenter(); err != nil {
-		return e, err
+	e.byWords = e.paper
+	judge, err := e.judge.settle(e.paper, e.answers)
+	if judge == nil {
+		return err
 	}
-	g, err := grader.New(grader.Config{Segmenter: e.segmenter, Thesaurus: e.thesaurus, Ontology: e.ontology, Method: grader.Method(f.method), Without: f.without})
-	if err != nil {
-		return e, err
+	return with(judge)
+}
+
+func (e *loadedExam) close() { e.judge.close() }
+
+// calibrate teaches the paper the marks among the answers, and has the model read those that will be graded.
+func (e *loadedExam) calibrate(ctx context.Context, graded []exam.Answer) (err error) {
+	if err := e.judge.readAhead(e.paper, graded); err != nil {
+		return err
 	}
-	paper, err := exam.NewPaper(ctx, g, questions)
-	if err != nil {
-		return e, fmt.Errorf("%s: %w", f.questions, err)
-	}
-	if e.paper, err = paper.WithMarks(ctx, e.answers); err != nil {
-		return e, err
+	unmarked := e.paper
+	if e.paper, err = unmarked.WithMarks(ctx, e.answers); err != nil {
+		return err
 	}
 	e.warnings = append(e.warnings, e.paper.Warnings()...)
-	return e, nil
+	// A question with no reference has only now something to read its answers against.
+	return e.judge.readAhead(e.paper, slices.DeleteFunc(slices.Clone(graded), func(a exam.Answer) bool { return unmarked.Marker(a.QuestionID).CanScore() }))
 }
 
 func (f *examFlags) readSheets(ctx context.Context, e *loadedExam) ([]exam.Question, error) {
@@ -144,13 +184,26 @@ func readAnswers(path string, questions []exam.Question, options sheet.AnswerOpt
 }
 
 // report says how the exam's scores are made.
-func (e loadedExam) report(method string) sheet.Report {
-	report := sheet.Report{
-		Thesaurus: fmt.Sprintf("%s (%s)", e.thesaurus.Name(), e.thesaurus.Version()),
-		Method:    method, Questions: e.paper.Questions(), Warnings: e.warnings,
-	}
+func (e *loadedExam) report() sheet.Report {
+	report := sheet.Report{Questions: e.paper.Questions(), Warnings: e.warnings}
+	report.Sources = exam.Sources{Method: e.method, Thesaurus: fmt.Sprintf("%s (%s)", e.thesaurus.Name(), e.thesaurus.Version()), Meaning: e.judge.version()}
 	for _, pack := range e.ontology.Packs() {
 		report.Ontologies = append(report.Ontologies, fmt.Sprintf("%s (%s)", pack.Name, pack.Version))
 	}
 	return report
+}
+
+// String names what marks the answers, for a command's last line.
+func (e *loadedExam) String() string {
+	basis := e.report().MarkedBy(exam.English)
+	switch {
+	case e.method == string(grader.ByPaper), e.judge.model != nil:
+	case !e.paper.CanUseMeaning():
+		basis = "key"
+	case e.judge.mode == modelstore.Off:
+		basis += " (--meaning on uses it)"
+	default:
+		basis += ` ("zhubi meaning install" fetches it)`
+	}
+	return fmt.Sprintf("marked by %s; %s", basis, e.resources)
 }

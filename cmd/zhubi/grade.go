@@ -10,7 +10,6 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"zhubi/internal/exam"
 	"zhubi/internal/sheet"
@@ -44,14 +43,18 @@ func tuneCollector() {
 
 func grade(command *cobra.Command, flags *examFlags, byPart bool) error {
 	tuneCollector()
-	e, err := flags.load(command.Context())
+	e, err := flags.load(command)
 	if err != nil {
+		return err
+	}
+	defer e.close()
+	if err := e.calibrate(command.Context(), e.answers); err != nil {
 		return err
 	}
 	var tally tally
 	scores, failure := e.paper.Scores(command.Context(), e.answers)
 	scores = tally.watch(scores, len(e.answers), flags.out.path != "-")
-	report := e.report(flags.method)
+	report := e.report()
 	if byPart {
 		scores, report.Questions = e.paper.ScoresByPart(scores), exam.ByPart(report.Questions)
 	}
@@ -70,7 +73,7 @@ func grade(command *cobra.Command, flags *examFlags, byPart bool) error {
 		return err
 	}
 	warn(command, e.warnings)
-	command.PrintErrf("%d answers, %d to review, %d unscored; %s\n", len(e.answers), tally.review, tally.unscored, e.resources)
+	command.PrintErrf("%d answers, %d to review, %d unscored; %s\n", len(e.answers), tally.review, tally.unscored, e)
 	return nil
 }
 
@@ -83,7 +86,7 @@ type tally struct{ review, unscored int }
 func (t *tally) watch(scores iter.Seq[exam.Score], total int, progress bool) iter.Seq[exam.Score] {
 	return func(yield func(exam.Score) bool) {
 		var bar *progressbar.ProgressBar
-		if progress && total >= longRun && term.IsTerminal(int(os.Stderr.Fd())) {
+		if progress && total >= longRun && isTerminal(os.Stderr) {
 			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("grading"),
 				progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 		}

@@ -1,11 +1,18 @@
 package main
 
 import (
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
 )
+
+// TestMain keeps tests, and the programs that they start, away from the hub and from any installed model.
+func TestMain(m *testing.M) {
+	os.Setenv("ZHUBI_MEANING", "off")
+	m.Run()
+}
 
 func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 	var check func(command *cobra.Command)

@@ -4,12 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"zhubi/dictionaries"
 	"zhubi/internal/modelstore"
@@ -71,14 +69,14 @@ func newMeaningCommand(open func() (*modelstore.Store, error)) *cobra.Command {
 // installModel installs the model, and shows its progress: a bar on a terminal, and otherwise a line for each quarter.
 func installModel(ctx context.Context, store *modelstore.Store, from string, out io.Writer) error {
 	const description, lines = "fetching the meaning model", 4
-	total, shown := store.Status().DownloadBytes, int64(0)
+	total, shown := store.Status().DownloadBytes, int64(-1)
 	show := func(p modelstore.Progress) {
 		if reached := lines * p.Done / total; reached > shown {
 			shown = reached
 			fmt.Fprintf(out, "%s: %d of %d MB\n", description, modelstore.Megabytes(p.Done), modelstore.Megabytes(total))
 		}
 	}
-	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	if isTerminal(out) {
 		bar := progressbar.NewOptions64(total, progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(description),
 			progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 		defer bar.Clear() //nolint:errcheck // a bar that cannot be drawn must not stop the install

@@ -19,8 +19,12 @@ func newPickCommand() *cobra.Command {
 			if n < 1 {
 				return errors.New("-n must be 1 or more")
 			}
-			e, err := flags.load(command.Context())
+			e, err := flags.load(command)
 			if err != nil {
+				return err
+			}
+			defer e.close()
+			if err := e.calibrate(command.Context(), withMarks(e.answers)); err != nil {
 				return err
 			}
 			picked, err := e.paper.Pick(command.Context(), e.answers, n)
@@ -36,7 +40,7 @@ func newPickCommand() *cobra.Command {
 				return err
 			}
 			warn(command, e.warnings)
-			command.PrintErrln(e.resources)
+			command.PrintErrln(e)
 			return nil
 		},
 	}

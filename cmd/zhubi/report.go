@@ -75,7 +75,12 @@ func runReport(command *cobra.Command, flags *reportFlags) error {
 			return err
 		}
 	}
-	run, err := newReportRun(command, flags)
+	e, err := flags.load(command)
+	if err != nil {
+		return err
+	}
+	defer e.close()
+	run, err := newReportRun(command, flags, e)
 	if err != nil {
 		return err
 	}
@@ -95,7 +100,7 @@ func runReport(command *cobra.Command, flags *reportFlags) error {
 
 // reportRun grades once for the analysis and the workbook, and keeps no explanation: a student's page grades theirs again.
 type reportRun struct {
-	loadedExam
+	*loadedExam
 	command *cobra.Command
 	title   string
 	sources sheet.Report
@@ -106,22 +111,21 @@ type reportRun struct {
 	answersOf map[string][]int
 }
 
-func newReportRun(command *cobra.Command, flags *reportFlags) (*reportRun, error) {
-	e, err := flags.load(command.Context())
-	if err != nil {
-		return nil, err
-	}
+func newReportRun(command *cobra.Command, flags *reportFlags, e *loadedExam) (*reportRun, error) {
 	bank, warnings, err := flags.bank.loadWithTexts(e.paper.Questions())
+	if err == nil {
+		err = e.calibrate(command.Context(), e.answers)
+	}
 	if err != nil {
 		return nil, err
 	}
 	e.warnings = append(e.warnings, warnings...)
-	run := &reportRun{loadedExam: e, command: command, title: cmp.Or(flags.title, "成绩与学情分析"), sources: e.report(flags.method), answersOf: map[string][]int{}}
+	run := &reportRun{loadedExam: e, command: command, title: cmp.Or(flags.title, "成绩与学情分析"), sources: e.report(), answersOf: map[string][]int{}}
 	for i, answer := range e.answers {
 		run.answersOf[answer.Student.ID] = append(run.answersOf[answer.Student.ID], i)
 	}
 	options := exam.AnalysisOptions{
-		Sources:  exam.Sources{Method: flags.method, Thesaurus: run.sources.Thesaurus, Ontologies: run.sources.Ontologies},
+		Sources:  run.sources.Sources,
 		Warnings: e.warnings, Ontology: e.ontology, Segmenter: e.segmenter, Model: flags.model, Bank: bank,
 	}
 	analyser, graded := exam.NewAnalyser(e.paper.Questions(), options), false
@@ -210,7 +214,7 @@ func (r *reportRun) summarise(paths []string) error {
 		r.command.PrintErrln("warning: no question names its knowledge_points, so they were suggested from the ontology; check them in the report")
 	}
 	stats := analysis.Overall
-	r.command.PrintErrf("%d students, %d answers, %d to review, %d unscored; %s\n", stats.Students, len(r.answers), stats.Unreviewed, stats.Unscored, r.resources)
+	r.command.PrintErrf("%d students, %d answers, %d to review, %d unscored; %s\n", stats.Students, len(r.answers), stats.Unreviewed, stats.Unscored, r.loadedExam)
 	_, err = fmt.Fprintln(r.command.OutOrStdout(), "wrote", strings.Join(paths, ", "))
 	return err
 }

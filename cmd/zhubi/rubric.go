@@ -33,10 +33,11 @@ func newRubricCommand() *cobra.Command {
 			if flags.out.format == sheet.JSON {
 				return errors.New("a rubric is a question sheet: write it to a .csv or .xlsx file")
 			}
-			e, err := flags.load(command.Context())
+			e, err := flags.load(command)
 			if err != nil {
 				return err
 			}
+			defer e.close()
 			questions := spelledOut(e.paper)
 			if byPart {
 				questions = exam.ByPart(questions)
@@ -49,7 +50,7 @@ func newRubricCommand() *cobra.Command {
 				err = flags.out.writeTable(command, paper.SheetHeader, paper.SheetRows(questions))
 			}
 			if err == nil {
-				warn(command, e.warnings)
+				warn(command, append(e.warnings, e.paper.Warnings()...))
 			}
 			return err
 		},

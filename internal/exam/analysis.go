@@ -36,6 +36,8 @@ type Sources struct {
 	Method     string   `json:"method"`
 	Thesaurus  string   `json:"thesaurus"`
 	Ontologies []string `json:"ontologies"`
+	// Meaning is the version of the meaning model, or empty if none was used.
+	Meaning string `json:"meaning_model"`
 }
 
 // Item is a question as a report shows it.

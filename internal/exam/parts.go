@@ -79,6 +79,9 @@ func (s Score) ByPart(q Question) (scores []Score) {
 		r := results[i]
 		score := Score{Answer: s.Answer, Status: s.Status, Type: part.Type, MaxScore: part.MaxScore}
 		score.Answer.QuestionID, score.Score, score.Scored, score.Confidence = part.ID, min(roundMarks(r.Score), part.MaxScore), r.Scored, s.Confidence
+		if score.MarkedBy = s.MarkedBy; s.MarkedBy != "" && part.Type != grader.Subjective {
+			score.MarkedBy = grader.ByKey
+		}
 		if s.NeedsReview {
 			score.Flags, score.NeedsReview = r.Flags, len(r.Flags) > 0 || s.Calibration != nil
 		}

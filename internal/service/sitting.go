@@ -108,7 +108,8 @@ func (st *sitting) scores(yield func(exam.Score) bool) {
 // report names what the scores were made with, and labels them a draft until the exam is finalised.
 func (st *sitting) report() sheet.Report {
 	v := st.pinned.Versions
-	report := sheet.Report{Thesaurus: fmt.Sprintf("%s (%s)", v.Thesaurus.Name, v.Thesaurus.Version), Method: string(v.Method), Questions: st.compiled.Questions()}
+	report := sheet.Report{Questions: st.compiled.Questions()}
+	report.Thesaurus, report.Method = fmt.Sprintf("%s (%s)", v.Thesaurus.Name, v.Thesaurus.Version), string(v.Method)
 	for _, pack := range v.Ontologies {
 		report.Ontologies = append(report.Ontologies, fmt.Sprintf("%s (%s)", pack.Name, pack.Version))
 	}
@@ -125,7 +126,7 @@ func (st *sitting) analyser(model string) (*exam.Analyser, error) {
 	segmenter, err := st.segmenter()
 	b, bankErr := bankOf(st.tx, st.exam.ID)
 	return exam.NewAnalyser(report.Questions, exam.AnalysisOptions{
-		Sources:  exam.Sources{Method: report.Method, Thesaurus: report.Thesaurus, Ontologies: report.Ontologies},
+		Sources:  report.Sources,
 		Warnings: report.Warnings, Ontology: st.kit.ontology, Segmenter: segmenter, Model: model, Bank: b.practice(report.Questions),
 	}), firstError(err, bankErr)
 }

@@ -199,6 +199,7 @@ func (g *gradebook) writeAbout(more [][2]string) error {
 	about := sheetWriter{book: g.workbookWriter, name: "说明", columns: []columnSpec{{"项目", 14}, {"内容", 100}}}
 	rows := [][2]string{
 		{"评分方法", g.report.Method},
+		{"主观题评分", g.report.MarkedBy(exam.Chinese)},
 		{"同义词词库", g.report.Thesaurus},
 		{"领域本体", cmp.Or(strings.Join(g.report.Ontologies, "、"), "无")},
 		{"概况", fmt.Sprintf("%d 名学生，%d 道题；%d 份作答待评分，%d 份需复核。", len(g.students), len(g.questions), g.unscored, g.toReview)},

@@ -13,9 +13,7 @@ import (
 
 // Report says how a set of scores was made.
 type Report struct {
-	Thesaurus  string
-	Ontologies []string
-	Method     string
+	exam.Sources
 	// Questions give a workbook its columns, in this order.
 	Questions []exam.Question
 	Warnings  []exam.Problem
@@ -42,7 +40,7 @@ func WriteScores(w io.Writer, format Format, report Report, scores iter.Seq[exam
 
 func writeScoresCSV(w io.Writer, format Format, report Report, scores iter.Seq[exam.Score]) error {
 	header := []string{"student_id", "question_id", "score", "max_score", "type", "status", "needs_review",
-		"name", "class", "confidence", "flags", "explanation", "thesaurus"}
+		"name", "class", "confidence", "flags", "explanation", "thesaurus", "marked_by", "meaning_model"}
 	if report.Draft != "" {
 		header = append(header, "draft")
 	}
@@ -59,7 +57,8 @@ func writeScoresCSV(w io.Writer, format Format, report Report, scores iter.Seq[e
 		}
 		student := s.Answer.Student
 		cells = append(cells[:0], student.ID, s.Answer.QuestionID, score, exam.FormatMarks(s.MaxScore), string(s.Type), string(s.Status),
-			strconv.FormatBool(s.NeedsReview), student.Name, student.Class, confidence, strings.Join(flags, " "), s.Explain(exam.English), report.Thesaurus, report.Draft)
+			strconv.FormatBool(s.NeedsReview), student.Name, student.Class, confidence, strings.Join(flags, " "), s.Explain(exam.English),
+			report.Thesaurus, string(s.MarkedBy), report.Meaning, report.Draft)
 		if err := out.write(cells[:len(header)]); err != nil {
 			return err
 		}
@@ -68,11 +67,9 @@ func writeScoresCSV(w io.Writer, format Format, report Report, scores iter.Seq[e
 }
 
 type jsonReport struct {
-	Thesaurus  string         `json:"thesaurus"`
-	Ontologies []string       `json:"ontologies"`
-	Method     string         `json:"method"`
-	Questions  []jsonQuestion `json:"questions"`
-	Warnings   []jsonWarning  `json:"warnings"`
+	exam.Sources
+	Questions []jsonQuestion `json:"questions"`
+	Warnings  []jsonWarning  `json:"warnings"`
 }
 
 type jsonQuestion struct {
@@ -94,7 +91,8 @@ type jsonWarning struct {
 
 // writeScoresJSON puts each result on a line of its own.
 func writeScoresJSON(w io.Writer, report Report, scores iter.Seq[exam.Score]) error {
-	head := jsonReport{report.Thesaurus, append([]string{}, report.Ontologies...), report.Method, []jsonQuestion{}, []jsonWarning{}}
+	head := jsonReport{report.Sources, []jsonQuestion{}, []jsonWarning{}}
+	head.Ontologies = append([]string{}, report.Ontologies...)
 	for _, q := range report.Questions {
 		head.Questions = append(head.Questions, jsonQuestion{q.ID, q.Text, q.MaxScore, q.KnowledgePoints, q.Optional})
 	}
