@@ -78,7 +78,7 @@ func TestAPI(t *testing.T) {
 			{"revisions", revisions}, {"marks without text", marksWithoutText}, {"idempotency", idempotency}, {"awkward ids", awkwardIDs}, {"paging", paging},
 			{"marks", marks}, {"one of many writers wins", oneWriterWins}, {"review", review}, {"tallies", talliesStayExact},
 			{"uploads", uploads}, {"roster", roster}, {"editing", editing}, {"phrases", phrases}, {"regrade", regrade}, {"dictionaries", dictionaries},
-			{"quizzes", quizzes}, {"diagnosis", diagnosis}, {"finalising", finalising}, {"deletion", deletion}, {"operations", operations},
+			{"quizzes", quizzes}, {"diagnosis", diagnosis}, {"finalising", finalising}, {"scores by part", scoresByPart}, {"deletion", deletion}, {"operations", operations},
 		} {
 			if !testing.Short() || slices.Contains(concurrent, scenario.name) {
 				t.Run(scenario.name, func(t *testing.T) { scenario.run(t, w) })

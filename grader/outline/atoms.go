@@ -40,13 +40,7 @@ const longestBracket = 120
 // atoms cuts a text wherever one answer could end and the next begin. Notes, tags and brackets stay with their words.
 func atoms(t text) []piece {
 	var list []piece
-	skip := map[int]int{}
-	all := labels(t)
-	if _, cut := sections(t, all); !slices.ContainsFunc(cut, func(s section) bool { return s.body.empty() }) {
-		for _, l := range all {
-			skip[l.Start] = l.End
-		}
-	}
+	skip := labelEnds(t)
 	var before joint
 	for i := 0; i < len(t.runes); i++ {
 		j := jointAt(t, i)
@@ -67,6 +61,20 @@ func atoms(t text) []piece {
 		return list[1:]
 	}
 	return list
+}
+
+// labelEnds gives the end of each label by its start. Numbers that are followed by nothing are answers, and no labels.
+func labelEnds(t text) map[int]int {
+	ends, all := map[int]int{}, labels(t)
+	for _, style := range styles(all) {
+		same := inStyle(all, style)
+		if _, cut := sections(t, same); !slices.ContainsFunc(cut, func(s section) bool { return s.body.empty() }) {
+			for _, l := range same {
+				ends[l.Start] = l.End
+			}
+		}
+	}
+	return ends
 }
 
 func (t text) isNote() bool { return len(t.runes) > 1 && t.bare().empty() }

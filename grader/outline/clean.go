@@ -13,7 +13,7 @@ var (
 	commentaryLead = scheme.Pattern(`[【\[](?:解析|详解|点睛|点评|分析|考点|命题意图)[】\]]|(?:^|\n)(?:试题)?(?:解析|考点) ?:`)
 	// keyLead matches the words after which a commentary gives the key.
 	keyLead = scheme.Pattern(`(?:故|所以|因此),?(?:本题的?)?(?:参考|正确)?答案(?:应?[为是有]|如下)? ?:|故答案[为是]|[【\[](?:参考|标准)?答案[】\]]:?|` +
-		`(?:\n|[。.] ?)(?:参考|标准)?答案 ?:|\n答案[ \n]`)
+		`(?:\n|[。.] ?)(?:参考|标准)?答案 ?:|\n答案[ \n①]`)
 	boilerplate = scheme.Pattern(`[【\[](?:参考|标准)?(?:答案|解答|答)(?:要点)?[】\]]:?|` +
 		`(?m:^)(?:(?:参考|标准)?答案(?:要点)?|答|解|评分(?:标准|细则|说明|参考)|要点) ?:`)
 	// absence matches what stands in place of a reference.
@@ -51,7 +51,11 @@ func afterKeyLead(t text) (key text, found bool) {
 	if leads == nil || t.from(leads[len(leads)-1][1]).empty() {
 		return t, false
 	}
-	return t.from(leads[len(leads)-1][1]).trim(), true
+	end := leads[len(leads)-1][1]
+	if t.rune(end-1) == '①' {
+		end--
+	}
+	return t.from(end).trim(), true
 }
 
 func withoutBoilerplate(t text) text {

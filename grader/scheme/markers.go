@@ -46,6 +46,9 @@ func Markers(runes []rune) []Marker {
 		if at > 0 && (len(markers) == 0 || markers[len(markers)-1].End != at) {
 			previous = runes[at-1]
 		}
+		if before := runeAt(runes, at-2); previous == ' ' && marker.Style == Circled && strings.ContainsRune(sentenceEnds, before) {
+			previous = before
+		}
 		if !marker.names(runes, previous) && marker.starts(runes, previous, last[marker.Style]) {
 			markers, last[marker.Style], at = append(markers, marker), marker.Number, marker.End-1
 		}
