@@ -1,7 +1,9 @@
 package grader
 
 import (
+	"context"
 	"slices"
+	"unicode/utf8"
 
 	"zhubi/grader/outline"
 	"zhubi/grader/scheme"
@@ -37,8 +39,11 @@ const (
 // Issues returns what is wrong with the question's references.
 func (m *Marker) Issues() []Issue { return m.issues }
 
+// longestChecked is the most characters in a reference that is marked against itself, which takes time as their square.
+const longestChecked = 2000
+
 // check reports what is wrong with one leaf, and has its answers flagged.
-func (m *Marker) check(l *leaf) {
+func (m *Marker) check(ctx context.Context, l *leaf) error {
 	found := len(m.issues)
 	report := func(kind IssueKind, have float64) {
 		if issue := (Issue{kind, l.Label, have, l.Marks}); !slices.Contains(m.issues[found:], issue) {
@@ -57,12 +62,32 @@ func (m *Marker) check(l *leaf) {
 		if s.Stated > 0 {
 			report(MarksMismatch, s.Stated)
 		}
-		if s.Ways == nil {
+		if s.Ways == nil || utf8.RuneCountInString(l.Keys()[i]) > longestChecked {
 			continue
 		}
-		if own := m.grader.mark(m.grader.gather(l, nlp.Normalise(scheme.Answer(l.Keys()[i])))); own.share < 1-scheme.Tolerance {
-			report(FailsItself, own.share*l.Marks)
+		share, err := m.ownShare(ctx, l, l.Keys()[i])
+		if err != nil {
+			return err
+		}
+		if share < 1-scheme.Tolerance {
+			report(FailsItself, share*l.Marks)
 		}
 	}
 	l.doubtful = len(m.issues) > found || m.outline.Stated > 0
+	return nil
+}
+
+// ownShare marks a reference against itself alone, so that the time grows only with the number of references.
+func (m *Marker) ownShare(ctx context.Context, l *leaf, reference string) (share float64, err error) {
+	if len(l.Keys()) > 1 {
+		node := *l.Node
+		node.References = []string{reference}
+		if l, err = m.grader.compileLeaf(ctx, m.question, m.outline.Material, &node); err != nil {
+			return 0, err
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return 0, err
+	}
+	return m.grader.mark(m.grader.gather(l, nlp.Normalise(scheme.Answer(reference)))).share, nil
 }

@@ -74,7 +74,9 @@ func (g *Grader) Compile(ctx context.Context, q Question) (*Marker, error) {
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
-		m.check(l)
+		if err := m.check(ctx, l); err != nil {
+			return nil, err
+		}
 		m.leaves = append(m.leaves, l)
 	}
 	return m, nil

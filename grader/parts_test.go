@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -125,5 +126,25 @@ func TestCompilingStopsWhenCancelled(t *testing.T) {
 	cancel()
 	if _, err := plainGrader().Compile(ctx, Question{Text: circuit, MaxScore: 10, References: []string{circuitOf}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+// BenchmarkCompileLongReferences shows how compiling grows with the number and the length of references.
+func BenchmarkCompileLongReferences(b *testing.B) {
+	words := strings.Fields("电流 电压 电阻 升高 降低 导线 温度 功率 变压器 绕组 损耗 绝缘 增大 减小 设备 运行")
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, size := range [][2]int{{1, 40}, {1, 400}, {10, 400}} {
+		q := Question{Text: "说明原因。", MaxScore: 10, References: make([]string, size[0])}
+		for i := range size[0] * size[1] {
+			for range 5 {
+				q.References[i%size[0]] += words[random.IntN(len(words))]
+			}
+			q.References[i%size[0]] += []string{"，", "；", "。"}[random.IntN(3)]
+		}
+		b.Run(fmt.Sprintf("%d of %d clauses", size[0], size[1]), func(b *testing.B) {
+			for b.Loop() {
+				must(plainGrader().Compile(b.Context(), q))
+			}
+		})
 	}
 }

@@ -15,7 +15,7 @@ import (
 type source struct {
 	nlp.Text
 	roles []Role
-	// paged is set for punctuated text none of whose lines is wider than a page, as when it was copied from one.
+	// paged is set for punctuated text whose long lines are mostly no wider than a page, as when it was copied from one.
 	paged bool
 }
 
@@ -27,16 +27,25 @@ type text struct {
 	at []int
 }
 
-// pageWidth is the most characters on two lines of a page, since extracting its text often loses a break.
-const pageWidth = 110
+// pageWidth is the most characters on a line of a page.
+const pageWidth = 50
+
+func isPaged(folded string) bool {
+	wide, narrow := 0, 0
+	for line := range strings.Lines(folded) {
+		if length := utf8.RuneCountInString(line); length > pageWidth {
+			wide++
+		} else if length > wrappedLine {
+			narrow++
+		}
+	}
+	return narrow > wide && strings.ContainsAny(folded, "。;.")
+}
 
 func newText(original string) text {
 	s := &source{Text: nlp.Normalise(original)}
 	s.roles = make([]Role, len(s.Runes))
-	folded := s.String()
-	s.paged = strings.ContainsAny(folded, "。;") && !slices.ContainsFunc(strings.Split(folded, "\n"), func(line string) bool {
-		return utf8.RuneCountInString(line) > pageWidth
-	})
+	s.paged = isPaged(s.String())
 	at := make([]int, len(s.Runes))
 	for i := range at {
 		at[i] = i
