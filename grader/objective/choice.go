@@ -122,7 +122,18 @@ type choiceKey struct {
 	partial  float64
 }
 
+var closingChoice = pattern(`故(?:本题|答案)?应?选:? ?([A-J、,]+)[。.]?$`)
+
+// afterReasoning returns the letters with which a commentary on some options ends, or else the whole key.
+func afterReasoning(key piece, s stem) piece {
+	if m := closingChoice().FindStringSubmatchIndex(key.text); m != nil && s.options != nil && !asksExplanation().MatchString(s.body) {
+		return key.slice(m[2], m[3])
+	}
+	return key
+}
+
 func compileChoice(key piece, s stem, kind Kind, partial float64) (*choiceKey, Cause) {
+	key = afterReasoning(key, s)
 	c, ok := readChoice(key, s.options)
 	if !ok { // an explanation after the key may discuss other options
 		first, _, _ := strings.Cut(strings.NewReplacer("\n", "。", "【", "。", "解析", "。").Replace(key.text), "。")

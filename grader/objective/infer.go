@@ -66,7 +66,7 @@ func inferFromOptions(s stem, key piece) Kind {
 	if compileGraded(key.text, s) != nil {
 		return MultipleChoice
 	}
-	c, ok := readChoice(key, s.options)
+	c, ok := readChoice(afterReasoning(key, s), s.options)
 	if !ok || c.doubtful || c.explained {
 		return None
 	}

@@ -44,8 +44,12 @@ func mergeGuides(parts []*Node) guide {
 		maps.Copy(g.asked, part.guide.asked)
 		maps.Copy(g.expected, part.guide.expected)
 	}
-	g.brief = !slices.ContainsFunc(parts, func(part *Node) bool { return !part.guide.brief })
+	g.brief = areBrief(parts)
 	return g
+}
+
+func areBrief(nodes []*Node) bool {
+	return !slices.ContainsFunc(nodes, func(n *Node) bool { return !n.guide.brief })
 }
 
 func shared(a, b map[pair]bool) (count int) {

@@ -3,6 +3,7 @@ package outline
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"zhubi/grader/scheme"
 	"zhubi/nlp"
@@ -27,16 +28,21 @@ func couldNumber(t text, l label) bool {
 	switch {
 	case nlp.IsDigit(first) && (nlp.IsDigit(before) || before == '.' && nlp.IsDigit(t.rune(l.Start-2))):
 		return false
-	case before == '~' || after == '~' || strings.ContainsRune("第由在据于和与骤", before) && strings.ContainsRune("中的题问小知可得所", after):
-		return false // a cross-reference
+	case isCrossReference(before, after):
+		return false
 	case l.Style == scheme.Bracketed && first == '(':
-		return !scheme.TakesArgument(t.runes[:l.Start])
+		// A capital that is all of the last part's answer is no function.
+		return !scheme.TakesArgument(t.runes[:l.Start]) || l.Number > 1 && unicode.IsUpper(before) && t.rune(l.Start-2) == ')'
 	case l.Style == scheme.Dotted && t.runes[l.End-1] == '.':
 		return !strings.ContainsRune("=+-*/^(", before)
 	case l.Style == scheme.Circled || l.Style == scheme.Blank || l.End == l.Start+1:
 		return true
 	}
 	return apart && (before != '、' && before != ',' || l.Style == scheme.Chapter)
+}
+
+func isCrossReference(before, after rune) bool {
+	return before == '~' || after == '~' || strings.ContainsRune("第由在据于和与骤", before) && strings.ContainsRune("中的题问小知可得所", after)
 }
 
 func startsWithLabel(t text) bool {
@@ -75,27 +81,46 @@ func longestRun(all []label) []label {
 // inside a part. It also counts the strays: labels that are neither.
 func outer(t text, all []label, first, last int) (picked []label, strays int) {
 	all = withoutPoints(t, all)
-	latest, latestLine := map[int]int{}, map[int]int{}
-	for i, l := range all {
-		if latest[l.Number] = i; t.rune(l.Start-1) == '\n' {
-			latestLine[l.Number] = i
-		}
-	}
+	repeats := findRepeats(t, all)
 	seen, inner := map[int]bool{}, 0
 	for i, l := range all {
 		wanted := l.Number >= first && l.Number <= last && !seen[l.Number]
-		restarts := l.Number == 1 && picked != nil && (!wanted || i+1 < len(all) && all[i+1].Number == 2 && seen[2])
-		goesOn := inner > 0 && l.Number == inner+1 && (!wanted || latest[l.Number] > i && (latestLine[l.Number] > i || t.rune(l.Start-1) != '\n'))
+		secondFollows := i+1 < len(all) && all[i+1].Number == 2 && seen[2]
 		switch {
-		case restarts || goesOn:
+		case l.Number == 1 && picked != nil && (!wanted || secondFollows), inner > 0 && l.Number == inner+1 && (!wanted || repeats[i] >= asPlain):
 			inner = l.Number
 		case !wanted:
 			strays++
-		case t.rune(l.Start-1) == '\n' || latestLine[l.Number] <= i || picked == nil:
+		case repeats[i] < plainer || picked == nil:
 			picked, seen[l.Number], inner = append(picked, l), true, 0
 		}
 	}
 	return picked, strays
+}
+
+// repeat says whether a label's number comes again, and how plainly: the start of a line is the plainest place.
+type repeat int
+
+const (
+	notAgain repeat = iota
+	asPlain
+	plainer
+)
+
+func findRepeats(t text, all []label) []repeat {
+	repeats := make([]repeat, len(all))
+	later, laterLine := map[int]bool{}, map[int]bool{}
+	for i, l := range slices.Backward(all) {
+		startsLine := t.rune(l.Start-1) == '\n'
+		switch {
+		case laterLine[l.Number] && !startsLine:
+			repeats[i] = plainer
+		case laterLine[l.Number] || later[l.Number] && !startsLine:
+			repeats[i] = asPlain
+		}
+		later[l.Number], laterLine[l.Number] = true, laterLine[l.Number] || startsLine
+	}
+	return repeats
 }
 
 // withoutPoints drops the circled numbers of points from among those of parts, where a spelt-out key uses both: each

@@ -186,7 +186,7 @@ func (n *bud) inherit(divisions []division) {
 	}
 }
 
-// spreadOverParts shares out a key that runs through all the blanks of a question, heedless of its parts.
+// spreadOverParts shares out a key that runs through all the blanks and choices of a question, heedless of its parts.
 func (b *builder) spreadOverParts(n *bud) bool {
 	candidates := numberings(n.prompt)
 	if candidates == nil || n.keys == nil || n.settled && n.Type == Subjective {
@@ -195,7 +195,11 @@ func (b *builder) spreadOverParts(n *bud) bool {
 	p, total := candidates[0], 0
 	counts := make([]int, len(p.parts))
 	for i, part := range p.parts {
-		if counts[i] = len(objective.FindBlanks(part.body.String())); counts[i] == 0 {
+		counts[i] = len(objective.FindBlanks(part.body.String()))
+		if _, options := objective.Choices(part.body.String()); options != nil {
+			counts[i] = max(counts[i], 1)
+		}
+		if counts[i] == 0 {
 			return false
 		}
 		total += counts[i]

@@ -126,11 +126,10 @@ func numbered(t text, nodes []*Node) *placing {
 
 // canNumber reports whether labels that are not the paper's own number its parts, and not the student's points.
 func canNumber(style scheme.MarkerStyle, nodes []*Node, lead text, complete bool, strays int) bool {
-	brief := !slices.ContainsFunc(nodes, func(n *Node) bool { return !n.guide.brief })
 	switch {
 	case !withoutBoilerplate(lead).empty() || strays > 0:
 		return false
-	case nodes[0].style == scheme.Blank || brief:
+	case nodes[0].style == scheme.Blank || areBrief(nodes):
 		return complete || style != scheme.Circled || !nodes[0].parent.guide.circled
 	}
 	return complete && style != scheme.Circled

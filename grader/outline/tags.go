@@ -123,9 +123,9 @@ func (w Written) text(isPart bool) string {
 	}
 	switch {
 	case len(w.Ways) > 1 && tags != "":
-		return tags + "\n" + w.Scheme.String()
+		return tags + "\n" + w.String()
 	case w.Ways != nil:
-		return tags + w.Scheme.String()
+		return tags + w.String()
 	case w.Key == "":
 		return tags + total + "略"
 	}

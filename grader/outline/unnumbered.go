@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"zhubi/grader/objective"
 	"zhubi/grader/scheme"
 )
 
@@ -13,32 +14,52 @@ func unnumbered(t text, nodes []*Node) *placing {
 	if t = withoutLead(t); t.empty() {
 		return p
 	}
-	brief := !slices.ContainsFunc(nodes, func(n *Node) bool { return !n.guide.brief })
-	blanks := nodes[0].style == scheme.Blank
-	list := atoms(t)
-	texts := bySemicolons(t, len(nodes))
-	if spaced := t.pieces(cutAt(list, gapJoint)); len(spaced) == len(nodes) && !slices.ContainsFunc(texts, text.empty) && fitBetweenGaps(spaced, nodes) {
-		texts = spaced
-	}
-	if texts == nil && brief {
-		texts = t.pieces(cutInto(list, len(nodes), termCuts, len(t.runes)))
-	}
+	blanks, list := nodes[0].style == scheme.Blank, atoms(t)
+	texts := bySeparators(t, list, nodes)
 	terse := !slices.ContainsFunc(texts, func(t text) bool { return len(t.runes) > shortTerm })
-	sure := texts != nil && (brief || blanks || terse)
+	sure := texts != nil && (blanks || terse || areBrief(nodes))
 	if sure && !blanks {
 		texts = byCues(texts, nodes)
-	}
-	if !sure && list != nil {
+	} else if !sure && list != nil {
 		texts = t.pieces(align(t, list, nodes))
 		sure = blanks && !slices.ContainsFunc(texts, text.empty)
 	}
 	copy(p.texts, texts)
 	for i, n := range nodes {
-		if p.unplaced[i] = !sure; !sure && !blanks && !n.guide.brief && !n.guide.isBlank && (n.Parts == nil || n.Parts[0].style != scheme.Blank) {
+		if p.unplaced[i] = !sure; !sure && n.isProse() {
 			p.texts[i] = t
 		}
 	}
 	return p
+}
+
+// isProse reports whether a node is a part that is written out, and so can be marked on more text than is meant for it.
+func (n *Node) isProse() bool {
+	return n.style != scheme.Blank && !n.guide.brief && !n.guide.isBlank && (n.Parts == nil || n.Parts[0].style != scheme.Blank)
+}
+
+// takesOneSign reports whether one character answers a node, so that such answers may be run together.
+func (n *Node) takesOneSign() bool {
+	return n.Type == objective.SingleChoice || n.Type == objective.TrueFalse
+}
+
+// bySeparators cuts an answer into just one text for each node, or returns nil.
+func bySeparators(t text, list []piece, nodes []*Node) []text {
+	if len(t.runes) == len(nodes) && len(list) == 1 && !slices.ContainsFunc(nodes, func(n *Node) bool { return !n.takesOneSign() }) {
+		signs := make([]text, len(nodes))
+		for i := range signs {
+			signs[i] = t.slice(i, i+1)
+		}
+		return signs
+	}
+	texts := bySemicolons(t, len(nodes))
+	if spaced := t.pieces(cutAt(list, gapJoint)); len(spaced) == len(nodes) && !slices.ContainsFunc(texts, text.empty) && fitBetweenGaps(spaced, nodes) {
+		return spaced
+	}
+	if texts == nil && areBrief(nodes) {
+		return t.pieces(cutInto(list, len(nodes), termCuts, len(t.runes)))
+	}
+	return texts
 }
 
 // fitBetweenGaps reports whether only written answers hold semicolons, so that those need not be what parts the answers.

@@ -19,6 +19,7 @@ const (
 	Circled                      // ①
 	Ordinal                      // 第一, or 一是
 	Blank                        // 第1空
+	Query                        // 第1问
 	markerStyles
 )
 
@@ -92,7 +93,9 @@ func TakesArgument(text []rune) bool {
 		start--
 	}
 	if start == len(text) {
-		return start > 0 && strings.ContainsRune("+-*/^=×÷√(", text[start-1])
+		// A sign may end an ion, and √ or × be a verdict.
+		root := runeAt(text, start-1) == '√' && strings.ContainsRune("0123456789=+-*/", runeAt(text, start-2))
+		return root || strings.ContainsRune("*/^=÷(", runeAt(text, start-1))
 	}
 	isUnit := start > 0 && nlp.IsDigit(text[start-1])
 	return !isUnit && slices.Contains(functionNames, string(text[start:]))
@@ -158,6 +161,8 @@ func chineseStyle(opening, closing rune) (MarkerStyle, bool) {
 	switch {
 	case opening == '第' && closing == '空':
 		return Blank, true
+	case opening == '第' && closing == '问':
+		return Query, true
 	case opening == '(':
 		return Chapter, closing == ')'
 	case opening != 0:
@@ -173,7 +178,8 @@ func arabicStyle(runes []rune, m Marker, opening rune, end int) (MarkerStyle, bo
 	closing, after, before := runeAt(runes, end), runeAt(runes, end+1), runeAt(runes, m.Start-1)
 	switch {
 	case opening == '第':
-		return Blank, closing == '空'
+		style, ok := chineseStyle(opening, closing)
+		return style, ok && style != Ordinal
 	case closing == ')':
 		return Bracketed, !strings.ContainsRune("*/^+=", after) || opening == '(' && (before == 0 || before == '\n')
 	case closing == ',':
