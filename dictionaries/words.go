@@ -42,3 +42,8 @@ var Stopwords string
 //
 //go:embed cues.txt
 var Cues string
+
+// Verdicts is a model-written list of the words that answer yes or no, laid out as [Cues] is.
+//
+//go:embed verdicts.txt
+var Verdicts string

@@ -30,6 +30,9 @@ func pictures(text nlp.Text) (some, only bool) {
 
 // hasLatinHint spares most answers the search for a picture's address or file name.
 func hasLatinHint(text string) bool {
+	if !strings.ContainsAny(text, ".gGtT") {
+		return false
+	}
 	text = strings.ToLower(text)
 	return slices.ContainsFunc([]string{"img", "image", "photo", "http", ".p", ".j", ".g", ".b", ".w", ".h", ".d"}, func(hint string) bool { return strings.Contains(text, hint) })
 }

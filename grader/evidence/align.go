@@ -1,9 +1,11 @@
 package evidence
 
 import (
+	"cmp"
 	"slices"
 	"unicode"
 
+	"zhubi/grader/scheme"
 	"zhubi/grader/why"
 	"zhubi/nlp/doc"
 	"zhubi/nlp/lexicon"
@@ -19,6 +21,8 @@ type view struct {
 	// owned is set once some claim is stated, and settled once every claim has had its turn.
 	owned, settled bool
 	verdicts       []verdict
+	// sight is the latest alignment.
+	sight sight
 }
 
 // owner is the weightiest claim that a word helps to state.
@@ -30,7 +34,8 @@ type owner struct {
 // cell is what one clause or list item holds of a claim.
 type cell struct {
 	letters uint64
-	keyed   bool
+	// keyed is the share of the claim whose words have any hit there, for or against.
+	keyed float64
 }
 
 // sight is a claim aligned with one place in an answer.
@@ -39,14 +44,23 @@ type sight struct {
 	claim *claim
 	// place is the clauses or items that are looked at, and found the stretch of them from the first hit to the last.
 	place, found doc.Span
-	// pro holds each slot's best hit, and con a hit against each slot that has no firm one.
-	pro, con []*hit
 }
 
 // isTaken reports whether a word belongs to another point.
 func (v *view) isTaken(word int) bool {
 	// A comparison says something of both its sides.
 	return v.settled && v.owners[word].point != nil && v.owners[word].point != v.point && (v.about == nil || v.about[v.Words[word].Clause].standard == 0)
+}
+
+// touchesTaken reports whether any evidence on a point lies in another's words.
+func (v *view) touchesTaken(p *point) bool {
+	v.point = p
+	taken := func(key int) bool {
+		return slices.ContainsFunc(v.hitsOf(key), func(h hit) bool { return v.isTaken(h.First) })
+	}
+	return slices.ContainsFunc(p.claims, func(c *claim) bool {
+		return slices.ContainsFunc(c.letters, func(l letter) bool { return taken(l.key) }) || slices.ContainsFunc(c.slots, func(s slot) bool { return taken(s.key) })
+	})
 }
 
 // outweighed reports whether all that states a point is part of a longer one, as 直线 is of 直线职能.
@@ -75,17 +89,22 @@ func (v *view) fill(c *claim) []cell {
 	for bit, l := range c.letters {
 		hits := v.hitsOf(l.key)
 		for i := range hits {
-			if !v.isTaken(hits[i].First) {
+			// A light word shares a character with a divided point only by chance.
+			if word := hits[i].First; !v.isTaken(word) && (v.way.Style == scheme.Prose || !v.Words[word].Is(lexicon.Light)) {
 				cellOf(&hits[i]).letters |= 1 << bit
 			}
 		}
 	}
 	for _, s := range c.slots {
+		var last *cell
 		hits := v.hitsOf(s.key)
 		for i := range hits {
 			if h := &hits[i]; !v.isTaken(h.First) {
 				cell := cellOf(h)
-				if cell.keyed = true; h.relation.firm() {
+				if cell != last {
+					cell.keyed, last = cell.keyed+s.weight/c.weight, cell
+				}
+				if h.relation.firm() {
 					cell.letters |= s.letters
 				}
 				if v.Clauses[v.Words[h.First].Clause].Cues&(lexicon.Negator|lexicon.Preventer) != 0 {
@@ -107,17 +126,21 @@ func lettersIn(cells []cell, from, to int) (letters uint64) {
 // plainerBy is how much more of a claim a contradiction must address than any agreement does.
 const plainerBy = 0.15
 
+// alignedShare is the least of a claim's words for which a place is aligned with it, unless it is the closest.
+const alignedShare = 0.35
+
 // observeClaim finds the place in an answer that best states a claim, and the plainest contradiction of it.
 func (v *view) observeClaim(c *claim) Observation {
 	cells, units := v.fill(c), v.unitsOf(c)
+	closest := v.closest(c, cells)
 	var best, worst Observation
 	at := -1
 	for u := range cells {
-		if cells[u] == (cell{}) {
+		if u != closest && (cells[u].keyed == 0 || keyedIn(cells, u, u+c.reach+2) < alignedShare) {
 			continue
 		}
-		o := Observation{Support: doc.Span{First: units[u].First, End: units[min(u+c.reach, len(units)-1)].End}}
-		if cells[u].keyed {
+		o := Observation{Support: units[u]}
+		if cells[u].keyed > 0 {
 			o = v.observeFrom(c, units[u:])
 		}
 		if o.Fault.Reason != "" {
@@ -126,15 +149,8 @@ func (v *view) observeClaim(c *claim) Observation {
 			}
 			continue
 		}
-		// The prompt's own words show nothing by themselves.
-		if cells[u].letters&c.fresh == 0 && c.fresh != 0 && o.Signals[Wording] < addressedShare && v.Unknown(units[u]) == 0 {
-			cells[u].letters = 0
-			continue
-		}
-		if !v.fits(c, v.Words[units[u].First].Clause) {
-			continue
-		}
-		if o.Signals[Characters] = c.share(lettersIn(cells, u, u+c.reach+1)); o.closeness() > best.closeness() {
+		o.Signals[Characters] = c.share(lettersIn(cells, u, u+c.reach+1))
+		if o.closeness() > best.closeness() && (cells[u].letters != 0 || o.Signals[Wording] >= addressedShare) && v.fits(c, v.Words[units[u].First].Clause) {
 			best, at = o, u
 		}
 	}
@@ -146,12 +162,36 @@ func (v *view) observeClaim(c *claim) Observation {
 	return weigh(best, worst)
 }
 
+// closest returns the unit on the claim's subject that has most of it, or -1. It first empties the units that hold
+// nothing but the prompt's own words, which show nothing by themselves.
+func (v *view) closest(c *claim, cells []cell) int {
+	at, most, units := -1, 0.0, v.unitsOf(c)
+	for u, cell := range cells {
+		if cell.letters == 0 && cell.keyed == 0 {
+			continue
+		}
+		if cell.letters&c.fresh == 0 && c.fresh != 0 && cell.keyed < addressedShare && v.Unknown(units[u]) == 0 {
+			cells[u].letters = 0
+		} else if share := cell.keyed + c.share(cell.letters); share > most && v.fits(c, v.Words[units[u].First].Clause) {
+			at, most = u, share
+		}
+	}
+	return at
+}
+
+func keyedIn(cells []cell, from, to int) (share float64) {
+	for _, c := range cells[from:min(to, len(cells))] {
+		share += c.keyed
+	}
+	return share
+}
+
 // observeFrom aligns a claim with the units that start a list. If the last of them ends in no punctuation, only in a
 // space or a line break, the claim may be completed in the next.
 func (v *view) observeFrom(c *claim, units []doc.Span) Observation {
 	last := min(c.reach, len(units)-1)
 	o := v.align(c, units[0].Join(units[last])).observe()
-	for more := 0; more < mostBreaks && !o.IsStated() && o.Signals[Wording]+o.Signals[Opposed] > 0 && v.breaksSoftly(units[:min(last+2, len(units))], more) && last+1 < len(units); more++ {
+	for more := 0; more < mostBreaks && !o.IsStated() && last+1 < len(units) && v.breaksSoftly(units[:last+2], more); more++ {
 		last++
 		if longer := v.align(c, units[0].Join(units[last])).observe(); longer.IsStated() {
 			o = longer
@@ -190,30 +230,26 @@ func weigh(support, contradiction Observation) Observation {
 
 // align gives each slot its own hit in a place.
 func (v *view) align(c *claim, place doc.Span) *sight {
-	v.pro, v.con = cleared(v.pro, len(c.slots)), cleared(v.con, len(c.slots))
-	s := &sight{view: v, claim: c, place: place, pro: v.pro, con: v.con}
-	for i, slot := range c.slots {
-		hits := v.hitsIn(slot.key, place)
-		for j := range hits {
-			if h := &hits[j]; !h.relation.opposes() && !v.isTaken(h.First) && s.prefers(i, h) {
+	v.pro, v.con, v.inPlace = cleared(v.pro, len(c.slots)), cleared(v.con, len(c.slots)), cleared(v.inPlace, len(c.slots))
+	s := &v.sight
+	*s = sight{view: v, claim: c, place: place}
+	for i := range c.slots {
+		v.inPlace[i] = v.hitsIn(c.slots[i].key, place)
+		for j := range v.inPlace[i] {
+			if h := &v.inPlace[i][j]; !h.relation.opposes() && !v.isTaken(h.First) && s.prefers(i, h) {
 				s.pro[i] = h
 			}
 		}
 	}
 	s.yieldToExact()
-	for i, slot := range c.slots {
-		hits := v.hitsIn(slot.key, place)
+	for i, hits := range v.inPlace {
 		for j := 0; j < len(hits) && !s.isFirm(i); j++ {
 			if h := &hits[j]; h.relation.opposes() && !v.isTaken(h.First) && !s.uses(h) {
 				s.con[i] = h
 			}
 		}
-	}
-	for i := range c.slots {
-		for _, h := range [2]*hit{s.pro[i], s.con[i]} {
-			if h != nil {
-				s.found = s.found.Join(h.Span)
-			}
+		if h := cmp.Or(s.con[i], s.pro[i]); h != nil {
+			s.found = s.found.Join(h.Span)
 		}
 	}
 	return s
@@ -256,24 +292,26 @@ func (s *sight) yieldToExact() {
 	}
 }
 
-// uses reports whether a firm hit overlaps another.
+// uses reports whether a firm hit holds all of another.
 func (s *sight) uses(h *hit) bool {
-	return slices.ContainsFunc(s.pro, func(p *hit) bool { return p != nil && p.relation.firm() && p.start < h.stop && h.start < p.stop })
+	return slices.ContainsFunc(s.pro, func(p *hit) bool { return p != nil && p.relation.firm() && p.start <= h.start && h.stop <= p.stop })
 }
 
 func (s *sight) isFirm(i int) bool { return s.pro[i] != nil && s.pro[i].relation.firm() }
 
-// covers reports whether a word of the answer is a hit on the claim, for it or against it.
-func (s *sight) covers(word int) bool {
-	holds := func(h *hit) bool { return h != nil && h.First <= word && word < h.End }
-	return slices.ContainsFunc(s.pro, holds) || slices.ContainsFunc(s.con, holds)
-}
-
 // strangers counts the weighty words of the place that are not the claim's, and those of them that the prompt gives.
 func (s *sight) strangers() (all, prompted int) {
+	s.covered = cleared(s.covered, s.place.End-s.place.First)
+	for _, hits := range s.inPlace {
+		for j := range hits {
+			for i := hits[j].First; i < min(hits[j].End, s.place.End); i++ {
+				s.covered[i-s.place.First] = true
+			}
+		}
+	}
 	for i := s.place.First; i < s.place.End; i++ {
-		if s.Words[i].Weighty() && !s.covers(i) && !s.isTaken(i) {
-			if all++; s.marks[i]&given != 0 {
+		if !s.covered[i-s.place.First] && s.Words[i].Weighty() && !s.isTaken(i) {
+			if all++; s.marks[i]&given != 0 || s.Words[i].Is(lexicon.Former|lexicon.Latter) {
 				prompted++
 			}
 		}
@@ -295,6 +333,7 @@ func (s *sight) observe() Observation {
 	if !s.fits(s.claim, s.Words[s.place.First].Clause) {
 		return s.misattributed(o)
 	}
+	o.Unattributed = s.claim.subject != 0 && s.about[s.Words[s.place.First].Clause].subjects == 0
 	if o.IsStated() && !s.settled {
 		s.own()
 	} else if slot, instead := s.replacement(o); !instead.Empty() {

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"slices"
+	"sort"
 	"sync"
 
 	"zhubi/nlp"
@@ -53,8 +54,12 @@ type room struct {
 	// clauses and items hold the words of each.
 	clauses, items []doc.Span
 	cells          []cell
-	pro, con       []*hit
 	owners         []owner
+	// For each slot of the claim being aligned, inPlace holds its hits, pro the best for it, and con one against it
+	// if it has no firm one.
+	inPlace  [][]hit
+	pro, con []*hit
+	covered  []bool
 }
 
 var rooms = sync.Pool{New: func() any { return new(room) }}
@@ -110,7 +115,7 @@ func (a *Answer) searchWord(i int) {
 		if start == nil {
 			continue
 		}
-		if start.letter != 0 {
+		if start.letter != 0 && w.Content() {
 			a.unsorted = append(a.unsorted, hit{key: start.letter, Span: doc.Span{First: i, End: i + 1}})
 		}
 		a.findForms(i, at, start.forms)
@@ -169,7 +174,7 @@ func (a *Answer) hitsOf(key int) []hit { return a.hits[a.keyStart[key]:a.keyStar
 // hitsIn returns the hits of a key that start within a span.
 func (a *Answer) hitsIn(key int, s doc.Span) []hit {
 	hits := a.hitsOf(key)
-	from, _ := slices.BinarySearchFunc(hits, s.First, func(h hit, first int) int { return h.First - first })
+	from := sort.Search(len(hits), func(i int) bool { return hits[i].First >= s.First })
 	to := from
 	for to < len(hits) && hits[to].First < s.End {
 		to++

@@ -21,6 +21,7 @@ type claim struct {
 	fresh, denial uint64
 	// weight is the sum of the slots' weights, and frame the same sum with the prompt's words counted in full.
 	weight, frame float64
+	lettersWeight float64
 	// item claims are looked for within a list item, and others within a clause.
 	item bool
 	// reach is the number of further items or clauses that the claim's own wording spreads over.
@@ -155,8 +156,9 @@ func (c *claim) total(q *Question) {
 			c.novel, c.fresh = true, c.fresh|s.letters
 		}
 	}
+	c.lettersWeight = 1e-9
 	for bit, l := range c.letters {
-		if l.given {
+		if c.lettersWeight += l.weight; l.given {
 			c.fresh &^= 1 << bit
 		}
 	}
@@ -164,13 +166,11 @@ func (c *claim) total(q *Question) {
 
 // share returns the share of the claim's characters that are in a set.
 func (c *claim) share(letters uint64) float64 {
-	found, total := 0.0, 1e-9
-	for i, l := range c.letters {
-		if total += l.weight; letters>>i&1 != 0 {
-			found += l.weight
-		}
+	found := 0.0
+	for ; letters != 0; letters &= letters - 1 {
+		found += c.letters[bits.TrailingZeros64(letters)].weight
 	}
-	return found / total
+	return found / c.lettersWeight
 }
 
 // freshShare returns the same share of the characters that the prompt lacks, or of all if it has them all.

@@ -44,22 +44,26 @@ func (s *sight) stance() stance {
 	if fault := s.hedge(); fault.Reason != "" {
 		return stance{Fault: fault, addressed: 1, plain: true}
 	}
-	strangers, prompted := s.strangers()
-	// An unknown verb may prevent as well as the reference's does.
-	st.plain = st.addressed >= plainShare && (strangers == prompted || strangers == prompted+1 && s.claim.cues&lexicon.Preventer == 0)
 	if slot := s.confusedSlot(); slot >= 0 {
 		h := s.con[slot]
 		reason := map[relation]why.Reason{peer: why.Confused, rival: why.Confused, otherValue: why.WrongValue, otherUnit: why.WrongUnit}[h.relation]
 		st.Fault = Fault{reason, s.place, s.question.keys[h.key].text, s.Quote(h.Span)}
 		// What an expert declares to be another thing is wrong, whatever else the clause says.
-		st.plain = st.plain || h.relation == rival && st.addressed >= plainShare
+		st.plain = st.addressed >= plainShare && (h.relation == rival || s.standsClear())
 		return st
 	}
 	reversals := s.reversals()
 	if st.converse = len(reversals) == 2 && s.cancel(reversals); len(reversals) > 0 && !st.converse {
 		st.Fault = Fault{reversals[0].reason, s.place, reversals[0].expected, reversals[0].found}
+		st.plain = st.addressed >= plainShare && s.standsClear()
 	}
 	return st
+}
+
+// standsClear reports whether a place says nothing that could excuse a fault. An unknown verb may prevent as well as the reference's does.
+func (s *sight) standsClear() bool {
+	strangers, prompted := s.strangers()
+	return strangers == prompted || strangers == prompted+1 && s.claim.cues&lexicon.Preventer == 0
 }
 
 func (s *sight) addressed() (share float64) {
@@ -200,12 +204,19 @@ func (s *sight) standIn(slot int) doc.Span {
 	for i := s.place.First; i < s.place.End && want != (setting{}); i++ {
 		for j := i; j < min(i+longestStandIn, s.place.End) && s.Words[i].Content(); j++ {
 			span := doc.Span{First: i, End: j + 1}
-			if s.Words[j].Content() && settingOf(s.Doc, s.Words[i].Start, s.Words[j].End) == want && !s.uses(&hit{start: s.Words[i].Start, stop: s.Words[j].End}) {
+			if s.isPro(j) {
+				break
+			}
+			if s.Words[j].Content() && settingOf(s.Doc, s.Words[i].Start, s.Words[j].End) == want {
 				return span
 			}
 		}
 	}
 	return doc.Span{}
+}
+
+func (s *sight) isPro(word int) bool {
+	return slices.ContainsFunc(s.pro, func(h *hit) bool { return h != nil && h.relation.firm() && h.First <= word && word < h.End })
 }
 
 // setting is the characters on either side of a word; 0 stands for the edge of a clause.

@@ -6,14 +6,16 @@ import (
 
 	"zhubi/grader/scheme"
 	"zhubi/grader/why"
+	"zhubi/nlp"
 	"zhubi/nlp/doc"
 	"zhubi/nlp/lexicon"
+	"zhubi/nlp/yesno"
 )
 
 // verdictReader reads the yes or no that a text gives to one prompt.
 type verdictReader struct {
 	asks  scheme.Asks
-	words []scheme.VerdictWord
+	words yesno.Words
 	// claim is the statement to be judged.
 	claim *claim
 	// denies is set when the statement is itself a denial, and not only made under one.
@@ -107,28 +109,24 @@ func (v *view) readVerdicts() (verdicts []verdict) {
 // longestVerdict is the longest clause, in words, that can be only a verdict.
 const longestVerdict = 10
 
-func (r *verdictReader) isVerdictWord(text string) bool {
-	return slices.ContainsFunc(r.words, func(w scheme.VerdictWord) bool { return w.Text == text })
-}
-
 // outrightIn reads a clause that is only a verdict, or one that opens the answer and runs on into its reasons.
 func (v *view) outrightIn(c int) verdict {
 	r, clause := v.way.verdicts, v.Clauses[c]
 	if clause.End-clause.First <= longestVerdict {
 		bare := v.bareText(clause.Span)
-		if yes, ok := r.asks.Says(bare, r.words); ok {
+		if yes, ok := r.words.Says(bare); ok {
 			// 这是对的，但… concedes the clause before.
 			if c > 0 && strings.HasPrefix(bare, "这") && v.RuneAt(v.Words[min(clause.End, len(v.Words)-1)].Start) == '但' {
 				return verdict{}
 			}
 			return verdict{yes: yes, strength: outright}
 		}
-		if r.offersBoth(bare) {
+		if (clause.Cues&(lexicon.Either|lexicon.Also) != 0 || clause.End-clause.First <= 2) && r.words.OffersBoth(bare) {
 			return verdict{strength: outright, both: true}
 		}
 	}
-	if words := v.In(clause.Span); c == 0 && len(words) > 1 && !words[0].Is(lexicon.Stop|lexicon.Negator) && !words[1].Is(lexicon.Particle) && !r.asks.Modal {
-		if yes, ok := r.asks.Says(words[0].Text, r.words); ok && v.marks[0]&given == 0 {
+	if words := v.In(clause.Span); c == 0 && len(words) > 1 && !words[0].Is(lexicon.Stop|lexicon.Negator) && words[0].Kind != nlp.Latin && !words[1].Is(lexicon.Particle) && !r.asks.Modal {
+		if yes, ok := r.words.Says(words[0].Text); ok && v.marks[0]&given == 0 {
 			return verdict{yes: yes, strength: outright}
 		}
 	}
@@ -142,28 +140,12 @@ func (v *view) bareText(s doc.Span) string {
 	for i := s.First; i < s.End; {
 		named, end := v.way.subjects.namedAt(v.Doc, i)
 		w := &v.Words[i]
-		if named == 0 && (!r.asks.Modal || r.isVerdictWord(w.Text) || v.marks[i]&given == 0 && !w.Is(lexicon.And|lexicon.All|lexicon.Particle)) {
+		if _, isVerdict := r.words[w.Text]; named == 0 && (!r.asks.Modal || isVerdict || v.marks[i]&given == 0 && !w.Is(lexicon.And|lexicon.All|lexicon.Particle)) {
 			bare.WriteString(w.Text)
 		}
 		i = end
 	}
 	return bare.String()
-}
-
-// offersBoth reports whether a clause is two opposite verdicts: 正确或错误, 可能对也可能不对.
-func (r *verdictReader) offersBoth(clause string) bool {
-	ending := strings.TrimRight(clause, scheme.VerdictEndings)
-	if !slices.ContainsFunc(r.words, func(word scheme.VerdictWord) bool { return strings.HasSuffix(ending, word.Text) }) {
-		return false
-	}
-	for at := range clause {
-		if a, ok := r.asks.Says(clause[:at], r.words); ok {
-			if b, ok := r.asks.Says(strings.TrimLeft(clause[at:], "/、"), r.words); ok && a != b {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // echoIn reads a clause that repeats or denies the statement to be judged. A condition decides nothing.
@@ -182,7 +164,7 @@ func (v *view) echoIn(clause doc.Clause) verdict {
 	}
 	denies := v.EndsDenying(clause) != reversed
 	strangers, modal := v.Unknown(clause.Span), slices.ContainsFunc(v.In(clause.Span), func(w doc.Word) bool {
-		return r.isVerdictWord(w.Text) && (w.Len() > 1 || w.Text == "能" || w.Text == "会")
+		return r.words.IsModal(w.Text)
 	})
 	switch {
 	case echo >= echoShare && strangers <= 1 && clause.Cues&lexicon.Than == 0 && (!r.denies || denies || modal || reversed), r.asks.Modal && shared > 0 && strangers <= shared/2 && (modal || clause.Negators > 0):

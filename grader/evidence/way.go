@@ -31,11 +31,11 @@ type point struct {
 	scheme.Point
 	// wordings are the alternatives, the teacher's first, each cut into claims.
 	wordings [][]*claim
+	// claims holds those of every wording.
+	claims []*claim
 	// yes is a verdict point's verdict.
 	yes bool
 }
-
-func (p *point) claims() []*claim { return slices.Concat(p.wordings...) }
 
 func (p *point) subject() subjectSet { return p.wordings[0][0].subject }
 
@@ -48,6 +48,7 @@ func (q *Question) Compile(read scheme.Way, asks scheme.Asks) *Way {
 		for _, wording := range reader.Wordings(p) {
 			compiled.wordings = append(compiled.wordings, q.newClaims(wording, read.Style == scheme.List, p.Kind))
 		}
+		compiled.claims = slices.Concat(compiled.wordings...)
 		w.points, w.Length = append(w.points, compiled), w.Length+utf8.RuneCountInString(p.Text)
 		if w.Labels = append(w.Labels, p.String()); p.Kind == scheme.Result {
 			w.results++
@@ -58,7 +59,7 @@ func (q *Question) Compile(read scheme.Way, asks scheme.Asks) *Way {
 	q.sharpen(w)
 	q.readVerdicts(w)
 	for _, p := range w.points {
-		for _, c := range p.claims() {
+		for _, c := range p.claims {
 			c.roles = q.rolesOf(c)
 		}
 	}
@@ -126,7 +127,7 @@ func (q *Question) sharpen(w *Way) {
 		}
 	}
 	for _, p := range w.points {
-		for _, c := range p.claims() {
+		for _, c := range p.claims {
 			told := c.item && slices.ContainsFunc(c.slots, func(s slot) bool { return uses[s.key] == 1 && !s.given })
 			for i := range c.slots {
 				s := &c.slots[i]
@@ -152,14 +153,16 @@ func (a *Answer) observeWay(w *Way) []Observation {
 	}
 	v.settled = true
 	for i, p := range w.points {
-		if p.Kind == scheme.Content && v.owned && (!observations[i].IsStated() || v.outweighed(p, observations[i].Support)) {
+		if p.Kind == scheme.Content && v.owned && (!observations[i].IsStated() || v.outweighed(p, observations[i].Support)) && v.touchesTaken(p) {
 			observations[i] = v.observePoint(i, p)
 		}
 	}
 	own, length := a.ownWords()
 	spread(w, observations, Scattered, Elsewhere, own)
 	unknown := float64(a.Unknown(a.All()))
+	recited := own == 0 && (unknown == 0 || v.owned)
 	for i := range observations {
+		observations[i].Recited = recited
 		observations[i].Signals[Diluted] = unknown / (unknown + halfDiluted)
 		observations[i].Signals[Developed] = own * min(float64(length)/float64(2*w.Length), 1)
 	}
@@ -236,6 +239,7 @@ func (v *view) observeClaims(claims []*claim) Observation {
 		for s, value := range o.Signals {
 			all.Signals[s] += weight * value
 		}
+		all.Unattributed = all.Unattributed || o.Unattributed && o.IsStated()
 		if all.Misspelt = all.Misspelt || o.Misspelt; o.Fault.Reason != "" {
 			all.Fault = o.Fault
 		}

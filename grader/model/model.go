@@ -45,9 +45,9 @@ func RoleOf(way *evidence.Way, kind scheme.Kind, o *evidence.Observation) Role {
 	switch {
 	case kind == scheme.Result:
 		return Result
-	case kind == scheme.Verdict, kind == scheme.Conclusion && style != scheme.List:
+	case kind == scheme.Verdict, kind == scheme.Conclusion && style != scheme.List && way.Asks.Choice:
 		return Decision
-	case style == scheme.Prose && o.Signals[evidence.Developed] == 0 && !o.ByMeaning:
+	case style == scheme.Prose && o.Recited && !o.ByMeaning:
 		return Recital
 	case style == scheme.Prose && way.Length >= longProse:
 		return Passage

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"zhubi/nlp"
+	"zhubi/nlp/yesno"
 )
 
 // longestInferredBlank is the most Chinese characters that are surely a term and not an explanation.
@@ -92,7 +93,7 @@ func (c choice) couldBeKey() bool {
 }
 
 func isShortKey(s stem, key piece) bool {
-	if _, rest, ok := leadingVerdict(key.text); ok && rest != "" && len(s.following) == 1 {
+	if _, rest, ok := leadingVerdict(yesno.Plain(), key.text); ok && rest != "" && len(s.following) == 1 {
 		return false // 错误。因为…
 	}
 	m, cause := compileBlanks(key, s, Options{})

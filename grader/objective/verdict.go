@@ -3,21 +3,15 @@ package objective
 import (
 	"slices"
 	"strings"
+
+	"zhubi/nlp/yesno"
 )
 
-var (
-	verdictLead = pattern(`^(?:我认为|我觉得|应该)?(?:这句话|(?:该|此|这种|这个|上述)(?:说法|命题|观点)|说法)?`)
-	verdictWord = pattern(`^是?(不是?)?(?:(对|正确|是|真|成立|√|✓|✔|☑|✅|∨|v|t|true|y|yes|right)|(?:错|错误|否|假|×|✗|✘|✕|✖|❌|╳|x|f|false|n|no|wrong))[的了]?$`)
-)
+// verdictOf reads a text that is plainly a verdict, and nothing else.
+func verdictOf(text string) (verdict, ok bool) { return verdictIn(yesno.Plain(), text) }
 
-// verdictOf reads a text that is a verdict and nothing else.
-func verdictOf(text string) (verdict, ok bool) {
-	text = strings.ToLower(strings.Trim(text, " ()[]【】\"'!。."))
-	m := verdictWord().FindStringSubmatch(text[len(verdictLead().FindString(text)):])
-	if m == nil || text == "不错" { // 不错 is also "not bad"
-		return false, false
-	}
-	return (m[1] == "") == (m[2] != ""), true
+func verdictIn(words yesno.Words, text string) (verdict, ok bool) {
+	return words.Says(strings.Trim(text, " ()[]【】\"'"))
 }
 
 func isVerdictWord(text string) bool {
@@ -28,8 +22,8 @@ func isVerdictWord(text string) bool {
 func isClauseEnd(r rune) bool { return strings.ContainsRune(" \n,。.;:、!(/或┋", r) }
 
 // leadingVerdict reads the verdict that opens a text, and returns what follows it.
-func leadingVerdict(text string) (verdict bool, rest string, ok bool) {
-	if verdict, ok = verdictOf(text); ok {
+func leadingVerdict(words yesno.Words, text string) (verdict bool, rest string, ok bool) {
+	if verdict, ok = verdictIn(words, text); ok {
 		return verdict, "", true
 	}
 	text = strings.TrimLeft(text, "(")
@@ -40,7 +34,7 @@ func leadingVerdict(text string) (verdict bool, rest string, ok bool) {
 	if end < 0 {
 		return false, "", false
 	}
-	verdict, ok = verdictOf(text[:end])
+	verdict, ok = verdictIn(words, text[:end])
 	return verdict, text[end:], ok
 }
 
@@ -65,14 +59,15 @@ func compileVerdict(key piece, s stem) (*verdictKey, Cause) {
 
 // read finds the verdict in a word or an option's letter, and whether the opposite one is given too.
 func (k *verdictKey) read(text piece) (verdict, ok, both, doubtful bool) {
+	words := yesno.OnStatement()
 	if c, chosen := readChoice(text, k.options); chosen && int(c.letters[0]-'A') < len(k.options) {
-		verdict, ok = verdictOf(k.options[c.letters[0]-'A'])
+		verdict, ok = verdictIn(words, k.options[c.letters[0]-'A'])
 		return verdict, ok, len(c.set()) > 1, c.doubtful
 	}
-	verdict, rest, ok := leadingVerdict(text.text)
+	verdict, rest, ok := leadingVerdict(words, text.text)
 	clauses := strings.FieldsFunc(rest, isClauseEnd)
 	opposite := slices.IndexFunc(clauses, func(clause string) bool {
-		other, isVerdict := verdictOf(clause)
+		other, isVerdict := verdictIn(words, clause)
 		return isVerdict && other != verdict
 	})
 	// Right after the verdict its opposite is a hedge; further on it may be part of the reason.

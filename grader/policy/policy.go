@@ -65,7 +65,7 @@ func Apply(answer *evidence.Answer, way *evidence.Way, marks float64, points []P
 
 // Credit this near to none or all is taken as that, so that a teacher is not shown crumbs.
 const (
-	leastCredit = 0.08
+	leastCredit = 0.1
 	fullCredit  = 0.92
 )
 
@@ -203,6 +203,9 @@ func (o *Outcome) enforceCap(count int, marks float64) {
 	}
 }
 
+// disputedShare is how much of a point must be opposed elsewhere in the answer for its marks to be in doubt.
+const disputedShare = 0.85
+
 // flag lists what a person should know.
 func (o *Outcome) flag(answer *evidence.Answer, way *evidence.Way, marks float64) {
 	add := func(flag why.Flag, holds bool) {
@@ -210,8 +213,13 @@ func (o *Outcome) flag(answer *evidence.Answer, way *evidence.Way, marks float64
 			o.Flags = append(o.Flags, flag)
 		}
 	}
+	unattributed := 0
 	for i := range o.Points {
 		p := &o.Points[i]
+		o.Unchecked = o.Unchecked || p.Credit == 1 && (p.Signals[evidence.Disputed] > disputedShare || p.Unattributed && unattributed > 0)
+		if p.Unattributed && p.Credit == 1 {
+			unattributed++
+		}
 		add(why.Hedging, p.Reason == why.Hedged)
 		add(why.MisspeltTerm, p.Misspelt && p.Credit > 0)
 		add(why.ReplacedWord, p.Signals[evidence.Replaced] > 0.5 && !p.ByMeaning && p.Credit > 0 && !p.Ruled)

@@ -1,6 +1,7 @@
 package scheme
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -88,21 +89,21 @@ func (r Reader) isVerdict(clause string, asks Asks) bool {
 	}
 	clause = pieces[len(pieces)-1]
 	words := asks.VerdictWords()
-	if _, ok := asks.Says(clause, words); ok {
+	if _, ok := words.Says(clause); ok {
 		return true
 	}
 	if condition().MatchString(clause) || because().MatchString(clause) {
 		return false
 	}
-	return slices.ContainsFunc(words, func(word VerdictWord) bool {
-		subject, found := strings.CutSuffix(strings.TrimSuffix(clause, "的"), word.Text)
+	return slices.ContainsFunc(slices.Collect(maps.Keys(words)), func(word string) bool {
+		subject, found := strings.CutSuffix(strings.TrimSuffix(clause, "的"), word)
 		if found && utf8.RuneCountInString(subject) <= 8 && r.Weight(subject) < 1 {
 			return true
 		}
-		subject, rest, found := strings.Cut(clause, word.Text)
+		subject, rest, found := strings.Cut(clause, word)
 		// A single character is often part of another word, so only the question's own may stand round it.
-		if found = found && !asks.settled && word.Modal; len(word.Text) == len("能") {
-			return found && strings.Contains(asks.Prompt, word.Text) && r.Weight(clause) == 0 && r.Weight(subject+","+rest) == 0
+		if found = found && !asks.settled && words.IsModal(word); len(word) == len("能") {
+			return found && strings.Contains(asks.Prompt, word) && r.Weight(clause) == 0 && r.Weight(subject+","+rest) == 0
 		}
 		return found && (r.Weight(subject+","+rest) < 0.5 || r.Echoes(subject+","+rest))
 	})

@@ -60,7 +60,7 @@ func (r Reader) newDraft(text string, asks Asks, rules Rules) draft {
 		return d
 	}
 	if opening := splitOutside(d.points[0].Text, ",。;!\n"); len(opening) > 0 {
-		_, d.asks.settled = asks.Says(opening[0], asks.VerdictWords())
+		_, d.asks.settled = asks.VerdictWords().Says(opening[0])
 	}
 	stated := slices.ContainsFunc(d.points, func(p Point) bool { return p.Marks > 0 })
 	if d.divided = stated && len(d.points) > 1 || rules.Style != nil && d.numbered; !d.divided {

@@ -48,7 +48,8 @@ func (q Question) HeldOut() bool { return crc32.ChecksumIEEE([]byte(q.Text))%One
 
 // AsProse returns the question with its points as one undivided explanation.
 func (q Question) AsProse() grader.Question {
-	return q.with("【整体给分】" + strings.Join(q.Points, "。"))
+	// References part their ideas with commas as often as with full stops.
+	return q.with("【整体给分】" + strings.Join(q.Points, []string{"。", "，"}[len(q.Text)%2]))
 }
 
 // AsPoints returns the question with its points numbered.

@@ -59,7 +59,7 @@ func unitRows() []unitRow {
 		{"g", "克", "kmμn", 1e-3, weight}, {"", "公斤", "", 1, weight}, {"", "斤", "", 0.5, weight},
 		{"t", "吨", "", 1e3, weight},
 		{"s", "秒 秒钟", "mμn", 1, second}, {"min", "分钟", "", 60, second}, {"h", "小时 个小时", "", 3600, second},
-		{"", "天 日", "", 86400, second}, {"", "个月", "", 365 * 86400 / 12, second}, {"", "月", "", 1, dimension{calendar: 1}}, {"", "年", "", 365 * 86400, second},
+		{"", "天 日 号", "", 86400, second}, {"", "个月", "", 365 * 86400 / 12, second}, {"", "月", "", 1, dimension{calendar: 1}}, {"", "年", "", 365 * 86400, second},
 		{"Hz", "赫 赫兹", "mkMGT", 1, rate}, {"mhz", "", "", 1e6, rate}, {"rpm r/min", "转每分 转/分 转每分钟 转/分钟", "", 1.0 / 60, rate},
 		{"N", "牛 牛顿", "k", 1, dimension{length: 1, mass: 1, duration: -2}},
 		{"Nm", "牛米", "k", 1, energy},
