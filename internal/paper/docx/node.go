@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/xml"
+	"errors"
 	"io"
 	"strconv"
 )
@@ -22,7 +23,7 @@ func parse(ctx context.Context, data []byte) (*node, error) {
 	open := []*node{{}}
 	for ctx.Err() == nil {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return open[0], nil
 		} else if err != nil {
 			return nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/xml"
+	"errors"
 	"io"
 	"math"
 	"regexp"
@@ -61,7 +62,7 @@ func ReadXML(ctx context.Context, text string) (reading.Paper, error) {
 	var b bank
 	for ctx.Err() == nil {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			b.paper.Pictures = b.album.Pictures()
 			return b.paper, nil
 		} else if err != nil {

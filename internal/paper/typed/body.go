@@ -28,6 +28,8 @@ type question struct {
 	showsUnderlining bool
 	edits            []edit
 	key              key
+	// marked has the letters of the options that say they are right.
+	marked string
 	// topics name its knowledge points.
 	topics []span
 	// marks is 0 until it is known. KeyMarks is what the heading of its key states.
@@ -63,83 +65,6 @@ func (k key) spans() (spans []span) {
 	return spans
 }
 
-// block is a label with the lines under it.
-type block struct {
-	rank  rank
-	part  span
-	lines []line
-}
-
-// cutAtLabels parts a question's lines into those that ask and those under each label.
-func (r *reader) cutAtLabels(lines []line) (lead []line, blocks []block) {
-	var part span
-	current := -1
-	for i, l := range lines {
-		if m := r.find(subQuestion, l.rest()); m != nil && l.kind != label && (current < 0 || r.asksNextPart(lines[i:], r.integer(m[1]), part)) {
-			current, part = -1, m[1]
-		}
-		switch {
-		case l.kind == label && current >= 0 && r.continuesBlock(l, blocks[current].rank):
-			if l.rank == scheme {
-				blocks[current].lines = append(blocks[current].lines, l)
-			}
-		case l.kind == label:
-			current, blocks = len(blocks), append(blocks, block{rank: l.rank, part: part})
-		case current >= 0:
-			blocks[current].lines = append(blocks[current].lines, l)
-		default:
-			lead = append(lead, l)
-		}
-	}
-	return lead, blocks
-}
-
-// continuesBlock reports a label such as 答： that is a part of the answer or the explanation above it.
-func (r *reader) continuesBlock(l line, open rank) bool {
-	return l.rank == scheme && open >= ownAnswer || l.rank == working && open >= analysis && !r.has(longLabel, l.span)
-}
-
-// asksNextPart reports whether a line under an answer is the next sub-question, with an answer of its own below it.
-func (r *reader) asksNextPart(lines []line, number int, last span) bool {
-	if last.empty() || number != r.integer(last)+1 || lines[0].labelled {
-		return false
-	}
-	for _, l := range lines[1:min(len(lines), farthestEvidence)] {
-		if l.kind == label || r.has(subQuestion, l.span) {
-			return l.kind == label && l.rank >= working
-		}
-	}
-	return false
-}
-
-// takeKey gives a question the best of the blocks, unless it has as good a key already.
-func (r *reader) takeKey(q *question, blocks []block) {
-	var best key
-	for _, b := range blocks {
-		spans := slices.DeleteFunc(spansOf(b.lines), func(s span) bool { return r.trim(s, "_。.").empty() })
-		switch {
-		case len(spans) == 0, b.rank == remark, r.has(underscores, spans...) && !r.has(wordInKey, spans...):
-		case b.rank == knowledge:
-			q.topics = spans[:1]
-		case b.rank == analysis:
-			q.key.analysis = append(q.key.analysis, spans...)
-		case b.rank > best.rank:
-			best = key{rank: b.rank, pieces: []keyPiece{{b.part, spans}}}
-		case b.rank == best.rank:
-			best.pieces = append(best.pieces, keyPiece{b.part, spans})
-		}
-		if b.rank == working && len(q.key.analysis) == 0 {
-			q.key.analysis = spans
-		}
-	}
-	if had, got := r.choiceIn(q.key.spans()), r.choiceIn(best.spans()); q.key.rank == best.rank && q.options != nil && !had.empty() && !got.empty() && r.words(had) != r.words(got) {
-		q.doubt(twoKeys, r.words(had), r.words(got))
-	}
-	if best.rank > q.key.rank {
-		q.key.rank, q.key.pieces = best.rank, best.pieces
-	}
-}
-
 // addQuestion reads a question's lines, and returns those at their end that belong to the next question.
 func (p *questionnaire) addQuestion(lines []line, followed bool) (loose []line) {
 	end := p.nextMaterial(lines, followed)
@@ -155,6 +80,9 @@ func (p *questionnaire) addQuestion(lines []line, followed bool) (loose []line) 
 	lead, blocks := p.cutAtLabels(lines)
 	p.takeKey(q, blocks)
 	after := p.readStem(q, lead)
+	if len(after) == 1 && blocks == nil && p.has(wholeChoice, after[0]) {
+		p.adoptInline(q, []filled{{answer: after[0]}})
+	}
 	if followed && blocks == nil && (p.isLong(after) || p.has(materialLead, after...) || len(loose) > 0) {
 		loose = slices.Concat(lead[len(lead)-len(after):], loose)
 	} else if len(p.numberedBlanks(after)) > 1 && blocks == nil {
@@ -184,10 +112,24 @@ func (r *reader) readStem(q *question, lead []line) (after []span) {
 		spans[0].start = m[0].end
 	}
 	q.stem, q.options, after = r.cutOptions(spans)
+	r.readMarkedOptions(q)
 	if q.options == nil {
 		q.stem, q.material = r.ownMaterial(q.stem)
 	}
 	return after
+}
+
+var rightOption = pattern(`\s*[(\[【](?:正确答案|正确选项|答案)[)\]】]$`)
+
+// readMarkedOptions takes the options that end in （正确答案） for the key.
+func (r *reader) readMarkedOptions(q *question) {
+	for _, o := range q.options {
+		if last := len(o.text) - 1; last >= 0 && r.has(rightOption, o.text[last]) {
+			mark := r.find(rightOption, o.text[last])[0]
+			o.text[last].end, q.marked = mark.start, q.marked+string(rune(o.letter))
+			r.claim(reading.Key, q, mark)
+		}
+	}
 }
 
 // sharedKeys finds where keys for several questions start among one question's lines, or returns their number.
@@ -229,8 +171,3 @@ func (p *questionnaire) answersSeveral(asked, keys []line) bool {
 	return len(items) > 1 && len(p.current.questions) > 1 && p.current.questions[0].key.rank < ownAnswer &&
 		(items[len(items)-1].number == own || p.has(numberedBlank, spansOf(asked)...))
 }
-
-// wordInKey tells a key from an empty answer card, which has only numbers, marks and blanks.
-var wordInKey = pattern(`(?:^|[^(\d])\d|[^\s\d_().,;:。、分①-⑳]`)
-
-var longLabel = pattern(`\p{Han}{2}`)

@@ -11,6 +11,7 @@ import (
 	"zhubi/grader/objective"
 	"zhubi/grader/outline"
 	"zhubi/internal/exam"
+	"zhubi/internal/paper/reading"
 )
 
 var (
@@ -82,6 +83,7 @@ func (r *reader) finish(q *question) exam.Question {
 	if reference != "" && r.isUsable(q, &done, reference) {
 		done.References = []string{reference}
 	} else {
+		r.claim(reading.PassedOver, q, q.key.spans()...)
 		q.key.pieces = nil
 	}
 	return done
@@ -113,20 +115,20 @@ func (r *reader) choiceKey(q *question, key []span) (grader.Type, string) {
 		letters = r.lastMatch(chosenAtLast, slices.Concat(key, q.key.analysis))
 	}
 	kind := grader.SingleChoice
-	if q.rules.form == multipleForm || len(r.words(letters)) > 1 {
+	if q.rules.form == multipleForm || len(r.words(letters)) > 1 || len(q.marked) > 1 {
 		kind = grader.MultipleChoice
 	}
 	switch {
 	case len(key) > 0 && r.has(choiceRule, key[0]):
 		return kind, r.only(q, key[0])
-	case !q.rules.form.isChoice() && len(key) > 0 && !r.has(wholeChoice, key[0]) && (r.has(subQuestion, q.stem...) || r.countBlanks(q) > 1):
+	case !q.rules.form.isChoice() && len(key) > 0 && !r.has(wholeChoice, key[0]) && (r.has(subQuestion, q.stem...) || r.has(subQuestion, key[0]) || r.countBlanks(q) > 1):
 		return "", "" // the options serve one part only
 	case len(q.key.pieces) > 1 && !q.rules.form.isChoice():
 		return "", ""
 	case letters.empty() && len(key) > 0:
 		return r.typeOfOptions(q, kind), r.only(q, key[0])
 	case letters.empty():
-		return kind, ""
+		return kind, q.marked
 	case kind == grader.MultipleChoice && q.rules.form == singleForm:
 		q.doubt(severalLetters, r.words(letters))
 	}

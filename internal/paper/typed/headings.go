@@ -176,7 +176,7 @@ func (r *reader) settleTitles(lines []line) {
 	answered := false
 	for i := range lines {
 		l, next := &lines[i], lines[min(i+1, len(lines)-1)]
-		if l.kind == keyTitle && l.labelled && !(next.kind == heading && next.title.sure && next.number <= 1) {
+		if l.kind == keyTitle && l.labelled && (next.kind != heading || !next.title.sure || next.number > 1) {
 			opensList := next.kind == heading || next.kind == keyed || next.kind == numbered && !strings.HasSuffix(r.text(l.span), ":")
 			if answered || !opensList || r.countAsks(lines[i:])*keysAskLess > r.countAsks(lines[:i]) || slices.ContainsFunc(lines[i+1:], isKeyTitle) {
 				l.kind = label

@@ -3,7 +3,6 @@ package typed
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"zhubi/internal/paper/reading"
 )
@@ -19,42 +18,6 @@ const (
 	certain = 4.0
 )
 
-// scope is the questions that some keys may answer, with the place that the last key reached.
-type scope struct {
-	questions []*question
-	// wider is consulted for a number that questions lacks.
-	wider []*question
-	next  int
-	// shift is added to the keys' numbers, where they count from 1 and the questions do not.
-	shift int
-}
-
-func newScope(questions, wider []*question) *scope { return &scope{questions: questions, wider: wider} }
-
-func (s *scope) knows(number int) bool {
-	return number <= len(s.questions) || slices.ContainsFunc(s.questions, func(q *question) bool { return q.number == number || q.running == number })
-}
-
-// take returns the question that the next key answers, or nil. Keys come in the questions' order,
-// and may number straight through where the questions start again.
-func (s *scope) take(number int) *question {
-	number += s.shift
-	own := func(q *question) bool { return q.number == number }
-	either := func(q *question) bool { return q.number == number || q.running == number }
-	if i := slices.IndexFunc(s.questions[s.next:], either); i >= 0 {
-		s.next += i + 1
-		return s.questions[s.next-1]
-	}
-	if i := slices.IndexFunc(s.questions, own); i >= 0 {
-		s.next = i + 1
-		return s.questions[i]
-	}
-	if i := slices.IndexFunc(s.wider, own); i >= 0 && !slices.ContainsFunc(s.wider[i+1:], own) {
-		return s.wider[i]
-	}
-	return nil
-}
-
 // readKeys reads a volume of keys. Each of its headings leads to the section of the paper that it repeats.
 func (p *questionnaire) readKeys(lines []line) {
 	all := p.root.questions
@@ -66,6 +29,7 @@ func (p *questionnaire) readKeys(lines []line) {
 		}
 		part := lines[:end]
 		if lines = lines[end:]; part[0].kind == keyTitle {
+			p.claim(reading.Rule, nil, part[0].span)
 			part, current, sections = part[1:], newScope(all, all), p.sections
 		} else if h := part[0]; h.kind == heading {
 			p.claim(reading.Rule, nil, span{h.start, h.body})
@@ -171,7 +135,7 @@ func (r *reader) keyStarts(lines []line, s *scope) []int {
 		c := candidate{line: i, number: l.number, gain: stray - l.doubt, opens: candidates == nil}
 		c.free = l.kind == keyed || l.doubt == 0 && i+1 < len(lines) && lines[i+1].kind == label && (l.rest().empty() || r.has(isShortKey, l.rest()))
 		if s.knows(l.number) {
-			c.gain = expected - 2*l.doubt
+			c.gain = expected - 2*l.doubt - l.placeDoubt()
 		}
 		switch inList := list.continues(l.number, c.opens); {
 		case c.free:
@@ -192,7 +156,7 @@ func (r *reader) keyStarts(lines []line, s *scope) []int {
 
 var (
 	onlyShortKeys = pattern(`^[A-JT` + ticks + `\s,、;。.]+$`)
-	bracketedKey  = pattern(`(?:^|[\s;。,、A-J_` + ticks + `])(\((\d{1,3})\))`)
+	bracketedKey  = pattern(`(?:^|[\s;。,、A-J_` + ticks + `])(\( ?(\d{1,3}) ?\))`)
 )
 
 // attachUnnumbered deals out a row of letters, if there is one for each question.
@@ -250,73 +214,4 @@ func (r *reader) attachBracketed(items []item, s *scope) {
 			q.key.rank, q.key.pieces = answer, append(q.key.pieces, keyPiece{spans: it.spans})
 		}
 	}
-}
-
-// readEntry reads what the keys say of one question. They may state its marks, or print the question again, before the answer.
-func (r *reader) readEntry(q *question, lines []line, openings map[string]int) {
-	if m := r.find(leadingMarks, lines[0].span); m != nil && lines[0].kind != label {
-		q.keyMarks, lines[0].start, lines[0].body = r.number(m[1]), m[0].end, m[0].end
-		r.claim(reading.Rule, q, m[0])
-	}
-	lead, blocks := r.cutAtLabels(lines)
-	lead, repeated := r.withoutQuestion(q, lead, len(lines) > 1 && openings[r.words(lines[0].span)] > 1, blocks)
-	// 答： closes a worked answer, and a note on marking follows one.
-	for len(blocks) > 0 && !repeated && !r.trim(spanOver(lead), "").empty() && (blocks[0].rank == scheme || blocks[0].rank == working && q.options == nil) {
-		lead, blocks = append(lead, blocks[0].lines...), blocks[1:]
-	}
-	if !slices.ContainsFunc(blocks, func(b block) bool { return b.rank == answer || repeated && b.rank == working }) {
-		blocks = append([]block{{rank: answer, lines: lead}}, blocks...)
-	}
-	r.takeKey(q, blocks)
-}
-
-func spanOver(lines []line) span {
-	if len(lines) == 0 {
-		return span{}
-	}
-	return span{lines[0].start, max(lines[0].start, lines[len(lines)-1].end)}
-}
-
-// withoutQuestion drops the lines that ask the question again. If they have the answer filled in, it takes that.
-// OpensOthers says that other keys start with the same line, which is then an instruction.
-func (r *reader) withoutQuestion(q *question, lead []line, opensOthers bool, blocks []block) (rest []line, repeated bool) {
-	if len(lead) == 0 {
-		return nil, false
-	}
-	spans := q.asked()
-	if len(spans) > 0 && r.has(leadingMarks, spans[0]) {
-		spans[0].start = r.find(leadingMarks, spans[0])[0].end
-	}
-	asked, opening := r.words(spans...), r.words(lead[0].span)
-	if len(opening) >= fewestWords && strings.HasPrefix(asked, opening[:fewestWords]) {
-		again := &question{rules: q.rules, slot: lead[0].slot}
-		again.stem, again.options, _ = r.cutOptions(spansOf(lead))
-		if filled := r.inlineKeys(again); len(filled) > 0 {
-			r.adoptInline(q, filled)
-			return nil, true
-		} else if slices.ContainsFunc(blocks, func(b block) bool { return b.rank >= working }) {
-			return nil, true
-		}
-	}
-	repeated = len(opening) >= fewestWords && (strings.HasPrefix(asked, opening) || opensOthers) || opening != "" && opening == asked
-	if !repeated {
-		return lead, false
-	}
-	rest = lead[1:]
-	for len(rest) > 0 && len(asked) < longestComparison && strings.Contains(asked, r.words(rest[0].span)) && (q.options != nil || len(r.words(rest[0].span)) >= fewestWords) {
-		rest = rest[1:]
-	}
-	return rest, true
-}
-
-// longestComparison is the most bytes of a question in which each line of its key is looked for.
-const longestComparison = 20_000
-
-// asked returns all the text of a question.
-func (q *question) asked() []span {
-	spans := slices.Clone(q.stem)
-	for _, o := range q.options {
-		spans = append(append(spans, o.label), o.text...)
-	}
-	return append(spans, q.material...)
 }

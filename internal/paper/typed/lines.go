@@ -2,8 +2,6 @@ package typed
 
 import (
 	"strings"
-
-	"zhubi/nlp"
 )
 
 // kind is what a line looks like, before its place in the paper is known.
@@ -37,8 +35,10 @@ type line struct {
 	slot span
 	// labelled says that a label precedes the text on the same line.
 	labelled bool
-	rank     rank
-	title    title
+	// inRow says that another number precedes it on the same line.
+	inRow bool
+	rank  rank
+	title title
 }
 
 func (l line) rest() span { return span{l.body, l.end} }
@@ -51,46 +51,9 @@ func spansOf(lines []line) []span {
 	return spans
 }
 
-// rank orders labels by how surely the text after them is the key.
-type rank int
-
-const (
-	remark rank = iota
-	knowledge
-	analysis
-	// ownAnswer is what a student chose, in a paper copied from a course's site.
-	ownAnswer
-	// scheme is a note on marking, which belongs to the key before it.
-	scheme
-	// working is an answer worked out, after 解： or 答：.
-	working
-	answer
-)
-
-// labels gives the names of each rank: those that need brackets, those for which a colon will do,
-// and any that a space may follow.
-var labels = [...]struct{ bracketed, plain, spaced string }{
-	remark:    {`分析|导语|专题|命题意图|思路点拨|易错点?|名师点睛|方法点拨|来源|题型|难易度|参考译文`, `点评|点睛|难度(?:系数)?|考点定位`, ``},
-	knowledge: {``, `知识点|考点`, ``},
-	analysis:  {`(?:小问)?\d+题?详解`, `(?:试题|题目)?解析|试题分析|详解|解题思路|(?i:explanation)`, `|解析\s`},
-	ownAnswer: {``, `(?:我的|你的|学生)答案`, ``},
-	scheme:    {``, `评分(?:标准|细则|说明|要点|参考)`, ``},
-	working:   {``, `答案(?:及|与|和)?解析|解答|答|解`, `|解\s\s`},
-	answer:    {``, `(?:参考|标准|正确)?答案(?:要点|示例|提示|是|为)?|答题要点|参考(?:例文|范文|程序|代码|解答)|(?i:(?:correct )?answer|key)`, `|(?:参考|正确|标准)?答案\s`},
-}
-
-func labelPattern() string {
-	var ranks []string
-	for _, names := range labels {
-		all := strings.TrimPrefix(names.bracketed+"|"+names.plain, "|")
-		ranks = append(ranks, `([【\[〖]\s*(?:`+all+`)\s*:?[】\]〗]\s*:?|(?:`+names.plain+`)\s*(?::|$)`+names.spaced+`)`)
-	}
-	return `^(?:` + strings.Join(ranks, "|") + `)`
-}
-
 const (
 	verdicts = `[√×✓✔✗✘✕╳对错]|正确|错误`
-	ticks    = `√×✓✔✗✘✕╳对错`
+	ticks    = `√×X✓✔✗✘✕╳对错`
 )
 
 var (
@@ -108,8 +71,8 @@ var (
 		`窗体[顶底]端|(?:得\s*分|评卷人|阅卷人|评分人|座位号|[\s:])+|[-—…·.○\s]*(?:[密装]|[封订线内外]|[不要得答题]{4})(?:[-—…·.○\s密封装订线内外]|[不要得答题]{4}){2,}|` +
 		`(?:(?:学校|学院|专业|班级|姓名|学号|考号|座位号|准考证号)[\s:_]*){2,}|[-—=*]{5,}|A\s+B\s+C\s+D|(?:声明|版权所有|[命审出]题(?:人|教师))\s*:.*|请?(?:输入|填写)答案.{0,12}|\(?(?:以下空白|背面[还尚]有试题|试[卷题]结束)\)?)$`)
 	keyTitleLine = pattern(`^(?:[^,。?;]{0,50}?(?:答案|评分(?:标准|细则|参考)|答题[卡纸卷])(?:[及与和、]?(?:试题|详细|参考)?(?:解析|详解|提示|解答|答案|部分|要点|评分\p{Han}{2}))*` +
-		`\s*(?:\([^()]{1,12}\))?[\s:)】\]》]*|(?i:answer keys?|keys?|answers):?)$`)
-	notATitle = pattern(`^\(?\d{1,3}[.、)]|[请写选填出的].{0,3}答[案题]|[在到入见]答题`)
+		`\s*(?:\([^()]{1,12}\))?[\s:)】\]》]*|[^,。?;]{2,50}(?:参考|标准)答案[^:,。?;]{1,16}|(?i:answer keys?|keys?|answers):?)$`)
+	notATitle = pattern(`^\(?(?:\d{1,3}|[A-J])[.、)]|[请写选填出的].{0,3}答[案题]|[在到入见]答题`)
 )
 
 // lines cuts the document into lines, and says what each looks like.
@@ -161,19 +124,6 @@ func (r *reader) isKeyTitle(row span) bool {
 		strings.EqualFold(r.text(row), "answer key")
 }
 
-func (r *reader) label(s span) (line, bool) {
-	if m := r.find(lettersKey, s); m != nil {
-		return line{span: span{s.start, m.first().start}, kind: label, body: m.first().start, rank: answer}, true
-	}
-	m := r.find(leadingLabel, s)
-	for i := 1; i < len(m); i++ {
-		if !m[i].empty() {
-			return line{span: m[0], kind: label, body: m[0].end, rank: rank(i - 1)}, true
-		}
-	}
-	return line{}, false
-}
-
 // appendPiece adds text that has a label or a heading at most at its start.
 func (r *reader) appendPiece(lines []line, s span) []line {
 	l, labelled := r.label(s)
@@ -201,60 +151,4 @@ func (r *reader) appendPiece(lines []line, s span) []line {
 		}
 	}
 	return lines
-}
-
-// numberedPieces cuts a line such as “1. 甲  2. 乙” before each number that follows on from its first.
-func (r *reader) numberedPieces(s span) []line {
-	pieces := []line{r.numberedLine(s)}
-	if pieces[0].kind != numbered {
-		return pieces
-	}
-	for _, m := range r.findAll(laterNumber, pieces[0].rest()) {
-		last := &pieces[len(pieces)-1]
-		if r.integer(m[2]) != last.number+1 || m[1].start <= last.body {
-			continue
-		}
-		next := r.numberedLine(span{m[2].start, s.end})
-		if next.doubt == 0 || last.doubt > 0 || len(r.text(m[1])) > 1 {
-			last.end = r.trim(span{last.start, m[2].start}, "").end
-			pieces = append(pieces, next)
-		}
-	}
-	return pieces
-}
-
-// The doubts about a number.
-const (
-	// likeDecimal is 6.1840年, which may be question 6.
-	likeDecimal = 0.5
-	// oddlyClosed is 6) or 6 and a space.
-	oddlyClosed = 0.5
-	// unclosed runs straight into the text.
-	unclosed = 1.0
-)
-
-// longestNumber is the most bytes that a number takes, with its answer bracket.
-const longestNumber = 80
-
-func (r *reader) numberedLine(s span) line {
-	l := line{span: s, body: s.start}
-	m := r.find(leadingNumber, span{s.start, min(s.end, s.start+longestNumber)})
-	if m == nil {
-		return l
-	}
-	number, after := r.integer(m[2])+r.integer(m[3]), r.text(span{m[0].end, s.end})
-	runsOn := after != "" && after[0] >= '0' && after[0] <= '9' && !strings.HasSuffix(r.text(m[0]), " ")
-	switch {
-	case number == 0, runsOn && m[4].empty(), r.has(latinLetter, m[1]) && (m[4].empty() || runsOn && !nlp.HasHan(after)): // (A) 2 is an option
-		return l
-	case runsOn && r.written(m[4]) == ".":
-		l.doubt = likeDecimal
-	case !m[2].empty(), !m[4].empty(), strings.HasPrefix(after, "【"):
-	case !m[5].empty(), m[0].end > m[3].end, strings.HasPrefix(after, "("):
-		l.doubt = oddlyClosed
-	default:
-		l.doubt = unclosed
-	}
-	l.kind, l.number, l.body, l.slot = numbered, number, r.trim(span{m[0].end, s.end}, "").start, m[1]
-	return l
 }

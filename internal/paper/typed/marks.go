@@ -18,7 +18,7 @@ const (
 var (
 	leadingMarks = pattern(`^\s*[(\[【]\s*(?:本小?题)?(?:满分|共)?\s*` + figure + `\s*分\s*[)\]】]\s*`)
 	marksInStem  = pattern(`[(\[【]\s*(?:([^()\[\]【】]{0,30}?)(本小?题|满分|共计?|总分)\s*)?` + figure + `\s*(?:分|(?i:points?|marks?))\s*(?:[,;][^()\[\]【】]{0,30})?[)\]】]`)
-	anyPart      = pattern(`(?:^|[\s。?;:)])\((\d{1,2})\)`)
+	anyPart      = pattern(`(?:^|[\s。?;:)])\( ?(\d{1,2}) ?\)`)
 )
 
 // statedMarks reads the marks in a stem. Whole says that they are for the whole question, and not a sum that may lack a part.

@@ -60,7 +60,9 @@ func (r *reader) optionMarks(lines []span) (marks []optionMark) {
 			} else if unicode.Is(unicode.Latin, before) || !strings.HasSuffix(r.text(m[0]), ".") && !mark.bracketed {
 				continue
 			}
-			if mark.bracketed || !m[3].empty() {
+			if r.text(m[3]) == "、" && after == rune(mark.letter)+1 {
+				continue // A、B两点
+			} else if mark.bracketed || !m[3].empty() {
 				mark.strength += punctuated
 			} else if mark.letter > 'D' || after < utf8.RuneSelf && after != ' ' && after != '\t' {
 				continue
@@ -118,7 +120,7 @@ func (r *reader) cutOptions(lines []span) (stem []span, options []option, after 
 		return lines, nil, nil
 	}
 	first, last := best[0], best[len(best)-1]
-	if after = lines[last.line+1:]; r.has(subQuestion, after...) && r.has(subQuestion, lines[:first.line+1]...) {
+	if after = lines[last.line+1:]; r.has(subQuestion, lines[first.line+1:]...) && !r.has(materialLead, after...) {
 		return lines, nil, nil
 	}
 	stem = r.within(lines[:first.line+1], span{0, first.start})

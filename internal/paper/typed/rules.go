@@ -50,6 +50,15 @@ func formOf(text string) form {
 	return unnamed
 }
 
+// formOfHeading trusts a heading's name, and reads the instructions after it only where they can say more.
+func (r *reader) formOfHeading(h line) form {
+	named, whole := formOf(h.title.name), formOf(r.text(h.span))
+	if named == unnamed || named == choiceForm && whole.isChoice() || named == verdictForm && whole == writtenForm {
+		return whole
+	}
+	return named
+}
+
 // rules are what a heading, and the instructions under it, say about its questions. Zero is "not stated".
 type rules struct {
 	form                   form

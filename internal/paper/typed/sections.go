@@ -78,7 +78,7 @@ func (p *questionnaire) open(heading line) {
 		p.passage = nil
 	}
 	p.current = &section{heading: heading, parent: parent, place: len(p.sections) + 1}
-	p.current.form = formOf(p.text(heading.span))
+	p.current.form = p.formOfHeading(heading)
 	p.readRules(&p.current.rules, heading.span)
 	p.sections = append(p.sections, p.current)
 	p.claim(reading.Rule, nil, heading.span)

@@ -30,7 +30,7 @@ var (
 	questionMark  = pattern(`\?\s*(?:\([^()]*\))?$`)
 	asksSomething = pattern(`\?|^(?:请|试|求|简|论述|说明|分析|解释|阅读|结合|根据|如图|已知|计算|证明|写出|设|什么|为什么|如何|比较|列举|概括|谈|\(.{0,6}\d\s*分\))|下列|(?i:^(?:what|why|how|which|explain|describe|write)\b)`)
 	typeTag       = pattern(`^[(\[【]\s*(\p{Han}{0,3}(?:单选|多选|选择|判断|填空|简答|问答|论述|计算|名词解释|不定项|选做)题?)\s*(?:,\s*(\d+(?:\.\d+)?)\s*分)?\s*[)\]】]\s*`)
-	subQuestion   = pattern(`^\((\d{1,2})\)\s*[.、]?\s*`)
+	subQuestion   = pattern(`^\( ?(\d{1,2}) ?\)\s*[.、]?\s*`)
 )
 
 // starts returns the positions of the lines that start questions.
@@ -59,7 +59,7 @@ func (r *reader) starts(lines []line) []int {
 			if list.continues(l.number, opens) || l.number <= keyedUpTo && gain < answerable {
 				gain -= listed
 			}
-			candidates = append(candidates, candidate{line: i, number: l.number, gain: gain - l.doubt, opens: opens})
+			candidates = append(candidates, candidate{line: i, number: l.number, gain: gain - l.doubt - l.placeDoubt(), opens: opens})
 			opens, lastNumber = false, l.number
 		}
 	}
@@ -112,7 +112,7 @@ func (r *reader) numberBracketedQuestions(lines []line) {
 		if end := slices.IndexFunc(section, func(l line) bool { return l.kind == heading }); end >= 0 {
 			section = section[:end]
 		}
-		form := formOf(r.text(l.span))
+		form := r.formOfHeading(l)
 		if !r.has(marksEach, l.span) && !form.isChoice() && form != verdictForm ||
 			slices.ContainsFunc(section, func(l line) bool { return l.kind == numbered && l.doubt == 0 && !l.labelled }) {
 			continue

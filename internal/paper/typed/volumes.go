@@ -26,7 +26,7 @@ func (r *reader) volumes(lines []line) []volume {
 	for i, piece := range pieces {
 		titled := piece[0].kind == keyTitle
 		asksLess := asks[i+1]*keysAskLess < max(asked, asks[i+2])
-		isKeys := titled && i > 0 && len(stems) > 0 || r.repeats(piece, stems) || asksLess && (titled || r.givesKeys(piece) || i > 0 && r.echoes(piece, pieces[i-1]))
+		isKeys := titled && len(stems) > 0 && !r.goesOn(piece, pieces[i-1]) || r.repeats(piece, stems) || asksLess && (titled || r.givesKeys(piece) || i > 0 && r.echoes(piece, pieces[i-1]))
 		if !isKeys {
 			asked = max(asked, asks[i+1])
 			for _, l := range piece {
@@ -96,6 +96,18 @@ func (r *reader) countAsks(lines []line) (count int) {
 		}
 	}
 	return count
+}
+
+// goesOn reports whether a piece's first number is a question that follows the last of the piece before.
+func (r *reader) goesOn(piece, before []line) bool {
+	last := 0
+	for _, l := range before {
+		if l.kind == numbered && l.doubt < unclosed {
+			last = l.number
+		}
+	}
+	i := slices.IndexFunc(piece, func(l line) bool { return l.kind == numbered || l.kind == keyed })
+	return i >= 0 && piece[i].kind == numbered && piece[i].number == last+1 && last > 0 && r.evidence(piece[i:]) > asking
 }
 
 // givesKeys reports short keys that no question precedes.

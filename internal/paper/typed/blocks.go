@@ -1,0 +1,87 @@
+package typed
+
+import (
+	"slices"
+)
+
+// block is a label with the lines under it.
+type block struct {
+	rank  rank
+	part  span
+	lines []line
+}
+
+// cutAtLabels parts a question's lines into those that ask and those under each label.
+func (r *reader) cutAtLabels(lines []line) (lead []line, blocks []block) {
+	var part span
+	current := -1
+	for i, l := range lines {
+		if m := r.find(subQuestion, l.rest()); m != nil && l.kind != label && (current < 0 || r.asksNextPart(lines[i:], r.integer(m[1]), part)) {
+			current, part = -1, m[1]
+		}
+		switch {
+		case l.kind == label && current >= 0 && r.continuesBlock(l, blocks[current].rank):
+			if l.rank == scheme {
+				blocks[current].lines = append(blocks[current].lines, l)
+			}
+		case l.kind == label:
+			current, blocks = len(blocks), append(blocks, block{rank: l.rank, part: part})
+		case current >= 0:
+			blocks[current].lines = append(blocks[current].lines, l)
+		default:
+			lead = append(lead, l)
+		}
+	}
+	return lead, blocks
+}
+
+// continuesBlock reports a label such as 答： that is a part of the answer or the explanation above it.
+func (r *reader) continuesBlock(l line, open rank) bool {
+	return l.rank == scheme && open >= ownAnswer || l.rank == working && open >= analysis && !r.has(longLabel, l.span)
+}
+
+// asksNextPart reports whether a line under an answer is the next sub-question, with an answer of its own below it.
+func (r *reader) asksNextPart(lines []line, number int, last span) bool {
+	if last.empty() || number != r.integer(last)+1 || lines[0].labelled {
+		return false
+	}
+	for _, l := range lines[1:min(len(lines), farthestEvidence)] {
+		if l.kind == label || r.has(subQuestion, l.span) {
+			return l.kind == label && l.rank >= working
+		}
+	}
+	return false
+}
+
+// takeKey gives a question the best of the blocks, unless it has as good a key already.
+func (r *reader) takeKey(q *question, blocks []block) {
+	var best key
+	for _, b := range blocks {
+		spans := slices.DeleteFunc(spansOf(b.lines), func(s span) bool { return r.trim(s, "_。.").empty() })
+		switch {
+		case len(spans) == 0, b.rank == remark, r.has(underscores, spans...) && !r.has(wordInKey, spans...):
+		case b.rank == knowledge:
+			q.topics = spans[:1]
+		case b.rank == analysis:
+			q.key.analysis = append(q.key.analysis, spans...)
+		case b.rank > best.rank:
+			best = key{rank: b.rank, pieces: []keyPiece{{b.part, spans}}}
+		case b.rank == best.rank:
+			best.pieces = append(best.pieces, keyPiece{b.part, spans})
+		}
+		if b.rank == working && len(q.key.analysis) == 0 {
+			q.key.analysis = spans
+		}
+	}
+	if had, got := r.choiceIn(q.key.spans()), r.choiceIn(best.spans()); q.key.rank == best.rank && q.options != nil && !had.empty() && !got.empty() && r.words(had) != r.words(got) {
+		q.doubt(twoKeys, r.words(had), r.words(got))
+	}
+	if best.rank > q.key.rank {
+		q.key.rank, q.key.pieces = best.rank, best.pieces
+	}
+}
+
+// wordInKey tells a key from an empty answer card, which has only numbers, marks and blanks.
+var wordInKey = pattern(`(?:^|[^(\d])\d|[^\s\d_().,;:。、分①-⑳]`)
+
+var longLabel = pattern(`\p{Han}{2}`)
