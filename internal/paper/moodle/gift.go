@@ -23,7 +23,7 @@ var (
 )
 
 func giftBlocks(text string) []string {
-	text = giftComment.ReplaceAllString(strings.ReplaceAll(text, "\r\n", "\n"), "")
+	text = giftComment.ReplaceAllString(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "")
 	return giftBreak.Split(strings.TrimSpace(text), -1)
 }
 

@@ -139,7 +139,7 @@ func (b *bank) addXML(q xmlQuestion) {
 
 func (b *bank) readOptions(it *item, q xmlQuestion) {
 	it.kind = grader.SingleChoice
-	if single := strings.TrimSpace(q.Single); single == "false" || single == "0" || q.Type == "multichoiceset" {
+	if single := strings.ToLower(strings.TrimSpace(q.Single)); single == "false" || single == "0" || q.Type == "multichoiceset" {
 		it.kind = grader.MultipleChoice
 	}
 	for _, answer := range q.Answers {

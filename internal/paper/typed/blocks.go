@@ -20,6 +20,7 @@ func (r *reader) cutAtLabels(lines []line) (lead []line, blocks []block) {
 			current, part = -1, m[1]
 		}
 		switch {
+		case r.labelsOnePart(lines[:i+1]):
 		case l.kind == label && current >= 0 && r.continuesBlock(l, blocks[current].rank):
 			if l.rank == scheme {
 				blocks[current].lines = append(blocks[current].lines, l)
@@ -33,6 +34,14 @@ func (r *reader) cutAtLabels(lines []line) (lead []line, blocks []block) {
 		}
 	}
 	return lead, blocks
+}
+
+var barePart = pattern(`^\( ?\d{1,2} ?\)$`)
+
+// labelsOnePart reports whether the last line is a label right after a part's number, as in （2）答案：, inside a key.
+func (r *reader) labelsOnePart(lines []line) bool {
+	last := len(lines) - 1
+	return last > 0 && lines[last].kind == label && lines[last].rank >= working && r.has(barePart, lines[last-1].rest())
 }
 
 // continuesBlock reports a label such as 答： that is a part of the answer or the explanation above it.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"zhubi/grader/objective"
 	"zhubi/internal/exam"
 	"zhubi/internal/paper/reading"
 )
@@ -30,6 +31,9 @@ type question struct {
 	key              key
 	// marked has the letters of the options that say they are right.
 	marked string
+	// words and blankNumbers are worked out once, as any number of keys may be compared with them.
+	words        string
+	blankNumbers []int
 	// topics name its knowledge points.
 	topics []span
 	// marks is 0 until it is known. KeyMarks is what the heading of its key states.
@@ -113,6 +117,10 @@ func (r *reader) readStem(q *question, lead []line) (after []span) {
 	}
 	q.stem, q.options, after = r.cutOptions(spans)
 	r.readMarkedOptions(q)
+	for _, m := range r.findAll(numberedBlank, q.stem...) {
+		q.blankNumbers = append(q.blankNumbers, r.integer(m.first()))
+	}
+	q.blankNumbers = q.blankNumbers[:min(len(q.blankNumbers), objective.MaxBlanks)]
 	if q.options == nil {
 		q.stem, q.material = r.ownMaterial(q.stem)
 	}
@@ -134,6 +142,7 @@ func (r *reader) readMarkedOptions(q *question) {
 
 // sharedKeys finds where keys for several questions start among one question's lines, or returns their number.
 func (p *questionnaire) sharedKeys(lines []line) int {
+	answered := false
 	for i := 1; i < len(lines); i++ {
 		l := lines[i]
 		switch {
@@ -141,10 +150,13 @@ func (p *questionnaire) sharedKeys(lines []line) int {
 			return i
 		case l.kind == numbered && l.rest().empty() && i+1 < len(lines) && lines[i+1].kind == label && l.number <= lines[0].number:
 			return i
-		case l.kind == label && l.rank >= working && i+1 < len(lines) && p.answersSeveral(lines[:i], lines[i+1:]):
+		case l.kind != label || l.rank < working || i+1 == len(lines) || answered:
+		case p.answersSeveral(lines[:i], lines[i+1:]):
 			return i
-		case l.kind == label && l.rank >= working && i+1 < len(lines) && lines[i+1].kind == numbered:
+		case lines[i+1].kind == numbered:
 			return len(lines)
+		default:
+			answered = true
 		}
 	}
 	return len(lines)
@@ -152,22 +164,27 @@ func (p *questionnaire) sharedKeys(lines []line) int {
 
 // answersSeveral reports whether the lines under a label are numbered as the questions above it are.
 func (p *questionnaire) answersSeveral(asked, keys []line) bool {
-	questions, own := p.root.questions, asked[0].number
-	waiting := func(number int) bool {
-		back := len(questions) - 1 - (own - number)
-		return number < own && (back < 0 || questions[back].key.rank < ownAnswer)
-	}
-	first := keys[0]
-	switch {
+	own := asked[0].number
+	switch first := keys[0]; {
 	case first.kind == keyed:
 		return true
 	case first.kind == numbered && first.doubt < unclosed:
-		reachesOwn := slices.ContainsFunc(keys, func(l line) bool { return (l.kind == numbered || l.kind == keyed) && l.number == own })
-		return waiting(first.number) && (reachesOwn && own-first.number < len(questions) || !first.labelled && len(keys) > 2) || first.number == own && own > 1 && first.doubt == 0
+		return first.number == own && own > 1 && first.doubt == 0 || p.answersEarlier(keys, own)
 	case !p.has(subQuestion, first.span) || slices.ContainsFunc(asked, func(l line) bool { return p.has(subQuestion, l.rest()) }):
 		return false
 	}
 	items := p.bracketedKeys(keys)
 	return len(items) > 1 && len(p.current.questions) > 1 && p.current.questions[0].key.rank < ownAnswer &&
 		(items[len(items)-1].number == own || p.has(numberedBlank, spansOf(asked)...))
+}
+
+// answersEarlier reports whether numbered lines start at an earlier question that has no key yet.
+func (p *questionnaire) answersEarlier(keys []line, own int) bool {
+	first, questions := keys[0], p.root.questions
+	back := len(questions) - 1 - (own - first.number)
+	if first.number >= own || back >= 0 && questions[back].key.rank >= ownAnswer {
+		return false
+	}
+	reachesOwn := slices.ContainsFunc(keys, func(l line) bool { return (l.kind == numbered || l.kind == keyed) && l.number == own })
+	return reachesOwn && back >= 0 || !first.labelled && len(keys) > 2
 }

@@ -38,11 +38,7 @@ func (r *reader) withoutQuestion(q *question, lead []line, opensOthers bool, blo
 	if len(lead) == 0 {
 		return nil, false
 	}
-	spans := q.asked()
-	if len(spans) > 0 && r.has(leadingMarks, spans[0]) {
-		spans[0].start = r.find(leadingMarks, spans[0])[0].end
-	}
-	asked, opening := r.words(spans...), r.words(lead[0].span)
+	asked, opening := r.askedWords(q), r.words(lead[0].span)
 	if len(opening) >= fewestWords && strings.HasPrefix(asked, opening[:fewestWords]) {
 		again := &question{rules: q.rules, slot: lead[0].slot}
 		again.stem, again.options, _ = r.cutOptions(spansOf(lead))
@@ -67,11 +63,17 @@ func (r *reader) withoutQuestion(q *question, lead []line, opensOthers bool, blo
 // longestComparison is the most bytes of a question in which each line of its key is looked for.
 const longestComparison = 20_000
 
-// asked returns all the text of a question.
-func (q *question) asked() []span {
-	spans := slices.Clone(q.stem)
-	for _, o := range q.options {
-		spans = append(append(spans, o.label), o.text...)
+// askedWords returns the words of all of a question, without the marks before it.
+func (r *reader) askedWords(q *question) string {
+	if q.words == "" {
+		spans := slices.Clone(q.stem)
+		if len(spans) > 0 && r.has(leadingMarks, spans[0]) {
+			spans[0].start = r.find(leadingMarks, spans[0])[0].end
+		}
+		for _, o := range q.options {
+			spans = append(append(spans, o.label), o.text...)
+		}
+		q.words = r.words(append(spans, q.material...)...)
 	}
-	return append(spans, q.material...)
+	return q.words
 }

@@ -26,18 +26,6 @@ var (
 	topicName      = pattern(`[^\s,;、。]{2,30}`)
 )
 
-// choiceIn returns the letters with which a key starts.
-func (r *reader) choiceIn(key []span) span {
-	if len(key) > 0 {
-		for _, p := range []func() *regexp.Regexp{wholeChoice, leadingChoice} {
-			if m := r.find(p, key[0]); m != nil {
-				return m[1]
-			}
-		}
-	}
-	return span{}
-}
-
 func (r *reader) lastMatch(p func() *regexp.Regexp, spans []span) span {
 	if matches := r.findAll(p, spans...); matches != nil {
 		return matches[len(matches)-1].first()
@@ -95,64 +83,9 @@ func (r *reader) only(q *question, s span) string {
 	return r.written(s)
 }
 
-// shortKey reads the key of a choice or a verdict. Its type is empty for any other question.
-func (r *reader) shortKey(q *question) (grader.Type, string) {
-	key, form := q.key.spans(), q.rules.form
-	if len(key) > 0 && q.options == nil && len(q.key.pieces) == 1 && !r.has(subQuestion, q.stem...) {
-		if m := r.find(leadingTick, key[0]); m != nil && (form == verdictForm || len(key) == 1 && r.has(isTick, r.trim(key[0], "。.")) && (form == unnamed || form == writtenForm && r.has(emptyBracket, q.stem...))) {
-			return grader.TrueFalse, r.only(q, m[1])
-		}
-	}
-	if q.options == nil && (!form.isChoice() || len(key) > 0 && !r.has(wholeChoice, key[0])) {
-		return "", ""
-	}
-	return r.choiceKey(q, key)
-}
-
-func (r *reader) choiceKey(q *question, key []span) (grader.Type, string) {
-	letters := r.choiceIn(key)
-	if q.key.rank == working && !r.has(wholeChoice, key[0]) || letters.empty() {
-		letters = r.lastMatch(chosenAtLast, slices.Concat(key, q.key.analysis))
-	}
-	kind := grader.SingleChoice
-	if q.rules.form == multipleForm || len(r.words(letters)) > 1 || len(q.marked) > 1 {
-		kind = grader.MultipleChoice
-	}
-	switch {
-	case len(key) > 0 && r.has(choiceRule, key[0]):
-		return kind, r.only(q, key[0])
-	case !q.rules.form.isChoice() && len(key) > 0 && !r.has(wholeChoice, key[0]) && (r.has(subQuestion, q.stem...) || r.has(subQuestion, key[0]) || r.countBlanks(q) > 1):
-		return "", "" // the options serve one part only
-	case len(q.key.pieces) > 1 && !q.rules.form.isChoice():
-		return "", ""
-	case letters.empty() && len(key) > 0:
-		return r.typeOfOptions(q, kind), r.only(q, key[0])
-	case letters.empty():
-		return kind, q.marked
-	case kind == grader.MultipleChoice && q.rules.form == singleForm:
-		q.doubt(severalLetters, r.words(letters))
-	}
-	r.only(q, letters)
-	return r.typeOfOptions(q, kind), r.words(letters)
-}
-
-// typeOfOptions takes a choice between 对 and 错 for what the heading says it is.
-func (r *reader) typeOfOptions(q *question, kind grader.Type) grader.Type {
-	if q.rules.form == verdictForm && len(q.options) == 2 {
-		return grader.TrueFalse
-	}
-	return kind
-}
-
 // longKey reads the key of blanks or of a written question, and leaves the type to the grader unless the heading settles it.
 func (r *reader) longKey(q *question, text string) (grader.Type, string) {
-	key := q.key.spans()
-	if (len(key) == 0 || len(key) == 1 && r.has(seeAnalysis, key[0])) && len(q.key.analysis) > 0 {
-		if len(key) == 0 {
-			q.doubt(analysisAsKey)
-		}
-		q.key.rank, q.key.pieces, key = analysis, []keyPiece{{spans: q.key.analysis}}, q.key.analysis
-	}
+	key := r.keyOrAnalysis(q)
 	if q.key.rank == scheme && !r.has(statesMarks, key...) {
 		return "", "" // a note for markers is no answer
 	}
@@ -170,6 +103,19 @@ func (r *reader) longKey(q *question, text string) (grader.Type, string) {
 		return grader.TrueFalse, ""
 	}
 	return "", reference
+}
+
+// keyOrAnalysis makes the explanation the key of a question whose key is missing or only points to it.
+func (r *reader) keyOrAnalysis(q *question) []span {
+	key := q.key.spans()
+	if len(q.key.analysis) == 0 || len(key) > 1 || len(key) == 1 && !r.has(seeAnalysis, key[0]) {
+		return key
+	}
+	if len(key) == 0 {
+		q.doubt(analysisAsKey)
+	}
+	q.key.rank, q.key.pieces = analysis, []keyPiece{{spans: q.key.analysis}}
+	return q.key.analysis
 }
 
 // joinKey writes a key's pieces as one reference: blanks parted by ；, and sub-questions under their numbers.

@@ -86,6 +86,8 @@ func (r *reader) heading(s span) (line, bool) {
 	return l, true
 }
 
+func (l line) isHeading(s style) bool { return l.kind == heading && l.title.style == s }
+
 // mayNameSection tells “1. 选择题（每题2分）”, a heading, from “1. 计算题（5分）”, a question.
 func (r *reader) mayNameSection(s span, name match) bool {
 	return r.numberedLine(s).kind != numbered || r.has(marksEach, span{name[1].end, s.end})
@@ -118,8 +120,8 @@ type headingCount struct {
 func (o *headingCount) accepts(l line, statesMarks, known bool) bool {
 	s := l.title.style
 	switch {
-	case s == roman && o.inQuestion && o.accepted[s] == 0 && !strings.HasSuffix(l.title.name, "题") && !known && o.accepted[ordinal] > 0:
-		return false // a part of a question
+	case !known && o.isPartOfQuestion(l):
+		return false
 	case l.title.sure, known:
 		return true
 	case l.number == 1:
@@ -128,6 +130,11 @@ func (o *headingCount) accepts(l line, statesMarks, known bool) bool {
 		return l.number == o.accepted[s]+1 && (statesMarks && !o.inAnswer || l.title.name != "")
 	}
 	return l.number == o.accepted[s]+1 || l.number > o.accepted[s] && (l.title.name != "" || statesMarks && !o.inAnswer && s == ordinal)
+}
+
+// isPartOfQuestion reports the Ⅰ and Ⅱ into which a long question is divided.
+func (o *headingCount) isPartOfQuestion(l line) bool {
+	return l.isHeading(roman) && o.inQuestion && o.accepted[roman] == 0 && o.accepted[ordinal] > 0 && !strings.HasSuffix(l.title.name, "题")
 }
 
 func (o *headingCount) acceptsFirst(l line, statesMarks bool) bool {
@@ -141,15 +148,15 @@ func (o *headingCount) acceptsFirst(l line, statesMarks bool) bool {
 	return !o.inQuestion || statesMarks && s == ordinal
 }
 
-// settleHeadings turns the lines that only look like headings or titles into what they are.
-func (r *reader) settleHeadings(lines []line) {
+// settleHeadings turns the lines that only look like headings or titles into what they are, and counts the rest.
+func (r *reader) settleHeadings(lines []line) (count int) {
 	r.settleTitles(lines)
 	var o headingCount
 	known := map[string]bool{}
 	for i := range lines {
 		switch l := &lines[i]; {
 		case l.kind == keyTitle:
-			o = headingCount{}
+			o, count = headingCount{}, count+1
 		case l.kind == label:
 			o.inAnswer = true
 		case l.kind == numbered && l.doubt == 0 && !r.has(notice, l.span):
@@ -158,12 +165,13 @@ func (r *reader) settleHeadings(lines []line) {
 		case !r.isNotice(*l) && o.accepts(*l, r.has(statesMarks, l.span), known[r.words(l.span)]):
 			clear(o.accepted[l.title.style:])
 			o.accepted[l.title.style], known[r.words(l.span)] = l.number, true
-			o = headingCount{accepted: o.accepted}
+			o, count = headingCount{accepted: o.accepted}, count+1
 		default:
 			o.rejected[l.title.style] = l.number
 			*l = line{span: l.span, body: l.start}
 		}
 	}
+	return count
 }
 
 func (r *reader) isNotice(h line) bool {

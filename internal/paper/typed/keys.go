@@ -103,6 +103,10 @@ func (r *reader) attachKeys(lines []line, s *scope) {
 		r.attachBracketed(r.bracketedKeys(lines), s)
 		return
 	}
+	r.attachNumbered(lines, s)
+}
+
+func (r *reader) attachNumbered(lines []line, s *scope) {
 	starts := r.keyStarts(lines, s)
 	r.attachUnnumbered(lines[:append(starts, len(lines))[0]], s)
 	openings := map[string]int{}
@@ -110,6 +114,9 @@ func (r *reader) attachKeys(lines []line, s *scope) {
 		openings[r.words(lines[start].rest())]++
 	}
 	for i, start := range starts {
+		if r.stopped() {
+			return
+		}
 		entry := slices.Clone(lines[start:append(starts[i+1:len(starts):len(starts)], len(lines))[0]])
 		if first := s.questions[0].number; i == 0 && entry[0].number == 1 && len(s.questions) < len(s.wider) && first > len(starts) {
 			s.shift = first - 1
@@ -199,8 +206,8 @@ func (r *reader) bracketedKeys(lines []line) (items []item) {
 func (r *reader) attachBracketed(items []item, s *scope) {
 	owners := map[int]*question{}
 	for _, q := range s.questions {
-		for _, m := range r.findAll(numberedBlank, q.stem...) {
-			owners[r.integer(m.first())] = q
+		for _, number := range q.blankNumbers {
+			owners[number] = q
 		}
 	}
 	for _, it := range items {

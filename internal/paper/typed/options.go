@@ -50,27 +50,36 @@ func (r *reader) optionMarks(lines []span) (marks []optionMark) {
 	}
 	for i, s := range lines {
 		for _, m := range r.findAll(optionLetter, s) {
-			before, _ := utf8.DecodeLastRuneInString(r.text(span{s.start, m[0].start}))
-			after, _ := utf8.DecodeRuneInString(r.text(span{m[0].end, s.end}))
-			mark := optionMark{span: m[0], letter: r.folded[m.first().start] &^ ('a' - 'A'), line: i, bracketed: !m[1].empty()}
-			if m[0].start == s.start {
-				mark.strength += apart + firstInRow
-			} else if unicode.IsSpace(before) || strings.ContainsRune(");。?:", before) {
-				mark.strength += apart
-			} else if unicode.Is(unicode.Latin, before) || !strings.HasSuffix(r.text(m[0]), ".") && !mark.bracketed {
-				continue
+			if strength := r.strengthOf(m, s); strength > 0 {
+				marks = append(marks, optionMark{m[0], r.folded[m.first().start] &^ ('a' - 'A'), i, !m[1].empty(), strength})
 			}
-			if r.text(m[3]) == "、" && after == rune(mark.letter)+1 {
-				continue // A、B两点
-			} else if mark.bracketed || !m[3].empty() {
-				mark.strength += punctuated
-			} else if mark.letter > 'D' || after < utf8.RuneSelf && after != ' ' && after != '\t' {
-				continue
-			}
-			marks = append(marks, mark)
 		}
 	}
 	return marks
+}
+
+// strengthOf is 0 for a letter that cannot open an option.
+func (r *reader) strengthOf(m match, line span) (strength int) {
+	before, _ := utf8.DecodeLastRuneInString(r.text(span{line.start, m[0].start}))
+	after, _ := utf8.DecodeRuneInString(r.text(span{m[0].end, line.end}))
+	letter, bracketed, stop := rune(r.folded[m.first().start]), !m[1].empty(), strings.TrimSpace(r.text(m[3]))
+	switch {
+	case m[0].start == line.start:
+		strength = apart + firstInRow
+	case strings.ContainsRune(" \t);。?:", before):
+		strength = apart
+	case unicode.Is(unicode.Latin, before), stop != "." && !bracketed:
+		return 0
+	}
+	switch {
+	case stop == "、" && after == letter+1: // A、B两点
+		return 0
+	case bracketed, stop != "":
+		return strength + punctuated
+	case letter > 'D', after < utf8.RuneSelf && !unicode.IsSpace(after):
+		return 0
+	}
+	return strength
 }
 
 // optionRun takes, for each letter after an A, the strongest mark. Options set in columns need not be in order.

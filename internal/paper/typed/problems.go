@@ -20,7 +20,7 @@ var (
 	NoQuestions = reading.Kind("no_questions",
 		"no questions were found; start each with its number, as in 1., or give a sheet with a header: question_id, question, max_score, reference",
 		"没有读出题目。每道题请以“1.”这样的题号开头；表格请带上表头：题号、题目、分值、参考答案")
-	tooManyQuestions = reading.Kind("too_many_questions", "a paper may have %d questions; split it", "一份试卷最多 %d 题，请拆分")
+	tooManyQuestions = reading.Kind("too_many_questions", "a paper may have %d questions, and as many headings; split it", "一份试卷的题目和标题各不能超过 %d 个，请拆分")
 	tooMuchMaterial  = reading.Kind("too_much_material", "the questions, each with its material, may have %d MiB of text; split the paper", "各题连同材料合计最多 %d MiB，请拆分试卷")
 
 	defaultMarks = reading.Kind("default_marks",

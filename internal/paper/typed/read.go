@@ -17,6 +17,7 @@ import (
 
 // The limits on a paper, far above real use.
 const (
+	// MaxQuestions also bounds the headings.
 	MaxQuestions = 2000
 	// MaxQuestionBytes bounds the text of all questions, each with its own copy of the material that it shares.
 	MaxQuestionBytes = 8 << 20
@@ -38,10 +39,15 @@ func (r *reader) stopped() bool { return r.ctx.Err() != nil || r.count > MaxQues
 func Read(ctx context.Context, text string) (reading.Paper, error) {
 	r := &reader{document: newDocument(text), ctx: ctx}
 	lines := r.lines()
-	r.settleHeadings(lines)
+	if r.settleHeadings(lines) > MaxQuestions {
+		return reading.Paper{}, tooManyQuestions.At(exam.Place{}, MaxQuestions)
+	}
 	var questions []*question
 	for _, p := range r.readVolumes(r.volumes(lines)) {
 		for i, q := range p.root.questions {
+			if r.stopped() {
+				break
+			}
 			r.readInline(q, p.root.questions[i+1:])
 			q.marks = r.ownMarks(q)
 		}
@@ -84,6 +90,9 @@ func (r *reader) paper(questions []*question) (paper reading.Paper, err error) {
 	var defaulted, strays []string
 	size := 0
 	for _, q := range questions {
+		if err := r.ctx.Err(); err != nil {
+			return reading.Paper{}, err
+		}
 		done := r.finish(q)
 		if size += len(done.Text) + len(done.Material); size > MaxQuestionBytes {
 			return reading.Paper{}, tooMuchMaterial.At(exam.Place{}, MaxQuestionBytes>>20)

@@ -116,6 +116,16 @@ func TestShuffledPapersAreAccountedFor(t *testing.T) {
 	})
 }
 
+func TestAnyTokensAreAccountedFor(t *testing.T) {
+	tokens := strings.Split("\n|\n|\n|\n| |\t|　|1.|2.|3、|1|2|(1)|(2)|A.|B.|C|(A)|(B)|a) b) c)|一、|二、|（一）|Ⅰ|选择题|填空题|判断题|答案：|答案|【答案】|【解析】|答：|参考答案|题号|1-2|AB|√|"+
+		"(|)|（ ）|____|__1__|__2__|【1】|\x0e|\x0f|\u200b|(2分)|每空1分|共3分|任选一题|材料一|完成2～3题|为什么？|一个足够长的题干|(正确答案)|见解析|故答案为|;|。|【单选题】|第一空：", "|")
+	sharedtest.Check(t, func(t *rapid.T) {
+		for range 20 {
+			checkReading(t, strings.Join(rapid.SliceOfN(rapid.SampledFrom(tokens), 8, 60).Draw(t, "tokens"), ""))
+		}
+	})
+}
+
 func FuzzRead(f *testing.F) {
 	for _, text := range papers(f) {
 		f.Add(text)
@@ -148,7 +158,8 @@ func TestLimitsAndCancelling(t *testing.T) {
 func BenchmarkRead(b *testing.B) {
 	for name, unit := range map[string]string{
 		"paper": papers(b)["testdata/chinese.txt"] + strings.Repeat("很长的一段材料。", 500) + "\n", "numbers": "1.\n", "options": "A. B. ", "labels": "【答案】",
-		"headings": "一、选择题\n", "keys": "1.B ", "blanks": "__1__", "parts": "(1)甲\n答：乙\n", "tables": "题号\t答案\n", "leads": "完成下面小题\n", "marks": "(1分)", "underlines": "\x0e甲\x0f乙",
+		"headings": "一、选择题\n", "keys": "1.B ", "blanks": "__1__", "parts": "(1)甲\n答：乙\n", "tables": "题号\t答案\n", "leads": "完成下面小题\n", "marks": "(1分)",
+		"answers": "答：(1)甲\n", "entries": "\n1.【答案】甲", "titles": "\n参考答案\n1.甲", "row": "1.甲 2.乙 ", "underlines": "\x0e甲\x0f乙",
 	} {
 		for _, size := range []int{100_000, 400_000} {
 			text := "一、填空题\n1.为什么？" + strings.Repeat(unit, size/len(unit)) + "\n2.为什么？"

@@ -36,7 +36,17 @@ var (
 // starts returns the positions of the lines that start questions.
 func (r *reader) starts(lines []line) []int {
 	r.numberBracketedQuestions(lines)
-	var candidates []candidate
+	starts := bestChain(r.questionCandidates(lines), questionCosts)
+	if unnumbered := r.unnumberedStarts(lines); len(unnumbered) > 2*len(starts) {
+		for n, i := range unnumbered {
+			lines[i] = line{span: lines[i].span, kind: numbered, number: n + 1, body: lines[i].start}
+		}
+		return unnumbered
+	}
+	return starts
+}
+
+func (r *reader) questionCandidates(lines []line) (candidates []candidate) {
 	var list innerList
 	opens, notices, lastNumber, keyedUpTo := true, 0, 0, 0
 	for i, l := range lines {
@@ -52,7 +62,7 @@ func (r *reader) starts(lines []line) []int {
 			list.continues(l.number, false)
 		default:
 			gain := r.evidence(lines[i:])
-			if gain < answerable && opens && (l.number == notices || gain < asking+inSequence && r.has(notice, l.span)) {
+			if opens && r.instructs(l, gain, notices) {
 				notices = l.number + 1
 				continue
 			}
@@ -63,14 +73,12 @@ func (r *reader) starts(lines []line) []int {
 			opens, lastNumber = false, l.number
 		}
 	}
-	starts := bestChain(candidates, questionCosts)
-	if unnumbered := r.unnumberedStarts(lines); len(unnumbered) > 2*len(starts) {
-		for n, i := range unnumbered {
-			lines[i] = line{span: lines[i].span, kind: numbered, number: n + 1, body: lines[i].start}
-		}
-		return unnumbered
-	}
-	return starts
+	return candidates
+}
+
+// instructs reports a numbered line that tells students how to sit the exam. Next is the number that such a list has reached.
+func (r *reader) instructs(l line, gain float64, next int) bool {
+	return gain < answerable && (l.number == next || gain < asking+inSequence && r.has(notice, l.span))
 }
 
 // evidence weighs the first line by what stands between it and the next number.
@@ -81,22 +89,36 @@ func (r *reader) evidence(lines []line) float64 {
 		return inSequence + answerable + tagged
 	case first.rest().empty() && len(lines) > 1 && lines[1].kind == label:
 		return -answerable // a number with a key and no question
-	case first.doubt > 0 && strings.Count(r.text(first.span), "\t") > 1 && !r.has(optionLine, first.rest()):
-		return -answerable // a row of a table
+	case r.isRowOfData(first):
+		return -answerable
 	case !first.slot.empty(), r.filledIn(first.rest()) != nil && r.has(bracketedText, first.rest()):
 		gain = answerable
 	case r.has(asksSomething, first.rest()):
 		gain = asking
 	}
-	for i, l := range lines {
-		if i > 0 && (l.kind == numbered && l.doubt == 0 || l.kind == heading || l.kind == keyed || l.kind == label && l.rank < ownAnswer) || i > farthestEvidence {
+	for i, l := range lines[:min(len(lines), farthestEvidence)] {
+		if i > 0 && l.endsQuestion() {
 			break
 		}
-		if l.kind == label && l.rank != scheme || r.has(optionLine, l.rest()) || r.has(emptyBracket, l.rest()) || r.has(blankInText, l.rest()) {
+		if r.takesAnswer(l) {
+			// What stands on later lines may be that of an earlier, surer number.
 			return inSequence + answerable*(1-first.doubt*float64(min(i, 1))/2)
 		}
 	}
 	return inSequence + gain
+}
+
+func (r *reader) isRowOfData(l line) bool {
+	return l.doubt > 0 && strings.Count(r.text(l.span), "\t") > 1 && !r.has(optionLine, l.rest())
+}
+
+func (l line) endsQuestion() bool {
+	return l.kind == numbered && l.doubt == 0 || l.kind == heading || l.kind == keyed || l.kind == label && l.rank < ownAnswer
+}
+
+// takesAnswer reports a key's label, options or a blank.
+func (r *reader) takesAnswer(l line) bool {
+	return l.kind == label && l.rank != scheme || r.has(optionLine, l.rest()) || r.has(emptyBracket, l.rest()) || r.has(blankInText, l.rest())
 }
 
 // farthestEvidence is the most lines between a question's number and what shows it to be one.

@@ -66,22 +66,25 @@ func (r *reader) withoutNoise(lines []line) (kept []line) {
 // cutAtFreshStarts cuts before each title of keys, and before each heading that has been met already.
 func (r *reader) cutAtFreshStarts(lines []line) (pieces [][]line) {
 	type identity struct {
+		style  style
 		number int
 		name   string
 	}
 	start, filled, seen := 0, false, map[identity]bool{}
 	for i, l := range lines {
-		id := identity{number: l.number}
+		id := identity{style: l.title.style, number: l.number}
 		if l.number == 0 {
 			id.name = l.title.name
 		}
-		isSection := l.kind == heading && (l.title.style == ordinal || l.title.style == roman)
-		id.number += int(l.title.style) * 100
-		if i > start && (l.kind == keyTitle || filled && (isSection && seen[id] || l.kind == heading && l.title.style == booklet && lines[start].kind != keyTitle)) {
+		isSection := l.isHeading(ordinal) || l.isHeading(roman)
+		startsAgain := isSection && seen[id] || l.isHeading(booklet) && lines[start].kind != keyTitle
+		if i > start && (l.kind == keyTitle || filled && startsAgain) {
 			pieces, start, filled, seen = append(pieces, lines[start:i]), i, false, map[identity]bool{}
 		}
-		seen[id] = seen[id] || isSection
-		filled = filled || len(seen) > 0 && (l.kind == numbered || l.kind == keyed || isSection)
+		if isSection {
+			seen[id] = true
+		}
+		filled = filled || isSection || l.kind == numbered || l.kind == keyed
 	}
 	if start < len(lines) {
 		pieces = append(pieces, lines[start:])
