@@ -1,12 +1,17 @@
 package service_test
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
+	"zhubi/internal/exam"
+	"zhubi/internal/paper/docx/docxtest"
 	"zhubi/internal/service"
 	"zhubi/internal/service/servicetest"
+	"zhubi/internal/store"
 	"zhubi/internal/store/storetest"
 )
 
@@ -50,4 +55,45 @@ func TestPastedPapers(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
+}
+
+func TestAPaperKeepsItsReadingAndPictures(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, at store.Location) {
+		ctx, svc := t.Context(), servicetest.Idle(t, at, service.Config{})
+		check := func(err error) {
+			t.Helper()
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		actor, err := svc.Authenticate(ctx, servicetest.Key(t, svc, service.NewKey{Name: "teacher"}))
+		check(err)
+		original, err := svc.CreateExam(ctx, actor, service.NewExam{Title: "paper"})
+		check(err)
+		file := docxtest.File(docxtest.Paragraph("1.这是什么？（2分）", docxtest.Figure), docxtest.Paragraph("我的答案：灰色"))
+		paper, err := svc.ImportQuestions(ctx, actor, original.ID, service.File{Data: file}, "")
+		check(err)
+		copied, err := svc.CopyExam(ctx, actor, original.ID, "copy")
+		check(err)
+		check(svc.DeleteExam(ctx, actor, original.ID))
+
+		q := paper.Questions[0]
+		name := exam.PictureTag.FindStringSubmatch(q.Text)[1]
+		if _, err := storetest.Open(t, at).Peek(ctx).Picture(original.ID, name); !errors.Is(err, store.ErrNotFound) {
+			t.Errorf("the deleted exam's picture: %v", err)
+		}
+		if picture, err := svc.Picture(ctx, actor, copied.ID, name); err != nil || !bytes.Equal(picture.Data, docxtest.Picture()) {
+			t.Errorf("the copy's picture: %v", err)
+		}
+		before, err := svc.Reading(ctx, actor, copied.ID)
+		check(err)
+		q.References, q.Material = []string{"方块"}, "一段材料"
+		paper, err = svc.SaveQuestion(ctx, actor, copied.ID, q)
+		check(err)
+		after, err := svc.Reading(ctx, actor, copied.ID)
+		check(err)
+		if len(before.Warnings) != 1 || len(before.Edited) != 0 || len(after.Warnings) != 0 || len(after.Edited) != 1 || paper.Questions[0].Material != q.Material {
+			t.Errorf("before %+v, after %+v, %+v", before, after, paper.Questions)
+		}
+	})
 }

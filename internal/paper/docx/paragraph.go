@@ -2,6 +2,7 @@ package docx
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -174,10 +175,15 @@ func (p *paragraph) String() string {
 	return text.String()
 }
 
-// underlined makes a blank of underlined space, and marks any other underlined text.
+var blankLabel = regexp.MustCompile(`^[\s\p{Zs}]+([①-⑳]|[(（]\d{1,2}[)）])[\s\p{Zs}]+$`)
+
+// underlined makes a blank of underlined space, which may hold its label, and marks any other underlined text.
 func underlined(text string) string {
 	if strings.Trim(text, " \t\u3000\u00a0▲") == "" {
 		return reading.Blank
+	}
+	if m := blankLabel.FindStringSubmatch(text); m != nil {
+		return reading.Blank + m[1] + reading.Blank
 	}
 	return string(reading.UnderlineOn) + text + string(reading.UnderlineOff)
 }

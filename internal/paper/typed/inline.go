@@ -24,7 +24,7 @@ var (
 	bracketedText  = pattern(`\(([^()]*[^()\s][^()]*)\)`)
 	betweenRules   = pattern(`_{2,}([^_,。;]{1,30})_{2,}`)
 	mentionsLine   = pattern(`[画划]横?线|下划线|加点|波浪线|(?i:underlined)`)
-	firstPart      = pattern(`\(1\)`)
+	firstPart      = pattern(`\( ?1 ?\)`)
 	aside          = pattern(`^\d+(?:\.\d+)?\s*分$|^(?:每空|共|填|选填)`)
 )
 

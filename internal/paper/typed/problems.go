@@ -45,6 +45,8 @@ var (
 		"question %q stands among single choices but its key is %s, so it was taken as a multiple choice", "第 %s 题属于单选题，答案却是 %s，已按多选题处理")
 	analysisAsKey = reading.Kind("analysis_as_key",
 		"question %q has an explanation but no key, so the explanation was taken as its reference; check it", "第 %s 题只有解析，已将解析作为参考答案，请核对")
+	unlabelledKey = reading.Kind("unlabelled_key",
+		"question %q has no 答案：, so the text after it was taken as its reference; check it", "第 %s 题没有标明“答案”，已将题目后面的文字作为参考答案，请核对")
 	pictureInKey = reading.Kind("picture_in_key",
 		"the key of question %q has a picture or a MathType formula, which cannot be read; type it in", "第 %s 题的答案含有图片或 MathType 公式，无法识别，请改为文字")
 	keyTooLong = reading.Kind("key_too_long",

@@ -49,6 +49,7 @@ func Read(ctx context.Context, text string) (reading.Paper, error) {
 				break
 			}
 			r.readInline(q, p.root.questions[i+1:])
+			r.readUnlabelled(q)
 			q.marks = r.ownMarks(q)
 		}
 		p.shareTotals()

@@ -48,6 +48,8 @@ func (r *reader) starts(lines []line) []int {
 
 func (r *reader) questionCandidates(lines []line) (candidates []candidate) {
 	var list innerList
+	// 1) numbers the parts of a question, unless the questions before it are numbered so too.
+	halfBracketed := false
 	opens, notices, lastNumber, keyedUpTo := true, 0, 0, 0
 	for i, l := range lines {
 		switch {
@@ -57,7 +59,7 @@ func (r *reader) questionCandidates(lines []line) (candidates []candidate) {
 			list, keyedUpTo = innerList{}, lastNumber
 		case l.kind == prose && opens && r.has(noticeTitle, l.span):
 			notices = 1 + strings.Count(r.text(r.find(noticeTitle, l.span)[0]), "1")
-		case l.kind != numbered:
+		case l.kind != numbered, lastNumber > 0 && !halfBracketed && r.has(halfBracket, l.span) && !r.offersOptions(lines[i:]):
 		case l.labelled:
 			list.continues(l.number, false)
 		default:
@@ -70,10 +72,16 @@ func (r *reader) questionCandidates(lines []line) (candidates []candidate) {
 				gain -= listed
 			}
 			candidates = append(candidates, candidate{line: i, number: l.number, gain: gain - l.doubt - l.placeDoubt(), opens: opens})
-			opens, lastNumber = false, l.number
+			opens, lastNumber, halfBracketed = false, l.number, r.has(halfBracket, l.span)
 		}
 	}
 	return candidates
+}
+
+var halfBracket = pattern(`^\d+\s*\)`)
+
+func (r *reader) offersOptions(lines []line) bool {
+	return r.has(optionLine, spansOf(lines[:min(len(lines), 2)])...) || r.has(anyBlank, lines[0].span)
 }
 
 // instructs reports a numbered line that tells students how to sit the exam. Next is the number that such a list has reached.
@@ -124,7 +132,8 @@ func (r *reader) takesAnswer(l line) bool {
 // farthestEvidence is the most lines between a question's number and what shows it to be one.
 const farthestEvidence = 60
 
-// numberBracketedQuestions takes (1), (2) for questions in a section that has no others and gives marks for each.
+// numberBracketedQuestions takes (1), (2) for questions in a section that has no others, if it gives marks for each,
+// holds choices or verdicts, or goes on from the numbers of an earlier section.
 func (r *reader) numberBracketedQuestions(lines []line) {
 	for start, l := range lines {
 		if l.kind != heading {
@@ -135,7 +144,9 @@ func (r *reader) numberBracketedQuestions(lines []line) {
 			section = section[:end]
 		}
 		form := r.formOfHeading(l)
-		if !r.has(marksEach, l.span) && !form.isChoice() && form != verdictForm ||
+		first := slices.IndexFunc(section, func(l line) bool { return r.has(subQuestion, l.span) })
+		runsOn := first >= 0 && !r.has(firstPart, r.find(subQuestion, section[first].span)[0])
+		if !r.has(marksEach, l.span) && !form.isChoice() && form != verdictForm && !runsOn ||
 			slices.ContainsFunc(section, func(l line) bool { return l.kind == numbered && l.doubt == 0 && !l.labelled }) {
 			continue
 		}
