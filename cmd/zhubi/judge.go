@@ -15,7 +15,6 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/modelstore"
 	"zhubi/internal/verdicts"
-	"zhubi/nlp/meaning"
 )
 
 const meaningUsage = "mark with the meaning model: on fetches it or fails, auto marks by words if it cannot be had; ZHUBI_MEANING sets the default"
@@ -66,14 +65,10 @@ func (f *meaningFlag) start(command *cobra.Command, data dataFolder, wanted bool
 		if j.store, err = f.store(); err != nil {
 			return nil, err
 		}
-		return j.open(ctx)
+		return j.store.OpenForMarking(ctx)
 	})
 	go j.installed() //nolint:errcheck // settle takes its result
 	return j, nil
-}
-
-func (j *judge) open(ctx context.Context) (*modelstore.Model, error) {
-	return j.store.Open(ctx, meaning.Options{AlignmentLayer: entail.AlignmentLayer})
 }
 
 // settle returns the model, or nil to mark by words. It fetches a missing model if the mode is on, or if the
@@ -91,7 +86,7 @@ func (j *judge) settle(paper *exam.Paper, answers []exam.Answer) (entail.Judge, 
 			}
 		}
 		if err = installModel(ctx, j.store, "", j.command.ErrOrStderr()); err == nil {
-			model, err = j.open(ctx)
+			model, err = j.store.OpenForMarking(ctx)
 		}
 	}
 	if err != nil {
@@ -101,23 +96,29 @@ func (j *judge) settle(paper *exam.Paper, answers []exam.Answer) (entail.Judge, 
 		j.command.PrintErrln("warning: marking by words alone:", printable(err.Error()))
 		return nil, nil
 	}
-	reader := entail.Reader{Model: model.Model}
-	j.model, j.meter = model, &meter{out: j.command.ErrOrStderr(), tokens: reader.Tokens}
-	j.keeper = verdicts.Keeper{Store: j.openVerdicts(), Version: model.Version(), Asked: reader, Watcher: j.meter}
+	j.model, j.meter = model, &meter{out: j.command.ErrOrStderr(), tokens: model.Tokens}
+	j.keeper = verdicts.Keeper{Store: j.openVerdicts(), Version: model.Version(), Asked: model.Reader(), Watcher: j.meter}
 	return j.keeper, nil
 }
 
 func (j *judge) openVerdicts() *verdicts.Store {
-	var store *verdicts.Store
-	folder, err := j.data.path()
+	store, err := j.data.verdicts()
+	if err != nil {
+		j.warnUnkept(err)
+	}
+	return store
+}
+
+// verdicts opens the kept verdicts. Beside an error it returns a store that keeps them in memory.
+func (d dataFolder) verdicts() (store *verdicts.Store, err error) {
+	folder, err := d.path()
 	if err == nil {
 		store, err = verdicts.Open(folder)
 	}
 	if err != nil {
-		j.warnUnkept(err)
-		return new(verdicts.Store)
+		store = new(verdicts.Store)
 	}
-	return store
+	return store, err
 }
 
 func (j *judge) warnUnkept(err error) {

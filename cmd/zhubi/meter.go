@@ -24,7 +24,7 @@ const (
 // otherwise in a line now and then.
 type meter struct {
 	out    io.Writer
-	tokens func(entail.Query) int
+	tokens func([]entail.Query) int
 
 	mutex         sync.Mutex
 	done, total   int
@@ -37,15 +37,8 @@ func isTerminal(out io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-func (m *meter) count(queries []entail.Query) (tokens int) {
-	for _, query := range queries {
-		tokens += m.tokens(query)
-	}
-	return tokens
-}
-
 func (m *meter) Expect(queries []entail.Query) {
-	tokens := m.count(queries)
+	tokens := m.tokens(queries)
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if m.done == m.total {
@@ -55,7 +48,7 @@ func (m *meter) Expect(queries []entail.Query) {
 }
 
 func (m *meter) Judged(queries []entail.Query) {
-	tokens := m.count(queries)
+	tokens := m.tokens(queries)
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	m.done += tokens

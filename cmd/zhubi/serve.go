@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"zhubi/internal/modelstore"
 	"zhubi/internal/service"
 	"zhubi/internal/store"
 	"zhubi/nlp"
@@ -64,6 +65,7 @@ func (f *databaseFlags) withService(ctx context.Context, config service.Config, 
 	svc, err := service.New(db, config)
 	if err == nil {
 		err = use(svc)
+		svc.Close()
 	}
 	return errors.Join(err, db.Close())
 }
@@ -72,7 +74,8 @@ type serveFlags struct {
 	databaseFlags
 	address, publicURL  string
 	logLevel, logFormat string
-	lease               time.Duration
+	lease, readingLimit time.Duration
+	meaning             meaningFlag
 	server              server.Config
 }
 
@@ -88,12 +91,14 @@ func newServeCommand() *cobra.Command {
 		RunE:    func(command *cobra.Command, _ []string) error { return serve(command, &flags) },
 	}
 	flags.register(command)
+	flags.meaning.register(command)
 	set := command.Flags()
 	set.StringVar(&flags.address, "addr", "127.0.0.1:8080", "`address` to listen on")
 	set.StringVar(&flags.publicURL, "url", "", "the `URL` that users reach the server at, if it is behind a proxy")
 	set.StringSliceVar(&flags.server.TrustedProxies, "trusted-proxy", nil, "`address` or network of a proxy whose X-Forwarded-For is believed; may be repeated")
 	set.IntVar(&flags.server.MaxRequests, "max-requests", server.DefaultMaxRequests, "requests under way before others get 503")
 	set.DurationVar(&flags.lease, "job-lease", service.DefaultLease, "how long a job may be silent before another server takes it over")
+	set.DurationVar(&flags.readingLimit, "reading-limit", service.DefaultReadingLimit, "how long the meaning model may read for one request; a larger batch is refused at once")
 	set.StringVar(&flags.logLevel, "log-level", "info", "debug, info, warn or error")
 	set.StringVar(&flags.logFormat, "log-format", "text", "text or json")
 	return command
@@ -118,8 +123,8 @@ func serve(command *cobra.Command, flags *serveFlags) error {
 	if err != nil {
 		return err
 	}
-	if flags.lease < 100*time.Millisecond || flags.server.MaxRequests < 1 {
-		return errors.New("--job-lease must be 100ms or more, and --max-requests 1 or more")
+	if flags.lease < 100*time.Millisecond || flags.server.MaxRequests < 1 || flags.readingLimit <= 0 {
+		return errors.New("--job-lease must be 100ms or more, --max-requests 1 or more, and --reading-limit above 0")
 	}
 	listener, err := net.Listen("tcp", flags.address)
 	if err != nil {
@@ -132,11 +137,17 @@ func serve(command *cobra.Command, flags *serveFlags) error {
 
 	ctx := command.Context()
 	flags.server.Log = log
-	models, err := modelStore()
-	if err != nil {
-		log.Warn("the meaning model cannot be used", "error", err)
+	config := service.Config{Segmenter: segmenter, Log: log, Lease: flags.lease, Meaning: flags.meaning.mode, ReadingLimit: flags.readingLimit}
+	if config.Models, err = flags.models(command, log); err != nil {
+		return err
 	}
-	return flags.withService(ctx, service.Config{Segmenter: segmenter, Log: log, Lease: flags.lease, Models: models}, func(svc *service.Service) error {
+	if config.Meaning != modelstore.Off {
+		if config.Verdicts, err = flags.data.verdicts(); err != nil {
+			log.Warn("the model's verdicts are kept in memory alone", "error", err)
+		}
+		defer config.Verdicts.Close()
+	}
+	return flags.withService(ctx, config, func(svc *service.Service) error {
 		cilin, err := flags.installedCilinFile()
 		if err == nil {
 			err = svc.Prepare(ctx, cilin)
@@ -159,6 +170,20 @@ func serve(command *cobra.Command, flags *serveFlags) error {
 		defer stopJobs()
 		return handler.Serve(ctx, listener)
 	})
+}
+
+// models returns the store of models, which is nil if there is no folder for one. If the mode is on, it holds the model.
+func (f *serveFlags) models(command *cobra.Command, log *slog.Logger) (*modelstore.Store, error) {
+	models, err := f.meaning.store()
+	switch on := f.meaning.mode == modelstore.On; {
+	case err != nil && on:
+		return nil, err
+	case err != nil:
+		log.Warn("the meaning model cannot be used", "error", err)
+	case on && !models.Installed():
+		return models, installModel(command.Context(), models, "", command.ErrOrStderr())
+	}
+	return models, nil
 }
 
 // installedCilinFile returns nil if the full Cilin is not installed.

@@ -22,8 +22,8 @@ type Installer struct {
 	ended  chan struct{}
 }
 
-// Start begins [Store.Install], unless one is running.
-func (i *Installer) Start(store *Store, from string) {
+// Start begins [Store.Install], unless one is running, and calls then with its outcome.
+func (i *Installer) Start(store *Store, from string, then func(error)) {
 	i.mutex.Lock()
 	defer i.mutex.Unlock()
 	if i.state.Running {
@@ -37,7 +37,7 @@ func (i *Installer) Start(store *Store, from string) {
 		defer close(ended)
 		defer cancel()
 		err := store.Install(ctx, from, func(p Progress) { i.set(Installation{Running: true, Progress: p}) })
-		if errors.Is(err, context.Canceled) {
+		if then(err); errors.Is(err, context.Canceled) {
 			err = nil
 		}
 		i.set(Installation{Err: err})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/edsrzf/mmap-go"
 
+	"zhubi/grader/entail"
 	"zhubi/nlp/meaning"
 )
 
@@ -21,10 +22,26 @@ type Model struct {
 // Close releases the files. No call may be under way, or come later.
 func (m *Model) Close() error { return errors.Join(m.prepared.Unmap(), m.weights.Close()) }
 
+// Reader returns the judge that runs a model from [Store.OpenForMarking].
+func (m *Model) Reader() entail.Reader { return entail.Reader{Model: m.Model} }
+
+// Tokens counts what the reader would read for some queries, to which its time is proportional.
+func (m *Model) Tokens(queries []entail.Query) (tokens int) {
+	for _, query := range queries {
+		tokens += m.Reader().Tokens(query)
+	}
+	return tokens
+}
+
+// OpenForMarking is [Store.Open] as the grader needs it.
+func (s *Store) OpenForMarking(ctx context.Context) (*Model, error) {
+	return s.Open(ctx, meaning.Options{AlignmentLayer: s.AlignmentLayer})
+}
+
 // Open maps the model with the store's adapter, or returns [ErrNotInstalled]. It never uses the network: weights that
 // this release has not prepared yet, or that are damaged, are prepared again from the published files.
 func (s *Store) Open(ctx context.Context, options meaning.Options) (*Model, error) {
-	if !s.Status().Installed {
+	if !s.Installed() {
 		return nil, fail(notInstalled, ErrNotInstalled)
 	}
 	model, err := s.open(options)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"zhubi/grader/entail"
 	"zhubi/nlp/meaning"
 )
 
@@ -46,13 +47,15 @@ type Store struct {
 	// Adapter is merged into the weights that Open returns. It may be nil.
 	Adapter            []byte
 	Weights, Tokenizer File
+	// AlignmentLayer is the option that OpenForMarking opens the model with.
+	AlignmentLayer int
 }
 
 // FromEnvironment returns the store in ZHUBI_MODELS, or else under the user's cache folder.
 // It follows HF_ENDPOINT and HF_HUB_DOWNLOAD_TIMEOUT, as Hugging Face's own clients do.
 func FromEnvironment(adapter []byte) (*Store, error) {
 	s := &Store{
-		Folder: os.Getenv("ZHUBI_MODELS"), Adapter: adapter, Patience: defaultPatience,
+		Folder: os.Getenv("ZHUBI_MODELS"), Adapter: adapter, Patience: defaultPatience, AlignmentLayer: entail.AlignmentLayer,
 		Endpoint:  strings.TrimRight(cmp.Or(strings.TrimSpace(os.Getenv("HF_ENDPOINT")), defaultEndpoint), "/"),
 		Weights:   File{"model.safetensors", 557_652_046, "65af59b1ff4450b09ecbf13ca35c840dbf038b26ff8e10e5ea89ca724828ed1e"},
 		Tokenizer: File{"tokenizer.json", 16_331_396, "3aca3ce69a0a35aeb144a52c4f1d41c4246b8785f8f398315cc8fb6b24057810"},
@@ -110,10 +113,15 @@ type Status struct {
 	Bytes, DownloadBytes int64
 }
 
+// Installed reports whether the model can be opened with no network. It is quick enough to ask on every request.
+func (s *Store) Installed() bool {
+	return !slices.ContainsFunc(s.files(), func(f File) bool { return sizeOf(s.path(f.Name)) != f.Bytes })
+}
+
 // Status is quick, and changes nothing.
 func (s *Store) Status() Status {
 	status := Status{Folder: s.path(""), Version: meaning.Version(s.Adapter), DownloadBytes: s.Weights.Bytes + s.Tokenizer.Bytes}
-	status.Installed = !slices.ContainsFunc(s.files(), func(f File) bool { return sizeOf(s.path(f.Name)) != f.Bytes })
+	status.Installed = s.Installed()
 	entries, _ := os.ReadDir(status.Folder) // A folder that cannot be listed holds nothing that can be used.
 	for _, entry := range entries {
 		status.Bytes += sizeOf(s.path(entry.Name()))
@@ -135,7 +143,7 @@ func sizeOf(path string) int64 {
 
 // Verify checks the published files against their checksums.
 func (s *Store) Verify() error {
-	if !s.Status().Installed {
+	if !s.Installed() {
 		return fail(notInstalled, ErrNotInstalled)
 	}
 	for _, file := range s.files() {

@@ -1,10 +1,15 @@
 package service
 
 import (
+	"context"
+	"fmt"
 	"math"
 	"sync"
+	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"zhubi/internal/parallel"
 )
 
 // cache keeps the most recently used values up to a total weight, and makes each only once however many ask for it.
@@ -40,6 +45,35 @@ func (c *cache[V]) get(key string, load func() (value V, weight int, err error))
 	}
 	c.mu.Unlock()
 	return entry.get()
+}
+
+// await is get for a load that may be slow, and that goes on whatever becomes of the caller. With patience above 0, it
+// returns errStillReading once it has waited for that long.
+func (c *cache[V]) await(ctx context.Context, patience time.Duration, key string, load func() (V, int, error)) (nothing V, _ error) {
+	var value V
+	ended := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() {
+			if failure := recover(); failure != nil {
+				err = fmt.Errorf("panic: %s", parallel.PanicStack(failure))
+			}
+			ended <- err
+		}()
+		value, err = c.get(key, load)
+	}()
+	var timeUp <-chan time.Time
+	if patience > 0 {
+		timeUp = time.After(patience)
+	}
+	select {
+	case err := <-ended:
+		return value, err
+	case <-timeUp:
+		return nothing, errStillReading
+	case <-ctx.Done():
+		return nothing, ctx.Err()
+	}
 }
 
 func (c *cache[V]) settle(key string, entry *cacheEntry[V], weight int, err error) {

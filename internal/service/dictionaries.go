@@ -47,6 +47,9 @@ type NewDictionary struct {
 // Prepare puts the built-in dictionaries into the database, where they stay for the exams that use them, and loads what
 // grading needs. Installed is the full Cilin from the data folder, or nil.
 func (s *Service) Prepare(ctx context.Context, installed []byte) error {
+	if err := s.prepareModel(ctx); err != nil {
+		return err
+	}
 	files := []NewDictionary{{Kind: ThesaurusKind, Name: coreThesaurus, Content: []byte(dictionaries.Thesaurus)}}
 	names, err := fs.Glob(dictionaries.Ontologies, "*/*.ttl")
 	for _, name := range names {

@@ -19,13 +19,20 @@
 //   - Adaptive tests: CreateQuiz, Quizzes, StartAttempt, NextQuestion, AnswerQuestion, Attempt, MarkAttempt, IssueLinks, OpenLink.
 //   - Finishing: DrawSample, Sample, Finalise, Reopen, Export.
 //   - Dictionaries: Dictionaries, CheckOntology, AddDictionary, OntologyReport, DeleteDictionary, Ontology, Segment, Similarity.
+//   - The meaning model: Basis, ModelStatus, InstallModel, StopModelInstall, RemoveModel.
 //   - Without storing anything: Grade.
 //
 // # Two papers
 //
-// An exam has the paper as edited, and a pinned paper: the questions, dictionaries and marked examples behind its stored
-// scores. An edit that can change no stored score reaches both at once. Any other edit, any new mark and any newer
+// An exam has the paper as edited, and a pinned paper: the questions, dictionaries, meaning model and marked examples behind
+// its stored scores. An edit that can change no stored score reaches both at once. Any other edit, any new mark and any newer
 // dictionary wait, as [Pending], for a regrade.
+//
+// # The meaning model
+//
+// The model is slow, so it never runs inside a transaction, a request's batch is first admitted by the time that it would
+// take, and a job's step takes only what can be read in a moment. What gives no score, such as an export, compiles its
+// paper by words, and so works on a server that lacks the model.
 //
 // # Versions
 //

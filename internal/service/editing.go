@@ -98,6 +98,7 @@ func (s *Service) editQuestions(ctx context.Context, a Actor, examID string, giv
 		if err != nil {
 			return Paper{}, err
 		}
+		s.wantModelFor(draft.Settings, c.Paper)
 		return draft.view(append(notices(warnings), c.warnings()...)), nil
 	})
 }

@@ -47,9 +47,10 @@ type Exam struct {
 	ExamSummary
 	Settings Settings `json:"settings"`
 	// Versions and Questions are those behind the stored scores.
-	Versions  Versions           `json:"versions"`
-	Questions []QuestionProgress `json:"questions"`
-	Pending   Pending            `json:"pending"`
+	Versions     Versions           `json:"versions"`
+	Questions    []QuestionProgress `json:"questions"`
+	Pending      Pending            `json:"pending"`
+	ModelMissing bool               `json:"model_missing" doc:"This server lacks the meaning model in versions, so it refuses answers that need it until that is installed or the exam is regraded."`
 }
 
 // QuestionProgress says how far the marking of one question has come.
@@ -150,6 +151,7 @@ func (s *Service) CreateExam(ctx context.Context, a Actor, request NewExam) (Exa
 	if err != nil {
 		return Exam{}, err
 	}
+	s.wantModelFor(request.Settings, c.Paper)
 	e := store.Exam{ID: newID(), OwnerID: a.User.ID, Owner: a.User.Name, Access: Owns, Title: strings.TrimSpace(request.Title), CreatedAt: s.now()}
 	return write(ctx, s, a, e.ID, func(tx *store.Tx) (Exam, error) {
 		if err := tx.SaveExam(e); err != nil {
@@ -200,9 +202,9 @@ func (s *Service) describeExam(tx *store.Tx, e store.Exam) (Exam, error) {
 	if err != nil {
 		return Exam{}, err
 	}
-	waiting, err := pending(tx, draft, pinned, tallies)
+	waiting, err := s.pending(tx, draft, pinned, tallies)
 	questions := mapped(pinned.Questions, func(q Question) QuestionProgress { return QuestionProgress{q, tallies[q.ID]} })
-	return Exam{summarise(e, tallies), draft.Settings, pinned.Versions, questions, waiting}, err
+	return Exam{summarise(e, tallies), draft.Settings, pinned.Versions, questions, waiting, s.lacks(pinned.Versions.Meaning)}, err
 }
 
 // Exams lists the exams that the actor owns or was given, the newest first. A studentID keeps those that the student is in.

@@ -2,11 +2,14 @@ package service
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"zhubi/grader"
+	"zhubi/grader/entail"
 	"zhubi/internal/exam"
 	"zhubi/internal/parallel"
+	"zhubi/internal/verdicts"
 )
 
 // Submission is one answer of a batch.
@@ -58,7 +61,7 @@ func (s *Service) Grade(ctx context.Context, a Actor, settings Settings, questio
 	if len(questions) == 0 {
 		return Graded{}, missingField.with("questions")
 	}
-	kit, err := s.toolkitFor(ctx, settings)
+	kit, err := s.gradingKitFor(ctx, settings)
 	if err != nil {
 		return Graded{}, err
 	}
@@ -66,31 +69,56 @@ func (s *Service) Grade(ctx context.Context, a Actor, settings Settings, questio
 	if err != nil {
 		return Graded{}, err
 	}
-	results := make([]Result, len(answers))
-	var good, marked []exam.Answer
-	var places []int
+	graded := Graded{Results: make([]Result, len(answers)), Versions: kit.versions}
+	var marked, unmarked placed
 	for i, sub := range answers {
-		if err := sub.check(c.Paper); err != nil {
+		switch err := sub.check(c.Paper); {
+		case err != nil:
 			rejected := exam.Score{Answer: sub.Answer, Status: exam.Unscored, Result: grader.Result{NeedsReview: true}}.Record()
 			rejected.Status = Rejected
-			results[i] = Result{ScoreRecord: rejected, Error: NoticeOf(err)}
-			continue
-		}
-		if good, places = append(good, sub.Answer), append(places, i); sub.TeacherScore != nil {
-			marked = append(marked, sub.Answer)
+			graded.Results[i] = Result{ScoreRecord: rejected, Error: NoticeOf(err)}
+		case sub.TeacherScore != nil:
+			marked.add(i, sub.Answer)
+		default:
+			unmarked.add(i, sub.Answer)
 		}
 	}
-	if c, err = kit.calibrate(ctx, c, marked); err != nil {
+	ctx = storingNothing(ctx)
+	done, err := s.admit(ctx, kit.versions.Meaning, c.Paper, slices.Concat(marked.answers, unmarked.answers), slowGrade)
+	if err != nil {
 		return Graded{}, err
 	}
+	defer done()
+	if c, err = s.calibrate(ctx, kit, c, marked.answers); err != nil {
+		return Graded{}, err
+	}
+	if graded.Warnings = c.warnings(); s.wantModelFor(settings, c.Paper) && kit.versions.Meaning == "" {
+		graded.Warnings = append(graded.Warnings, *NoticeOf(markedByWords.with()))
+	}
+	if err := s.fill(manner{verdicts: c.verdicts}.in(ctx), c, marked, graded.Results); err != nil {
+		return Graded{}, err
+	}
+	return graded, s.fill(ctx, c, unmarked, graded.Results)
+}
+
+// placed is some of a batch's answers, with their places in it.
+type placed struct {
+	answers []exam.Answer
+	places  []int
+}
+
+func (p *placed) add(place int, answer exam.Answer) {
+	p.answers, p.places = append(p.answers, answer), append(p.places, place)
+}
+
+func (s *Service) fill(ctx context.Context, c compiled, some placed, results []Result) error {
 	versions := map[string]string{}
 	for _, q := range c.questions {
 		versions[q.ID] = q.Version
 	}
-	err = s.score(ctx, c.Paper, good, func(i int, score exam.Score) {
-		results[places[i]] = Result{ScoreRecord: score.Record(), QuestionVersion: versions[score.Answer.QuestionID]}
+	return s.score(ctx, c.Paper, some.answers, func(i int, score exam.Score) {
+		results[some.places[i]] = Result{ScoreRecord: score.Record(), QuestionVersion: versions[score.Answer.QuestionID]}
 	})
-	return Graded{results, kit.versions, c.warnings()}, err
 }
 
 func checkBatch[T any](batch []T) error {
@@ -103,17 +131,24 @@ func checkBatch[T any](batch []T) error {
 func (c compiled) warnings() []Notice { return append(notices(c.guesses), notices(c.Warnings())...) }
 
 // calibrate is cached because platforms send the same marked examples with every answer.
-func (kit *toolkit) calibrate(ctx context.Context, c compiled, marked []exam.Answer) (compiled, error) {
+func (s *Service) calibrate(ctx context.Context, kit *toolkit, c compiled, marked []exam.Answer) (compiled, error) {
 	if len(marked) == 0 {
 		return c, nil
 	}
-	return kit.compiled.get(fingerprint(c.questions, c.guesses, marked), func() (compiled, int, error) {
+	unstored, patience := mannerOf(ctx).verdicts != nil, s.patience(ctx, kit)
+	if unstored {
+		patience = 0 // The request was admitted with these answers counted.
+	}
+	return kit.compiled.await(ctx, patience, fingerprint(c.questions, c.guesses, marked, unstored), func() (compiled, int, error) {
 		weight := textBytes(c.questions)
 		for _, answer := range marked {
 			weight += len(answer.Text) + 64
 		}
+		if unstored {
+			c.verdicts = new(verdicts.Store)
+		}
 		var err error
-		c.Paper, err = c.WithMarks(ctx, marked)
+		c.Paper, err = c.WithMarks(manner{verdicts: c.verdicts}.in(s.life), marked)
 		return c, weight, err
 	})
 }
@@ -150,6 +185,14 @@ func (s *Service) scoreBatch(ctx context.Context, paper *exam.Paper, answers []e
 		}
 	}()
 	return paper.Grade(ctx, answers)
+}
+
+// queriesOf returns what grading some answers would ask the model. If the grader fails on one, they are read when they
+// are graded, where scoreBatch finds the one at fault.
+func queriesOf(ctx context.Context, paper *exam.Paper, answers []exam.Answer) (queries []entail.Query) {
+	defer func() { _ = recover() }()
+	queries, _ = paper.Queries(ctx, answers) // only the context fails, which its caller's next step sees
+	return queries
 }
 
 func (s *Service) scoreOne(ctx context.Context, paper *exam.Paper, answer exam.Answer) (score exam.Score, err error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
@@ -44,6 +45,12 @@ func (s *Service) StartImport(ctx context.Context, a Actor, examID, uploadID str
 	}
 	defer release()
 	r, err := s.readUpload(ctx, a, examID, uploadID, options)
+	if err == nil {
+		var pinned *paper
+		if _, pinned, err = s.expectAnswers(ctx, a, examID, CanEdit); err == nil {
+			err = s.checkModel(ctx, pinned)
+		}
+	}
 	var chunks []store.Chunk
 	for answers := range slices.Chunk(r.answers, chunkSize) {
 		chunk, chunkErr := store.NewChunk(answers)
@@ -63,6 +70,7 @@ func (s *Service) StartImport(ctx context.Context, a Actor, examID, uploadID str
 		}
 		j := s.newJob(a, e.ID, ImportJob, len(r.answers))
 		j.Detail.Import = &importState{ImportReport{File: r.file.Name, Refusals: []Receipt{}, Warnings: notices(r.warnings)}, e.Clock, r.mapping.MarksOnly()}
+		j.Detail.Pace.Total = workIn(r.answers)
 		started, err := s.start(ctx, tx, j)
 		if err != nil {
 			return Job{}, err
@@ -110,10 +118,21 @@ func (s *Service) importStep(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	b, err := s.gradeBatch(ctx, pinned, mapped(answers, func(a exam.Answer) Submission {
+	compiled, err := s.learnStep(ctx, j, pinned)
+	if compiled == nil {
+		return err
+	}
+	began := time.Now()
+	answers = answers[min(j.Done%chunkSize, len(answers)):]
+	read, err := s.readAhead(ctx, pinned, compiled, answers)
+	if err != nil {
+		return err
+	}
+	answers = answers[:read]
+	b := newBatch(pinned, compiled, mapped(answers, func(a exam.Answer) Submission {
 		return Submission{Answer: a, MarkOnly: isMarkOnly(a, j.Detail.Import.MarksOnly)}
 	}))
-	if err != nil {
+	if err := s.gradeBatch(ctx, b); err != nil {
 		return err
 	}
 	return s.commit(ctx, j, 1, func(tx *store.Tx, e *store.Exam, next *job) error {
@@ -122,6 +141,7 @@ func (s *Service) importStep(ctx context.Context, j *job) error {
 		for _, receipt := range receipts {
 			state.Report.count(receipt)
 		}
+		next.Detail.Pace.advance(workIn(answers), began)
 		if next.Done += len(answers); next.Done >= next.Total {
 			next.State = Done
 		}

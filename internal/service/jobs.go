@@ -31,31 +31,46 @@ const (
 
 // Job is background work on an exam. It survives restarts.
 type Job struct {
-	ID        string         `json:"id"`
-	ExamID    string         `json:"exam_id"`
-	Kind      JobKind        `json:"kind" enum:"import,regrade,diagnosis"`
-	State     JobState       `json:"state" enum:"running,ready,done,failed,cancelled"`
-	Done      int            `json:"done"`
-	Total     int            `json:"total"`
-	CreatedBy string         `json:"created_by"`
-	CreatedAt time.Time      `json:"created_at"`
-	Error     *Notice        `json:"error,omitempty" doc:"Why the job failed or was cancelled."`
-	Import    *ImportReport  `json:"import,omitempty"`
-	Regrade   *RegradeReport `json:"regrade,omitempty"`
+	ID          string         `json:"id"`
+	ExamID      string         `json:"exam_id"`
+	Kind        JobKind        `json:"kind" enum:"import,regrade,diagnosis"`
+	State       JobState       `json:"state" enum:"running,ready,done,failed,cancelled"`
+	Done        int            `json:"done"`
+	Total       int            `json:"total"`
+	Learning    *Progress      `json:"learning,omitempty" doc:"Set while the meaning model reads the marked answers, which comes first."`
+	SecondsLeft int            `json:"seconds_left,omitempty" doc:"An estimate for the learning while that lasts, and then for the rest."`
+	CreatedBy   string         `json:"created_by"`
+	CreatedAt   time.Time      `json:"created_at"`
+	Error       *Notice        `json:"error,omitempty" doc:"Why the job failed or was cancelled."`
+	Import      *ImportReport  `json:"import,omitempty"`
+	Regrade     *RegradeReport `json:"regrade,omitempty"`
+}
+
+// Progress counts answers.
+type Progress struct {
+	Done  int `json:"done"`
+	Total int `json:"total"`
 }
 
 // job is a job as stored.
 type job = store.Job[jobDetail]
 
 type jobDetail struct {
-	Error   *Notice
-	Import  *importState
-	Regrade *regradeState
-	Model   string
+	Error    *Notice
+	Import   *importState
+	Regrade  *regradeState
+	Model    string
+	Learning learning
+	Pace     pace
 }
 
 func jobView(j job) Job {
 	view := Job{ID: j.ID, ExamID: j.ExamID, Kind: j.Kind, State: j.State, Done: j.Done, Total: j.Total, CreatedBy: j.CreatedBy, CreatedAt: j.CreatedAt, Error: j.Detail.Error}
+	if learning := j.Detail.Learning; j.State == Running && learning.Done < learning.Total {
+		view.Learning, view.SecondsLeft = &Progress{learning.Done, learning.Total}, learning.secondsLeft()
+	} else if j.State == Running {
+		view.SecondsLeft = j.Detail.Pace.secondsLeft()
+	}
 	if j.Detail.Import != nil {
 		view.Import = &j.Detail.Import.Report
 	}

@@ -41,11 +41,13 @@ const (
 	// Retention is how long set-up links, idempotency keys and files that were never imported are kept.
 	Retention    = 24 * time.Hour
 	DefaultLease = 20 * time.Second
+	// DefaultReadingLimit is about as long as clients and proxies will wait.
+	DefaultReadingLimit = time.Minute
 )
 
 // The sizes of the caches. A compiled paper takes some hundred times the bytes of its text.
 const (
-	cachedToolkits       = 8
+	cachedToolkits       = 16
 	cachedPaperBytes     = 32 << 20
 	cachedCompiledBytes  = 1 << 20
 	cachedItemStatistics = 20_000

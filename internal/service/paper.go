@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
@@ -89,24 +90,56 @@ func asAnswers(questionID string, marks []grader.Mark) []exam.Answer {
 	return answers
 }
 
+// marked returns all the examples.
+func (p *paper) marked() (answers []exam.Answer) {
+	for _, q := range p.Questions {
+		answers = append(answers, asAnswers(q.ID, p.Examples[q.ID])...)
+	}
+	return answers
+}
+
+// byWords returns the paper without its model, for what needs its questions but gives no score.
+func (p paper) byWords() *paper {
+	p.Versions.Meaning = ""
+	return &p
+}
+
 // compile returns a pinned paper ready to grade. It must not be called inside a transaction.
 func (s *Service) compile(ctx context.Context, pinned *paper) (*exam.Paper, error) {
 	kit, err := s.toolkit(ctx, pinned.Versions)
 	if err != nil {
 		return nil, err
 	}
-	c, err := kit.compiled.get(pinned.ID, func() (compiled, int, error) {
-		c, err := kit.compile(ctx, pinned.Questions)
-		var marked []exam.Answer
-		for _, q := range pinned.Questions {
-			marked = append(marked, asAnswers(q.ID, pinned.Examples[q.ID])...)
-		}
+	learn := manner{inJob: mannerOf(ctx).inJob}.in(s.life)
+	c, err := kit.compiled.await(ctx, s.patience(ctx, kit), pinned.ID, func() (compiled, int, error) {
+		c, err := kit.compile(learn, pinned.Questions)
+		marked := pinned.marked()
 		if err == nil && marked != nil {
-			c.Paper, err = c.WithMarks(ctx, marked)
+			c.Paper, err = c.WithMarks(learn, marked)
 		}
 		return c, textBytes(pinned.Questions) + 256*len(marked), err
 	})
 	return c.Paper, err
+}
+
+// compileUnmarked is compile without the marked examples, and so never waits for the model.
+func (s *Service) compileUnmarked(ctx context.Context, pinned *paper) (compiled, error) {
+	kit, err := s.toolkit(ctx, pinned.Versions)
+	if err != nil {
+		return compiled{}, err
+	}
+	return kit.compile(ctx, pinned.Questions)
+}
+
+// patience is how long a caller waits while marks are learnt. Learning by words is always waited for.
+func (s *Service) patience(ctx context.Context, kit *toolkit) time.Duration {
+	switch {
+	case kit.versions.Meaning == "":
+		return 0
+	case mannerOf(ctx).inJob:
+		return stepTime
+	}
+	return s.config.ReadingLimit
 }
 
 // repin replaces an exam's pinned paper, which ends any regrade that started from the old one.
@@ -131,7 +164,7 @@ func (s *Service) saveDraft(tx *store.Tx, e *store.Exam, draft, old *paper) erro
 		return err
 	}
 	pinned := old.successor()
-	versions, err := resolve(tx, draft.Settings)
+	versions, err := s.resolve(tx, draft.Settings)
 	if err := firstError(err, checkSize(draft.Questions)); err != nil {
 		return err
 	}
@@ -174,13 +207,13 @@ func checkMarksFit(tx *store.Tx, examID string, q Question) error {
 type Pending struct {
 	Edited   []string `json:"edited" doc:"Questions that have been edited."`
 	Marked   []string `json:"marked" doc:"Questions with marks that have not been learnt from."`
-	Versions bool     `json:"versions" doc:"The settings have changed, or there is a newer dictionary or grader."`
+	Versions bool     `json:"versions" doc:"The settings have changed, or there is another dictionary, grader or meaning model."`
 }
 
 // Any reports whether there is anything to regrade for.
 func (p Pending) Any() bool { return len(p.Edited)+len(p.Marked) > 0 || p.Versions }
 
-func pending(tx *store.Tx, draft, pinned *paper, tallies map[string]Tally) (Pending, error) {
+func (s *Service) pending(tx *store.Tx, draft, pinned *paper, tallies map[string]Tally) (Pending, error) {
 	p := Pending{Edited: []string{}, Marked: []string{}}
 	for i, q := range pinned.Questions {
 		if draft.Questions[i].Version != q.Version && draft.Questions[i].scoring() != q.scoring() {
@@ -196,7 +229,7 @@ func pending(tx *store.Tx, draft, pinned *paper, tallies map[string]Tally) (Pend
 			p.Marked = append(p.Marked, q.ID)
 		}
 	}
-	latest, err := resolve(tx, draft.Settings)
+	latest, err := s.resolve(tx, draft.Settings)
 	p.Versions = fingerprint(latest) != fingerprint(pinned.Versions)
 	if err != nil && Explain(err).Class == NotFound {
 		// A dictionary that was chosen but not yet pinned has been deleted, as a regrade will say.

@@ -27,7 +27,11 @@ func PointText(text, variants string) string {
 
 // TryRubric is [Service.Try] on a rubric that has not been saved.
 func (s *Service) TryRubric(ctx context.Context, a Actor, examID string, r Rubric, text string) (exam.Score, error) {
-	_, kit, err := s.draftWithToolkit(ctx, a, examID)
+	draft, err := s.draft(ctx, a, examID)
+	if err != nil {
+		return exam.Score{}, err
+	}
+	kit, err := s.gradingKitFor(ctx, draft.Settings)
 	if err != nil {
 		return exam.Score{}, err
 	}
@@ -40,12 +44,12 @@ func (s *Service) TryRubric(ctx context.Context, a Actor, examID string, r Rubri
 		return asAnswers(r.Question.ID, pinned.Examples[r.Question.ID]), trial.check(c.Paper)
 	})
 	if err == nil {
-		c, err = kit.calibrate(ctx, c, examples)
+		c, err = s.calibrate(ctx, kit, c, examples)
 	}
 	if err != nil {
 		return exam.Score{}, err
 	}
-	return s.scoreOne(ctx, c.Paper, trial.Answer)
+	return s.scoreOne(storingNothing(ctx), c.Paper, trial.Answer)
 }
 
 // Rubrics is [Service.Rubric] for every question, without warnings, which [Service.Paper] has.

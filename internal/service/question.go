@@ -9,6 +9,7 @@ import (
 	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/internal/sheet"
+	"zhubi/internal/verdicts"
 )
 
 // Question is one question of a paper.
@@ -80,6 +81,8 @@ type compiled struct {
 	questions []Question
 	// guesses name the types that were not understood.
 	guesses []exam.Problem
+	// verdicts are those on the marked answers that a paper has learnt from without storing anything.
+	verdicts *verdicts.Store
 }
 
 // compile returns a paper that has learnt from no marks.

@@ -222,11 +222,7 @@ func (s *Service) respond(ctx context.Context, a Actor, enter entrance, question
 	questionID = strings.TrimSpace(questionID)
 	var graded *QuizAnswer
 	if questionID != "" && questionID == seen.attempt.Body.Pending {
-		compiled, err := s.compile(ctx, seen.paper)
-		if err != nil {
-			return Turn{}, err
-		}
-		score, err := s.scoreOne(ctx, compiled, exam.Answer{QuestionID: questionID, Text: text})
+		score, err := s.scoreInQuiz(ctx, seen.paper, exam.Answer{QuestionID: questionID, Text: text})
 		if err != nil {
 			return Turn{}, err
 		}
@@ -245,6 +241,25 @@ func (s *Service) respond(ctx context.Context, a Actor, enter entrance, question
 		body.Answers, body.Pending = append(body.Answers, *graded), ""
 		return nil
 	}, seat.turn)
+}
+
+// scoreInQuiz leaves an answer for the teacher if the server lacks the quiz's model, since a quiz cannot be regraded and
+// its student is waiting.
+func (s *Service) scoreInQuiz(ctx context.Context, pinned *paper, answer exam.Answer) (score exam.Score, err error) {
+	compiled, err := s.compile(ctx, pinned)
+	if err == nil {
+		score, err = s.scoreOne(ctx, compiled, answer)
+	}
+	if !isModelMissing(err) {
+		return score, err
+	}
+	if compiled, err = s.compile(ctx, pinned.byWords()); err == nil {
+		score, err = s.scoreOne(ctx, compiled, answer)
+	}
+	if score.MarkedBy != grader.ByKey && score.Status == exam.Auto {
+		score.Status, score.Result = exam.Unscored, grader.Result{NeedsReview: true}
+	}
+	return score, err
 }
 
 func (body *attemptBody) position(questionID string) int {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
@@ -44,7 +45,7 @@ func (s *Service) PreviewRegrade(ctx context.Context, a Actor, examID string) (J
 			return Job{}, err
 		}
 		tallies, err := tx.Tallies(e.ID)
-		versions, versionsErr := resolve(tx, draft.Settings)
+		versions, versionsErr := s.resolve(tx, draft.Settings)
 		if err := firstError(err, versionsErr, checkIdle(tx, e.ID)); err != nil {
 			return Job{}, err
 		}
@@ -61,7 +62,7 @@ func (s *Service) PreviewRegrade(ctx context.Context, a Actor, examID string) (J
 				report.Questions = append(report.Questions, q.ID)
 			}
 		}
-		j.Detail.Regrade = &regradeState{Report: report, Began: e.Clock}
+		j.Detail.Regrade, j.Detail.Pace.Total = &regradeState{Report: report, Began: e.Clock}, j.Total
 		if err := firstError(s.cancelJobs(tx, e.ID, RegradeJob, superseded), tx.DeleteUnusedPapers(*e), next.add(tx, e.ID)); err != nil {
 			return Job{}, err
 		}
@@ -110,30 +111,33 @@ func (s *Service) regradeStep(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	compiled, err := s.compile(ctx, next)
-	if err != nil {
+	compiled, err := s.learnStep(ctx, j, next)
+	if compiled == nil {
 		return err
 	}
-	propose := func(answers []store.Answer) ([]store.Proposal, error) {
-		return s.propose(ctx, next, compiled, *state, answers)
-	}
 	if state.Caught {
-		return s.commit(ctx, j, 1, func(tx *store.Tx, e *store.Exam, j *job) error { return s.finishRegrade(tx, e, j, next, propose) })
+		return s.lastRegradeStep(ctx, j, next, compiled)
 	}
+	began := time.Now()
 	answers, err := s.db.Peek(ctx).Answers(j.ExamID, store.AnswerFilter{ChangedAfter: state.Since, After: state.After}, chunkSize)
 	if err != nil {
 		return err
 	}
-	proposals, err := propose(answers)
+	read, err := s.readAhead(ctx, next, compiled, mapped(answers, state.toGrade))
+	if err != nil {
+		return err
+	}
+	proposals, err := s.propose(ctx, next, compiled, *state, answers[:read])
 	if err != nil {
 		return err
 	}
 	return s.commit(ctx, j, 0, func(tx *store.Tx, e *store.Exam, j *job) error {
 		state := j.Detail.Regrade
 		err := tx.SaveProposals(j.ID, proposals)
+		j.Detail.Pace.advance(read, began)
 		switch {
-		case len(answers) == chunkSize:
-			state.After, j.Done = answers[chunkSize-1].Cell, min(j.Done+chunkSize, j.Total)
+		case len(answers) == chunkSize || read < len(answers):
+			state.After, j.Done = answers[read-1].Cell, min(j.Done+read, j.Total)
 		case state.Report.Applying:
 			state.After, state.Since, state.Caught = Cell{}, state.Began, true
 		case err == nil:
@@ -144,12 +148,42 @@ func (s *Service) regradeStep(ctx context.Context, j *job) error {
 	})
 }
 
+// lastRegradeStep has the model read the late answers before the transaction. If more come meanwhile, it is tried again.
+func (s *Service) lastRegradeStep(ctx context.Context, j *job, next *paper, compiled *exam.Paper) error {
+	state := j.Detail.Regrade
+	if next.Versions.Meaning != "" {
+		late, err := state.late(s.db.Peek(ctx), j.ExamID)
+		if err == nil {
+			err = s.readAll(ctx, next, compiled, mapped(late, state.toGrade))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return s.commit(ctx, j, 1, func(tx *store.Tx, e *store.Exam, j *job) error {
+		return s.finishRegrade(tx, e, j, next, func(late []store.Answer) ([]store.Proposal, error) {
+			return s.propose(manner{inTransaction: true}.in(ctx), next, compiled, *state, late)
+		})
+	})
+}
+
+func (state regradeState) late(tx *store.Tx, examID string) ([]store.Answer, error) {
+	return tx.Answers(examID, store.AnswerFilter{ChangedAfter: state.Since}, math.MaxInt32)
+}
+
+func (state regradeState) concerns(a store.Answer) bool {
+	return slices.Contains(state.Report.Questions, a.QuestionID)
+}
+
+// toGrade gives an answer that the regrade does not concern as absent, so that nothing reads it.
+func (state regradeState) toGrade(a store.Answer) exam.Answer {
+	return exam.Answer{Student: exam.Student{ID: a.StudentID}, QuestionID: a.QuestionID, Text: a.Text, Absent: a.Absent || !state.concerns(a)}
+}
+
 // propose grades those of the answers that the regrade concerns.
 func (s *Service) propose(ctx context.Context, next *paper, compiled *exam.Paper, state regradeState, answers []store.Answer) ([]store.Proposal, error) {
-	answers = slices.DeleteFunc(slices.Clone(answers), func(a store.Answer) bool { return !slices.Contains(state.Report.Questions, a.QuestionID) })
-	gradings, err := s.gradings(ctx, next, compiled, mapped(answers, func(a store.Answer) exam.Answer {
-		return exam.Answer{Student: exam.Student{ID: a.StudentID}, QuestionID: a.QuestionID, Text: a.Text, Absent: a.Absent}
-	}))
+	answers = slices.DeleteFunc(slices.Clone(answers), func(a store.Answer) bool { return !state.concerns(a) })
+	gradings, err := s.gradings(ctx, next, compiled, mapped(answers, state.toGrade))
 	var proposals []store.Proposal
 	for i, g := range gradings {
 		// A later pass must overwrite any proposal for an earlier text.
@@ -168,7 +202,7 @@ func (s *Service) finishRegrade(tx *store.Tx, e *store.Exam, j *job, next *paper
 			return err
 		}
 	}
-	late, err := tx.Answers(e.ID, store.AnswerFilter{ChangedAfter: state.Since}, math.MaxInt32)
+	late, err := state.late(tx, e.ID)
 	if err != nil {
 		return err
 	}

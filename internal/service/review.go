@@ -3,8 +3,10 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
+	"time"
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
@@ -41,6 +43,8 @@ const (
 	pickCount  = 5
 	pickUntil  = 30
 	pickCopies = 3
+	// pickPatience is how long a page waits for the meaning model.
+	pickPatience = 500 * time.Millisecond
 )
 
 // lesson is what was worked out from a question's marks.
@@ -111,25 +115,34 @@ func (s *Service) picks(ctx context.Context, a Actor, examID, questionID string)
 	if err != nil || texts == nil {
 		return nil, err
 	}
-	learnt, err := s.learn(ctx, pinned, questionID, marks, fingerprint(texts, names), func(m *grader.Marker) (lesson, error) {
+	pick := func(ctx context.Context, m *grader.Marker) (lesson, error) {
 		picks, err := m.Pick(ctx, texts, pickCount)
 		return lesson{picks: mapped(picks, func(i int) string { return names[i] })}, err
-	})
+	}
+	// Picks only order the page, so they are made by words if the model is slow or missing.
+	if pinned.Versions.Meaning != "" {
+		learnt, err := s.learn(ctx, pickPatience, pinned, questionID, marks, fingerprint(texts, names), pick)
+		if !errors.Is(err, errStillReading) && !isModelMissing(err) {
+			return learnt.picks, err
+		}
+	}
+	learnt, err := s.learn(ctx, 0, pinned.byWords(), questionID, marks, fingerprint(texts, names), pick)
 	return learnt.picks, err
 }
 
-// learn caches work on a question's marker, once that has learnt from some marks.
-func (s *Service) learn(ctx context.Context, pinned *paper, questionID string, marks []grader.Mark, key string, work func(*grader.Marker) (lesson, error)) (lesson, error) {
-	compiled, err := s.compile(ctx, pinned)
+// learn caches work on a question's marker, once that has learnt from some marks. Patience is as for [cache.await].
+func (s *Service) learn(ctx context.Context, patience time.Duration, pinned *paper, questionID string, marks []grader.Mark, key string,
+	work func(context.Context, *grader.Marker) (lesson, error)) (lesson, error) {
+	unmarked, err := s.compileUnmarked(ctx, pinned)
 	if err != nil {
 		return lesson{}, err
 	}
-	return s.lessons.get(hash(pinned.ID, questionID, fingerprint(marks), key), func() (lesson, int, error) {
-		taught, err := compiled.Marker(questionID).WithMarks(ctx, marks)
+	return s.lessons.await(ctx, patience, hash(pinned.ID, pinned.Versions.Meaning, questionID, fingerprint(marks), key), func() (lesson, int, error) {
+		taught, err := unmarked.Marker(questionID).WithMarks(s.life, marks)
 		if err != nil {
 			return lesson{}, 0, err
 		}
-		learnt, err := work(taught)
+		learnt, err := work(s.life, taught)
 		return learnt, 1, err
 	})
 }
@@ -159,7 +172,7 @@ func (s *Service) Agreement(ctx context.Context, a Actor, examID, questionID str
 	for _, answer := range marked {
 		groupOf[answer.StudentID] = answer.Group
 	}
-	learnt, err := s.learn(ctx, pinned, questionID, marks, "", func(m *grader.Marker) (lesson, error) {
+	learnt, err := s.learn(ctx, s.config.ReadingLimit, pinned, questionID, marks, "", func(_ context.Context, m *grader.Marker) (lesson, error) {
 		var comparisons []exam.Comparison
 		checks := m.Checks()
 		for i, check := range checks {

@@ -19,6 +19,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/modelstore"
 	"zhubi/internal/store"
+	"zhubi/internal/verdicts"
 	"zhubi/nlp"
 )
 
@@ -32,6 +33,14 @@ type Config struct {
 	Lease time.Duration
 	// Models keeps the meaning model. It may be nil.
 	Models *modelstore.Store
+	// Model, if set, is used in place of the one in Models.
+	Model Model
+	// Meaning is off by default. If it is on, the model must be installed.
+	Meaning modelstore.Mode
+	// Verdicts keeps what the model has said. By default they are kept in memory.
+	Verdicts *verdicts.Store
+	// ReadingLimit is how long the model may read for one request. The default is [DefaultReadingLimit].
+	ReadingLimit time.Duration
 }
 
 // Service is safe for concurrent use, and several may share one PostgreSQL database.
@@ -50,24 +59,48 @@ type Service struct {
 	graded         atomic.Int64
 	// unscrubbed is set while deleted rows may linger on disk.
 	unscrubbed atomic.Bool
-	installer  modelstore.Installer
+	keeping    keeping
+	// jobReading is held by the job that the model is reading for, and promised is the time that it owes requests.
+	jobReading chan struct{}
+	promised   atomic.Int64
+	// life is the context of work that outlives its request.
+	life context.Context
+	end  context.CancelFunc
 }
 
 // New returns a service on an open database. Call [Service.Prepare] before grading, and [Service.Work] to run jobs.
+// [Service.Close] ends what it has begun by itself.
 func New(db *store.Store, config Config) (*Service, error) {
 	if config.Segmenter == nil {
 		config.Segmenter = sync.OnceValues(nlp.NewSegmenter)
 	}
 	config.Log, config.Lease = cmp.Or(config.Log, slog.New(slog.DiscardHandler)), cmp.Or(config.Lease, DefaultLease)
+	config.Meaning, config.ReadingLimit = cmp.Or(config.Meaning, modelstore.Off), cmp.Or(config.ReadingLimit, DefaultReadingLimit)
+	config.Verdicts = cmp.Or(config.Verdicts, new(verdicts.Store))
 	s := &Service{
 		config: config, db: db, now: func() time.Time { return time.Now().UTC().Truncate(time.Millisecond) },
 		toolkits: newCache[*toolkit](cachedToolkits), papers: newCache[*paper](cachedPaperBytes), lessons: newCache[lesson](cachedLessons),
 		hashing: make(slots, 2), heavy: make(slots, 2), quizzes: newCache[*exam.Quiz](cachedQuizzes),
-		diagnoses: newCache[Diagnosis](cachedItemStatistics),
+		diagnoses: newCache[Diagnosis](cachedItemStatistics), jobReading: make(chan struct{}, 1),
+	}
+	s.life, s.end = context.WithCancel(context.Background())
+	if config.Models != nil {
+		if s.keeping.shared = config.Models.Share(); config.Model == nil {
+			s.config.Model = s.keeping.shared
+		}
 	}
 	var err error
 	s.queue, err = s.newQueue()
 	return s, err
+}
+
+// Close stops any download and any reading that no request waits for, and lets the model go.
+func (s *Service) Close() {
+	s.end()
+	s.keeping.installer.Stop()
+	if s.keeping.shared != nil {
+		s.keeping.shared.Reset()
+	}
 }
 
 // Ready reports whether the database answers.

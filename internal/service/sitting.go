@@ -39,10 +39,10 @@ func (s *Service) withSitting(ctx context.Context, examID string, use func(*sitt
 			return err
 		})
 		if err == nil {
-			st.compiled, err = s.compile(ctx, st.pinned)
+			st.compiled, err = s.compile(ctx, st.pinned.byWords())
 		}
 		if err == nil {
-			st.kit, err = s.toolkit(ctx, st.pinned.Versions)
+			st.kit, err = s.toolkit(ctx, st.pinned.byWords().Versions)
 		}
 		if err == nil {
 			err = s.db.Read(ctx, func(tx *store.Tx) error { return st.open(tx, examID, use) })
@@ -109,7 +109,7 @@ func (st *sitting) scores(yield func(exam.Score) bool) {
 func (st *sitting) report() sheet.Report {
 	v := st.pinned.Versions
 	report := sheet.Report{Questions: st.compiled.Questions()}
-	report.Thesaurus, report.Method = fmt.Sprintf("%s (%s)", v.Thesaurus.Name, v.Thesaurus.Version), string(v.Method)
+	report.Sources = exam.Sources{Method: string(v.Method), Thesaurus: fmt.Sprintf("%s (%s)", v.Thesaurus.Name, v.Thesaurus.Version), Meaning: v.Meaning}
 	for _, pack := range v.Ontologies {
 		report.Ontologies = append(report.Ontologies, fmt.Sprintf("%s (%s)", pack.Name, pack.Version))
 	}

@@ -60,11 +60,8 @@ func (s *Service) Submit(ctx context.Context, a Actor, examID string, answers []
 }
 
 func (s *Service) submit(ctx context.Context, a Actor, examID string, answers []Submission) (Receipts, error) {
-	var blind bool
-	pinned, err := readExam(ctx, s, a, examID, CanSubmit, func(tx *store.Tx, e store.Exam) (*paper, error) {
-		blind = a.permit(e, CanEdit) != nil
-		return s.paper(tx, e.PinnedID)
-	})
+	e, pinned, err := s.expectAnswers(ctx, a, examID, CanSubmit)
+	blind := a.permit(e, CanEdit) != nil
 	if err := firstError(err, checkBatch(answers)); err != nil {
 		return Receipts{}, err
 	}
@@ -80,7 +77,7 @@ func (s *Service) submit(ctx context.Context, a Actor, examID string, answers []
 			answers[i].Fault = cannotMark.with()
 		}
 	}
-	b, err := s.gradeBatch(ctx, pinned, answers)
+	b, err := s.gradeWhileWaiting(ctx, pinned, answers)
 	if err != nil {
 		return Receipts{}, err
 	}
@@ -103,33 +100,50 @@ func (s *Service) submit(ctx context.Context, a Actor, examID string, answers []
 	})
 }
 
-// batch is answers that were graded outside any transaction. Those with a Fault have no grading.
+// batch is answers that are graded outside any transaction. Those with a Fault have no grading.
 type batch struct {
 	pinned   *paper
+	compiled *exam.Paper
 	answers  []Submission
+	good     placed
 	gradings []store.Grading
 }
 
-// gradeBatch takes the answers over. One with no Revision is from a sheet.
-func (s *Service) gradeBatch(ctx context.Context, pinned *paper, answers []Submission) (batch, error) {
-	b := batch{pinned, answers, make([]store.Grading, len(answers))}
-	compiled, err := s.compile(ctx, pinned)
-	if err != nil {
-		return b, err
-	}
-	var good []exam.Answer
-	var places []int
+// newBatch takes the answers over, and checks them. One with no Revision is from a sheet.
+func newBatch(pinned *paper, compiled *exam.Paper, answers []Submission) batch {
+	b := batch{pinned: pinned, compiled: compiled, answers: answers, gradings: make([]store.Grading, len(answers))}
 	for i := range answers {
 		sub := &answers[i]
 		if sub.Fault = firstError(sub.check(compiled), checkStudent(sub.Student, true)); sub.Fault == nil {
-			good, places = append(good, sub.Answer), append(places, i)
+			b.good.add(i, sub.Answer)
 		}
 	}
-	gradings, err := s.gradings(ctx, pinned, compiled, good)
+	return b
+}
+
+func (s *Service) gradeBatch(ctx context.Context, b batch) error {
+	gradings, err := s.gradings(ctx, b.pinned, b.compiled, b.good.answers)
 	for i, grading := range gradings {
-		b.gradings[places[i]] = grading
+		b.gradings[b.good.places[i]] = grading
 	}
-	return b, err
+	return err
+}
+
+// gradeWhileWaiting grades a request's answers, if the meaning model can read them within the limit.
+func (s *Service) gradeWhileWaiting(ctx context.Context, pinned *paper, answers []Submission) (batch, error) {
+	compiled, err := s.compile(ctx, pinned)
+	if err != nil {
+		return batch{}, err
+	}
+	b := newBatch(pinned, compiled, answers)
+	// A stored exam learns from marks only in a regrade.
+	unmarked := mapped(b.good.answers, func(a exam.Answer) exam.Answer { a.TeacherScore = nil; return a })
+	done, err := s.admit(ctx, pinned.Versions.Meaning, compiled, unmarked, slowSubmit)
+	if err != nil {
+		return b, err
+	}
+	defer done()
+	return b, s.gradeBatch(ctx, b)
 }
 
 func cellOf(a exam.Answer) Cell { return Cell{StudentID: a.Student.ID, QuestionID: a.QuestionID} }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"zhubi/grader"
+	"zhubi/internal/modelstore"
 	"zhubi/internal/store"
 	"zhubi/nlp"
 	"zhubi/nlp/cilin"
@@ -17,9 +18,10 @@ import (
 
 // Settings choose how answers are graded. A dictionary is named NAME for its latest version, or NAME@VERSION.
 type Settings struct {
-	Method     grader.Method `json:"method,omitempty" enum:"points,paper" doc:"points by default."`
-	Ontologies []string      `json:"ontologies,omitempty" doc:"Ontologies and word lists, each NAME or NAME@VERSION."`
-	Thesaurus  string        `json:"thesaurus,omitempty" doc:"By default cilin, if it has been added, and otherwise core."`
+	Method     grader.Method   `json:"method,omitempty" enum:"points,paper" doc:"points by default."`
+	Ontologies []string        `json:"ontologies,omitempty" doc:"Ontologies and word lists, each NAME or NAME@VERSION."`
+	Thesaurus  string          `json:"thesaurus,omitempty" doc:"By default cilin, if it has been added, and otherwise core."`
+	Meaning    modelstore.Mode `json:"meaning,omitempty" enum:"auto,on,off" doc:"auto, the default, marks by meaning if the server has the model; on refuses answers without it; off marks by words."`
 }
 
 // Versions say exactly what lies behind a score, besides its question and marked examples.
@@ -28,6 +30,7 @@ type Versions struct {
 	Method     grader.Method       `json:"method"`
 	Thesaurus  ontology.PackInfo   `json:"thesaurus"`
 	Ontologies []ontology.PackInfo `json:"ontologies"`
+	Meaning    string              `json:"meaning" doc:"The version of the meaning model. It is empty where answers are marked by words."`
 }
 
 func (v Versions) dictionaries() []Dictionary {
@@ -39,13 +42,20 @@ func (v Versions) dictionaries() []Dictionary {
 }
 
 // resolve finds the versions that settings stand for now.
-func resolve(tx *store.Tx, settings Settings) (Versions, error) {
+func (s *Service) resolve(tx *store.Tx, settings Settings) (Versions, error) {
 	v := Versions{Grader: grader.Version, Method: cmp.Or(settings.Method, grader.ByPoints), Ontologies: []ontology.PackInfo{}}
 	if v.Method != grader.ByPoints && v.Method != grader.ByPaper {
 		return v, badChoice.with("method", "points, paper")
 	}
 	if len(settings.Ontologies) > MaxOntologies {
 		return v, tooMany.with("ontologies", MaxOntologies)
+	}
+	model, err := s.meaningFor(settings.Meaning)
+	if err != nil {
+		return v, err
+	}
+	if v.Method == grader.ByPoints {
+		v.Meaning = model
 	}
 	thesaurus, err := findDictionary(tx, ThesaurusKind, cmp.Or(settings.Thesaurus, FullThesaurus))
 	if _, missing := errors.AsType[*Error](err); missing && settings.Thesaurus == "" {
@@ -73,12 +83,20 @@ type toolkit struct {
 	thesaurus *cilin.Thesaurus
 	ontology  *ontology.Ontology
 	terms     func() *nlp.Terms
+	config    grader.Config
 	grader    *grader.Grader
 	compiled  *cache[compiled]
 }
 
+// toolkitFor returns the dictionaries that settings stand for, with a grader that never waits for the meaning model.
 func (s *Service) toolkitFor(ctx context.Context, settings Settings) (*toolkit, error) {
-	versions, err := resolve(s.db.Peek(ctx), settings)
+	settings.Meaning = modelstore.Off
+	return s.gradingKitFor(ctx, settings)
+}
+
+// gradingKitFor is toolkitFor with the model, if the settings stand for it.
+func (s *Service) gradingKitFor(ctx context.Context, settings Settings) (*toolkit, error) {
+	versions, err := s.resolve(s.db.Peek(ctx), settings)
 	if err != nil {
 		return nil, err
 	}
@@ -91,9 +109,27 @@ func (s *Service) toolkit(ctx context.Context, versions Versions) (*toolkit, err
 	versions.Grader = grader.Version
 	return s.toolkits.get(fingerprint(versions), func() (*toolkit, int, error) {
 		// Others may be waiting for the result, so it outlives this caller.
-		kit, err := s.loadToolkit(context.WithoutCancel(ctx), versions)
+		load := s.loadToolkit
+		if versions.Meaning != "" {
+			load = s.addModel
+		}
+		kit, err := load(context.WithoutCancel(ctx), versions)
 		return kit, 1, err
 	})
+}
+
+// addModel shares the dictionaries of the toolkit that marks by words.
+func (s *Service) addModel(ctx context.Context, versions Versions) (*toolkit, error) {
+	without := versions
+	without.Meaning = ""
+	byWords, err := s.toolkit(ctx, without)
+	if err != nil {
+		return nil, err
+	}
+	kit := *byWords
+	kit.versions, kit.compiled, kit.config.Meaning = versions, newCache[compiled](cachedCompiledBytes), s.judge(versions.Meaning)
+	kit.grader, err = grader.New(kit.config)
+	return &kit, err
 }
 
 func (s *Service) loadToolkit(ctx context.Context, versions Versions) (*toolkit, error) {
@@ -118,6 +154,7 @@ func (s *Service) loadToolkit(ctx context.Context, versions Versions) (*toolkit,
 	}
 	kit.ontology = ontology.New(packs...)
 	kit.terms = sync.OnceValue(func() *nlp.Terms { return nlp.NewTerms(kit.ontology.Labels()) })
-	kit.grader, err = grader.New(grader.Config{Segmenter: segmenter, Thesaurus: kit.thesaurus, Ontology: kit.ontology, Method: versions.Method})
+	kit.config = grader.Config{Segmenter: segmenter, Thesaurus: kit.thesaurus, Ontology: kit.ontology, Method: versions.Method}
+	kit.grader, err = grader.New(kit.config)
 	return kit, err
 }

@@ -24,7 +24,7 @@ const (
 	// turnLength is how long a job keeps a worker before it lets others go first.
 	turnLength  = 5 * time.Second
 	stepTimeout = 30 * time.Minute
-	// chunkSize is the number of answers in one step.
+	// chunkSize is the most answers in one step.
 	chunkSize = 500
 )
 
@@ -119,7 +119,7 @@ func (s *Service) revive(ctx context.Context, since time.Time) error {
 var errOvertaken = errors.New("the job has moved on")
 
 func (s *Service) takeTurn(ctx context.Context, t *river.Job[turn]) error {
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancel(manner{inJob: true}.in(ctx))
 	var heartbeat sync.WaitGroup
 	defer heartbeat.Wait()
 	defer cancel()
@@ -129,9 +129,7 @@ func (s *Service) takeTurn(ctx context.Context, t *river.Job[turn]) error {
 		if time.Since(start) > turnLength {
 			return river.JobSnooze(0)
 		}
-		if err = s.step(ctx, &j); errors.Is(err, errRepinned) {
-			err = nil
-		}
+		err = s.stepOrWait(ctx, &j)
 	}
 	switch {
 	case err == nil || errors.Is(err, errOvertaken):
@@ -172,6 +170,26 @@ func (s *Service) beat(ctx context.Context, jobID string, cancel func()) error {
 		return nil
 	}
 	return s.db.Write(ctx, func(tx *store.Tx) error { return tx.TouchJob(jobID, s.now()) })
+}
+
+// modelPause is how long a job waits before it looks again for a model that is being fetched.
+const modelPause = time.Second
+
+// stepOrWait returns nil too for a step that is to be tried again.
+func (s *Service) stepOrWait(ctx context.Context, j *job) error {
+	switch err := s.step(ctx, j); {
+	case errors.Is(err, errRepinned):
+		return nil
+	case errors.Is(err, errModelComing):
+		select {
+		case <-ctx.Done():
+		case <-time.After(modelPause):
+		}
+	case !errors.Is(err, errStillReading):
+		return err
+	}
+	// Saving the job shows that it is alive, and finds out whether it has been cancelled.
+	return s.commit(context.WithoutCancel(ctx), j, 0, func(*store.Tx, *store.Exam, *job) error { return nil })
 }
 
 func (s *Service) step(ctx context.Context, j *job) (err error) {

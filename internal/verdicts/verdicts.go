@@ -34,7 +34,7 @@ type Watcher interface {
 // Queries are passed on in runs that grow until one takes runTime, whatever the processor. That bounds the work that
 // an interruption loses, and the time between two signs of progress.
 const (
-	firstRunPerCore = 2
+	firstRunPerCore = 4
 	runTime         = 2 * time.Second
 )
 

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"fmt"
 	"time"
 
 	"zhubi/internal/service"
@@ -9,7 +10,7 @@ import (
 // How long a page waits for a job before it shows the progress instead.
 const (
 	jobWait     = time.Second
-	exampleWait = 10 * time.Second
+	exampleWait = 3 * time.Second
 )
 
 // jobAddress is the page that follows an import or a regrade.
@@ -33,6 +34,19 @@ func (v *visit) job(kind service.JobKind) (service.Job, error) {
 		v.exam, err = v.service.Exam(v.ctx, v.actor, v.exam.ID)
 	}
 	return job, err
+}
+
+// timeLeft is no more exact than the estimate.
+func timeLeft(seconds int) string {
+	const step = 5
+	switch minutes := (seconds + 30) / 60; {
+	case seconds < 60:
+		return fmt.Sprintf("%d 秒", (seconds+step-1)/step*step)
+	case minutes < 60:
+		return fmt.Sprintf("%d 分钟", minutes)
+	default:
+		return fmt.Sprintf("%d 小时 %d 分钟", minutes/60, minutes%60)
+	}
 }
 
 func (v *visit) refresh() { v.gin.Header("Refresh", "1") }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"zhubi/grader"
+	"zhubi/internal/modelstore"
 	"zhubi/internal/service"
 )
 
@@ -89,6 +90,7 @@ func exportPaper(v *visit) error {
 func saveSettings(v *visit) error {
 	settings := v.exam.Settings
 	settings.Ontologies, settings.Method = v.fields("ontology"), grader.Method(v.field("method"))
+	settings.Meaning = modelstore.Mode(v.field("meaning"))
 	_, err := v.service.UpdateExam(v.ctx, v.actor, v.exam.ID, service.ExamChange{Settings: &settings})
 	return v.done(err, v.at("/paper"), v.saved())
 }

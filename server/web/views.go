@@ -83,6 +83,7 @@ func (v *views) functions() template.FuncMap {
 		"assets": v.assetAddresses, "address": address, "join": strings.Join,
 		"questionTitle": exam.QuestionTitle, "typeText": exam.TypeText, "statusText": exam.StatusText, "marks": marks,
 		"explain": explain, "doubts": doubts, "keyText": exam.KeyText, "ontologyTitle": ontologyTitle, "jobAddress": jobAddress,
+		"timeLeft": timeLeft, "pair": func(a, b string) [2]string { return [2]string{a, b} },
 		"plain": exam.PlainText, "roleText": roleText,
 		"has":     slices.Contains[[]string],
 		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
@@ -109,7 +110,13 @@ type screen struct {
 	// Anonymous hides students' names while marking.
 	Anonymous bool
 	path      string
+	basis     func() (service.Basis, error)
 }
+
+// Basis is read only by the pages that show it.
+func (s screen) Basis() (service.Basis, error) { return s.basis() }
+
+func (s screen) IsAdmin() bool { return s.Actor.Is(service.Admin) }
 
 // At is an address within the exam.
 func (s screen) At(path string, pairs ...any) string { return examAddress(s.Exam.ID, path, pairs...) }
@@ -171,6 +178,7 @@ func (v *visit) render(status int, name, block string, data any) error {
 		return err
 	}
 	s := screen{Data: data, Actor: v.actor, Exam: v.exam, Here: v.gin.Request.URL.RequestURI(), Anonymous: v.cookie(anonymousCookie) != "", path: v.gin.Request.URL.Path}
+	s.basis = sync.OnceValues(func() (service.Basis, error) { return v.service.Basis(v.ctx, v.actor, v.exam.ID) })
 	if block == "layout" {
 		s.News = v.takeNews()
 	}

@@ -25,6 +25,7 @@ func Idle(t testing.TB, at store.Location, config service.Config) *service.Servi
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(svc.Close)
 	return svc
 }
 
