@@ -106,7 +106,7 @@ func readFolder(ctx context.Context, folder string) (set, error) {
 	return s, err
 }
 
-// ownSets makes each labelled question into an undivided explanation, marked as a whole, and into divided points,
+// ownSets makes each labelled question into an explanation or an outline, marked as a whole, and into divided points,
 // marked one by one. It adds answers that should earn nothing, or just what they recite. Only the questions that the
 // adapter was not tuned on are used, so that its verdicts are no better than they will be in use.
 func ownSets(own []labelled.Question, byMeaning bool) []set {
@@ -117,6 +117,9 @@ func ownSets(own []labelled.Question, byMeaning bool) []set {
 			continue
 		}
 		whole, divided := markedQuestion{Question: q.AsProse()}, markedQuestion{Question: q.AsPoints()}
+		if len(q.Points) > 2 && i%2 == 0 {
+			whole.Question = q.AsOutline()
+		}
 		for _, a := range q.Answers {
 			if a.Mark != nil {
 				whole.answers = append(whole.answers, grader.Mark{Text: a.Text, Score: *a.Mark})

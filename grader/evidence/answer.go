@@ -42,6 +42,8 @@ type Answer struct {
 	marks    []mark
 	// allCopied is set when the answer is nothing but the question or its material.
 	allCopied bool
+	// givesUp is set when it only says that the student has no answer.
+	givesUp bool
 	*room
 }
 
@@ -69,6 +71,7 @@ func (q *Question) Observe(text *doc.Doc, ways []*Way) (*Answer, [][]Observation
 	a := &Answer{Doc: text, question: q, marks: make([]mark, len(text.Words)), room: rooms.Get().(*room)}
 	a.markCopied()
 	a.search()
+	a.markNoAnswer()
 	observations := make([][]Observation, len(ways))
 	for i, w := range ways {
 		observations[i] = a.observeWay(w)

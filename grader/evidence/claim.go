@@ -112,8 +112,11 @@ func (q *Question) addSlot(c *claim, w doc.Word, index int) {
 	c.slots, c.negative = append(c.slots, s), c.negative || w.Denial != doc.Affirmed
 }
 
-// isAspect reports whether a word only says where a point belongs, as 经济上 does at its start.
+// isAspect reports whether a word only says where a point belongs, as 经济上 does at its start, and the 下 of 情况下.
 func isAspect(d *doc.Doc, i int) bool {
+	if i > 0 && d.Words[i-1].Is(lexicon.Light) && d.Words[i].Len() == 1 && strings.Contains("上下内", d.Words[i].Text) {
+		return true
+	}
 	return i < 2 && len(d.Words) > 3 && (d.Words[1].Text == "方面" || d.Words[1].Text == "上" && d.Words[0].Is(lexicon.Respect))
 }
 

@@ -38,6 +38,16 @@ func (a *Answer) markCopied() {
 	}
 }
 
+// longestExcuse is the most words in which a student says that there is no answer.
+const longestExcuse = 3
+
+// markNoAnswer notes an answer such as 不知道, whose words are not unknown ones that might be a paraphrase.
+func (a *Answer) markNoAnswer() {
+	if a.givesUp = len(a.Words) <= longestExcuse && a.question.lexicon.Class(string(a.Runes(a.All())))&lexicon.NoAnswer != 0; a.givesUp {
+		a.markWords(a.All(), known)
+	}
+}
+
 // IsCopied reports whether the answer is nothing but the question or its material.
 func (a *Answer) IsCopied() bool { return a.allCopied }
 

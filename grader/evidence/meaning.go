@@ -31,7 +31,7 @@ func (a *Answer) IsCertain(w *Way, observations []Observation, only bool) bool {
 		complete = complete && (accounted[i] || !a.Words[i].Content() || a.marks[i]&(given|copied) != 0)
 	}
 	switch {
-	case a.allCopied, only && !open && stated == 0:
+	case a.allCopied, a.givesUp, only && !open && stated == 0:
 		return true
 	case stated == len(observations):
 		// Words beyond the points may take them back, but not those of a list.

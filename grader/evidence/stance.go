@@ -204,7 +204,7 @@ func (s *sight) standIn(slot int) doc.Span {
 	for i := s.place.First; i < s.place.End && want != (setting{}); i++ {
 		for j := i; j < min(i+longestStandIn, s.place.End) && s.Words[i].Content(); j++ {
 			span := doc.Span{First: i, End: j + 1}
-			if s.isPro(j) {
+			if s.isPro(j) || s.Words[j].Is(lexicon.Former|lexicon.Latter) {
 				break
 			}
 			if s.Words[j].Content() && settingOf(s.Doc, s.Words[i].Start, s.Words[j].End) == want {

@@ -120,7 +120,7 @@ func (a *Answer) fitsCuts(h *hit) bool {
 	case h.relation.opposes():
 		// Neither a term nor the name of a scale, such as 复杂度, is the opposite that it holds.
 		return first.Kind != nlp.Term && !strings.ContainsRune("度率", a.RuneAt(h.stop))
-	case h.stop-h.start > 2 && h.start >= first.Start+2, first.Kind == nlp.Term && a.question.keys[h.key].term:
+	case h.stop-h.start > 2 && h.start >= first.Start+2, cutsFirst && first.Kind == nlp.Term && a.question.keys[h.key].term:
 		h.relation, h.likeness = near, partLikeness
 	}
 	return true

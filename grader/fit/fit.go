@@ -40,8 +40,10 @@ const (
 	batchSize = 128
 	// rate is Adam's first step, which falls to nothing.
 	rate = 0.06
-	// shrinkage draws each rise towards 0.
-	shrinkage = 0.00005
+	// shrinkage draws each rise towards 0, and kinship towards its mean over the roles, so that a role with few samples
+	// borrows from the others.
+	shrinkage = 0.005
+	kinship   = 0.02
 	// smallError is the error under which the loss is quadratic. Beyond it the loss is linear, so that a stray mark pulls no harder than a fair one.
 	smallError = 0.35
 	// firstRise starts every curve above 0, since a point with no credit at all gives no gradient.
@@ -68,9 +70,7 @@ func Mode(weights *model.Weights, byMeaning bool, samples []Sample) {
 			for _, i := range batch {
 				addGradient(&gradient, weights, byMeaning, &samples[i])
 			}
-			for i, value := range values {
-				*slopes[i] = *slopes[i]/batchSize + shrinkage*max(*value, 0)
-			}
+			addShrinkage(&gradient, mode, byMeaning)
 			optimiser.step(values, slopes, rate*(1-float64(optimiser.steps)/float64(steps)))
 			bound(mode)
 		}
@@ -96,6 +96,23 @@ func parameters(mode *model.Mode, byMeaning bool) (values []*float64) {
 		}
 	}
 	return values
+}
+
+func addShrinkage(gradient, mode *model.Mode, byMeaning bool) {
+	for s := range evidence.Count {
+		for segment := range model.Segments {
+			sum, count := 0.0, 0.0
+			for role := range model.Roles {
+				if role.Uses(s, byMeaning) {
+					sum, count = sum+mode.Heads[role].Rises[s][segment], count+1
+				}
+			}
+			for role := range model.Roles {
+				rise := mode.Heads[role].Rises[s][segment]
+				gradient.Heads[role].Rises[s][segment] += shrinkage*rise + kinship*(rise-sum/max(count, 1))
+			}
+		}
+	}
 }
 
 func bound(mode *model.Mode) {
@@ -144,7 +161,7 @@ type adam struct {
 func newAdam(n int) *adam { return &adam{mean: make([]float64, n), square: make([]float64, n)} }
 
 func (a *adam) step(values, slopes []*float64, rate float64) {
-	const meanDecay, squareDecay, floor = 0.9, 0.99, 1e-4
+	const meanDecay, squareDecay, floor = 0.9, 0.99, 0.01
 	a.steps++
 	meanScale, squareScale := 1-math.Pow(meanDecay, float64(a.steps)), 1-math.Pow(squareDecay, float64(a.steps))
 	for i, slope := range slopes {

@@ -23,6 +23,11 @@ const (
 	// subject shares some words with.
 	Prose
 	Passage
+	// Outline is a numbered point with no marks of its own, Blank the words that complete a sentence, and Example a
+	// piece of an answer that only shows what one may look like.
+	Outline
+	Blank
+	Example
 	// Recital is a piece of an explanation that is answered in the reference's words alone, so that what is not
 	// recited is plainly left out.
 	Recital
@@ -33,7 +38,7 @@ const (
 )
 
 func (r Role) String() string {
-	return [Roles]string{"item", "statement", "prose", "passage", "recital", "decision", "result"}[r]
+	return [Roles]string{"item", "statement", "prose", "passage", "outline", "blank", "example", "recital", "decision", "result"}[r]
 }
 
 // longProse is the number of characters from which an explanation is a passage.
@@ -41,18 +46,27 @@ const longProse = 80
 
 // RoleOf returns the role of a point in a way.
 func RoleOf(way *evidence.Way, kind scheme.Kind, o *evidence.Observation) Role {
-	style := way.Style
-	switch {
+	switch style := way.Style; {
 	case kind == scheme.Result:
 		return Result
 	case kind == scheme.Verdict, kind == scheme.Conclusion && style != scheme.List && way.Asks.Choice:
 		return Decision
-	case style == scheme.Prose && o.Recited && !o.ByMeaning:
+	case style == scheme.List:
+		return Item
+	case style == scheme.Statements:
+		return Statement
+	case o.Recited && !o.ByMeaning:
 		return Recital
-	case style == scheme.Prose && way.Length >= longProse:
+	case way.Example:
+		return Example
+	case way.Asks.Blank:
+		return Blank
+	case style == scheme.Outline:
+		return Outline
+	case way.Length >= longProse:
 		return Passage
 	}
-	return [...]Role{scheme.List: Item, scheme.Statements: Statement, scheme.Prose: Prose}[style]
+	return Prose
 }
 
 // Uses reports whether a signal counts in a role. A point that the teacher set apart is earned only by what is said of it.

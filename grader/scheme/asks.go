@@ -35,6 +35,8 @@ type Asks struct {
 	Each bool
 	// Thing is a name or a term.
 	Thing bool
+	// Blank is the words that complete a sentence.
+	Blank bool
 	// OpenEnded is an example, code or a proof.
 	OpenEnded bool
 }
@@ -94,6 +96,7 @@ func ReadAsks(prompt string) Asks {
 func readAsks(prompt string) Asks {
 	asks := Asks{
 		Prompt:    prompt,
+		Blank:     strings.Contains(prompt, "__"),
 		Value:     asksValue().MatchString(prompt),
 		Choice:    asksChoice().MatchString(prompt),
 		Reasons:   asksReasons().MatchString(prompt),

@@ -85,8 +85,10 @@ func (r Reader) divide(d draft) (style Style, points []Point, echoes []string) {
 	case d.divided:
 		return Statements, d.points, nil
 	}
-	if d.counted() || isEnumeration(d.text) && !d.asks.Verdict && !d.asks.Value {
+	if d.counted() {
 		style = Statements
+	} else if isEnumeration(d.text) && !d.asks.Verdict && !d.asks.Value {
+		style = Outline
 	}
 	points, echoes = r.withoutEchoes(r.sentences(d, style), d.asks)
 	return *cmp.Or(chosen, &style), points, echoes

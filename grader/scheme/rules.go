@@ -24,7 +24,7 @@ const (
 	noteStart = `(?:注意?:|说明:)?`
 )
 
-var styleNames = [...]string{Prose: "整体给分", Statements: "分点给分", List: "列举"}
+var styleNames = [...]string{Prose: "整体给分", Statements: "分点给分", List: "列举", Outline: "要点给分"}
 
 // StyleTag matches a tag that chooses a [Style].
 var StyleTag = Pattern(`【(` + strings.Join(styleNames[:], "|") + `)】`)

@@ -37,6 +37,8 @@ const (
 	Statements
 	// List items are marked strictly, in proportion to the number given.
 	List
+	// Outline points are numbered, but have no marks of their own. They are marked one by one, with regard to the whole.
+	Outline
 )
 
 // Way is one answer to a part. Its points may add up to more than the part's marks, which cap them.

@@ -52,8 +52,16 @@ func (q Question) AsProse() grader.Question {
 	return q.with("【整体给分】" + strings.Join(q.Points, []string{"。", "，"}[len(q.Text)%2]))
 }
 
-// AsPoints returns the question with its points numbered.
+// AsPoints returns the question with its points set apart, each to be marked by itself.
 func (q Question) AsPoints() grader.Question {
+	if asOutline := q.AsOutline(); len(q.Points) > 1 {
+		return q.with(fmt.Sprintf("%s（每点%.4g分）", asOutline.References[0], FullMarks/float64(len(q.Points))))
+	}
+	return q.AsProse()
+}
+
+// AsOutline returns the question with its points only numbered.
+func (q Question) AsOutline() grader.Question {
 	var reference strings.Builder
 	for i, point := range q.Points {
 		reference.WriteString(string('①'+rune(i)) + point + "\n")
@@ -62,8 +70,11 @@ func (q Question) AsPoints() grader.Question {
 }
 
 func (q Question) with(reference string) grader.Question {
-	// A blank in the text would part the question, while its labels are for the whole.
-	text := strings.ReplaceAll(q.Text, "____", "什么")
+	// Several blanks would part the question, while its labels are for the whole.
+	text := q.Text
+	if strings.Count(text, "____") > 1 {
+		text = strings.ReplaceAll(text, "____", "什么")
+	}
 	return grader.Question{Text: text, MaxScore: FullMarks, References: []string{reference}, Type: grader.Subjective}
 }
 

@@ -87,6 +87,8 @@ const (
 	Aspect
 	// Respect words are headings under which answers are arranged: 经济.
 	Respect
+	// NoAnswer words are what a student writes in place of an answer: 不知道.
+	NoAnswer
 	// Counter words follow a number in place of a unit: 个.
 	Counter
 	// Particle words never tell two answers apart: 了.
@@ -100,5 +102,5 @@ var cueNames = map[string]Class{
 	"[example]": Example, "[scope-end]": ScopeEnd, "[narrow-negator]": NarrowNegator, "[final-negator]": FinalNegator, "[unrelated]": Unrelated,
 	"[holds]": Holds, "[lessening]": Lessening, "[passive]": Passive, "[than]": Than, "[less-than]": LessThan,
 	"[equal]": Equal, "[mutual]": Mutual, "[much]": Much, "[little]": Little, "[degree]": Degree,
-	"[aspect]": Aspect, "[respect]": Respect, "[counter]": Counter, "[particle]": Particle,
+	"[aspect]": Aspect, "[respect]": Respect, "[no-answer]": NoAnswer, "[counter]": Counter, "[particle]": Particle,
 }

@@ -42,7 +42,7 @@ func wayForms(schemes [][]outline.Written) (forms []wayForm) {
 		for j, part := range s {
 			for k, way := range waysOf(part) {
 				form := wayForm{Way: way, Field: wayField(i, j, k), PartMarks: part.Marks, Styles: choices(strconv.Itoa(int(way.Style)),
-					strconv.Itoa(int(scheme.Prose)), "整体给分", strconv.Itoa(int(scheme.Statements)), "分点给分", strconv.Itoa(int(scheme.List)), "列举，按条给分")}
+					strconv.Itoa(int(scheme.Prose)), "整体给分", strconv.Itoa(int(scheme.Statements)), "分点给分", strconv.Itoa(int(scheme.Outline)), "要点给分", strconv.Itoa(int(scheme.List)), "列举，按条给分")}
 				var title []string
 				if len(schemes) > 1 {
 					title = append(title, fmt.Sprintf("参考答案 %d", i+1))
@@ -111,7 +111,7 @@ func (v *visit) editedSchemes(rubric service.Rubric, fullMarks float64) (edited 
 // editedWay drops the points whose text was emptied.
 func (v *visit) editedWay(old scheme.Way, field string) (scheme.Way, error) {
 	way := scheme.Way{Style: old.Style, Example: old.Example, Any: int(max(0, v.whole(field+"any"))), Ordered: v.checked(field + "ordered"), Open: v.checked(field + "open")}
-	if style := scheme.Style(v.whole(field + "style")); style >= scheme.Prose && style <= scheme.List {
+	if style := scheme.Style(v.whole(field + "style")); style >= scheme.Prose && style <= scheme.Outline {
 		way.Style = style
 	}
 	texts, variants, values := v.fields(field+"text"), v.fields(field+"variants"), v.fields(field+"marks")
