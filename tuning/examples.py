@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 CLS, SEP = 1, 2
-# The grader lays a sequence out in the same way: see grader/evidence/meaning.
+# The grader lays a sequence out in the same way: see grader/entail.
 PROMPT_CHARACTERS = 48
 # One question in this many is kept from the adapter, to fit and test the grader's own model.
 HELD_OUT = 12
@@ -32,6 +32,7 @@ class Answer:
 
 @dataclass
 class Question:
+    subject: str
     text: str
     points: list[str]
     answers: list[Answer]
@@ -60,7 +61,7 @@ class Sequence:
 
 def read_questions(paths: list[Path]) -> list[Question]:
     rows = [json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()]
-    return [Question(row["question"], row["points"], [Answer(*a) for a in row["answers"]]) for row in rows]
+    return [Question(row["subject"], row["question"], row["points"], [Answer(*a) for a in row["answers"]]) for row in rows]
 
 
 def as_labelled(question: Question, answer: Answer) -> Example:
@@ -87,19 +88,61 @@ def varied(question: Question, answer: Answer, rng: random.Random) -> Example:
     return example
 
 
+def is_weak(answer: Answer) -> bool:
+    return set(answer.labels) <= {"0", "x"} and (answer.mark or 0) <= 3
+
+
+def with_distractor(example: Example, answer: Answer, question: Question, other: Question, rng: random.Random) -> Example:
+    """Add a point that the answer does not make: another question's, or what a weak answer says.
+
+    Without these the model learns to credit any answer that sounds right, whatever the point.
+    """
+    weak = [a for a in question.answers if is_weak(a) and 4 <= len(a.text) <= 40]
+    point, target = rng.choice(other.points), LABELS["0"]
+    if weak and not is_weak(answer) and "x" not in answer.labels and rng.random() < 0.6:
+        wrong = rng.choice(weak)
+        point, target = wrong.text, (0, 0.5, 0.5) if "x" in wrong.labels and "2" in answer.labels else target
+    at = rng.randint(0, len(example.points))
+    example.points.insert(at, point)
+    example.targets.insert(at, target)
+    return example
+
+
+def run_together(answers: list[Answer]) -> Answer:
+    """Join answers that do not conflict into a long one, so that length says nothing."""
+    labels = "".join(max(column, key="0x12".index) for column in zip(*(a.labels for a in answers), strict=True))
+    marks = [a.mark for a in answers if a.mark is not None]
+    return Answer("，".join(a.text.rstrip("。") for a in answers), labels, max(marks, default=None))
+
+
+def made_up(question: Question, other: Question, rng: random.Random) -> Iterator[Answer]:
+    """Yield answers that no one wrote as such, and whose labels follow from those that were."""
+    nothing = "0" * len(question.points)
+    vague = [a for a in question.answers if set(a.labels) <= {"0", "1"} and (a.mark or 0) <= 5 and len(a.text) > 6]
+    weak = [a for a in question.answers if is_weak(a) and len(a.text) > 6]
+    if len(pool := rng.choice([vague, weak])) > 1:
+        yield run_together(rng.sample(pool, min(len(pool), 3)))
+    draw = rng.random()
+    if draw < 0.2:
+        yield Answer("；".join(other.points), nothing, 0)
+    elif draw < 0.5:
+        yield Answer(max(rng.sample(other.answers, 3), key=lambda a: len(a.text)).text, nothing, 0)
+    elif draw < 0.7:
+        labels = rng.choice(["2" * len(question.points), "".join(rng.choice("220") for _ in question.points)])
+        text = "；".join(point for point, label in zip(question.points, labels, strict=True) if label == "2")
+        yield Answer(text or "不会", labels, None if "0" in labels else 10)
+
+
 def examples(questions: list[Question], rng: random.Random) -> Iterator[Example]:
-    """Yield every labelled answer, and for some questions a part of the reference or another question's."""
+    """Yield every labelled answer, and some that are made up."""
     for n, question in enumerate(questions):
-        yield from (varied(question, answer, rng) for answer in question.answers)
-        draw = rng.random()
-        if draw < 0.25:
-            # Questions that stand close together are of one kind, so they share stock phrases.
-            other = questions[n - rng.randint(1, min(6, len(questions) - 1))]
-            yield as_labelled(question, Answer("；".join(other.points), "0" * len(question.points), 0))
-        elif draw < 0.45:
-            labels = rng.choice(["2" * len(question.points), "".join(rng.choice("220") for _ in question.points)])
-            text = "；".join(point for point, label in zip(question.points, labels, strict=True) if label == "2")
-            yield as_labelled(question, Answer(text or "不会", labels, None if "0" in labels else 10))
+        # Questions that stand close together are of one kind, and those of one subject share their words.
+        before = [questions[n - back] for back in range(1, min(40, len(questions)))]
+        other = rng.choice([q for q in before if q.subject == question.subject][:3] or before[:6])
+        for answer in question.answers:
+            example = varied(question, answer, rng)
+            yield with_distractor(example, answer, question, other, rng) if rng.random() < 0.3 else example
+        yield from (as_labelled(question, answer) for answer in made_up(question, other, rng))
 
 
 class Layout:
