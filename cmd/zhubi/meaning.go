@@ -15,7 +15,7 @@ import (
 )
 
 // modelStore returns the store that every command keeps the meaning model in.
-func modelStore() (*modelstore.Store, error) { return modelstore.FromEnvironment(dictionaries.Adapter) }
+var modelStore = func() (*modelstore.Store, error) { return modelstore.FromEnvironment(dictionaries.Adapter) }
 
 func newMeaningCommand(open func() (*modelstore.Store, error)) *cobra.Command {
 	command := &cobra.Command{

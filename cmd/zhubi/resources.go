@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -48,7 +49,7 @@ func (d dataFolder) installedCilin() (*cilin.Thesaurus, error) {
 	if err == nil {
 		thesaurus, err = readThesaurus(path, "cilin")
 	}
-	if err != nil && !errors.Is(err, errNoDataFolder) && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil && !errors.Is(err, errNoDataFolder) && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		return nil, fmt.Errorf("the installed Cilin cannot be read: %w; run \"zhubi dictionaries install cilin\" again", err)
 	}
 	return thesaurus, nil

@@ -116,6 +116,10 @@ func (s *Shared) borrow(ctx context.Context) (*lent, error) {
 
 // Judge reads with the model, and times it.
 func (s *Shared) Judge(ctx context.Context, queries []entail.Query) ([]entail.Verdict, error) {
+	return s.judge(ctx, queries, timedTokens*runtime.GOMAXPROCS(0))
+}
+
+func (s *Shared) judge(ctx context.Context, queries []entail.Query, timedFrom int) ([]entail.Verdict, error) {
 	held, err := s.borrow(ctx)
 	if err != nil {
 		return nil, err
@@ -128,11 +132,11 @@ func (s *Shared) Judge(ctx context.Context, queries []entail.Query) ([]entail.Ve
 	if err != nil {
 		return nil, err
 	}
-	took, tokens := time.Since(began), held.Tokens(queries)
+	took, tokens := max(time.Since(began), time.Microsecond), held.Tokens(queries)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	// Other calls took turns on the cores meanwhile, so their tokens count too.
-	if s.read += tokens; took > 0 && tokens >= timedTokens*runtime.GOMAXPROCS(0) {
+	if s.read += tokens; tokens >= timedFrom {
 		rate := float64(s.read-before) / took.Seconds()
 		if s.rate > 0 {
 			rate = s.rate + rateWeight*(rate-s.rate)
@@ -145,7 +149,7 @@ func (s *Shared) Judge(ctx context.Context, queries []entail.Query) ([]entail.Ve
 // Warm opens the model, and times it on a sample that fills every core.
 func (s *Shared) Warm(ctx context.Context) error {
 	sample := entail.Query{Answer: strings.Repeat("水，", timedTokens/2), Points: []string{"水"}}
-	_, err := s.Judge(ctx, slices.Repeat([]entail.Query{sample}, 2*runtime.GOMAXPROCS(0)))
+	_, err := s.judge(ctx, slices.Repeat([]entail.Query{sample}, 2*runtime.GOMAXPROCS(0)), 0)
 	return err
 }
 
