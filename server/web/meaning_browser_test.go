@@ -34,14 +34,14 @@ func TestMeaningInABrowser(t *testing.T) {
 	model := &comingModel{Model: models.Share()}
 	a := appOn(t, servicetest.Idle(t, storetest.SQLite(t), service.Config{Model: model, Meaning: modelstore.Auto}))
 	servicetest.Work(t, a.service)
-	teacher := a.user("示例教师")
+	teacher := a.user("示例教师", service.Admin)
 	exam := teacher.example()
 	const writtenQuestion = "19"
 	c := newChromium(t, a)
 	c.open(address("/login", "next", exam))
 	c.fill("[name=name]", "示例教师", "[name=password]", password)
 	c.follow("登录")
-	c.see("只按字词评分", "请管理员")
+	c.see("只按字词评分", "安装语义模型")
 	c.look("meaning-absent")
 
 	model.here.Store(true)
