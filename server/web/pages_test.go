@@ -9,7 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"zhubi/internal/modelstore/modeltest"
 	"zhubi/internal/service"
+	"zhubi/internal/service/servicetest"
+	"zhubi/internal/store/storetest"
 )
 
 func idOf(exam string) string { return strings.TrimPrefix(exam, "/exams/") }
@@ -62,7 +65,9 @@ func (p person) await(address string, texts ...string) string {
 }
 
 func TestNoLinkIsBrokenInAnyState(t *testing.T) {
-	a := newApp(t)
+	models, _ := modeltest.Tiny(t)
+	a := appOn(t, servicetest.Idle(t, storetest.SQLite(t), service.Config{Models: models}))
+	servicetest.Work(t, a.service)
 	owner, viewer := a.user("owner", service.Admin), a.user("viewer")
 	exam := owner.oddExam("<i>测验")
 	owner.act(exam+"/share", "user", "viewer", "access", "view")
