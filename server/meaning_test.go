@@ -23,7 +23,9 @@ import (
 )
 
 // ownWords is an answer that only the meaning model can settle. Each n gives another.
-func ownWords(n int) string { return fmt.Sprintf("叶子借太阳做出了养料，像第%d幅图那样", n) }
+func ownWords(n int) string {
+	return fmt.Sprintf("叶子借太阳做出了养料，像第%d幅图那样", n)
+}
 
 func inOwnWords(from, to int, more ...any) (answers []object) {
 	for n := from; n < to; n++ {
