@@ -178,7 +178,7 @@ func (f *serveFlags) models(command *cobra.Command, log *slog.Logger) (*modelsto
 	switch on := f.meaning.mode == modelstore.On; {
 	case err != nil && on:
 		return nil, err
-	case err != nil:
+	case err != nil && f.meaning.mode == modelstore.Auto:
 		log.Warn("the meaning model cannot be used", "error", err)
 	case on && !models.Installed():
 		return models, installModel(command.Context(), models, "", command.ErrOrStderr())

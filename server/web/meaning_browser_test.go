@@ -74,8 +74,8 @@ func TestMeaningInABrowser(t *testing.T) {
 	c.open(exam + "/answers")
 	c.see("暂时不能给新的作答评分")
 	c.look("meaning-missing")
-	c.follow(".zb-alert a")
-	c.see("由按语义评分改为按字词评分")
+	c.follow(`.zb-alert [href$="/regrade"]`)
+	c.see("由按语义评分改为按字词评分", "预览分数变化")
 	c.tab("/paper")
 	c.look("meaning-paper")
 }
