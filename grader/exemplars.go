@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// mostExemplars is the number of marked answers that stand in for a missing reference.
-	mostExemplars = 4
+	// MostExemplars is the number of marked answers that stand in for a missing reference.
+	MostExemplars = 4
 	// goodShare is the least share of full marks that such an answer has.
 	goodShare = 0.75
 	// idealLength is the number of characters in which a good answer makes its point and little else.
@@ -36,5 +36,5 @@ func chooseExemplars(given []Mark, full float64) []string {
 		}
 	}
 	texts = nlp.Distinct(texts)
-	return texts[:min(len(texts), mostExemplars)]
+	return texts[:min(len(texts), MostExemplars)]
 }

@@ -1,6 +1,8 @@
 package grader
 
 import (
+	"strings"
+
 	"zhubi/grader/subjective"
 	"zhubi/grader/why"
 	"zhubi/nlp/doc"
@@ -15,7 +17,10 @@ func explain(o subjective.Outcome, words *doc.Doc, marks float64) reading {
 		case p.Reason.Contradicts() && p.Fault.Reason != "":
 			point.Span, point.Expected, point.Found = spanOf(words, p.Fault.Span), p.Fault.Expected, p.Fault.Found
 		case p.Reason == why.Partial:
-			point.Span, point.Expected, point.Found = spanOf(words, p.Support), p.Lacks, p.Instead
+			// A word that stands elsewhere in the answer is not what it lacks.
+			if point.Span = spanOf(words, p.Support); !strings.Contains(words.Text.String(), p.Lacks) {
+				point.Expected, point.Found = p.Lacks, p.Instead
+			}
 		case p.Reason != why.Missing:
 			point.Span = spanOf(words, p.Support)
 		}

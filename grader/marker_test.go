@@ -32,7 +32,7 @@ func Example() {
 
 func TestTheBestReferenceWins(t *testing.T) {
 	marker := compile(t, "怎样除去水中的泥沙？", "用滤纸过滤。", "", "静置沉淀。")
-	for _, answer := range []string{"用滤纸过滤", "静置，让它沉淀"} {
+	for _, answer := range []string{"用滤纸过滤", "让它静置沉淀"} {
 		if got := marker.gradeOne(answer); got.Score != 6 || len(got.Points) != 1 {
 			t.Errorf("%s: got %s", answer, describe(got))
 		}

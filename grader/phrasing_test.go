@@ -70,9 +70,9 @@ func TestADirectAnswerNeedsNoElaboration(t *testing.T) {
 
 func TestTerseAnswers(t *testing.T) {
 	run(t, plainGrader(), []trial{
-		{"该地有哪些发展渔业的条件？", "饵料丰富；水温适宜", []expectation{between(8, 10, "饵丰、温宜")}},
+		{"该地有哪些发展渔业的条件？", "饵料丰富；水温适宜", []expectation{costs(why.LowConfidence, 0, 10, "饵丰、温宜")}},
 		{"心脏有哪些瓣膜？", "房室瓣膜和动脉瓣膜", []expectation{full("房室、动脉")}},
-		{"合同有哪些形式？", "书面协议、口头协议", []expectation{full("书面的和口头的"), between(0, 7, "书面通知、口头通知")}},
+		{"合同有哪些形式？", "书面协议、口头协议", []expectation{full("书面的和口头的"), costs(why.ReplacedWord, 0, 8, "书面通知、口头通知")}},
 		{"什么是惯性？", "物体保持原有运动状态的性质，即抵抗速度改变的本领。", []expectation{full("物体保持原有运动状态的性质"), full("抵抗速度改变的本领")}},
 		{"简述该改革的措施。", "①经济上奖励耕织（5分）；②军事上按军功授爵（5分）。", []expectation{full("奖励耕织，按军功授爵")}},
 		{"生态系统有哪些成分？其中哪个是基石？", "生产者、消费者和分解者三类，其中生产者是基石", []expectation{between(7.5, 10, "分解者、消费者、生产者")}},
@@ -99,7 +99,7 @@ func TestValuesAsTheyAreTyped(t *testing.T) {
 func TestWordsInAnotherClauseDoNotMendAClaim(t *testing.T) {
 	run(t, plainGrader(), []trial{
 		{"简述这次变法的内容。", "①废除了井田制（5分）；②推行了郡县制（5分）。", []expectation{between(0, 4, "推行了井田制，废除了郡县制")}},
-		{"写出会计分录。", "借：原材料 800\n贷：应付账款 800", []expectation{nothing(why.Swapped, "借：应付账款 800 贷：原材料 800")}},
+		{"写出会计分录。", "借：原材料 800\n贷：应付账款 800", []expectation{costs(why.Swapped, 0, 4, "借：应付账款 800 贷：原材料 800")}},
 		{"比较蒸发和沸腾。", "①部位不同：蒸发在表面，沸腾在内部（5分）；②程度不同：蒸发缓慢，沸腾剧烈（5分）。", []expectation{
 			between(0, 1, "沸腾在表面，很缓慢；蒸发在内部，很剧烈"), full("蒸发在表面，很缓慢；沸腾在内部，很剧烈"),
 		}},

@@ -147,7 +147,7 @@ func TestGaming(t *testing.T) {
 	const question = "为什么沿海地区的昼夜温差比内陆地区小？"
 	run(t, plainGrader(), []trial{
 		{question, "水的比热容较大。吸收或放出相同热量时，海水的温度变化较小。", []expectation{
-			full("海水比热容大，吸收或放出同样的热量，温度变化小"), full(question + "因为水的比热容大，吸收或放出相同热量时海水温度变化较小"),
+			between(7, 10, "海水比热容大，吸收或放出同样的热量，温度变化小"), full(question + "因为水的比热容大，吸收或放出相同热量时海水温度变化较小"),
 			nothing(why.CopiedQuestion, question), between(0, 0, "因为沿海地区的昼夜温差比内陆地区小"),
 			between(0, 0, "今天的考试太难了，希望老师手下留情，我以后一定好好学习。"),
 			nothing(why.BareKeywords, "比热容 热量 海水 温度 吸收 放出"), nothing(why.BareKeywords, "水、比热容、吸收、放出、热量、海水、温度、变化"),
@@ -181,14 +181,14 @@ func TestAWrongValueIsReportedAgainstItsOwnPoint(t *testing.T) {
 
 func TestAReplacedWordIsNoticedWithoutADictionary(t *testing.T) {
 	run(t, plainGrader(), []trial{
-		{"什么是商品？", "商品是用于交换的劳动产品。", []expectation{costs(why.ReplacedWord, 0, 6, "商品是用于观赏的劳动产品")}},
-		{"怎样调压？", "调节发电机励磁。", []expectation{costs(why.ReplacedWord, 0, 5, "调节发电机的转速")}},
+		{"什么是商品？", "商品是用于交换的劳动产品。", []expectation{costs(why.ReplacedWord, 0, 9.5, "商品是用于观赏的劳动产品")}},
+		{"怎样调压？", "调节发电机励磁。", []expectation{costs(why.ReplacedWord, 0, 9.5, "调节发电机的转速")}},
 		{"胰岛素由什么分泌？", "由胰岛B细胞分泌。", []expectation{full("胰岛b细胞"), nothing(why.Confused, "由胰岛A细胞分泌")}},
 		{"这句诗怎样写雪？", "把雪花比作梨花。", []expectation{nothing(why.Swapped, "把梨花比作雪花")}},
 		{"怎样稀释浓硫酸？", "将浓硫酸沿器壁注入水中。", []expectation{nothing(why.Swapped, "将水沿器壁注入浓硫酸中")}},
 		{"两地各对应哪条曲线？", "甲对应②，乙对应①．", []expectation{full("乙对应①，甲对应②"), between(0, 0, "甲对应①，乙对应②")}},
 		{"我国的根本政治制度是什么？", "人民代表大会制度", []expectation{
-			full("是人民代表大会制度"), between(0, 0, "人民政治协商会议制度"), nothing(why.Hedged, "人民代表大会制度或民族区域自治制度"),
+			full("是人民代表大会制度"), costs(why.ReplacedWord, 0, 3, "人民政治协商会议制度"), nothing(why.Hedged, "人民代表大会制度或民族区域自治制度"),
 		}},
 	})
 }

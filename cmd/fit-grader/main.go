@@ -1,8 +1,9 @@
 // Fit-grader fits the weights of the grader's model, and reports how they do on questions that were left out.
 //
-//	go run ./cmd/fit-grader --out grader/model/weights.csv --own tuning/data SET...
+//	go run ./cmd/fit-grader --out grader/model/weights.csv --own tuning/data SET[=WEIGHT]...
 //
-// A set is a folder with questions.csv and answers.csv, whose teacher_score column is filled.
+// A set is a folder with questions.csv and answers.csv, whose teacher_score column is filled. Its weight, 1 by
+// default, is how much it counts beside the others.
 package main
 
 import (

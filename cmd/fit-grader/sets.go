@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"zhubi/grader"
@@ -31,12 +34,10 @@ type markedQuestion struct {
 // The weights of the sets. Teachers' marks count most. The project's own answers were written to be hard for words,
 // so they count for little without the meaning model.
 const (
-	teachersWeight = 1500
-	// partedWeight is for a set whose questions have many parts, where one mark says little of each.
-	partedWeight = 500
-	ownByWords   = 350
-	ownByMeaning = 700
-	madeUpWeight = 1500
+	teachersWeight = 1000
+	ownByWords     = 350
+	ownByMeaning   = 700
+	madeUpWeight   = 1500
 	// foreignWeight is for each question that is given other questions' references.
 	foreignWeight = 4
 )
@@ -73,11 +74,13 @@ func (s set) foreign() set {
 	return foreign
 }
 
-// longQuestion is the mean number of characters from which a set's questions are taken to have many parts.
-const longQuestion = 300
-
-func readFolder(ctx context.Context, folder string) (set, error) {
-	s := set{name: filepath.Base(folder), weight: teachersWeight}
+// readFolder reads FOLDER or FOLDER=WEIGHT.
+func readFolder(ctx context.Context, argument string) (s set, err error) {
+	folder, weight, _ := strings.Cut(argument, "=")
+	if s.weight, err = strconv.ParseFloat(cmp.Or(weight, "1"), 64); err != nil {
+		return s, fmt.Errorf("the weight of %s: %w", folder, err)
+	}
+	s.name, s.weight = filepath.Base(folder), s.weight*teachersWeight
 	texts := map[string]string{}
 	for _, name := range []string{"questions.csv", "answers.csv"} {
 		data, err := os.ReadFile(filepath.Join(folder, name))
@@ -91,17 +94,14 @@ func readFolder(ctx context.Context, folder string) (set, error) {
 		return s, err
 	}
 	answers, _, err := sheet.ReadAnswers("answers.csv", strings.NewReader(texts["answers.csv"]), read.Questions, sheet.AnswerOptions{})
-	marks, length := map[string][]grader.Mark{}, 0
+	marks := map[string][]grader.Mark{}
 	for _, a := range answers {
 		if a.TeacherScore != nil {
 			marks[a.QuestionID] = append(marks[a.QuestionID], grader.Mark{Text: a.Text, Score: *a.TeacherScore})
 		}
 	}
 	for _, q := range read.Questions {
-		s.questions, length = append(s.questions, markedQuestion{q.Question, marks[q.ID]}), length+len([]rune(q.Text))
-	}
-	if length > longQuestion*len(read.Questions) {
-		s.weight = partedWeight
+		s.questions = append(s.questions, markedQuestion{q.Question, marks[q.ID]})
 	}
 	return s, err
 }

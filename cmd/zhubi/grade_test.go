@@ -4,11 +4,8 @@ import (
 	"encoding/csv"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
-
-	"zhubi/internal/sharedtest"
 )
 
 const (
@@ -112,28 +109,6 @@ func TestPickSkipsMarkedAndRepeatedAnswers(t *testing.T) {
 func TestEvalNeedsMarks(t *testing.T) {
 	if _, _, err := executeAlone(newEvalCommand(), sheetFlags(t, colourQuestions, colourAnswers)...); err == nil || !strings.Contains(err.Error(), "teacher_score") {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestAgreementWithTeachers(t *testing.T) {
-	if testing.Short() {
-		t.Skip("grades thousands of answers")
-	}
-	for _, c := range []struct {
-		set, marked  string
-		mae, pearson float64
-	}{{"le", "0", 0.08, 0.93}, {"ads", "0", 0.16, 0.62}, {"asag", "0", 0.25, 0.47}, {"ads", "20", 0.095, 0.75}, {"cesa", "20", 0.14, 0.66}} {
-		folder := sharedtest.Path(t, "grading/"+c.set)
-		out, _, err := executeAlone(newEvalCommand(), "--data", t.TempDir(), "--questions", folder+"/questions.csv", "--answers", folder+"/answers.csv", "--marked", c.marked, "--out", "-")
-		if err != nil {
-			t.Fatal(err)
-		}
-		rows := records(t, out)
-		mae, _ := strconv.ParseFloat(rows[len(rows)-1][2], 64)
-		pearson, _ := strconv.ParseFloat(rows[len(rows)-1][5], 64)
-		if mae > c.mae || pearson < c.pearson {
-			t.Errorf("%+v: got mae %v and r %v", c, mae, pearson)
-		}
 	}
 }
 

@@ -18,17 +18,20 @@ type view struct {
 	point *point
 	// about holds the subjects of each clause. It is nil for a way that compares none.
 	about []about
-	// owned is set once some claim is stated, and settled once every claim has had its turn.
+	// owned is set once some claim owns words, and settled once every claim has had its turn.
 	owned, settled bool
-	verdicts       []verdict
+	// grip is what another point needs to take a word from this one.
+	grip     float64
+	verdicts []verdict
 	// sight is the latest alignment.
 	sight sight
 }
 
-// owner is the weightiest claim that a word helps to state.
+// owner is the point whose claim a word most plainly speaks to.
 type owner struct {
 	point *point
-	size  int
+	// grip is the share of that claim that stands with the word. For a stated claim it is 1, and a little more the longer that is.
+	grip float64
 }
 
 // cell is what one clause or list item holds of a claim.
@@ -46,10 +49,20 @@ type sight struct {
 	place, found doc.Span
 }
 
-// isTaken reports whether a word belongs to another point.
+const (
+	// ownedShare is the least of a claim that makes its words its own.
+	ownedShare = 0.55
+	// firmerBy is how much firmer another point's grip must be to take a word.
+	firmerBy = 0.1
+)
+
+// isTaken reports whether a word belongs to another point. A comparison says something of both its sides.
 func (v *view) isTaken(word int) bool {
-	// A comparison says something of both its sides.
-	return v.settled && v.owners[word].point != nil && v.owners[word].point != v.point && (v.about == nil || v.about[v.Words[word].Clause].standard == 0)
+	if !v.settled {
+		return false
+	}
+	o := &v.owners[word]
+	return o.grip > v.grip && o.point != v.point && (v.about == nil || v.about[v.Words[word].Clause].standard == 0)
 }
 
 // touchesTaken reports whether any evidence on a point lies in another's words.
@@ -66,8 +79,7 @@ func (v *view) touchesTaken(p *point) bool {
 // outweighed reports whether all that states a point is part of a longer one, as 直线 is of 直线职能.
 func (v *view) outweighed(p *point, support doc.Span) bool {
 	owners := v.owners[support.First:support.End]
-	return !slices.ContainsFunc(owners, func(o owner) bool { return o.point == p }) &&
-		!slices.ContainsFunc(owners, func(o owner) bool { return o.point != nil && o.size <= len(p.wordings[0][0].letters) })
+	return !slices.ContainsFunc(owners, func(o owner) bool { return o.point == p || o.point != nil && o.grip <= p.wordings[0][0].grip() })
 }
 
 func (v *view) unitsOf(c *claim) []doc.Span {
@@ -89,8 +101,8 @@ func (v *view) fill(c *claim) []cell {
 	for bit, l := range c.letters {
 		hits := v.hitsOf(l.key)
 		for i := range hits {
-			// A light word shares a character with a divided point only by chance.
-			if word := hits[i].First; !v.isTaken(word) && (v.way.Style == scheme.Prose || !v.Words[word].Is(lexicon.Light)) {
+			// A small word shares a character with a divided point only by chance.
+			if word := hits[i].First; !v.isTaken(word) && (v.way.Style == scheme.Prose || v.Words[word].Weighty()) {
 				cellOf(&hits[i]).letters |= 1 << bit
 			}
 		}
@@ -299,8 +311,8 @@ func (s *sight) uses(h *hit) bool {
 
 func (s *sight) isFirm(i int) bool { return s.pro[i] != nil && s.pro[i].relation.firm() }
 
-// strangers counts the weighty words of the place that are not the claim's, and those of them that the prompt gives.
-func (s *sight) strangers() (all, prompted int) {
+// strangers counts the weighty words in a part of the place that are not the claim's, and those of them that the prompt gives.
+func (s *sight) strangers(within doc.Span) (all, prompted int) {
 	s.covered = cleared(s.covered, s.place.End-s.place.First)
 	for _, hits := range s.inPlace {
 		for j := range hits {
@@ -309,7 +321,7 @@ func (s *sight) strangers() (all, prompted int) {
 			}
 		}
 	}
-	for i := s.place.First; i < s.place.End; i++ {
+	for i := max(s.place.First, within.First); i < min(s.place.End, within.End); i++ {
 		if !s.covered[i-s.place.First] && s.Words[i].Weighty() && !s.isTaken(i) {
 			if all++; s.marks[i]&given != 0 || s.Words[i].Is(lexicon.Former|lexicon.Latter) {
 				prompted++
@@ -327,6 +339,9 @@ func (s *sight) observe() Observation {
 		if o.Signals[Opposed] = stance.addressed; stance.plain {
 			o.Signals[Refuted] = 1
 		}
+		if stance.Reason == why.Swapped {
+			s.own(stance.addressed)
+		}
 		return o
 	}
 	o := s.measure(stance.converse)
@@ -334,9 +349,12 @@ func (s *sight) observe() Observation {
 		return s.misattributed(o)
 	}
 	o.Unattributed = s.claim.subject != 0 && s.about[s.Words[s.place.First].Clause].subjects == 0
-	if o.IsStated() && !s.settled {
-		s.own()
-	} else if slot, instead := s.replacement(o); !instead.Empty() {
+	if o.IsStated() {
+		s.own(s.claim.grip())
+		return o
+	}
+	s.own(o.Signals[Wording])
+	if slot, instead := s.replacement(o); !instead.Empty() {
 		o.Signals[Replaced], o.Lacks, o.Instead = 1, s.question.keys[s.claim.slots[slot].key].text, s.Quote(instead)
 	}
 	return o
@@ -362,37 +380,57 @@ func (s *sight) measure(converse bool) Observation {
 		if slot.weight > heaviest {
 			heaviest, o.Signals[Telling] = slot.weight, likeness
 		}
-		if likeness < 1 && c.novel && (slot.given || !c.item && !c.Words[slot.word].Weighty() || slot.weight <= lightVerbWeight) {
+		if likeness < 1 && c.novel && (slot.given || keys[slot.key].weight == lightVerbWeight || !c.item && !c.Words[slot.word].Weighty()) {
 			lacksGiven = true
 		} else if likeness < 1 && slot.weight > lacking {
 			lacking, o.Lacks = slot.weight, keys[slot.key].text
 		}
 	}
-	strangers, prompted := s.strangers()
+	strangers, _ := s.strangers(s.place)
 	o.Signals[Focus] = o.Signals[Wording] * float64(filled) / float64(max(filled+strangers, 1))
 	// A word that may go unsaid must not have another in its place.
-	if o.Lacks == "" && (!lacksGiven || strangers == prompted && !s.displacesGiven()) && (converse || s.keepsOrder()) {
+	if o.Lacks == "" && lacksGiven {
+		o.Lacks = s.displaced()
+	}
+	if o.Lacks == "" && (!lacksGiven || !s.hasStrangers()) && (converse || s.keepsOrder()) {
 		o.Signals[Stated] = 1
 	}
 	return o
 }
 
-// displacesGiven reports whether a stranger stands where the claim has a word that may go unsaid.
-func (s *sight) displacesGiven() bool {
-	for i := range s.claim.slots {
-		if !s.isFirm(i) && !s.standIn(i).Empty() {
-			return true
-		}
+// hasStrangers reports whether an unknown word stands in the items that hold the claim's.
+func (s *sight) hasStrangers() bool {
+	if s.found.Empty() {
+		return true
 	}
-	return false
+	strangers, prompted := s.strangers(s.items[s.Words[s.found.First].Item].Join(s.items[s.Words[s.found.End-1].Item]))
+	return strangers > prompted
 }
 
-func (s *sight) own() {
+// displaced returns a word of the claim that has another in its place, or "".
+func (s *sight) displaced() string {
+	for i, slot := range s.claim.slots {
+		if !s.isFirm(i) && !s.standIn(i).Empty() {
+			return s.question.keys[slot.key].text
+		}
+	}
+	return ""
+}
+
+// grip returns how firmly a stated claim holds its words.
+func (c *claim) grip() float64 { return 1 + float64(len(c.letters))/maxLetters }
+
+// own claims the words that are aligned, until every claim has had its turn.
+func (s *sight) own(grip float64) {
+	// The pieces of an explanation share their words freely.
+	if s.settled || grip < ownedShare || grip < 1 && s.way.Style == scheme.Prose {
+		return
+	}
 	s.owned = true
 	for i, h := range s.pro {
 		for word := 0; s.isFirm(i) && word < h.End-h.First; word++ {
-			if o := &s.owners[h.First+word]; len(s.claim.letters) > o.size {
-				*o = owner{s.point, len(s.claim.letters)}
+			if o := &s.owners[h.First+word]; grip > o.grip {
+				*o = owner{s.point, grip}
 			}
 		}
 	}

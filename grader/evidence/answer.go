@@ -118,7 +118,7 @@ func (a *Answer) searchWord(i int) {
 		if start == nil {
 			continue
 		}
-		if start.letter != 0 && w.Content() {
+		if start.letter != 0 {
 			a.unsorted = append(a.unsorted, hit{key: start.letter, Span: doc.Span{First: i, End: i + 1}})
 		}
 		a.findForms(i, at, start.forms)

@@ -28,7 +28,7 @@ func (v *view) observeChoice() (o Observation, clear bool) {
 		others := v.otherWords(clause.Span)
 		bare := others == 0 && v.RuneAt(v.Words[clause.End-1].End) != ':' && clause.Cues&(lexicon.And|lexicon.Than) == 0
 		if bare && choice != 0 && about.subjects != choice && clause.End-clause.First <= choiceWords {
-			return refuted(Fault{why.Hedged, span.Join(clause.Span), all.name(want), v.Quote(clause.Span)}), true
+			return refuted(Fault{Reason: why.Hedged, Span: span.Join(clause.Span), Expected: all.name(want), Found: v.Quote(clause.Span)}), true
 		}
 		if r := rankingIn(v.Doc, clause.Span); r.fromBelow && about.standard.count() == 1 && choice == 0 && others == 0 {
 			choice, span = about.standard, clause.Span // 甲没有乙好
@@ -43,7 +43,7 @@ func (v *view) observeChoice() (o Observation, clear bool) {
 	if choice == want {
 		return stated(1, span), true
 	}
-	return refuted(Fault{why.Confused, span, all.name(want), all.name(choice)}), choice != 0
+	return refuted(Fault{Reason: why.Confused, Span: span, Expected: all.name(want), Found: all.name(choice)}), choice != 0
 }
 
 // otherWords counts the weighty words of a span that are neither the prompt's nor a subject's.

@@ -102,6 +102,8 @@ type Fault struct {
 	Reason          why.Reason
 	Span            doc.Span
 	Expected, Found string
+	// Declared is set for a term that an ontology declares to be another thing.
+	Declared bool
 }
 
 // conclusive is the least share that counts as all, since shares are sums of weights.

@@ -38,6 +38,19 @@ func (a *Answer) markCopied() {
 	}
 }
 
+// quotationLength is the fewest characters around a word that show it to be quoted from the prompt.
+const quotationLength = 4
+
+// inQuotation reports whether a hit stands in a phrase of the prompt.
+func (a *Answer) inQuotation(h *hit) bool {
+	for before := range quotationLength + 1 {
+		if from, to := h.start-before, h.stop+quotationLength-before; from >= 0 && to <= len(a.Text.Runes) && strings.Contains(a.question.text, string(a.Text.Runes[from:to])) {
+			return true
+		}
+	}
+	return false
+}
+
 // longestExcuse is the most words in which a student says that there is no answer.
 const longestExcuse = 3
 

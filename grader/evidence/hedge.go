@@ -39,14 +39,14 @@ func (s *sight) otherName() Fault {
 	for _, pair := range [2][2]int{{item, item - 1}, {item + 1, item + 1}} {
 		if joint, other := pair[0], pair[1]; other >= 0 && other < len(s.items) && s.Words[s.items[joint].First].Is(lexicon.Either) && s.Words[s.items[joint].First].Is(lexicon.Item) &&
 			s.Unknown(s.items[other]) > 0 && s.RuneAt(s.Words[s.items[other].End-1].End-1) == s.RuneAt(s.Words[s.found.End-1].End-1) {
-			return Fault{why.Hedged, s.place.Join(s.items[other]), s.point.Text, s.Quote(s.items[other])}
+			return Fault{Reason: why.Hedged, Span: s.place.Join(s.items[other]), Expected: s.point.Text, Found: s.Quote(s.items[other])}
 		}
 	}
 	return Fault{}
 }
 
 func (a *Answer) hedged(right, other *hit) Fault {
-	return Fault{why.Hedged, right.Join(other.Span), a.question.keys[right.key].text, a.Quote(other.Span)}
+	return Fault{Reason: why.Hedged, Span: right.Join(other.Span), Expected: a.question.keys[right.key].text, Found: a.Quote(other.Span)}
 }
 
 // rivalBeside returns a wrong candidate in one run with a right hit: 升高或降低, or every sibling in a row. A comparison of

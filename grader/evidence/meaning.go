@@ -14,7 +14,7 @@ func (a *Answer) IsCertain(w *Way, observations []Observation, only bool) bool {
 	stated, open := 0, false
 	for i := range observations {
 		o := &observations[i]
-		if !o.IsStated() && !o.IsRefuted() {
+		if !o.IsStated() && !(o.IsRefuted() && o.IsFinal(w.Points[i].Kind)) {
 			open = true
 			continue
 		}
@@ -38,6 +38,12 @@ func (a *Answer) IsCertain(w *Way, observations []Observation, only bool) bool {
 		return complete || w.Style == scheme.List
 	}
 	return only && complete && stated > 0 && (!open || w.Style != scheme.Prose)
+}
+
+// IsFinal reports whether a fault is of a kind on which the meaning model has no say: a verdict, a choice, a result,
+// hedging, or what an expert has declared.
+func (o *Observation) IsFinal(kind scheme.Kind) bool {
+	return kind != scheme.Content || o.Fault.Declared || o.Fault.Reason == why.Hedged
 }
 
 // Premise is an answer as the meaning model is shown it: without what it copies from the question, and with the
@@ -93,6 +99,10 @@ func (a *Answer) AddMeaning(w *Way, observations []Observation, premise Premise,
 		o := &observations[i]
 		o.ByMeaning = true
 		o.Signals[Entailed], o.Signals[Contradiction], o.Signals[Whole] = float64(finding.Stated), float64(finding.Contradicted), float64(verdict.Whole)
+		// Two sources that disagree leave nothing beyond doubt.
+		if finding.Stated >= likely && !o.IsFinal(w.Points[i].Kind) {
+			o.Signals[Refuted] = 0
+		}
 		if finding.Start >= finding.End || o.IsStated() {
 			continue
 		}

@@ -48,6 +48,8 @@ type key struct {
 	// given words are in the prompt, and expected ones in a reference.
 	given, expected bool
 	term            bool
+	// quotable words are given, but tell a list item from the others.
+	quotable bool
 	// polar words have an opposite.
 	polar bool
 	// rivals counts the things that could be mistaken for this one.

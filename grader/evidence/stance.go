@@ -47,14 +47,15 @@ func (s *sight) stance() stance {
 	if slot := s.confusedSlot(); slot >= 0 {
 		h := s.con[slot]
 		reason := map[relation]why.Reason{peer: why.Confused, rival: why.Confused, otherValue: why.WrongValue, otherUnit: why.WrongUnit}[h.relation]
-		st.Fault = Fault{reason, s.place, s.question.keys[h.key].text, s.Quote(h.Span)}
+		st.Fault = Fault{Reason: reason, Span: s.place, Expected: s.question.keys[h.key].text, Found: s.Quote(h.Span)}
 		// What an expert declares to be another thing is wrong, whatever else the clause says.
-		st.plain = st.addressed >= plainShare && (h.relation == rival || s.standsClear())
+		st.Declared = h.relation == rival && st.addressed >= plainShare
+		st.plain = st.Declared || st.addressed >= plainShare && s.standsClear()
 		return st
 	}
 	reversals := s.reversals()
 	if st.converse = len(reversals) == 2 && s.cancel(reversals); len(reversals) > 0 && !st.converse {
-		st.Fault = Fault{reversals[0].reason, s.place, reversals[0].expected, reversals[0].found}
+		st.Fault = Fault{Reason: reversals[0].reason, Span: s.place, Expected: reversals[0].expected, Found: reversals[0].found}
 		st.plain = st.addressed >= plainShare && s.standsClear()
 	}
 	return st
@@ -62,7 +63,7 @@ func (s *sight) stance() stance {
 
 // standsClear reports whether a place says nothing that could excuse a fault. An unknown verb may prevent as well as the reference's does.
 func (s *sight) standsClear() bool {
-	strangers, prompted := s.strangers()
+	strangers, prompted := s.strangers(s.place)
 	return strangers == prompted || strangers == prompted+1 && s.claim.cues&lexicon.Preventer == 0
 }
 
@@ -98,7 +99,7 @@ func (s *sight) otherLabel() Fault {
 	for i, slot := range s.claim.slots {
 		if want := &s.claim.Words[slot.word]; isLabel(want) && !s.isFirm(i) {
 			if other := s.standIn(i); other.End == other.First+1 && isLabel(&s.Words[other.First]) {
-				return Fault{why.Confused, s.place, s.claim.Quote(doc.Span{First: slot.word, End: slot.word + 1}), s.Quote(other)}
+				return Fault{Reason: why.Confused, Span: s.place, Expected: s.claim.Quote(doc.Span{First: slot.word, End: slot.word + 1}), Found: s.Quote(other)}
 			}
 		}
 	}
@@ -136,7 +137,7 @@ const deniedShare = 0.6
 
 // deniesOtherwise reports whether exactly one of the claim and the place denies what they share.
 func (s *sight) deniesOtherwise() bool {
-	if r := rankingIn(s.Doc, s.place); r.fromBelow || s.claim.ranking.fromBelow {
+	if r := rankingIn(s.Doc, s.place); r.fromBelow || s.claim.ranking.fromBelow || s.claim.isOfZero(s.question) {
 		return false
 	}
 	var affirmed, deniedByClaim float64

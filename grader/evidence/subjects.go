@@ -136,8 +136,8 @@ func (s *sight) misattributed(o Observation) Observation {
 		return Observation{}
 	}
 	all, about := s.way.subjects, s.about[s.Words[s.place.First].Clause]
-	fault := Observation{Fault: Fault{why.Swapped, s.place, all.name(s.claim.subject), all.name(about.subjects)}}
-	if fault.Signals[Opposed] = o.Signals[Wording]; o.Lacks == "" {
+	fault := Observation{Fault: Fault{Reason: why.Swapped, Span: s.place, Expected: all.name(s.claim.subject), Found: all.name(about.subjects)}}
+	if fault.Signals[Opposed] = o.Signals[Wording]; o.Signals[Wording] >= plainShare {
 		fault.Signals[Refuted] = 1
 	}
 	return fault

@@ -26,6 +26,9 @@ func (a *Answer) findValues(i int) {
 		return
 	}
 	value, ok := w.Value()
+	if w.Text == "没有" || w.Text == "无" {
+		a.findZero(i)
+	}
 	// O1 and On are growth rates without their brackets, where one is expected.
 	if rate, cut := strings.CutPrefix(w.Text, "o"); cut && w.Kind == nlp.Latin && bareRate().MatchString(rate) && slices.ContainsFunc(q.values, q.isGrowth) {
 		value, ok = quantity.Parse("O(" + rate + ")")
@@ -48,6 +51,22 @@ func (a *Answer) findValues(i int) {
 		}
 		a.record(h)
 	}
+}
+
+// findZero lets a word for "none" stand for a quantity of nothing.
+func (a *Answer) findZero(i int) {
+	for _, id := range a.question.values {
+		if a.question.keys[id].isZero() {
+			a.record(hit{key: id, Span: doc.Span{First: i, End: i + 1}, start: a.Words[i].Start, stop: a.Words[i].End, relation: synonym})
+		}
+	}
+}
+
+func (k *key) isZero() bool { return k.text == "零" || k.text == "0" }
+
+// isOfZero reports whether a claim says that something is zero, which can be put with a denial or without.
+func (c *claim) isOfZero(q *Question) bool {
+	return slices.ContainsFunc(c.slots, func(s slot) bool { return q.keys[s.key].isZero() })
 }
 
 var bareRate = scheme.Pattern(`^(?:1|n[23]?|n?logn)$`)
@@ -200,7 +219,7 @@ func (v *view) findResult(c *claim, key int) (right *hit, fault Fault) {
 		return right, v.hedged(right, attempt)
 	case right == nil, attempt.First > right.First && v.way.results == 1 && v.concludes(attempt):
 		reason := map[relation]why.Reason{otherValue: why.WrongValue, otherUnit: why.WrongUnit}[attempt.relation]
-		return nil, Fault{reason, attempt.Span, v.question.keys[key].text, v.Quote(attempt.Span)}
+		return nil, Fault{Reason: reason, Span: attempt.Span, Expected: v.question.keys[key].text, Found: v.Quote(attempt.Span)}
 	}
 	return right, Fault{}
 }

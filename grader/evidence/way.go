@@ -128,6 +128,9 @@ func (q *Question) sharpen(w *Way) {
 	}
 	for _, p := range w.points {
 		for _, c := range p.claims {
+			if c.item && len(w.points) > 1 {
+				q.reclaim(c, uses)
+			}
 			told := c.item && slices.ContainsFunc(c.slots, func(s slot) bool { return uses[s.key] == 1 && !s.given })
 			for i := range c.slots {
 				s := &c.slots[i]
@@ -139,11 +142,23 @@ func (q *Question) sharpen(w *Way) {
 	}
 }
 
+// reclaim takes back from the prompt the words that alone tell an item from the others. They then count wherever the
+// answer is not quoting the prompt.
+func (q *Question) reclaim(c *claim, uses map[int]int) {
+	if slices.ContainsFunc(c.slots, func(s slot) bool { return uses[s.key] == 1 && !s.given }) {
+		return
+	}
+	for i := range c.slots {
+		if s := &c.slots[i]; uses[s.key] == 1 && q.keys[s.key].given {
+			s.given, s.weight, q.keys[s.key].quotable = false, s.weight/givenWeight, true
+		}
+	}
+}
+
 // halfDiluted is the number of unknown words that makes an answer half as diluted as it can be.
 const halfDiluted = 25
 
-// observeWay observes every point. Words that plainly state one claim are then no evidence for or against another,
-// unless they state that one too, and it says as much.
+// observeWay observes every point. Words that speak more plainly to one point are then no evidence for or against another.
 func (a *Answer) observeWay(w *Way) []Observation {
 	v := &view{Answer: a, way: w, about: w.subjects.trace(a.Doc, 0)}
 	a.owners = cleared(a.owners, len(a.Words))
@@ -153,17 +168,25 @@ func (a *Answer) observeWay(w *Way) []Observation {
 	}
 	v.settled = true
 	for i, p := range w.points {
-		if p.Kind == scheme.Content && v.owned && (!observations[i].IsStated() || v.outweighed(p, observations[i].Support)) && v.touchesTaken(p) {
-			observations[i] = v.observePoint(i, p)
+		o := &observations[i]
+		switch v.grip = min(o.Signals[Wording]+firmerBy, 1); {
+		case p.Kind != scheme.Content || !v.owned:
+		case o.IsStated() && !v.outweighed(p, o.Support):
+			if o.Signals[Disputed] > 0 {
+				o.Signals[Disputed] = v.observePoint(i, p).Signals[Disputed]
+			}
+		case v.touchesTaken(p):
+			*o = v.observePoint(i, p)
 		}
 	}
 	own, length := a.ownWords()
 	spread(w, observations, Scattered, Elsewhere, own)
 	unknown := float64(a.Unknown(a.All()))
-	recited := own == 0 && (unknown == 0 || v.owned)
+	recited := own == 0 && (unknown == 0 || slices.ContainsFunc(observations, func(o Observation) bool { return o.Signals[Stated] > 0 }))
 	for i := range observations {
-		observations[i].Recited = recited
-		observations[i].Signals[Diluted] = unknown / (unknown + halfDiluted)
+		if observations[i].Recited = recited; !recited {
+			observations[i].Signals[Diluted] = unknown / (unknown + halfDiluted)
+		}
 		observations[i].Signals[Developed] = own * min(float64(length)/float64(2*w.Length), 1)
 	}
 	return observations
@@ -223,6 +246,7 @@ func (v *view) observeClaims(claims []*claim) Observation {
 		return v.observeClaim(claims[0])
 	}
 	var all Observation
+	concludesWrongly := false
 	var total, mostFound, mostLacking float64
 	for i := 0; i < len(claims); i++ {
 		o, weight := v.observeClaim(claims[i]), math.Sqrt(claims[i].weight)
@@ -235,7 +259,7 @@ func (v *view) observeClaims(claims []*claim) Observation {
 				o = other
 			}
 		}
-		total += weight
+		total, concludesWrongly = total+weight, concludesWrongly || o.IsRefuted() && claims[i].opensWith(lexicon.Concluding)
 		for s, value := range o.Signals {
 			all.Signals[s] += weight * value
 		}
@@ -257,9 +281,12 @@ func (v *view) observeClaims(claims []*claim) Observation {
 	for s := range all.Signals {
 		all.Signals[s] /= total
 	}
-	// A wrong step may undo the right ones, so they are no longer beyond doubt.
+	// A wrong step may undo the right ones, so they are no longer beyond doubt. A wrong conclusion does undo them.
 	if all.Fault.Reason != "" {
 		all.Signals[Stated] = 0
+	}
+	if concludesWrongly {
+		all.Signals[Refuted] = 1
 	}
 	return all
 }

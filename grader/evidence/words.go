@@ -70,7 +70,7 @@ func (a *Answer) findForms(i, at int, forms []form) {
 		if at > a.Words[i].Start && a.question.endsInNegator(runes[a.Words[i].Start:at]) {
 			h.denial = h.denial.Toggled(doc.Denied)
 		}
-		if a.fitsCuts(&h) {
+		if a.fitsCuts(&h) && !(a.question.keys[h.key].quotable && a.inQuotation(&h)) {
 			a.record(h)
 		}
 	}

@@ -42,8 +42,8 @@ const (
 	rate = 0.06
 	// shrinkage draws each rise towards 0, and kinship towards its mean over the roles, so that a role with few samples
 	// borrows from the others.
-	shrinkage = 0.005
-	kinship   = 0.02
+	shrinkage = 0.0015
+	kinship   = 0.006
 	// smallError is the error under which the loss is quadratic. Beyond it the loss is linear, so that a stray mark pulls no harder than a fair one.
 	smallError = 0.35
 	// firstRise starts every curve above 0, since a point with no credit at all gives no gradient.

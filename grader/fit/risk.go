@@ -21,7 +21,7 @@ func fitRisk(weights *model.Weights, byMeaning bool, samples []Sample) {
 	for i := range samples {
 		s := &samples[i]
 		share, outcomes := s.Score(weights)
-		if !s.Real || len(outcomes) != 1 || outcomes[0].ByMeaning != byMeaning {
+		if !s.Real || len(outcomes) != 1 || outcomes[0].Plain || outcomes[0].ByMeaning != byMeaning {
 			continue
 		}
 		rows, large, counts = append(rows, outcomes[0].Doubts), append(large, 0), append(counts, s.Weight)

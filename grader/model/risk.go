@@ -33,8 +33,6 @@ const (
 	brief
 	// wordy rises with the words that no source understood.
 	wordy
-	// plain is set when there are none.
-	plain
 	doubts
 )
 
@@ -43,7 +41,7 @@ func doubtName(i int) string {
 		return Role(i%int(Roles)).String() + [...]string{"", " lost", " halved"}[i/int(Roles)]
 	}
 	return [doubts - unread]string{"unread", "trusted", "unsettled", "opposed", "disputed", "replaced", "overruled", "wavering", "underrated", "overrated",
-		"middling", "brief", "wordy", "plain"}[i-unread]
+		"middling", "brief", "wordy"}[i-unread]
 }
 
 // Doubts holds a value for each measure, or its weight.
@@ -72,12 +70,6 @@ const halfRead = 3
 func (d *Doubts) Complete(score float64, unknown int, o *evidence.Observation) {
 	d[wordy] = float64(unknown) / (float64(unknown) + halfRead)
 	d[unread], d[middling] = (1-score)*d[wordy], spread(score)
-	// With no unknown word in the answer, what it lost is plainly not there.
-	if unknown == 0 {
-		d[plain] = 1
-		clear(d[roleLost:roleHalved])
-		d[unsettled], d[middling] = 0, 0
-	}
 	if whole := o.Signals[evidence.Whole]; o.ByMeaning {
 		d[underrated], d[overrated] = max(whole-score, 0), max(score-whole, 0)
 	}

@@ -217,6 +217,8 @@ func (o *Outcome) flag(answer *evidence.Answer, way *evidence.Way, marks float64
 	for i := range o.Points {
 		p := &o.Points[i]
 		o.Unchecked = o.Unchecked || p.Credit == 1 && (p.Signals[evidence.Disputed] > disputedShare || p.Unattributed && unattributed > 0)
+		// A contradiction that only the words show may be another way of putting it.
+		o.Unchecked = o.Unchecked || p.Signals[evidence.Refuted] > 0 && !p.ByMeaning && p.Role != model.Item && !p.IsFinal(p.Kind)
 		if p.Unattributed && p.Credit == 1 {
 			unattributed++
 		}

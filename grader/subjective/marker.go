@@ -4,6 +4,7 @@ package subjective
 
 import (
 	"context"
+	"slices"
 
 	"zhubi/grader/entail"
 	"zhubi/grader/evidence"
@@ -104,12 +105,24 @@ type Outcome struct {
 	// Risk is the chance that a teacher's mark is far from what was earned.
 	Risk      float64
 	ByMeaning bool
+	// Plain is set when every point is plainly there, wrong or absent, and the answer has no unknown word.
+	Plain bool
 	// Ceiling is the share of the marks that is left once what is wrong beyond doubt is taken away.
 	Ceiling float64
 }
 
-// uncheckedRisk is the least risk of a score that rests on something unverified.
-const uncheckedRisk = 0.18
+const (
+	// plainRisk is that of a plain score: teachers themselves slip about as often.
+	plainRisk = 0.02
+	// uncheckedRisk is the least risk of a score that rests on something unverified.
+	uncheckedRisk = 0.18
+)
+
+// isOpen reports whether a point's credit is an estimate. Teachers differ on how much a piece of prose is missed.
+func isOpen(p policy.Point) bool {
+	absent := p.Credit == 0 && p.Signals[evidence.Wording] < 0.5 && (p.Role == model.Item || p.Role == model.Statement || p.Signals[evidence.Scattered] == 0)
+	return !p.IsStated() && !p.IsRefuted() && !p.Ruled && !absent
+}
 
 // Score turns the evidence into marks.
 func (r *Reading) Score(weights *model.Weights) Outcome {
@@ -137,8 +150,13 @@ func (r *Reading) Score(weights *model.Weights) Outcome {
 		}
 	}
 	best.ByMeaning = best.Points[0].ByMeaning
-	best.Doubts.Complete(best.Earned/r.marker.marks, r.answer.Unknown(r.answer.All()), best.Points[0].Observation)
-	if best.Risk = best.Doubts.Chance(&weights.Mode(best.ByMeaning).Risk); best.Unchecked {
+	unknown := r.answer.Unknown(r.answer.All())
+	best.Doubts.Complete(best.Earned/r.marker.marks, unknown, best.Points[0].Observation)
+	best.Risk = best.Doubts.Chance(&weights.Mode(best.ByMeaning).Risk)
+	if best.Plain = unknown == 0 && !slices.ContainsFunc(best.Points, isOpen); best.Plain {
+		best.Risk = plainRisk
+	}
+	if best.Unchecked {
 		best.Risk = max(best.Risk, uncheckedRisk)
 	}
 	return best

@@ -24,15 +24,12 @@ func (p *Paper) NeedsMeaning(ctx context.Context, answers []Answer) (bool, error
 	return false, nil
 }
 
-// standIns is about how many marked answers stand in for a missing reference.
-const standIns = 4
-
 // StandInQueries returns what [Paper.Queries] cannot know before the marks among the answers have been learnt: queries
 // of about the size that questions with no reference will then ask.
 func (p *Paper) StandInQueries(answers []Answer) (queries []entail.Query) {
 	marked := map[string][]string{}
 	for _, a := range answers {
-		if a.TeacherScore != nil && len(marked[a.QuestionID]) < standIns && !p.Marker(a.QuestionID).CanScore() {
+		if a.TeacherScore != nil && len(marked[a.QuestionID]) < grader.MostExemplars && !p.Marker(a.QuestionID).CanScore() {
 			marked[a.QuestionID] = append(marked[a.QuestionID], a.Text)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 
 func TestClasses(t *testing.T) {
 	for word, want := range map[string]Class{"的": Stop, "方面": Light, "没有": Negator, "避免": Preventer, "非常": Stop | Lookalike, "电压": 0} {
-		if got := Default().Class(word); got != want {
+		if got := Default().Class(word) &^ Cues; got != want {
 			t.Errorf("Class(%s) = %b, want %b", word, got, want)
 		}
 	}

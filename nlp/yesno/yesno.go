@@ -106,6 +106,9 @@ func (w Words) Says(clause string) (yes, ok bool) {
 
 // OffersBoth reports whether a clause is two opposite verdicts: 正确或错误, 可能对也可能不对.
 func (w Words) OffersBoth(clause string) bool {
+	if _, single := w.Says(clause); single {
+		return false
+	}
 	for at := range clause {
 		if first, ok := w.Says(clause[:at]); ok {
 			if second, ok := w.Says(strings.TrimLeft(clause[at:], "/、")); ok && first != second {
