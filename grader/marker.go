@@ -59,7 +59,7 @@ func (g *Grader) Compile(ctx context.Context, q Question) (*Marker, error) {
 	if g.method == ByPaper {
 		read = outline.Whole
 	}
-	tree := read(outline.Question{Text: q.Text, Material: q.Material, References: q.References, Marks: q.MaxScore, Type: objective.Kind(q.Type), AnyOrder: q.AnyOrder})
+	tree := read(outline.Question{Text: q.Text, Material: q.Material, References: q.References, Marks: q.MaxScore, Type: objective.Kind(q.Type), AnyOrder: q.AnyOrder, Words: g.sources.Cut})
 	q.Type = Type(tree.Type())
 	m := &Marker{grader: g, question: q, outline: tree}
 	if tree.Stated > 0 {

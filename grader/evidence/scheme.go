@@ -14,13 +14,14 @@ const longestName = 4
 
 // SchemeReader returns a reader of references that knows the question's words.
 func (q *Question) SchemeReader() scheme.Reader {
-	return scheme.Reader{Words: q.cut, Weight: q.weightOf, Echoes: q.echoes, IsName: q.isName, HasValue: q.hasValue}
+	return scheme.Reader{Words: q.Cut, Weight: q.weightOf, Echoes: q.echoes, IsName: q.isName, HasValue: q.hasValue}
 }
 
-func (q *Question) cut(text string) (words []string) {
+// Cut cuts normalised text into words that join up to it again.
+func (s Sources) Cut(text string) (words []string) {
 	runes, start := []rune(text), 0
 	offset := len(runes) - len([]rune(strings.TrimLeft(text, " \n")))
-	for _, token := range q.Reader.Segmenter.Tokens(nlp.Normalise(text), q.Reader.Terms) {
+	for _, token := range s.Reader.Segmenter.Tokens(nlp.Normalise(text), s.Reader.Terms) {
 		words, start = append(words, string(runes[start:offset+token.End])), offset+token.End
 	}
 	return words

@@ -34,6 +34,8 @@ type blank struct {
 type accepted struct {
 	text, bare string
 	value      quantity.Value
+	// unsure is set for what the key only seems to allow.
+	unsure bool
 }
 
 type judgement struct {
@@ -49,12 +51,21 @@ func (j judgement) rank() float64 {
 	return j.credit
 }
 
-// bare drops spaces, quotation marks and list punctuation, but never joins two numbers.
+// arrow matches the ways in which a step from one term to the next is typed.
+var arrow = pattern(`([\p{Han}①-⑳]) ?(?:→|-+>|—+>?)`)
+
+// bare drops spaces, arrows, quotation marks and list punctuation, but never joins two numbers.
 func bare(text string) string {
+	if strings.ContainsAny(text, "→>—") {
+		text = arrow().ReplaceAllString(text, "$1 ")
+	}
+	if strings.Contains(text, "-") && !strings.ContainsFunc(text, func(r rune) bool { return nlp.IsDigit(r) || isLatin(r) }) && nlp.HasHan(text) {
+		text = strings.ReplaceAll(text, "-", " ")
+	}
 	var kept []rune
 	parted := false
 	for _, r := range text {
-		if strings.ContainsRune(" \n,、;\"《》“”。", r) || r == '→' && len(kept) > 0 && nlp.IsHan(kept[len(kept)-1]) {
+		if strings.ContainsRune(" \n,、;\"《》“”。", r) {
 			parted = true
 			continue
 		}
@@ -73,6 +84,7 @@ func (b *blank) prepare(text string) accepted {
 	if strings.ContainsAny(text, `$\`) && quantity.Scan([]rune(text), 0) == utf8.RuneCountInString(text) {
 		text = quantity.Plain(text)
 	}
+	text = withoutSetBraces(text)
 	a := accepted{text: text, bare: bare(text)}
 	for size := min(len(b.following), len(a.bare)-1); size > 0; size-- {
 		if rest, ok := strings.CutSuffix(a.bare, b.following[:size]); ok && nlp.HasHan(b.following[:size]) {
@@ -144,7 +156,11 @@ func (b *blank) match(text string) (best judgement, which int) {
 	for _, core := range append([]string{text}, b.withoutEcho(text)...) {
 		given := b.prepare(core)
 		for i, expected := range b.accepted {
-			if j := b.compare(expected, given); j.rank() > best.rank() {
+			j := b.compare(expected, given)
+			if j.credit == 0 && b.saysOtherwise(expected, given) {
+				j = judgement{credit: 1, doubtful: true}
+			}
+			if j.doubtful = j.doubtful || expected.unsure && j.credit > 0; j.rank() > best.rank() {
 				best, which = j, i
 			}
 		}
@@ -158,6 +174,9 @@ func (b *blank) compare(expected, given accepted) judgement {
 	}
 	if j, settled := b.compareDates(expected, given); settled {
 		return j
+	}
+	if b.sameSolutions(expected, given) || b.sameSolutions(given, expected) {
+		return judgement{credit: 1}
 	}
 	if expected.value.Kind() != 0 && given.value.Kind() != 0 {
 		return b.compareValues(expected, given)

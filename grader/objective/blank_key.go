@@ -46,11 +46,12 @@ func compileBlanks(key piece, s stem, options Options) (*blanksKey, Cause) {
 			return nil, BlankCount
 		}
 		if s.following != nil {
-			b.preceding, b.following = s.preceding[i], strings.TrimSpace(s.following[i])
+			b.preceding, b.following = s.preceding[i], strings.TrimSpace(hint().ReplaceAllString(s.following[i], ""))
 			b.unit, b.demand = printedUnit(b.following), demand.Before(b.following)
 		}
 		_, _, b.expected = p.span()
 		b.accept(p.text)
+		b.acceptOption(p.text, s.text)
 		marked = marked && b.marks > 0 && b.marks < 1e6
 		k.blanks = append(k.blanks, b)
 	}
@@ -93,6 +94,7 @@ func printedUnit(following string) string {
 
 // accept adds every answer that one blank's key allows.
 func (b *blank) accept(key string) {
+	key = withoutSetBraces(key)
 	if parts := alternatives(key, "|"); parts != nil {
 		for _, part := range parts {
 			b.accept(part)
@@ -127,11 +129,31 @@ func (b *blank) accept(key string) {
 		b.add(m[1] + m[2] + m[3])
 		if m[3] == "" && nlp.HasHan(m[1]) != nlp.HasHan(m[2]) && isLatin(firstRune(m[1])) != isLatin(firstRune(m[2])) { // 中央处理器(CPU)
 			b.add(m[2])
+		} else if m[3] == "" && nlp.HasHan(m[2]) && !b.exact { // 番茄(西红柿), but perhaps 水(液态)
+			b.add(m[2])
+			b.accepted[len(b.accepted)-1].unsure = true
 		}
 	}
 	for _, part := range splitAtSlash(key) {
 		b.add(part)
 	}
+}
+
+var circledOption = pattern(`([①-⑳])[.、]? ?([^\s①-⑳,;。_]+)`)
+
+// acceptOption lets a key that is one of the stem's circled options be answered by its plain number or its words.
+func (b *blank) acceptOption(key, stem string) {
+	options := circledOption().FindAllStringSubmatch(stem, -1)
+	at := slices.IndexFunc(options, func(option []string) bool { return option[1] == key })
+	if at < 0 || len(options) < 2 {
+		return
+	}
+	// Where options are numbers themselves, a number could be either.
+	if slices.ContainsFunc(options, func(option []string) bool { return len(option[2]) == 1 }) {
+		return
+	}
+	b.add(strconv.Itoa(ordinal(key)))
+	b.add(options[at][2])
 }
 
 // alternatives splits at a separator, or returns nil if it parts nothing or leaves a side empty, as in |x|.

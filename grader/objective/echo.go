@@ -41,7 +41,7 @@ func (b *blank) withoutEcho(text string) (cores []string) {
 func (b *blank) leadsUp(words string) bool {
 	runes := []rune(words)
 	if len(runes) < 2 {
-		return words == "是" || words == "为"
+		return words == "是" || words == "为" || words == "第" && strings.HasSuffix(bare(b.preceding), words)
 	}
 	if !strings.ContainsRune("是为:叫", runes[len(runes)-1]) && !strings.HasSuffix(bare(b.preceding), string(runes[len(runes)-2:])) {
 		return false

@@ -151,7 +151,7 @@ func (k *Key) Mark(answer string) Outcome {
 	if utf8.RuneCountInString(answer) > MaxLength {
 		return Outcome{Unreadable: true}
 	}
-	text := newPiece(answer).withoutLead()
+	text := newPiece(answer).withoutLead().withoutCommentary()
 	if strings.ContainsRune(text.text, nlp.Picture) {
 		return Outcome{Unreadable: true}
 	}

@@ -55,6 +55,16 @@ var lead = pattern(`^(?:[【\[](?:参考|正确|标准)?答案[】\]]:?|(?:参�
 // withoutLead drops an opening such as 答案:.
 func (p piece) withoutLead() piece { return p.from(len(lead().FindString(p.text))) }
 
+var commentary = pattern(`(?s)(\S)\s*(?:【(?:解析|分析|详解)】|\n解析:).*`)
+
+// withoutCommentary drops an explanation that follows an answer under a label of its own.
+func (p piece) withoutCommentary() piece {
+	if at := commentary().FindStringSubmatchIndex(p.text); at != nil {
+		return p.slice(0, at[3])
+	}
+	return p
+}
+
 // split cuts at each separator and keeps empty pieces, except at the end. If careful, it leaves
 // brackets, numbers and formulas whole: (1,2), 1,000 and 220 kV.
 func (p piece) split(separators string, careful bool) []piece {
@@ -97,7 +107,7 @@ func (p piece) splitInto(count int) []piece {
 	var nearest []piece
 	distance := func(pieces []piece) int { return max(len(pieces)-count, count-len(pieces)) }
 	for _, careful := range []bool{true, false} {
-		for _, separators := range []string{"┋", "┋;", "┋;\n", "┋;\n,。", "┋;\n,。、", "┋;\n,。、 ", "┋;\n,。、 和与"} {
+		for _, separators := range []string{"┋", "┋;", "┋;\n", "┋;\n,。", "┋;\n,。、", "┋;\n,。、→", "┋;\n,。、 ", "┋;\n,。、 和与"} {
 			pieces := p.split(separators, careful)
 			if len(pieces) > count && !slices.ContainsFunc(pieces[count:], piece.empty) {
 				if filled := slices.DeleteFunc(slices.Clone(pieces), piece.empty); len(filled) == count {

@@ -21,7 +21,7 @@ const (
 	lineJoint
 	stopJoint
 	commaJoint
-	// listJoint is 、 and andJoint 和, which also stands inside words.
+	// listJoint is 、 or an arrow, and andJoint 和 or a slash, which also stand inside words.
 	listJoint
 	andJoint
 
@@ -105,9 +105,9 @@ func jointAt(t text, i int) joint {
 		return stopJoint
 	case r == ',' && (!nlp.IsDigit(before) || !nlp.IsDigit(after)):
 		return commaJoint
-	case r == '、':
+	case r == '、' || r == '→' && nlp.IsHan(before):
 		return listJoint
-	case (r == '和' || r == '与') && !isSeparator(before) && !isSeparator(after):
+	case (r == '和' || r == '与') && !isSeparator(before) && !isSeparator(after), r == '/' && nlp.IsHan(before) && nlp.IsHan(after):
 		return andJoint
 	}
 	return 0

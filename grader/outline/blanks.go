@@ -79,12 +79,16 @@ func (b *builder) growBlanks(n *bud, own string) bool {
 	}
 	cuts := make([][]piece, len(n.keys))
 	for i, key := range n.keys {
-		if cuts[i] = cutKey(key, count); count < 2 || count > objective.MaxBlanks || cuts[i] == nil && !key.empty() {
+		if cuts[i] = cutKey(key, count); cuts[i] == nil {
+			cuts[i] = cutRunTogether(key, count, b.question.Words)
+		}
+		if count < 2 || count > objective.MaxBlanks || cuts[i] == nil && !key.empty() {
 			return false
 		}
 	}
 	b.branchBlanks(n, blankPrompts(own, blanks, count), cuts)
 	n.noteOrder(own, blanks)
+	n.guide.words = b.question.Words
 	steps := len(inStyle(labels(n.prompt), scheme.Circled))
 	n.guide.circled = steps > 0 && steps != count
 	return true
@@ -104,7 +108,7 @@ func (b *builder) mayHaveBlanks(n *bud, own string) bool {
 	if kind == objective.None {
 		kind = objective.Infer(own, keys)
 	}
-	if kind == objective.FillBlank && n.depth == 0 && !n.Exact && b.question.Type != Subjective {
+	if kind == objective.FillBlank && n.depth == 0 && !n.Exact && !n.composed && b.question.Type != Subjective {
 		_, err := objective.Compile(kind, b.question.Text, keys, objective.Options{})
 		return err != nil || objective.FindBlanks(newText(b.question.Text).String()) == nil
 	}

@@ -31,7 +31,9 @@ type bud struct {
 	rules scheme.Rules
 	// settled is set when a tag gives the node its type.
 	settled bool
-	depth   int
+	// composed is set where blanks are filled with clauses of the student's own.
+	composed bool
+	depth    int
 }
 
 func (b *builder) root(prompt text, references []text) *Node {
@@ -45,7 +47,7 @@ func (b *builder) root(prompt text, references []text) *Node {
 		if !commentsOnEachPart(reference) {
 			reference = withoutCommentary(reference)
 		}
-		whole := root.readTags(reference)
+		whole := root.readTags(withStepMarks(reference, b.question.Marks))
 		// A 故答案为 that the parts' numbers follow closes the whole commentary. Any other closes only one part's.
 		if key, _ := afterKeyLead(whole); startsWithLabel(key) {
 			whole = key

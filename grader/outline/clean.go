@@ -10,14 +10,15 @@ import (
 )
 
 var (
-	commentaryLead = scheme.Pattern(`[【\[](?:解析|详解|点睛|点评|分析|考点|命题意图)[】\]]|(?:^|\n)(?:试题)?(?:解析|考点) ?:`)
+	commentaryLead = scheme.Pattern(`[【\[](?:解析|详解|点睛|点评|分析|考点|命题意图|思路点拨|思路分析|解题思路)[】\]]|(?:^|\n)(?:试题)?(?:解析|考点) ?:`)
 	// keyLead matches the words after which a commentary gives the key.
-	keyLead = scheme.Pattern(`(?:故|所以|因此),?(?:本题的?)?(?:参考|正确)?答案(?:应?[为是有]|如下)? ?:|故答案[为是]|[【\[](?:参考|标准)?答案[】\]]:?|` +
-		`(?:\n|[。.] ?)(?:参考|标准)?答案 ?:|\n答案[ \n①]`)
+	keyLead = scheme.Pattern(`(?:故|所以|因此),?(?:本题的?)?(?:参考|正确)?答案(?:应?[为是有]|如下)? ?:|(?:故|所以|因此|综上(?:所述)?),?答案应?[为是]|故应?填:|[【\[](?:参考|标准)?答案[】\]]:?|【规范解答】|` +
+		`(?:\n|[。.] ?)(?:参考|标准)?答案(?:示例|[为是])? ?:|\n答案[ \n①]`)
 	boilerplate = scheme.Pattern(`[【\[](?:参考|标准)?(?:答案|解答|答)(?:要点)?[】\]]:?|` +
-		`(?m:^)(?:(?:参考|标准)?答案(?:要点)?|答|解|评分(?:标准|细则|说明|参考)|要点) ?:`)
+		`(?m:^)(?:(?:参考|标准)?答案(?:要点)?|答|解|评分(?:标准|细则|说明|参考)|要点) ?:|` +
+		`(?m:^)[本此该]题[^。\n]{0,6}考[查察][^。;:\n]*。|\((?:解析|点拨|提示):[^()]*\)`)
 	// absence matches what stands in place of a reference.
-	absence = scheme.Pattern(`^[\s(]*(?:(?:答案|作图|图|过程|解答)?从?略|(?:答案)?(?:[见如]|详见|参见)[上下左右附答]?(?:图|表|解析)\d?(?:所示)?|\x{FFFC}|\[图片\]|[\s,;:。.)])*$`)
+	absence = scheme.Pattern(`^[\s(]*(?:(?:答案|作图|图|过程|解答)?从?略|\p{Han}{0,4}[见如](?:[上下左右附答]|解析)?(?:图|表|解析)[\d甲乙丙-]*(?:所示)?|\x{FFFC}|\[图片?\]|[\s,;:。.)])*$`)
 )
 
 // withoutCommentary drops all from the first 【解析】 on. If nothing stands before it, the key is in the commentary, which is kept.
@@ -52,8 +53,10 @@ func afterKeyLead(t text) (key text, found bool) {
 		return t, false
 	}
 	end := leads[len(leads)-1][1]
-	if t.rune(end-1) == '①' {
-		end--
+	for _, kept := range []string{"①", "示例:"} {
+		if strings.HasSuffix(t.slice(0, end).String(), kept) {
+			end -= utf8.RuneCountInString(kept)
+		}
 	}
 	return t.from(end).trim(), true
 }

@@ -21,6 +21,8 @@ type guide struct {
 	// sideBySide says which of the node's blanks may change places with the one before; anyOrder, that a note allows it.
 	sideBySide []bool
 	anyOrder   bool
+	// words is the question's Words, on a node that has blanks.
+	words func(string) []string
 }
 
 // briefKey is the most characters in a written part's key that is still only a word or two.

@@ -16,6 +16,9 @@ func labels(t text) []label {
 	var found []label
 	for at := 0; at < len(t.runes); at++ {
 		if l, ok := scheme.MarkerAt(t.runes, at); ok && l.Style != scheme.Ordinal && couldNumber(t, l) {
+			if t.rune(l.End) == '.' && (l.Style == scheme.Circled || l.Style == scheme.Bracketed) && nlp.IsDigit(t.rune(l.End+1)) {
+				l.End++ // ①.5 is 5
+			}
 			found, at = append(found, l), l.End-1
 		}
 	}
@@ -35,10 +38,10 @@ func couldNumber(t text, l label) bool {
 		return !scheme.TakesArgument(t.runes[:l.Start]) || l.Number > 1 && unicode.IsUpper(before) && t.rune(l.Start-2) == ')'
 	case l.Style == scheme.Dotted && t.runes[l.End-1] == '.':
 		return !strings.ContainsRune("=+-*/^(", before)
-	case l.Style == scheme.Circled || l.Style == scheme.Blank || l.End == l.Start+1:
+	case l.Style == scheme.Circled || l.Style == scheme.Blank || l.Style == scheme.Roman || l.Style == scheme.Chapter && first == '(' || l.End == l.Start+1:
 		return true
 	}
-	return apart && (before != '、' && before != ',' || l.Style == scheme.Chapter)
+	return apart && (before != '、' && before != ',' || l.Style == scheme.Chapter || l.Style == scheme.Query)
 }
 
 func isCrossReference(before, after rune) bool {

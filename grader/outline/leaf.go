@@ -24,6 +24,7 @@ func (b *builder) growLeaves(n *bud) {
 		n.stated, n.hasMarks = marks, true
 	}
 	n.Exact = n.Exact || !n.settled && dictation().MatchString(n.stem+own)
+	n.composed = !n.Exact && !n.settled && composing().MatchString(n.stem+own)
 	if !b.growBlanks(n, own) {
 		b.finishLeaf(n, own)
 	}
@@ -45,9 +46,10 @@ func (b *builder) finishLeaf(n *bud, own string) {
 		key.paintRules()
 		n.noteMarks(key)
 	}
-	if n.depth == 0 && !n.settled {
+	if n.depth == 0 && !n.settled && !n.composed {
 		n.Type = cmp.Or(n.Type, b.question.Type, objective.Infer(b.question.Text, originals(n.keys)))
 	}
+	asWritten := n.depth == 0 && !n.settled && n.Type != objective.None
 	n.Type = cmp.Or(n.Type, n.inferType(own))
 	if n.guide = newGuide(n, own); n.guide.isBlank && !n.hasMarks && b.perBlank > 0 && (n.Type == Subjective || n.Type == objective.FillBlank) {
 		n.stated, n.hasMarks = b.perBlank, true
@@ -55,7 +57,7 @@ func (b *builder) finishLeaf(n *bud, own string) {
 	switch {
 	case n.Type == Subjective:
 		b.finishSubjective(n, own)
-	case n.depth > 0 || n.settled:
+	case !asWritten:
 		n.References = n.bareKeys()
 	default:
 		// A question that is one key is read by that key's own rules.
@@ -111,7 +113,7 @@ func (n *bud) inferType(own string) objective.Kind {
 	switch {
 	case kind != objective.None && kind != objective.FillBlank:
 		return kind
-	case !slices.ContainsFunc(keys, func(key string) bool { return key != "" }):
+	case n.composed, !slices.ContainsFunc(keys, func(key string) bool { return key != "" }):
 		return Subjective
 	case n.Exact && blanks < 2, blanks == 1 && !slices.ContainsFunc(keys, func(key string) bool { return !isTerm(own, key) }):
 		return objective.FillBlank

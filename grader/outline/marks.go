@@ -2,11 +2,14 @@ package outline
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"zhubi/grader/objective"
 	"zhubi/grader/scheme"
+	"zhubi/nlp/quantity"
 )
 
 // writtenWeight is what a written part or a multiple choice counts for beside a blank, a choice or a verdict, where the
@@ -64,7 +67,7 @@ func (n *Node) allot(marks, scale float64) (mismatch float64) {
 		weights[i] = part.weight()
 	}
 	// Marks after the last part that are all the node has are its total.
-	if last := len(stated) - 1; last > 0 && stated[last]*scale == marks && slices.Max(stated[:last]) == 0 {
+	if last := len(stated) - 1; last > 0 && stated[last]*scale == marks {
 		stated[last] = 0
 	}
 	shares, factor := scheme.Share(stated, weights, marks/scale, false)
@@ -75,4 +78,42 @@ func (n *Node) allot(marks, scale float64) (mismatch float64) {
 		mismatch = cmp.Or(mismatch, part.allot(shares[i]*scale, factor*scale))
 	}
 	return mismatch
+}
+
+var (
+	partMarks      = scheme.Pattern(`第\(?#\)?小?[问题]#分`)
+	leadersToMarks = scheme.Pattern(`(?:…|\.{3}) ?\(?#分\)?\s*$`)
+)
+
+// listedMarks reads the marks that a prompt lists by their parts' numbers, as in 第(1)问2分.
+func listedMarks(prompt text) map[int]float64 {
+	listed := map[int]float64{}
+	for _, match := range partMarks().FindAllStringSubmatch(prompt.String(), -1) {
+		number, _ := quantity.Integer(match[1]) // 0, which numbers nothing, for 1.5
+		_, listed[number], _ = scheme.CutMarks("(" + match[2] + "分)")
+	}
+	return listed
+}
+
+// withStepMarks gives each step of a worked answer its own marks, where those written are running totals up to full marks.
+func withStepMarks(t text, full float64) text {
+	places := t.locate(scheme.FindMarks)
+	stepped, start, reached, sum := text{source: t.source}, 0, 0.0, 0.0
+	for _, at := range places {
+		total, err := strconv.ParseFloat(t.slice(at[0], at[1]).String(), 64)
+		if err != nil || total <= reached {
+			return t
+		}
+		// Zeros keep the number as long as it was, so that all of it is accounted for.
+		step := []rune(fmt.Sprintf("%0*.4g", at[1]-at[0], total-reached))
+		stepped.runes = append(append(stepped.runes, t.runes[start:at[0]]...), step...)
+		stepped.at = append(append(stepped.at, t.at[start:at[0]]...), slices.Repeat(t.at[at[0]:at[0]+1], len(step)-(at[1]-at[0]))...)
+		stepped.at = append(stepped.at, t.at[at[0]:at[1]]...)
+		start, reached, sum = at[1], total, sum+reached
+	}
+	// Marks that the earlier ones add up to are only their total, unless dots lead to them as they do in working.
+	if len(places) < 2 || reached != full || sum == full && !leadersToMarks().MatchString(t.String()) {
+		return t
+	}
+	return stepped.then(t.from(start))
 }

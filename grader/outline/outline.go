@@ -21,6 +21,8 @@ type Question struct {
 	Type objective.Kind
 	// AnyOrder lets a fill-in question's blanks be answered in any order, which makes them one leaf.
 	AnyOrder bool
+	// Words, if set, cuts normalised text into words that join up to it again.
+	Words func(text string) []string
 }
 
 // Outline is a question's tree. It is read-only, and so safe for concurrent use.

@@ -63,6 +63,19 @@ var trees = []struct{ name, question, reference, want string }{
 	{"choices whose keys have no numbers", "1.甲是 A.金 B.银\n2.乙是 A.铜 B.铁", "A B", "1 单选 6 A | 2 单选 6 B"},
 	{"a choice after its reasoning", "哪个是金属？A.铁 B.碳", "碳不是金属。故选A。", "单选 12 碳不是金属。故选A。"},
 	{"tags", "", "（1）【单选】【知识点：电压】（2分）B（2）【填空】（10分）并联", "1 单选 2 B | 2 填空 10 并联"},
+	{"Roman numerals", "（Ⅰ）写出名称。（Ⅱ）写出用途。", "（Ⅰ）量筒（Ⅱ）量体积", "1 简答 6 量筒 | 2 简答 6 量体积"},
+	{"letters", "a) 什么是栈？ b) 什么是f(a)？", "a) 后进先出 b) 函数值", "1 简答 6 后进先出 | 2 简答 6 函数值"},
+	{"named questions", "问题1：叫什么？问题2：有何用？", "第一问（2分）：量筒。第二问（10分）：量体积", "1 简答 2 (2分):量筒。 | 2 简答 10 (10分):量体积"},
+	{"marks listed by part", "（1）叫什么？（2）有何用？（第（1）问3分，第（2）问9分）", "（1）量筒（2）量体积", "1 简答 3 量筒 | 2 简答 9 量体积"},
+	{"marks in other words", "（1）叫什么？（满分3分）（2）有何用？(9')", "（1）量筒（2）量体积", "1 简答 3 量筒 | 2 简答 9 量体积"},
+	{"running totals", "（1）求x。（2）求y。", "（1）x=2……5分\n（2）y=3……12分", "1 简答 5 x=2……5分 | 2 简答 7 y=3……07分"},
+	{"a run of letters", "1.甲是 A.金 B.银\n2.乙是 A.铜 B.铁", "1-2 BA", "1 单选 6 B | 2 单选 6 A"},
+	{"blanks for clauses of one's own", "补写恰当的语句。天黑了，____，街上____。", "路灯亮了；行人稀少", "1 简答 6 路灯亮了 | 2 简答 6 行人稀少"},
+	{"circled parts with two blanks", "默写。①床前明月光，____。②____，____。", "①疑是地上霜②举头望明月，低头思故乡", "1 默写 4 疑是地上霜 | 2.1 默写 4 举头望明月 | 2.2 默写 4 低头思故乡"},
+	{"blanks left as one space", "（1）冰属于 态，雾是 。（2）霜的成因是 。", "（1）固 液（2）凝华", "1.1 填空 4 固 | 1.2 填空 4 液 | 2 填空 4 凝华"},
+	{"a dot after a label", "（1）甲有____个，乙有____个。（2）如图作答。", "（1）①.3 ②.5（2）电路如图甲所示", "1.1 填空 3 3 | 1.2 填空 3 5 | 2 简答 6"},
+	{"commentary without a label", "说明原因。", "本题考查降水，难度不大。迎风坡多雨（解析：看地形）", "简答 12 迎风坡多雨"},
+	{"an example after its commentary", "仿写一句。", "要用比喻。\n答案示例：书是灯", "简答 12 示例:书是灯"},
 	{"a wrapped line", "（1）说明原因。（2）说明影响。", "（1）该地位于山地的迎风一侧，来自海洋的暖湿气\n流被迫抬升。（2）路滑", "1 简答 6 该地位于山地的迎风一侧,来自海洋的暖湿气流被迫抬升。 | 2 简答 6 路滑"},
 }
 
@@ -70,6 +83,23 @@ func TestReadingTrees(t *testing.T) {
 	for _, c := range trees {
 		if got := sketch(read(c.question, c.reference)); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestTermsThatLostTheirSpacesAreCutIntoWords(t *testing.T) {
+	words := func(text string) []string { return strings.SplitAfter(text, "流") }
+	readKey := func(reference string) *Outline {
+		return Read(Question{Text: "串联时____相等，并联时____相等。", References: []string{reference}, Marks: 12, Words: words})
+	}
+	for reference, want := range map[string]string{"电流电压": "1 填空 6 电流 | 2 填空 6 电压", "电流大": "简答 12 电流大"} {
+		if got := sketch(readKey(reference)); got != want {
+			t.Errorf("%s: got %s, want %s", reference, got, want)
+		}
+	}
+	for answer, want := range map[string]string{"电流电阻": "电流", "气流电阻": "气流电阻"} {
+		if got := readKey("电流电压").Split(answer); !slices.ContainsFunc(got, func(s Share) bool { return s.Text == want }) {
+			t.Errorf("%s: got %v", answer, got)
 		}
 	}
 }
@@ -118,6 +148,10 @@ func TestSplittingAnswers(t *testing.T) {
 		{listed, "（1）氢 氧（2）电解水", "（1）氧；氢", "氢|氧|"},
 		{twoProse, twoProseOf, "（1）(1)近海(2)有山\n（2）路滑", "(1)近海(2)有山|路滑"},
 		{twoProse, twoProseOf, "（2）(1)路滑(2)停航", "|(1)路滑(2)停航"},
+		{"7.甲是 A.金 B.银\n8.乙是 A.铜 B.铁", "7.B 8.A", "7A 8B", "A|B"},
+		{mixed, mixedOf, "（2）电阻/电压", "|电阻|电压|"},
+		{mixed, mixedOf, "（2）电阻→电压", "|电阻|电压|"},
+		{twoProse, twoProseOf, "(一)近海(二)路滑", "近海|路滑"},
 		{twoProse, twoProseOf, "①近海②有山", "①近海②有山?|①近海②有山?"},
 		{twoProse, twoProseOf, "1.近海 2.有山 3.路滑", "1.近海 2.有山 3.路滑?|1.近海 2.有山 3.路滑?"},
 		{"7.哪项正确 A.甲 B.乙\n8.简述理由。", "7.B 8.水汽充足", "（1）A\n（2）水汽多", "A|水汽多"},

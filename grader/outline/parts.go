@@ -18,7 +18,7 @@ type numbering struct {
 func numberings(prompt text) []numbering {
 	var found []numbering
 	all := labels(prompt)
-	for _, style := range []scheme.MarkerStyle{scheme.Bracketed, scheme.Dotted, scheme.Chapter, scheme.Circled} {
+	for _, style := range []scheme.MarkerStyle{scheme.Bracketed, scheme.Dotted, scheme.Chapter, scheme.Query, scheme.Roman, scheme.Lettered, scheme.Circled} {
 		stem, parts := sections(prompt, longestRun(inStyle(all, style)))
 		if len(parts) > 1 && (style == scheme.Bracketed || areTasks(parts, style)) {
 			found = append(found, numbering{style, stem, parts})
@@ -32,7 +32,8 @@ func areTasks(parts []section, style scheme.MarkerStyle) bool {
 	asks := func(s section) bool { return scheme.Requests(closingRequest().ReplaceAllString(s.body.String(), "")) }
 	if style == scheme.Circled {
 		// Numbers that stand right before blanks only name them.
-		return !slices.ContainsFunc(parts, func(s section) bool { return !asks(s) || s.body.trim().rune(0) == '_' })
+		return !slices.ContainsFunc(parts, func(s section) bool { return !asks(s) }) &&
+			slices.ContainsFunc(parts, func(s section) bool { return s.body.trim().rune(0) != '_' })
 	}
 	return asks(parts[0]) || !asks(parts[len(parts)-1])
 }
@@ -148,8 +149,10 @@ func (b *builder) branch(n *bud, p numbering, divisions []division) {
 	}
 	n.stem = joinLines(n.stem, stem+closingRequest().FindString(p.parts[len(p.parts)-1].body.String()))
 	n.inherit(divisions)
+	listed := listedMarks(n.prompt)
 	for i, part := range p.parts {
 		c := n.child(part.number, p.style)
+		c.stated, c.hasMarks = listed[part.number]
 		c.prompt = part.body.without(part.body.find(closingRequest())).trim()
 		for j, d := range divisions {
 			d.shares[i].label.paint(Numbering)
@@ -192,12 +195,12 @@ func (b *builder) spreadOverParts(n *bud) bool {
 	if candidates == nil || n.keys == nil || n.settled && n.Type == Subjective {
 		return false
 	}
-	p, total := candidates[0], 0
+	p, total, choices := candidates[0], 0, 0
 	counts := make([]int, len(p.parts))
 	for i, part := range p.parts {
 		counts[i] = len(objective.FindBlanks(part.body.String()))
 		if _, options := objective.Choices(part.body.String()); options != nil {
-			counts[i] = max(counts[i], 1)
+			counts[i], choices = max(counts[i], 1), choices+1
 		}
 		if counts[i] == 0 {
 			return false
@@ -208,7 +211,10 @@ func (b *builder) spreadOverParts(n *bud) bool {
 	for _, key := range n.keys {
 		key, _ = afterKeyLead(key)
 		key = withoutBoilerplate(key)
-		pieces := cutKey(key, total)
+		pieces := signs(key, total)
+		if pieces == nil || choices < total {
+			pieces = cutKey(key, total)
+		}
 		if pieces == nil {
 			return false
 		}

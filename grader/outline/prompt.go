@@ -17,13 +17,19 @@ var (
 	// framedGap is how papers that were saved from the web print one, wherever it stands.
 	framedGap = scheme.Pattern(`\x{3000} {2,}\x{3000}`)
 	// slimGap matches what is left of a blank whose underline was lost.
-	slimGap = scheme.Pattern(`([是为有]|[,，;；]) ([,，。;；．])|([^_\s]) ([(（]填)`)
+	slimGap = scheme.Pattern(`([是为有]|[,，;；]) ([,，。;；．])|([^_\s])\s([(（]填)`)
+	// loneSpace is such a remnant too, in a text that has no straySpace.
+	loneSpace  = scheme.Pattern(`([\p{Han}、，；]) ([\p{Han}、，。；．（])`)
+	straySpace = scheme.Pattern(`\p{Han} [A-Za-z\d“”]| \n|  `)
 	// optionOrLabel matches what spaces only set apart.
 	optionOrLabel = scheme.Pattern(`^[A-J\d(（①-⑳]`)
-	dictation     = scheme.Pattern(`默写|补写出.{0,12}空缺|名篇名句|名句名篇|原文填空|(?:填写|写出|补写).{0,8}(?:原句|名句|[上下]一?句)`)
+	dictation     = scheme.Pattern(`默写|补写出.{0,12}空缺|名篇名句|名句名篇|原文填空|原文补写|(?:填写|写出|补[写全]).{0,8}(?:原句|名句|诗[句文]|[上下]一?句)|(?:课文|古诗[文词]?)填空`)
+	// composing matches a task whose blanks take clauses of the student's own.
+	composing     = scheme.Pattern(`补写.{0,6}(?:语句|句子)|[填写][写入上]?(?:恰当|合适|适当)的(?:语句|句子)`)
 	materialCue   = scheme.Pattern(`(?:材料|资料)[一二三\d]? ?[:\s]|阅读`)
 	materialLabel = scheme.Pattern(`^[^,]{0,8}(?:材料|资料)[一二三\d]? ?:.{6}`)
 	sentenceEnd   = scheme.Pattern(`[。?!\n]+[")]?|\.(?:\s|$)`)
+	totalLead     = scheme.Pattern(`\((?:本小?[题问])?(?:满分|共|分值:?)#分\)`)
 	ownNumber     = scheme.Pattern(`^\d{1,3} ?[.、] ?(?:\D|$)`)
 	// closingRequest matches a call for reasons that follows the last part and holds for all.
 	closingRequest = scheme.Pattern(`。(?:请|并|试)?(?:分别|逐一|简要)?(?:说明|简述|给出|写出)(?:各自的?)?(?:理由|原因)。?$`)
@@ -39,7 +45,7 @@ func underlineGaps(question string) string {
 	}
 	underlined := gap().ReplaceAllStringFunc(question, func(found string) string {
 		m := gap().FindStringSubmatch(found)
-		if optionOrLabel().MatchString(m[2]) && !strings.ContainsAny(m[1], "是为") || strings.ContainsAny(m[1], "。？?．") {
+		if optionOrLabel().MatchString(m[2]) && !strings.ContainsAny(m[1], "是为") || strings.ContainsAny(m[1], "。？?．") && !strings.ContainsAny(m[2], "。，？！；") {
 			return found
 		}
 		return m[1] + underline + m[2]
@@ -47,7 +53,12 @@ func underlineGaps(question string) string {
 	if underlined != question {
 		return underlined
 	}
-	return slimGap().ReplaceAllString(question, "$1$3"+underline+"$2$4")
+	underlined = slimGap().ReplaceAllString(question, "$1${3}"+underline+"$2$4")
+	// Blanks side by side share the character between them, and so take two rounds.
+	for round := 0; round < 2 && underlined != question && !straySpace().MatchString(question); round++ {
+		underlined = loneSpace().ReplaceAllString(underlined, "${1}"+underline+"$2")
+	}
+	return underlined
 }
 
 // A stem of more than longestStem characters holds material. No instruction is longer than longestInstruction.
@@ -59,6 +70,9 @@ const (
 // withoutMarks returns a prompt's words, and the marks that it states.
 func withoutMarks(prompt text) (words string, marks float64, found bool) {
 	words, marks, found = scheme.CutMarks(unwrapped(prompt).String())
+	if !found {
+		words, marks, found = scheme.CutMarks(totalLead().ReplaceAllString(words, "(${1}分)"))
+	}
 	return strings.TrimSpace(words), marks, found
 }
 

@@ -104,6 +104,12 @@ func (n *Node) writtenLabel() string {
 		return string('①' + rune(n.number-1))
 	case n.style == scheme.Blank:
 		return fmt.Sprintf("第%d空", n.number)
+	case n.style == scheme.Query:
+		return fmt.Sprintf("第%d问", n.number)
+	case n.style == scheme.Roman:
+		return fmt.Sprintf("（%c）", 'Ⅰ'+rune(n.number-1))
+	case n.style == scheme.Lettered:
+		return fmt.Sprintf("（%c）", 'a'+rune(n.number-1))
 	case n.style == scheme.Chapter:
 		return fmt.Sprintf("（%c）", []rune("一二三四五六七八九十")[n.number-1])
 	}

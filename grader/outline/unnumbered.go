@@ -45,16 +45,21 @@ func (n *Node) takesOneSign() bool {
 
 // bySeparators cuts an answer into just one text for each node, or returns nil.
 func bySeparators(t text, list []piece, nodes []*Node) []text {
-	if len(t.runes) == len(nodes) && len(list) == 1 && !slices.ContainsFunc(nodes, func(n *Node) bool { return !n.takesOneSign() }) {
-		signs := make([]text, len(nodes))
-		for i := range signs {
-			signs[i] = t.slice(i, i+1)
-		}
-		return signs
-	}
 	texts := bySemicolons(t, len(nodes))
-	if spaced := t.pieces(cutAt(list, gapJoint)); len(spaced) == len(nodes) && !slices.ContainsFunc(texts, text.empty) && fitBetweenGaps(spaced, nodes) {
-		return spaced
+	if each := signs(t, len(nodes)); texts == nil && each != nil && !slices.ContainsFunc(nodes, func(n *Node) bool { return !n.takesOneSign() }) {
+		return t.pieces(each)
+	}
+	if words := byWords(t, nodes); words != nil {
+		return words
+	}
+	gaps := []joint{gapJoint}
+	if nodes[0].style == scheme.Blank {
+		gaps = append(gaps, gapJoint|spaceJoint)
+	}
+	for _, joints := range gaps {
+		if spaced := t.pieces(cutAt(list, joints)); len(spaced) == len(nodes) && !slices.ContainsFunc(texts, text.empty) && fitBetweenGaps(spaced, nodes) {
+			return spaced
+		}
 	}
 	if texts == nil && areBrief(nodes) {
 		return t.pieces(cutInto(list, len(nodes), termCuts, len(t.runes)))

@@ -19,7 +19,9 @@ const (
 	Circled                      // ①
 	Ordinal                      // 第一, or 一是
 	Blank                        // 第1空
-	Query                        // 第1问
+	Query                        // 第1问 or 问题1:
+	Roman                        // (Ⅰ) or (ii)
+	Lettered                     // (a) or a)
 	markerStyles
 )
 
@@ -80,7 +82,7 @@ func (m Marker) starts(runes []rune, previous rune, last int) bool {
 		// The next (n) may touch the unit or letter that ends the last item.
 		touches := last > 0 && m.Number == last+1 && !nlp.IsDigit(runes[m.Start]) && !TakesArgument(runes[:m.Start])
 		return touches || (inSequence || m.End-m.Start > 2 && last > 0) && (apart || nlp.IsHan(previous))
-	case m.Style == Circled || m.Style == Dotted && m.Number > 1:
+	case m.Style == Circled || (m.Style == Dotted || m.Style == Roman) && m.Number > 1:
 		return inSequence && (apart || nlp.IsHan(previous))
 	}
 	return inSequence && apart
@@ -122,6 +124,9 @@ func MarkerAt(runes []rune, at int) (Marker, bool) {
 		if first != 0 && r >= first && r < first+circledNumbers {
 			return Marker{MarkerStyle(style), int(r-first) + 1, at, at + 1}, true
 		}
+	}
+	if marker, ok := spelledMarkerAt(runes, at); ok {
+		return marker, true
 	}
 	opening, start := rune(0), at
 	if strings.ContainsRune("(第其", r) {

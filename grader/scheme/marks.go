@@ -9,11 +9,11 @@ import (
 const Tolerance = 0.02
 
 // marksInBrackets is （2分） in any brackets, as an expression for [Pattern].
-const marksInBrackets = `[(\[〔【] ?(?:本小?题|得|计)?#分[,;]? ?[)\]〕】]`
+const marksInBrackets = `[(\[〔【〖{<〈] ?(?:本小?[题问]|得|计)?#(?:分[,;]?|['′]) ?[)\]〕】〗}>〉]`
 
 var (
 	// statedMarks also matches 2分 left bare at the end of a point.
-	statedMarks  = Pattern(marksInBrackets + `|(?:[ ,]|\.{3,}|…+)(\d{1,4}(?:\.\d+)?)分(?:$|[;。\n])`)
+	statedMarks  = Pattern(marksInBrackets + `|(?:[ ,]|\.{3,}|…+ ?)(\d{1,4}(?:\.\d+)?)分(?:$|[;。\n])`)
 	leadingMarks = Pattern(`^\s*` + marksInBrackets)
 )
 
@@ -23,6 +23,14 @@ func CutMarks(text string) (rest string, marks float64, found bool) {
 		marks, found = marks+captured(match), true
 	}
 	return statedMarks().ReplaceAllString(text, ""), marks, found
+}
+
+// FindMarks returns the byte ranges of the numbers in every （N分） of a normalised text.
+func FindMarks(text string) (ranges [][]int) {
+	for _, at := range statedMarks().FindAllStringSubmatchIndex(text, -1) {
+		ranges = append(ranges, []int{max(at[2], at[4]), max(at[3], at[5])})
+	}
+	return ranges
 }
 
 // StatedTotal returns the marks that a normalised reference says its part is worth.

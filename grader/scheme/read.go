@@ -26,8 +26,8 @@ var (
 	// AlternativeLabel matches what opens one of several whole answers, such as 示例一, with the character before it.
 	AlternativeLabel = Pattern(`(?:^|[\n。;.) ])[【\[(]?(?:参考)?(?:(?:答案)?示例|观点|答案|解法|看法|答法)[一二三四五六1-6] ?(?:[】\])]:?|[:、.,\n ])|(?:^|\n)(?:或者?|另解|另一种答案):`)
 	fullStop         = Pattern(`([\p{Han})"①-⑳] ?)\.([^\d.a-zA-Z]|$)|([a-zA-Z%])\.(\p{Han})`)
-	// groupMarks matches marks that stand after a heading, and so before the points that they are for.
-	groupMarks = Pattern(`((?:^|[\n。;])(?:第.小?问|[^\s,;。:()①-⑳]{2,6}))` + marksInBrackets + ` ?(?::|(\s*①))|(第.小?问)` + marksInBrackets)
+	// imitates matches a task whose answers can only be like the reference.
+	imitates = Pattern(`仿写|续写|[仿依]照[^。]{0,12}(?:示例|例句|句子|句式)|自选话题`)
 )
 
 // normalise folds a text, and makes a dot that ends a sentence a full stop.
@@ -42,10 +42,10 @@ func (r Reader) Read(prompt, reference string, marks float64) Scheme {
 	for _, alternative := range alternatives(normalise(reference)) {
 		text, rules := ReadRules(alternative)
 		if rules.Style == nil {
-			text = groupMarks().ReplaceAllString(awardsAsMarks(text), "$1$4:$3")
+			text = awardsAsMarks(text)
 		}
-		rules.Example = rules.Example || s.Asks.OpenEnded && strings.Contains(reference, "示例")
-		way := r.readWay(text, s.Asks, rules)
+		rules.Example = rules.Example || s.Asks.OpenEnded && strings.Contains(reference, "示例") || imitates().MatchString(s.Asks.Prompt)
+		way := r.readGroups(text, s.Asks, rules)
 		if len(way.Points) == 0 {
 			continue
 		}

@@ -21,6 +21,7 @@ type Rules struct {
 const (
 	unit      = `(?:个?要点|个?方面|个?得分点|小?点|条|项|个|种|空|处|例)`
 	noteEnd   = `[^,;。()\n【]*`
+	awarding  = `(?:的|者)?,?[即再]?可?[得给计记占加]`
 	noteStart = `(?:注意?:|说明:)?`
 )
 
@@ -69,7 +70,10 @@ var (
 	refusal  = Pattern(`[^,;。()\n\x00]*(?:不[给得]分|扣#分)[^,;。()\n\x00]*`)
 	takenRun = Pattern(`\x00+`)
 	// award matches a point that is told with its marks, as in 答出甲得2分.
-	award = Pattern(`(?:能?(?:答|写|指|说|提|点)[出对到明]):?([^;。\n]+?)(?:的|者)?,?(?:即?可?[得给计])#分[,;。]?`)
+	award = Pattern(`(?:凡是?|若|如果?|只要)?能?(?:(?:回?答|写|指|说|提|点)[出对到明]|回答|提及):?([^;。\n]+?)` + awarding + `#分[,;。]?`)
+	// bareAward matches one without the verb, as in 甲得2分, and onlyAwards a text of nothing else. Games have scores too.
+	bareAward  = Pattern(`([^;。\n]+?)` + awarding + `?#分[,;。]?`)
+	onlyAwards = Pattern(`^(?:[^;。\n\d场局队]+\d(?:\.5)?分[,;。\s]*){2,}$`)
 )
 
 // takeNotes reads the notes of a text and overwrites them, so that everything else keeps its place.
@@ -109,4 +113,10 @@ func FindRules(text string) [][]int {
 }
 
 // awardsAsMarks rewrites 答出甲得2分 as 甲(2分).
-func awardsAsMarks(text string) string { return award().ReplaceAllString(text, "$1(${2}分);") }
+func awardsAsMarks(text string) string {
+	pattern := award()
+	if !pattern.MatchString(text) && onlyAwards().MatchString(text) {
+		pattern = bareAward()
+	}
+	return pattern.ReplaceAllString(text, "$1(${2}分);")
+}

@@ -25,6 +25,11 @@ func TestNotesAreRulesAndNeverPoints(t *testing.T) {
 		"①解毒②储能。只答消化不给分。":                           "解毒=3 储能=3",
 		"①解毒②储能（观点明确的给2分；说得具体的，再给4分）":               "解毒=3 储能=3",
 		"第一问（3分）：①解毒。第二问（3分）：①戒酒":                   "解毒=3 戒酒=3",
+		"第一问（2分）解毒。第二问（4分）①戒酒；②少熬夜":                 "解毒=2 戒酒=2 少熬夜=2",
+		"功能（5分）：解毒。保健（1分）：戒酒":                       "功能:解毒=5 保健:戒酒=1",
+		"解毒得4分；储能得2分":                               "解毒=4 储能=2",
+		"解毒4分，储能2分":                                 "解毒=4 储能=2",
+		"凡提及解毒的，记5分；若回答储能，可得1分。":                    "解毒=5 储能=1",
 		"能够解毒；②能够储能":                                "能够解毒=3 能够储能=3",
 	} {
 		s := plainReader.Read("简述肝脏的功能。", reference, 6)
@@ -42,6 +47,12 @@ func TestAnExampleIsOpen(t *testing.T) {
 	s := plainReader.Read("自拟论题，加以阐述。", "示例：铁路改变了城市的布局。", 6)
 	again := plainReader.Read("", s.String(), 6)
 	if way := again.Ways[0]; !way.Example || !way.Open || way.Points[0].Text != "铁路改变了城市的布局" {
+		t.Errorf("got %+v", way)
+	}
+}
+
+func TestAnImitationHasOnlyExamples(t *testing.T) {
+	if way := plainReader.Read("仿照示例，另写一句话。", "书是一盏灯。", 6).Ways[0]; !way.Example {
 		t.Errorf("got %+v", way)
 	}
 }

@@ -83,16 +83,23 @@ func questionProblem(q Question, err error) Problem {
 // Warnings lists what a teacher should check in the marking schemes and in the marks given.
 func (p *Paper) Warnings() []Problem {
 	var warnings []Problem
-	for i, q := range p.questions {
-		if !p.markers[i].CanScore() {
-			warnings = append(warnings, noReference.At(Place{}, q.ID))
-		}
-		for _, issue := range p.markers[i].Issues() {
-			warnings = append(warnings, issueProblem(q.ID, issue))
-		}
-		for _, conflict := range p.markers[i].Conflicts() {
-			warnings = append(warnings, conflictProblem(q.ID, conflict))
-		}
+	for i := range p.questions {
+		warnings = append(warnings, p.WarningsOn(i)...)
+	}
+	return warnings
+}
+
+// WarningsOn lists the warnings on the question at one position.
+func (p *Paper) WarningsOn(i int) (warnings []Problem) {
+	id := p.questions[i].ID
+	if !p.markers[i].CanScore() {
+		warnings = append(warnings, noReference.At(Place{}, id))
+	}
+	for _, issue := range p.markers[i].Issues() {
+		warnings = append(warnings, issueProblem(id, issue))
+	}
+	for _, conflict := range p.markers[i].Conflicts() {
+		warnings = append(warnings, conflictProblem(id, conflict))
 	}
 	return warnings
 }

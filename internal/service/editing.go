@@ -80,7 +80,7 @@ func replaceQuestions(draft *paper, checked []Question, version string) error {
 
 // editQuestions checks the given questions, and lets edit put them into the draft. Any more work runs once it is saved.
 func (s *Service) editQuestions(ctx context.Context, a Actor, examID string, given []Question, warnings []exam.Problem, edit func(*paper, []Question) error,
-	more ...func(*store.Tx, store.Exam) error) (Paper, error) {
+	more ...func(*store.Tx, store.Exam, compiled) error) (Paper, error) {
 	if err := s.Authorize(ctx, a, examID, CanEdit); err != nil {
 		return Paper{}, err
 	}
@@ -92,7 +92,7 @@ func (s *Service) editQuestions(ctx context.Context, a Actor, examID string, giv
 		draft, err := s.editDraft(tx, e, func(draft *paper) error { return edit(draft, c.questions) })
 		for _, work := range more {
 			if err == nil {
-				err = work(tx, *e)
+				err = work(tx, *e, c)
 			}
 		}
 		if err != nil {

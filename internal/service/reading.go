@@ -55,7 +55,15 @@ func (s *Service) ImportQuestions(ctx context.Context, a Actor, examID string, f
 	}
 	return s.editQuestions(ctx, a, examID, questions, read.Problems(), func(draft *paper, checked []Question) error {
 		return replaceQuestions(draft, checked, version)
-	}, func(tx *store.Tx, e store.Exam) error { return s.keepReading(tx, e, read) })
+	}, func(tx *store.Tx, e store.Exam, c compiled) error {
+		warned := read // a transaction may be tried again
+		for i, q := range c.questions {
+			for _, problem := range c.WarningsOn(i) {
+				warned.Warnings = append(warned.Warnings, reading.Warning{QuestionID: q.ID, Problem: problem})
+			}
+		}
+		return s.keepReading(tx, e, warned)
+	})
 }
 
 // keepReading stores the account and the pictures of a paper that has just been saved.

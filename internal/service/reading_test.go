@@ -57,6 +57,23 @@ func TestPastedPapers(t *testing.T) {
 	}
 }
 
+func TestTheGradersWarningsStandOnTheirQuestion(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, at store.Location) {
+		ctx, svc := t.Context(), servicetest.Idle(t, at, service.Config{})
+		actor, authErr := svc.Authenticate(ctx, servicetest.Key(t, svc, service.NewKey{Name: "teacher"}))
+		e, createErr := svc.CreateExam(ctx, actor, service.NewExam{Title: "paper"})
+		file := service.File{Data: []byte("1.冰是____态。（2分）\n答案：固\n2.（4分）（1）放大镜是____。（2）画出光路。\n答案：（1）凸透镜（2）略\n")}
+		_, importErr := svc.ImportQuestions(ctx, actor, e.ID, file, "")
+		read, readErr := svc.Reading(ctx, actor, e.ID)
+		if err := errors.Join(authErr, createErr, importErr, readErr); err != nil {
+			t.Fatal(err)
+		}
+		if len(read.Warnings) != 1 || read.Warnings[0].QuestionID != "2" || read.Warnings[0].Code != "missing_part" {
+			t.Errorf("got %+v", read.Warnings)
+		}
+	})
+}
+
 func TestAPaperKeepsItsReadingAndPictures(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, at store.Location) {
 		ctx, svc := t.Context(), servicetest.Idle(t, at, service.Config{})

@@ -31,6 +31,8 @@ var (
 	questionMetadata = names("难度 难易度 难度系数 difficulty 备注 章节 来源 选项数 目录 标签")
 
 	optionHeader = regexp.MustCompile(`^(?:选项|option|choice)?([a-j])(?:选项)?$`)
+	// allOptionsNames head one column that holds every option.
+	allOptionsNames = names("选项 备选项 备选答案 options choices")
 )
 
 // questionColumns holds column indexes, -1 where the sheet has none.
@@ -41,7 +43,7 @@ type questionColumns struct {
 	// bank says that the sheet is a platform's question bank.
 	bank bool
 
-	material int
+	material, allOptions int
 
 	references, options []int
 }
@@ -76,7 +78,7 @@ func findQuestionColumns(t Table, warn *warnings) (questionColumns, error) {
 		{&c.kind, typeNames}, {&c.step, stepNames}, {&c.knowledge, knowledgeNames}, {&c.optional, optionalNames},
 		{&c.partial, partialNames}, {&c.anyOrder, anyOrderNames}, {&c.order, orderNames}, {&c.analysis, analysisNames},
 		{&c.partNumber, partNumberNames}, {&c.partStem, names("小题题干")}, {&c.partKind, names("小题题型 小题类型")}, {&scheme, schemeNames},
-		{&c.material, materialNames},
+		{&c.material, materialNames}, {&c.allOptions, allOptionsNames},
 	} {
 		var err error
 		if *field.column, err = t.Column(field.names); err != nil {

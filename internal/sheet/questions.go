@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"zhubi/grader"
+	"zhubi/grader/objective"
 	"zhubi/internal/exam"
 	"zhubi/nlp"
 	"zhubi/nlp/quantity"
@@ -16,6 +17,7 @@ var (
 	marksInStem  = regexp.MustCompile(`\(\s*(本小?题|满分|共|本小?题满分|本小?题共)?\s*(\d+(?:\.\d+)?)\s*分\s*\)`)
 	subQuestion  = regexp.MustCompile(`\(\d{1,2}\)`)
 	optionalStem = regexp.MustCompile(`^[\d\s.、]*(?:[(\[【]选做题?[)\]】,:]|选做题|选做[\s:,.、])`)
+	optionJoint  = regexp.MustCompile(`\s*[|┋]\s*([B-J]\s*[.．、:：)）])`)
 	optionLabel  = regexp.MustCompile(`^[A-J]\s*[.．、:：)）]\s*`)
 )
 
@@ -112,7 +114,7 @@ func (r *questionReader) question(group *questionRows) (q exam.Question, err err
 		return q, err
 	}
 	rows := map[int]Row{}
-	for _, column := range append([]int{c.maxScore, c.stem, c.kind, c.step, c.optional, c.partial, c.anyOrder, c.order, c.material}, c.options...) {
+	for _, column := range append([]int{c.maxScore, c.stem, c.kind, c.step, c.optional, c.partial, c.anyOrder, c.order, c.material, c.allOptions}, c.options...) {
 		if rows[column], err = r.setting(group, column); err != nil {
 			return q, err
 		}
@@ -128,10 +130,7 @@ func (r *questionReader) question(group *questionRows) (q exam.Question, err err
 	} else {
 		q.Text = r.withOptions(q.Text, rowOf)
 		for _, row := range group.rows {
-			for _, column := range c.references {
-				// A key of 0.666… that is shown as 0.67 is meant as either.
-				q.References = append(q.References, row.notes[column].alias, r.reference(row, column))
-			}
+			q.References = append(q.References, r.references(row, q.Text)...)
 		}
 	}
 	for _, row := range group.rows {
@@ -144,6 +143,9 @@ func (r *questionReader) question(group *questionRows) (q exam.Question, err err
 
 // withOptions adds the options' columns to a stem, a line each.
 func (r *questionReader) withOptions(stem string, rowOf func(column int) Row) string {
+	if all := rowOf(r.columns.allOptions).Cell(r.columns.allOptions); all != "" {
+		stem = trim(stem + "\n" + optionJoint.ReplaceAllString(all, "\n$1"))
+	}
 	for _, column := range r.columns.options {
 		if option := rowOf(column).Cell(column); option != "" {
 			letter := strings.ToUpper(optionHeader.FindStringSubmatch(Key(r.Header.Cell(column)))[1])
@@ -172,6 +174,22 @@ func (r *questionReader) keysInOptions(kind grader.Type, row Row) string {
 		}
 	}
 	return strings.Join(keys, "；")
+}
+
+// references reads a row's keys. Columns such as 答案1 and 答案2 are alternatives, unless each has the key of one blank.
+func (r *questionReader) references(row Row, stem string) (references []string) {
+	var keys []string
+	for _, column := range r.columns.references {
+		// A key of 0.666… that is shown as 0.67 is meant as either.
+		key := r.reference(row, column)
+		if references = append(references, row.notes[column].alias, key); key != "" {
+			keys = append(keys, key)
+		}
+	}
+	if len(keys) > 1 && len(objective.FindBlanks(fold(stem))) == len(keys) && !strings.ContainsAny(strings.Join(keys, ""), "；;，,、 \n") {
+		return []string{strings.Join(keys, "；")}
+	}
+	return references
 }
 
 // reference follows the placeholders that published keys use: matching answers against 略 would fail everyone.

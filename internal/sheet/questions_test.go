@@ -42,6 +42,8 @@ func TestQuestionSheets(t *testing.T) {
 		{"Chinese", "期中试卷\n序号,题型,题干,答案,分数,标签,解析\n一、简答题（共8分）\n1,名词解释,题,见解析,３,甲；乙、甲,丙\n2,选择题,题,略,5\n合计,,,,8\n",
 			"1 题 /3 [丙] subjective [甲 乙]|2 题 /5 []", "row_skipped"},
 		{"题号 before 序号", "序号,题号,分值,出题人\n1,7,2,甲\n", "7  /2 []", "column_not_read"},
+		{"a column for each blank", "题号,题目,答案1,答案2,分值\n1,甲____乙____,子,丑,2\n2,丙____,寅,卯,2\n", "1 甲____乙____ /2 [子；丑]|2 丙____ /2 [寅 卯]", ""},
+		{"options in one column", "题号,题目,选项,答案,分值\n1,题,A.甲|B.|x|,B,2\n", "1 题\nA.甲\nB.|x| /2 [B]", ""},
 		{"no numbers", "题目,答案\n甲（2分）,乙\n丙，丁（3分）,\n", "1 甲（2分） /2 [乙]|2 丙，丁（3分） /3 []", ""},
 		{"options", "题号,题型,题目,选项A,B,选项C,答案,分值,少选得分\n1,多选题,题,甲,B．乙,,AB,4,0\n", "1 题\nA. 甲\nB. 乙 /4 [AB] multiple_choice partial0", ""},
 		{"rules", "question_id,max_score,type,step,optional,any_order\n1,2,fill_blank,1,TRUE,是\n2,2,objective,,否,0\n3,2,连线\n",

@@ -19,8 +19,8 @@ const (
 func readYield(text []rune, at int) (needs uint16, end int) {
 	signed := false
 	for end = at; ; {
-		next := afterAny(text, end, "=", "→", "⟶", "->", "—", "--", " ", "(", ")", "、")
-		if next > end && oneOf(text[next-1], "=→⟶>") {
+		next := afterAny(text, end, "=", "═", "→", "⟶", "->", "—", "--", " ", "(", ")", "、")
+		if next > end && oneOf(text[next-1], "=═→⟶>") {
 			signed = true
 		}
 		for i := 0; i < len(conditions) && next == end; i++ {

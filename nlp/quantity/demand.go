@@ -74,7 +74,7 @@ func DemandOf(stem string) (d Demand) {
 			continue
 		}
 		v, ok := Parse(string(text[at:end]))
-		if ok && (v.kind == Formula || v.isCalculation() || converted().MatchString(string(text[end:min(len(text), end+lookAhead)]))) {
+		if ok && (v.kind == Formula || v.isCalculation() || slices.Contains(text[at:end], '÷') || converted().MatchString(string(text[end:min(len(text), end+lookAhead)]))) {
 			d.tasks = append(d.tasks, v)
 		}
 		at = end - 1

@@ -68,6 +68,9 @@ var latexSigns = sync.OnceValue(func() map[string]string {
 
 func plainLaTeX(text string) string {
 	p := latexPatterns()
+	if strings.Contains(text, `\ce`) {
+		text = strings.NewReplacer(" v}", "↓}", " v ", "↓ ", " ^}", "↑}", " ^ ", "↑ ").Replace(text)
+	}
 	// One font may be set inside another.
 	for range 2 {
 		text = p.font.ReplaceAllString(text, " $1$2")

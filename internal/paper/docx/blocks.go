@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"zhubi/internal/paper/reading"
 )
 
 // longestDatum is the most characters in a cell that holds a datum. A longer cell lays out a part of the paper.
@@ -58,7 +60,7 @@ func (r *reader) row(n *node) []string {
 		text := strings.TrimSpace(strings.Join(r.blocks(cell), "\n"))
 		if !strings.Contains(text, "\n") {
 			text = strings.ReplaceAll(text, "\t", "  ")
-		} else if utf8.RuneCountInString(text) > longestDatum {
+		} else if utf8.RuneCountInString(text)-2*strings.Count(text, string(reading.Plain)) > longestDatum {
 			lineEnd = "\n"
 		}
 		cells = append(cells, text)

@@ -43,6 +43,7 @@ var bodies = []struct{ habit, body, want string }{
 		"一、 甲\n1. 乙\nA. 子\nB. 丑\n2. 丙\nA. 寅\n二、 丁\n1. 戊"},
 	{"styles in a ring", w.Paragraph(`<w:pPr><w:pStyle w:val="Ring"/></w:pPr>`, "甲"), "甲"},
 	{"underlining", w.Paragraph("甲", w.Run("<w:u/>", "  "), w.Run("<w:u/>", "　"), "乙", w.Run("<w:u/>", "丙"), w.Run(`<w:u w:val="none"/>`, " ")), "甲____乙\x0e丙\x0f "},
+	{"colour and bold", w.Paragraph(w.Run(`<w:color w:val="FF0000"/><w:b/>`, "甲"), w.Run(`<w:color w:val="333333"/>`, "乙"), w.Run("<w:b/>", "丙")), "\x12甲\x10乙\x11丙\x10"},
 	{"a blank with a label", w.Paragraph(w.Run("<w:u/>", " ① ")), "____①____"},
 	{"raised and lowered", w.Paragraph("SO", w.Run(`<w:vertAlign w:val="subscript"/>`, "4"), w.Run(`<w:vertAlign w:val="superscript"/>`, "2"), w.Run(`<w:vertAlign w:val="superscript"/>`, "-")), "SO₄²⁻"},
 	{"tracked changes", w.Item(w.Questions, "0", "甲", `<w:del><w:r><w:delText>旧</w:delText></w:r></w:del>`, `<w:ins>`+w.Run("", "新")+`</w:ins>`, w.Run("<w:strike/>", "删")) +

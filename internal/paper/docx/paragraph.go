@@ -2,6 +2,7 @@ package docx
 
 import (
 	"cmp"
+	"encoding/hex"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,6 +21,8 @@ type look struct {
 	underlined bool
 	// align is "superscript", "subscript" or anything else.
 	align string
+	// stress is [reading.Bold], [reading.Coloured] or 0.
+	stress rune
 }
 
 type run struct {
@@ -96,10 +99,24 @@ func (p *paragraph) run(n *node) {
 		if properties.child("strike").isOn() || properties.child("dstrike").isOn() {
 			return
 		}
-		p.look = look{p.styles.property(properties, "u").isOn() || properties.child("em").isOn(), p.styles.property(properties, "vertAlign").value()}
+		p.look = look{p.styles.property(properties, "u").isOn() || properties.child("em").isOn(), p.styles.property(properties, "vertAlign").value(), stressOf(properties)}
 	}
 	p.walk(n)
 	p.look = look{}
+}
+
+// leastTint is how far a colour's strongest and weakest channels must differ for it not to be a black or a grey.
+const leastTint = 64
+
+func stressOf(properties *node) rune {
+	channels, _ := hex.DecodeString(properties.child("color").value()) // empty for "auto"
+	switch {
+	case len(channels) > 0 && slices.Max(channels)-slices.Min(channels) >= leastTint, properties.child("highlight").isOn():
+		return reading.Coloured
+	case properties.child("b").isOn():
+		return reading.Bold
+	}
+	return 0
 }
 
 // readField writes out an EQ field, which has no stored result. Any other field is followed by its own.
@@ -162,11 +179,13 @@ func (p *paragraph) String() string {
 	var text strings.Builder
 	for runs := slices.DeleteFunc(p.runs, func(r run) bool { return len(r.text) == 0 }); len(runs) > 0; {
 		end := 1
-		for end < len(runs) && runs[end].underlined == runs[0].underlined {
+		for end < len(runs) && runs[end].underlined == runs[0].underlined && (runs[0].underlined || runs[end].stress == runs[0].stress) {
 			end++
 		}
 		if stretch := onTheLine(runs[:end]); runs[0].underlined {
 			text.WriteString(underlined(stretch))
+		} else if runs[0].stress != 0 && strings.TrimSpace(stretch) != "" {
+			text.WriteString(string(runs[0].stress) + stretch + string(reading.Plain))
 		} else {
 			text.WriteString(stretch)
 		}

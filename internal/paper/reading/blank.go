@@ -6,5 +6,13 @@ const (
 	UnderlineOff = '\x0f'
 )
 
+// Text that is set off stands after one of these control characters, up to the next of them.
+const (
+	Plain = '\x10'
+	Bold  = '\x11'
+	// Coloured also stands for highlighted.
+	Coloured = '\x12'
+)
+
 // Blank is how a blank to be filled in is written.
 const Blank = "____"

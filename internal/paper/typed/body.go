@@ -151,7 +151,8 @@ func (p *questionnaire) sharedKeys(lines []line) int {
 		case l.kind == numbered && l.rest().empty() && i+1 < len(lines) && lines[i+1].kind == label && l.number <= lines[0].number:
 			return i
 		case l.kind != label || l.rank < working || i+1 == len(lines) || answered:
-		case p.answersSeveral(lines[:i], lines[i+1:]):
+		// The numbers after a bare 答： are the points of one answer.
+		case (l.rank != working || p.has(longLabel, l.span) || lines[i+1].kind == keyed) && p.answersSeveral(lines[:i], lines[i+1:]):
 			return i
 		case lines[i+1].kind == numbered:
 			return len(lines)

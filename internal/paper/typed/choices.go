@@ -3,8 +3,10 @@ package typed
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"zhubi/grader"
+	"zhubi/internal/paper/reading"
 )
 
 // choiceIn returns the letters with which a key starts.
@@ -35,6 +37,11 @@ func (r *reader) shortKey(q *question) (grader.Type, string) {
 
 func (r *reader) choiceKey(q *question, key []span) (grader.Type, string) {
 	letters := r.chosen(q, key)
+	if letters.empty() && len(key) == 0 && q.marked == "" {
+		if q.marked = r.stressedOptions(q.options); q.marked != "" {
+			q.doubt(keyByLook, q.marked)
+		}
+	}
 	kind := grader.SingleChoice
 	if q.rules.form == multipleForm || len(r.words(letters)) > 1 || len(q.marked) > 1 {
 		kind = grader.MultipleChoice
@@ -77,4 +84,24 @@ func (r *reader) typeOfOptions(q *question, kind grader.Type) grader.Type {
 		return grader.TrueFalse
 	}
 	return kind
+}
+
+// stressedOptions returns the letters of the options that colour, or else bold type, sets off from the others.
+func (r *reader) stressedOptions(options []option) string {
+	words := func(o option) []span { return o.text }
+	letter := func(o option) []span { return []span{{o.label.start, o.label.start + 1}} }
+	for _, stress := range []byte{reading.Coloured, reading.Bold} {
+		for _, place := range []func(option) []span{words, letter} {
+			var letters strings.Builder
+			for _, o := range options {
+				if spans := place(o); len(spans) > 0 && r.stress[spans[0].start] == stress && r.stress[spans[len(spans)-1].end-1] == stress {
+					letters.WriteByte(o.letter)
+				}
+			}
+			if letters.Len() > 0 && letters.Len() < len(options) {
+				return letters.String()
+			}
+		}
+	}
+	return ""
 }

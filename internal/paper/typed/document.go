@@ -26,15 +26,21 @@ type document struct {
 	// offsets gives, for each byte of the folded text and for its end, the place in the original.
 	offsets    []int32
 	underlined []bool
+	// stress says, for each byte, whether it is [reading.Bold] or [reading.Coloured].
+	stress []byte
 }
 
 func newDocument(text string) *document {
 	var d document
 	var folded, original strings.Builder
-	underlined, forms := false, map[rune]string{}
+	underlined, stress, forms := false, byte(reading.Plain), map[rune]string{}
 	for _, r := range strings.NewReplacer("\r\n", "\n", "\x00", "").Replace(text) {
 		if r == reading.UnderlineOn || r == reading.UnderlineOff {
 			underlined = r == reading.UnderlineOn
+			continue
+		}
+		if r >= reading.Plain && r <= reading.Coloured {
+			stress = byte(r)
 			continue
 		}
 		form, known := forms[r]
@@ -44,6 +50,7 @@ func newDocument(text string) *document {
 		}
 		for range len(form) {
 			d.offsets, d.underlined = append(d.offsets, int32(original.Len())), append(d.underlined, underlined)
+			d.stress = append(d.stress, stress)
 		}
 		if folded.WriteString(form); form == "\n" {
 			r = '\n'

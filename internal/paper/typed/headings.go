@@ -51,7 +51,7 @@ var (
 	}
 	typeName = pattern(`^([\p{Han}A-Za-z+、 ]{0,10}?(?:(?:` + typeNames + `) ?题?|[^\s问主标话课难审点小各本下命专答]\s?题)|` +
 		`(?i:multiple[ -]choices?|true or false|cloze|reading|writing|translation|vocabulary|listening)[A-Za-z ]{0,24})(?:$|[\s(:,.。;\[【])`)
-	bareTypeName = pattern(`^(?:\d{1,2}\s*[.、]\s*)?[【\[]?([\p{Han}A-Za-z+]{0,5}(?:(?:` + typeNames + `|综合|实验|作图|设计|材料|主观|客观)题|名词解释|[单多]项选择|完[形型]填空|阅读理解))[】\]]?\s*(?::?$|[(:,].*\d\s*分)`)
+	bareTypeName = pattern(`^(?:\d{1,2}\s*[.、]\s*)?[【\[]?([\p{Han}A-Za-z+]{0,5}(?:(?:` + typeNames + `|综合|实验|作图|设计|材料|主观|客观)题|名词解释|[单多]项选择|完[形型]填空|阅读理解|书面表达))[】\]]?\s*(?::?$|[:(]\s*略|[(:,].*\d\s*分)`)
 	headingRules = pattern(`^[\s:,.。]*(?:\([^()]*(?:分|题|%|')[^()]*\)[\s:,.。]*|共?\d+分(?:$|[\s,.。]+))*`)
 	// headingEnd finds the first question or key, where it shares the heading's line.
 	headingEnd = pattern(`(?:^|[\s:)题])(\d{1,3}\s*[.、]\s*[^\d\s]|1\.\s|\d{1,3}\s*[-~—]+\s*\d{1,3}\s*[.:]?\s*[A-JT` + ticks + `])`)

@@ -17,7 +17,7 @@ type filled struct {
 const emptySlot = "（　）"
 
 var (
-	filledChoice   = pattern(`[(\[【]\s*([A-J](?:[\s,、]*[A-J])*)\s*[)\]】]|_+\s*([A-J]+)\s*_+`)
+	filledChoice   = pattern(`[(\[【]\s*([A-J](?:[\s,、]*[A-J])*)\s*[)\]】]|_+\s*([A-J]+)\s*_+|\(\s+([a-f]+)\s+\)|\(([a-f]+)\)。?$`)
 	trailingChoice = pattern(`[\s:?。)]([A-F]{1,6})$`)
 	filledVerdict  = pattern(`[(\[【]\s*(` + verdicts + `|[TFXx])\s*[)\]】]`)
 	trailingTick   = pattern(`[\s。.]([√×✓✔✗✘]|对|错|正确|错误)$`)

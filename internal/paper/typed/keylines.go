@@ -12,8 +12,8 @@ var (
 	keyPair    = pattern(`^(\d{1,3})\s*[.、:)]?\s*\(?([A-G]+|[T` + ticks + `]|正确|错误)\)?[\s,;。、.]*`)
 	keyRange   = pattern(`^\(?(\d{1,3})\s*[-~—―至]+\s*(\d{1,3})\s*题?\)?\s*[.、:]?\s*([A-JT` + ticks + `][A-JT` + ticks + `\s,、;/]*)[。.]?\s*`)
 	isShortKey = pattern(`^` + shortKey + `$`)
-	keyWord    = pattern(`[A-JT` + ticks + `]+`)
-	keyLetter  = pattern(`[A-JT` + ticks + `]`)
+	keyWord    = pattern(`[A-JT①-⑤` + ticks + `]+`)
+	keyLetter  = pattern(`[A-JT①-⑤` + ticks + `]`)
 
 	numberHeader  = pattern(`^(?:题\s*[号目次]|序\s*号|小\s*题|空\s*号|No\.?)$`)
 	keyHeader     = pattern(`^(?:正确|参考|标准)?(?:答\s*案|选\s*项)$|^(?i:answer|key)$`)

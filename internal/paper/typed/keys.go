@@ -162,7 +162,7 @@ func (r *reader) keyStarts(lines []line, s *scope) []int {
 }
 
 var (
-	onlyShortKeys = pattern(`^[A-JT` + ticks + `\s,、;。.]+$`)
+	onlyShortKeys = pattern(`^[A-JT①-⑤` + ticks + `\s,、;。.]+$`)
 	bracketedKey  = pattern(`(?:^|[\s;。,、A-J_` + ticks + `])(\( ?(\d{1,3}) ?\))`)
 )
 

@@ -41,6 +41,8 @@ var (
 	twoKeys        = reading.Kind("two_keys", "question %q has two keys, %s and %s; the first was taken", "第 %s 题有两个不同的答案：%s 和 %s，已采用前一个")
 	studentsKey    = reading.Kind("students_key",
 		"question %q has only a student's own answer, which was taken as the key; check it", "第 %s 题只有“我的答案”，已作为参考答案，请核对")
+	keyByLook = reading.Kind("key_by_look",
+		"question %q has no key, so %s, which is coloured or bold, was taken for it; check it", "第 %s 题没有写明答案，已将标色或加粗的 %s 作为答案，请核对")
 	severalLetters = reading.Kind("several_letters",
 		"question %q stands among single choices but its key is %s, so it was taken as a multiple choice", "第 %s 题属于单选题，答案却是 %s，已按多选题处理")
 	analysisAsKey = reading.Kind("analysis_as_key",

@@ -92,7 +92,7 @@ var (
 	marksEach   = pattern(`每道?个?小?[题个词句]\s*各?[为计是]?\s*` + figure + `\s*分|` + figure + `\s*分\s*/\s*小?题|` + figure + `\s*(?i:(?:points?|marks?) (?:for )?each)`)
 	marksBlank  = pattern(`每个?一?[空格处]格?\s*各?\s*` + figure + `\s*分|` + figure + `\s*分\s*/\s*空`)
 	marksTimes  = pattern(figure + `\s*([分'′]?)题?\s*[×xX*]\s*` + figure + `\s*([分'′]?)题?\s*(?:=\s*` + figure + `)?`)
-	marksTotal  = pattern(`(?:共计?|满分|总分|总计|合计|[,(]计|本大?题)\s*[为:]?\s*` + figure + `\s*分(?:[^钟]|$)|[(,]\s*` + figure + `\s*(?:分|%|(?i:points|marks))\s*\)|\(\s*` + figure + `\s*分\s*[,;]|[题\s]` + figure + `\s*分$`)
+	marksTotal  = pattern(`(?:共计?|满分|总分|总计|合计|[,(]计|本大?题)\s*[为:]?\s*` + figure + `\s*分(?:[^钟]|$)|[(,=]\s*` + figure + `\s*(?:分|%|(?i:points|marks))\s*\)|\(\s*` + figure + `\s*分\s*[,;]|[题\s]` + figure + `\s*分$`)
 	marksRanged = pattern(`([共有题]\s*)?` + numberRange + `\s*,?\s*(?:每小?题|各)?\s*` + figure + `\s*分`)
 	formRanged  = pattern(numberRange + `[^,;。\d]{0,8}?(只有一|单选|单项|多项|多选|多个)`)
 	marksPartly = pattern(`(?:[少漏]选|不全|部分选对|选对一个)[^,;。\d不]{0,8}?[得给计]\s*` + figure + `\s*分`)
