@@ -8,6 +8,9 @@ import (
 // Tolerance is the share by which marks may miss their total, as thirds written 0.33 do.
 const Tolerance = 0.02
 
+// writtenSlack is how far a mark that is written out may be from its value.
+const writtenSlack = 0.00005
+
 // marksInBrackets is （2分） in any brackets, as an expression for [Pattern].
 const marksInBrackets = `[(\[〔【〖{<〈] ?(?:本小?[题问]|得|计)?#(?:分[,;]?|['′]) ?[)\]〕】〗}>〉]`
 
@@ -76,7 +79,7 @@ func Share(stated, weights []float64, total float64, capped bool) (marks []float
 		}
 		sum += marks[i]
 	}
-	if capped && sum >= total {
+	if capped && sum >= total-writtenSlack*float64(len(marks)) {
 		return marks, 1
 	}
 	for i := range marks {

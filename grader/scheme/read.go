@@ -25,7 +25,7 @@ type Reader struct {
 var (
 	// AlternativeLabel matches what opens one of several whole answers, such as 示例一, with the character before it.
 	AlternativeLabel = Pattern(`(?:^|[\n。;.) ])[【\[(]?(?:参考)?(?:(?:答案)?示例|观点|答案|解法|看法|答法)[一二三四五六1-6] ?(?:[】\])]:?|[:、.,\n ])|(?:^|\n)(?:或者?|另解|另一种答案):`)
-	fullStop         = Pattern(`([\p{Han})"①-⑳] ?)\.([^\d.a-zA-Z]|$)|([a-zA-Z%])\.(\p{Han})`)
+	fullStop         = Pattern(`([\p{Han});"①-⑳] ?)\.([^\d.a-zA-Z]|$)|([a-zA-Z%])\.(\p{Han})`)
 	// imitates matches a task whose answers can only be like the reference.
 	imitates = Pattern(`仿写|续写|[仿依]照[^。]{0,12}(?:示例|例句|句子|句式)|自选话题`)
 )

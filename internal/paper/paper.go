@@ -104,7 +104,12 @@ func readWord(ctx context.Context, archive *zip.Reader) (reading.Paper, error) {
 	if err != nil {
 		return reading.Paper{}, err
 	}
-	paper, err := readTyped(ctx, text)
+	var paper reading.Paper
+	if table := questionTable(text); table != nil {
+		paper, err = readSheet("", bytes.NewReader(table))
+	} else {
+		paper, err = readTyped(ctx, text)
+	}
 	paper.Pictures = pictures
 	return paper, err
 }

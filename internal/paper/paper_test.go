@@ -116,6 +116,13 @@ one_mark_each`},
 	}
 }
 
+func TestAWordTableOfQuestionsIsASheet(t *testing.T) {
+	file := w.File(w.Paragraph("题库"), w.Table([]string{"序号", "题目", "选项", "答案"}, []string{"1", "火警电话是", "A.110 B.119", "B"}))
+	if got, want := outcome("a.docx", string(file)), "1||1|火警电话是/A.110 B.119|B\nmarks_by_default"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestASheetKeepsThePaper(t *testing.T) {
 	for _, content := range []string{wordPaper(), sample(t, "bank.xml")} {
 		paper, err := Read(t.Context(), "", strings.NewReader(content))

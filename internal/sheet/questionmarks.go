@@ -12,7 +12,7 @@ func (r *questionReader) readMarks(q *exam.Question, rows map[int]Row) (err erro
 	c := r.columns
 	row := rows[c.maxScore]
 	if row.Cell(c.maxScore) == "" {
-		if q.MaxScore = stemMarks(q.Text); q.MaxScore == 0 && c.bank {
+		if q.MaxScore = stemMarks(q.Text); q.MaxScore == 0 && c.mayLackMarks() {
 			q.MaxScore, r.defaulted = defaultMarks(*q), r.defaulted+1
 		} else if q.MaxScore == 0 {
 			return noMaxScore.At(r.At(row, c.maxScore), q.ID)
@@ -31,6 +31,11 @@ func (r *questionReader) readMarks(q *exam.Question, rows map[int]Row) (err erro
 	}
 	q.PartialScore, err = r.mark(rows[c.partial], c.partial, q)
 	return err
+}
+
+// mayLackMarks reports a bank of questions, which unlike a paper need not have marks: a platform's, or one with options and no column of marks.
+func (c questionColumns) mayLackMarks() bool {
+	return c.bank || c.maxScore < 0 && (c.options != nil || c.allOptions >= 0)
 }
 
 func defaultMarks(q exam.Question) (marks float64) {

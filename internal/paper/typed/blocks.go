@@ -2,6 +2,7 @@ package typed
 
 import (
 	"slices"
+	"strings"
 )
 
 // block is a label with the lines under it.
@@ -27,6 +28,8 @@ func (r *reader) cutAtLabels(lines []line) (lead []line, blocks []block) {
 			}
 		case l.kind == label:
 			current, blocks = len(blocks), append(blocks, block{rank: l.rank, part: part})
+		case current >= 0 && r.optionsFollowKey(lead, blocks[current], l):
+			current, lead = -1, append(lead, l)
 		case current >= 0:
 			blocks[current].lines = append(blocks[current].lines, l)
 		default:
@@ -34,6 +37,13 @@ func (r *reader) cutAtLabels(lines []line) (lead []line, blocks []block) {
 		}
 	}
 	return lead, blocks
+}
+
+// optionsFollowKey reports the first option of a question whose key stands at the end of its stem.
+func (r *reader) optionsFollowKey(lead []line, key block, l line) bool {
+	return key.rank == answer && len(key.lines) == 1 && r.has(wholeChoice, key.lines[0].span) && r.has(optionLine, l.span) &&
+		len(lead) > 0 && lead[0].kind == numbered && lead[0].start < lead[0].body && !r.has(optionLine, spansOf(lead)...) &&
+		!strings.Contains(r.text(span{lead[len(lead)-1].end, key.lines[0].start}), "\n")
 }
 
 var barePart = pattern(`^\( ?\d{1,2} ?\)$`)

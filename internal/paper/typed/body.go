@@ -127,12 +127,12 @@ func (r *reader) readStem(q *question, lead []line) (after []span) {
 	return after
 }
 
-var rightOption = pattern(`\s*[(\[【](?:正确答案|正确选项|答案)[)\]】]$`)
+var rightOption = pattern(`\s*[(\[【](?:正确答案|正确选项|答案|[√✓✔])[)\]】]$|\s*[√✓✔]$`)
 
-// readMarkedOptions takes the options that end in （正确答案） for the key.
+// readMarkedOptions takes the options that end in （正确答案） or a tick for the key.
 func (r *reader) readMarkedOptions(q *question) {
 	for _, o := range q.options {
-		if last := len(o.text) - 1; last >= 0 && r.has(rightOption, o.text[last]) {
+		if last := len(o.text) - 1; last >= 0 && r.has(rightOption, o.text[last]) && r.find(rightOption, o.text[last])[0].start > o.text[0].start {
 			mark := r.find(rightOption, o.text[last])[0]
 			o.text[last].end, q.marked = mark.start, q.marked+string(rune(o.letter))
 			r.claim(reading.Key, q, mark)

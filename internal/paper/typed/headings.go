@@ -184,7 +184,8 @@ func (r *reader) settleTitles(lines []line) {
 	answered := false
 	for i := range lines {
 		l, next := &lines[i], lines[min(i+1, len(lines)-1)]
-		if l.kind == keyTitle && l.labelled && (next.kind != heading || !next.title.sure || next.number > 1) {
+		opensSections := next.kind == heading && next.number <= 1 && (next.title.sure || lines[min(i+2, len(lines)-1)].kind == keyed)
+		if l.kind == keyTitle && l.labelled && !opensSections {
 			opensList := next.kind == heading || next.kind == keyed || next.kind == numbered && !strings.HasSuffix(r.text(l.span), ":")
 			if answered || !opensList || r.countAsks(lines[i:])*keysAskLess > r.countAsks(lines[:i]) || slices.ContainsFunc(lines[i+1:], isKeyTitle) {
 				l.kind = label

@@ -41,7 +41,7 @@ func (r *reader) inlineKeys(q *question) []filled {
 		}
 		return r.trailing(trailingChoice, q.stem)
 	}
-	if found := r.lastFilled(filledVerdict, q); found != nil && !r.has(subQuestion, q.stem...) && (q.rules.form == verdictForm || r.has(isTick, found[0].answer)) {
+	if found := r.lastFilled(filledVerdict, q); found != nil && !r.has(subQuestion, q.stem...) && (q.rules.form == verdictForm || r.has(isTick, found[0].answer) || q.rules.form == unnamed && r.has(closingVerdict, q.stem...)) {
 		return found
 	}
 	if q.rules.form == verdictForm {
@@ -50,7 +50,11 @@ func (r *reader) inlineKeys(q *question) []filled {
 	return r.filledBlanks(q)
 }
 
-var isTick = pattern(`^(?:` + verdicts + `)$`)
+var (
+	isTick = pattern(`^(?:` + verdicts + `)$`)
+	// closingVerdict follows a finished sentence, and so fills no blank.
+	closingVerdict = pattern(`。\s*\(\s*[TF]\s*\)$`)
+)
 
 // lastFilled finds the answer in the bracket before the number, or else in the last bracket of a stem that has no empty one.
 func (r *reader) lastFilled(p func() *regexp.Regexp, q *question) []filled {

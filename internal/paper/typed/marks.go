@@ -125,7 +125,8 @@ func (p *questionnaire) shareTotals() {
 }
 
 func (r *reader) isShort(q *question) bool {
-	return q.options != nil || q.rules.form.isChoice() || q.rules.form == verdictForm || q.inPassage || r.has(isTick, q.key.spans()...)
+	return q.options != nil || q.rules.form.isChoice() || q.rules.form == verdictForm || q.inPassage ||
+		r.has(isTick, q.key.spans()...) || r.has(closingVerdict, q.stem...)
 }
 
 // share divides marks among questions: as their keys' marks say if those add up, by blanks if that comes out even, or else equally.

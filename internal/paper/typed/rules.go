@@ -96,6 +96,7 @@ var (
 	marksRanged = pattern(`([共有题]\s*)?` + numberRange + `\s*,?\s*(?:每小?题|各)?\s*` + figure + `\s*分`)
 	formRanged  = pattern(numberRange + `[^,;。\d]{0,8}?(只有一|单选|单项|多项|多选|多个)`)
 	marksPartly = pattern(`(?:[少漏]选|不全|部分选对|选对一个)[^,;。\d不]{0,8}?[得给计]\s*` + figure + `\s*分`)
+	marksWholly = pattern(`全部?(?:选对|对)的?[得给计]\s*` + figure + `\s*分`)
 	nonePartly  = pattern(`[少漏]选[^;。\d]{0,12}(?:不[得给计]分|无分|[得给计]\s*[0零]\s*分)`)
 	optionalOne = pattern(`选做题|选考题|任[选做答](?:其中)?([一二两三四五\d])道?小?题`)
 )
@@ -146,12 +147,16 @@ func (r *reader) readRanges(to *rules, s span) span {
 			to.ranges, rest.start = append(to.ranges, ranged{r.integer(m[2]), max(r.integer(m[2]), r.integer(m[3])), r.number(m[4]), unnamed}), m[0].end
 		}
 	}
+	wholly := 0.0
+	if m := r.find(marksWholly, s); m != nil {
+		wholly = r.number(m[1])
+	}
 	for _, m := range r.findAll(formRanged, s) {
-		form := multipleForm
+		form, marks := multipleForm, wholly
 		if slices.Contains([]string{"只有一", "单选", "单项"}, r.text(m[3])) {
-			form = singleForm
+			form, marks = singleForm, 0
 		}
-		to.ranges = append(to.ranges, ranged{r.integer(m[1]), max(r.integer(m[1]), r.integer(m[2])), 0, form})
+		to.ranges = append(to.ranges, ranged{r.integer(m[1]), max(r.integer(m[1]), r.integer(m[2])), marks, form})
 	}
 	to.ranges = to.ranges[:min(len(to.ranges), mostRanges)]
 	return rest
