@@ -182,6 +182,10 @@ func cutKey(key text, count int) []piece {
 		return pieces
 	}
 	list := atoms(key)
+	// A space between Chinese words parts a term from a clause, whatever commas the clause has.
+	if pieces := cutAt(list, strong|gapJoint|spaceJoint); len(pieces) == count {
+		return pieces
+	}
 	if pieces := cutInto(list, count, termCuts[:len(termCuts)-1], shortAnswer); pieces != nil {
 		return pieces
 	}
