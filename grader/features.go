@@ -29,18 +29,22 @@ const (
 	faultWeight = 0.2
 	// valuesWeight is for all of an answer's values together, and meaningWeight for all of the meaning model's verdicts.
 	valuesWeight  = 0.6
-	meaningWeight = 0.4
+	meaningWeight = 0.7
 	// likenessWeight is for all of its verdicts against exemplars, which stand in for points.
 	likenessWeight = 0.7
 )
 
-// unguidedPrior is the score assumed for an answer to a question with no reference.
-const unguidedPrior = 0.5
+const (
+	// unguidedPrior is the score assumed for an answer to a question with no reference.
+	unguidedPrior = 0.5
+	// likenessTrust is how far the verdicts against exemplars move it.
+	likenessTrust = 0.5
+)
 
 // example describes an answer to the calibration: its wording, its values, what it earned on each point, and what the
 // meaning model made of it.
 func (m *Marker) example(r reading) calibrate.Example {
-	prior := unguidedPrior
+	prior := unguidedPrior + likenessTrust*r.likeness
 	if m.guided() {
 		prior = r.share
 	}
@@ -112,14 +116,16 @@ func meaningFeatures(points []policy.Point) []calibrate.Feature {
 	return features
 }
 
-func likenessFeatures(verdict *entail.Verdict) []calibrate.Feature {
-	features := []calibrate.Feature{feature("likeness", "", likenessWeight*(float64(verdict.Whole)-unguidedPrior))}
+// likenessFeatures also returns how far the mean verdict is above an even chance.
+func likenessFeatures(verdict *entail.Verdict) (features []calibrate.Feature, mean float64) {
+	features = []calibrate.Feature{feature("likeness", "", likenessWeight*(float64(verdict.Whole)-unguidedPrior))}
 	weight := likenessWeight / math.Sqrt(float64(len(verdict.Points)))
 	for i, finding := range verdict.Points {
 		name := strconv.Itoa(i)
 		features = append(features, feature("like", name, weight*(float64(finding.Stated)-unguidedPrior)), feature("unlike", name, weight*float64(finding.Contradicted)))
+		mean += (float64(finding.Stated) - unguidedPrior) / float64(len(verdict.Points))
 	}
-	return features
+	return features, mean
 }
 
 // feature names a trait by a hash, whose top bit is set so that it cannot meet a character's number.

@@ -61,9 +61,12 @@ type gathered struct {
 	hasPicture, onlyPicture bool
 }
 
-func (g *Grader) gather(l *leaf, text nlp.Text) gathered {
+func (g *Grader) gather(l *leaf, text nlp.Text, mayHavePicture bool) gathered {
 	part := gathered{leaf: l, text: text}
-	if part.hasPicture, part.onlyPicture = pictures(text); part.onlyPicture || l.key != nil || !l.guided() {
+	if mayHavePicture {
+		part.hasPicture, part.onlyPicture = pictures(text)
+	}
+	if part.onlyPicture || l.key != nil || !l.guided() {
 		return part
 	}
 	if part.words = g.sources.Reader.Read(text); l.points != nil && len(part.words.Words) > 0 {

@@ -34,5 +34,5 @@ func hasLatinHint(text string) bool {
 		return false
 	}
 	text = strings.ToLower(text)
-	return slices.ContainsFunc([]string{"img", "image", "photo", "http", ".p", ".j", ".g", ".b", ".w", ".h", ".d"}, func(hint string) bool { return strings.Contains(text, hint) })
+	return slices.ContainsFunc([]string{"img", "image", "photo", "http", ".png", ".jp", ".gif", ".bmp", ".webp", ".heic", ".pdf", ".doc"}, func(hint string) bool { return strings.Contains(text, hint) })
 }

@@ -41,6 +41,8 @@ type reading struct {
 	ceiling float64
 	// meanings holds the meaning model's verdicts, for calibration.
 	meanings []calibrate.Feature
+	// likeness, from -0.5 to 0.5, says how far the answer states what the marker's exemplars do.
+	likeness float64
 }
 
 // split divides an answer among the leaves, and gathers the evidence that needs no meaning model.
@@ -51,7 +53,8 @@ func (m *Marker) split(answer string) *draft {
 		return d
 	}
 	d.text = nlp.Normalise(answer)
-	switch _, onlyPicture := pictures(d.text); {
+	hasPicture, onlyPicture := pictures(d.text)
+	switch {
 	case len(d.text.Runes) == 0:
 		d.settled = new(m.blankReading())
 	case onlyPicture:
@@ -63,7 +66,7 @@ func (m *Marker) split(answer string) *draft {
 			if d.shares[i].Text != answer {
 				own = nlp.Normalise(d.shares[i].Text)
 			}
-			d.parts = append(d.parts, m.grader.gather(l, own))
+			d.parts = append(d.parts, m.grader.gather(l, own, hasPicture))
 		}
 	}
 	return d
@@ -80,7 +83,7 @@ func (d *draft) read() reading {
 	}
 	r := m.sum(d.text.Original, d.shares, readings)
 	if d.likeness != nil {
-		r.meanings = likenessFeatures(d.likeness)
+		r.meanings, r.likeness = likenessFeatures(d.likeness)
 	}
 	return m.identify(r, d.text)
 }

@@ -10,17 +10,16 @@ from pathlib import Path
 
 import torch
 from encoder import Encoder
-from examples import Layout, Question, Sequence, as_labelled, batches, examples, read_questions, tensors
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
+
+from examples import Layout, Question, Sequence, as_labelled, batches, examples, read_questions, tensors
 
 BATCH_TOKENS = 900
 # A step adds up batches of different lengths, since length goes with the kind of question.
 BATCHES_A_STEP = 2
 WARM_UP_STEPS = 30
-# The mark on the whole answer counts as this many points.
-WHOLE_WEIGHT = 1.0
 
 
 def loss(model: Encoder, batch: list[Sequence]) -> Tensor:
@@ -30,7 +29,7 @@ def loss(model: Encoder, batch: list[Sequence]) -> Tensor:
     total, row = -(targets * log_chances).sum(), 0
     for sequence in batch:
         if (share := sequence.example.share) is not None:
-            total -= WHOLE_WEIGHT * (share * log_chances[row, 0] + (1 - share) * log_chances[row, 1:].logsumexp(0))
+            total -= share * log_chances[row, 0] + (1 - share) * log_chances[row, 1:].logsumexp(0)
         row += len(sequence.spans)
     return total
 
@@ -39,6 +38,14 @@ def loss(model: Encoder, batch: list[Sequence]) -> Tensor:
 def held_out_loss(model: Encoder, layout: Layout, questions: list[Question]) -> float:
     sequences = [layout.sequence(as_labelled(q, a)) for q in questions for a in q.answers]
     return sum(float(loss(model, batch)) for batch in batches(sequences, 2 * BATCH_TOKENS)) / sum(len(s.spans) for s in sequences)
+
+
+@torch.no_grad()
+def weaken(model: Encoder, strength: float) -> None:
+    """Draw the adapter back towards the published model, which reads real students' answers better than it does alone."""
+    for name, weights in model.tuned.items():
+        if name.endswith(".lora_b"):
+            weights *= strength
 
 
 def save(model: Encoder, path: Path) -> None:
@@ -63,7 +70,6 @@ def tune(model: Encoder, work: list[list[Sequence]], peak: float, floor: float, 
             print(f"step {step + 1} of {steps}: loss {recent / 50:.3f}, {time.monotonic() - start:.0f} s", flush=True)
             recent = 0.0
             save(model, out)
-    save(model, out)
 
 
 def main() -> None:
@@ -71,11 +77,12 @@ def main() -> None:
     options.add_argument("out", type=Path)
     options.add_argument("data", type=Path, nargs="+")
     options.add_argument("--start", type=Path, help="an adapter to go on from")
-    options.add_argument("--epochs", type=int, default=1)
+    options.add_argument("--epochs", type=int, default=2)
     options.add_argument("--rank", type=int, default=24)
     options.add_argument("--layers", type=int, default=10, help="how many of the top layers are adapted")
-    options.add_argument("--rate", type=float, default=6e-4)
+    options.add_argument("--rate", type=float, default=7e-4)
     options.add_argument("--floor", type=float, default=0.0, help="the last rate, as a share of the first")
+    options.add_argument("--strength", type=float, default=0.7, help="the share of the adapter that is kept; 1 to go on from it later")
     options.add_argument("--seed", type=int, default=1)
     arguments = options.parse_args()
 
@@ -92,6 +99,8 @@ def main() -> None:
         epoch = batches(sequences, BATCH_TOKENS)
         work += rng.sample(epoch, len(epoch))
     tune(model, work, arguments.rate, arguments.floor, arguments.out)
+    weaken(model, arguments.strength)
+    save(model, arguments.out)
     print(f"held-out loss {held_out_loss(model, layout, [q for q in questions if q.held_out]):.4f}")
 
 

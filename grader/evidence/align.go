@@ -148,12 +148,12 @@ func (v *view) observeClaim(c *claim) Observation {
 	var best, worst Observation
 	at := -1
 	for u := range cells {
-		if u != closest && (cells[u].keyed == 0 || keyedIn(cells, u, u+c.reach+2) < alignedShare) {
+		if u != closest && (cells[u].keyed == 0 || keyedIn(cells, u, u+c.reach+1) < alignedShare && !v.runsOn(c, cells[u:], units[u:], 1)) {
 			continue
 		}
 		o := Observation{Support: units[u]}
 		if cells[u].keyed > 0 {
-			o = v.observeFrom(c, units[u:])
+			o = v.observeFrom(c, cells[u:], units[u:])
 		}
 		if o.Fault.Reason != "" {
 			if cells[u].letters = 0; o.Signals[Opposed]+o.Signals[Refuted] > worst.Signals[Opposed]+worst.Signals[Refuted] {
@@ -198,31 +198,41 @@ func keyedIn(cells []cell, from, to int) (share float64) {
 	return share
 }
 
-// observeFrom aligns a claim with the units that start a list. If the last of them ends in no punctuation, only in a
-// space or a line break, the claim may be completed in the next.
-func (v *view) observeFrom(c *claim, units []doc.Span) Observation {
-	last := min(c.reach, len(units)-1)
-	o := v.align(c, units[0].Join(units[last])).observe()
-	for more := 0; more < mostBreaks && !o.IsStated() && last+1 < len(units) && v.breaksSoftly(units[:last+2], more); more++ {
-		last++
-		if longer := v.align(c, units[0].Join(units[last])).observe(); longer.IsStated() {
+// observeFrom aligns a claim with the units that start a list. A stray space or line break may have cut the claim in
+// two, so it may also be completed in the next.
+func (v *view) observeFrom(c *claim, cells []cell, units []doc.Span) Observation {
+	o := v.align(c, units[0].Join(units[min(c.reach, len(units)-1)])).observe()
+	for more := 1; more <= mostBreaks && !o.IsStated(); more++ {
+		if !v.runsOn(c, cells, units, more) {
+			continue
+		}
+		if longer := v.align(c, units[0].Join(units[c.reach+more])).observe(); longer.IsStated() {
 			o = longer
 		}
 	}
 	return o
 }
 
-// mostBreaks is the most stray spaces and line breaks that one claim is followed across.
-const mostBreaks = 3
+const (
+	// mostBreaks is the most stray spaces and line breaks that one claim is followed across.
+	mostBreaks = 3
+	// completeShare is the least of a claim's words that can state it.
+	completeShare = 0.75
+)
 
-// breaksSoftly reports whether more than so many of some units end in nothing but a space or a line break.
-func (a *Answer) breaksSoftly(units []doc.Span, than int) bool {
-	for _, unit := range units[1:] {
+// runsOn reports whether a claim could be complete in so many more units than its own wording takes, with as many of
+// them ending in nothing but a space or a line break.
+func (a *Answer) runsOn(c *claim, cells []cell, units []doc.Span, more int) bool {
+	last := c.reach + more
+	if last >= len(units) || cells[last].keyed == 0 || keyedIn(cells, 0, last+1) < completeShare {
+		return false
+	}
+	for _, unit := range units[1 : last+1] {
 		if end := a.Words[unit.First-1].End; a.Words[unit.First].Start == end+1 && unicode.IsSpace(a.Text.Runes[end]) {
-			than--
+			more--
 		}
 	}
-	return than < 0
+	return more <= 0
 }
 
 // weigh sets the best support for a claim against the plainest contradiction.

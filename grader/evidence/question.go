@@ -30,9 +30,10 @@ type Question struct {
 	options []string
 
 	// keys starts at 1, so that 0 can stand for none.
-	keys   []key
-	ids    map[string]int
-	values []int
+	keys     []key
+	ids      map[string]int
+	values   []int
+	compared comparisons
 	// initials holds what can start at each character.
 	initials map[rune]*initial
 	// bySound lists the keys by the syllable that starts them.

@@ -1,8 +1,10 @@
 package evidence
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"zhubi/grader/scheme"
 	"zhubi/grader/why"
@@ -25,20 +27,15 @@ func (a *Answer) findValues(i int) {
 	if len(q.values) == 0 {
 		return
 	}
-	value, ok := w.Value()
 	if w.Text == "没有" || w.Text == "无" {
 		a.findZero(i)
 	}
-	// O1 and On are growth rates without their brackets, where one is expected.
-	if rate, cut := strings.CutPrefix(w.Text, "o"); cut && w.Kind == nlp.Latin && bareRate().MatchString(rate) && slices.ContainsFunc(q.values, q.isGrowth) {
-		value, ok = quantity.Parse("O(" + rate + ")")
-	}
-	if !ok {
+	if !w.MayBeValue() && w.Kind != nlp.Latin {
 		return
 	}
-	for _, id := range q.values {
-		h := hit{key: id, Span: doc.Span{First: i, End: i + 1}, start: w.Start, stop: w.End, denial: w.Denial}
-		switch q.compare(id, w.Text, value) {
+	for n, found := range q.relationsOf(w) {
+		h := hit{key: q.values[n], Span: doc.Span{First: i, End: i + 1}, start: w.Start, stop: w.End, denial: w.Denial}
+		switch found {
 		case quantity.Equal:
 		case quantity.MissingUnit:
 			h.relation, h.likeness = near, unitlessLikeness
@@ -51,6 +48,36 @@ func (a *Answer) findValues(i int) {
 		}
 		a.record(h)
 	}
+}
+
+// comparison is how one word stands to each of a question's values.
+type comparison struct {
+	text      string
+	relations []quantity.Relation
+}
+
+// comparisons remembers the latest words that were compared, since a class writes the same few values again and again.
+type comparisons [64]atomic.Pointer[comparison]
+
+var comparisonSeed = maphash.MakeSeed()
+
+// relationsOf returns how a word stands to each of the question's values, or nothing if it is no value.
+func (q *Question) relationsOf(w *doc.Word) []quantity.Relation {
+	place := &q.compared[maphash.String(comparisonSeed, w.Text)%uint64(len(q.compared))]
+	if c := place.Load(); c != nil && c.text == w.Text {
+		return c.relations
+	}
+	value, ok := w.Value()
+	// O1 and On are growth rates without their brackets, where one is expected.
+	if rate, cut := strings.CutPrefix(w.Text, "o"); cut && w.Kind == nlp.Latin && bareRate().MatchString(rate) && slices.ContainsFunc(q.values, q.isGrowth) {
+		value, ok = quantity.Parse("O(" + rate + ")")
+	}
+	c := &comparison{text: strings.Clone(w.Text)}
+	for i := 0; i < len(q.values) && ok; i++ {
+		c.relations = append(c.relations, q.compare(q.values[i], w.Text, value))
+	}
+	place.Store(c)
+	return c.relations
 }
 
 // findZero lets a word for "none" stand for a quantity of nothing.

@@ -63,6 +63,8 @@ func (q *Question) Compile(read scheme.Way, asks scheme.Asks) *Way {
 			c.roles = q.rolesOf(c)
 		}
 	}
+	// The next way may bring values that these were not compared with.
+	q.compared = comparisons{}
 	return w
 }
 

@@ -44,17 +44,25 @@ func (w *Word) Weighty() bool { return w.Content() && !w.Is(lexicon.Light) }
 // Len counts the word's characters.
 func (w *Word) Len() int { return w.End - w.Start }
 
+// MayBeValue is a quick test that every value passes. 一 opens too many ordinary words to be taken for a count.
+func (w *Word) MayBeValue() bool {
+	if w.Kind != nlp.Word {
+		return w.Kind == nlp.Quantity || w.Kind == nlp.Latin && strings.Contains(w.Text, "log")
+	}
+	switch first, _ := utf8.DecodeRuneInString(w.Text); first {
+	case '零', '二', '两', '三', '四', '五', '六', '七', '八', '九', '十':
+		return true
+	}
+	return false
+}
+
 // Value reads the word as a number or formula, or as a count in Chinese such as 三个.
 func (w *Word) Value() (quantity.Value, bool) {
-	if w.Kind == nlp.Quantity || w.Kind == nlp.Latin && strings.Contains(w.Text, "log") {
-		return quantity.Parse(w.Text)
-	}
-	// 一 opens too many ordinary words to be taken for a count.
-	if first, _ := utf8.DecodeRuneInString(w.Text); w.Kind != nlp.Word || !strings.ContainsRune("零二两三四五六七八九十", first) {
+	if !w.MayBeValue() {
 		return quantity.Value{}, false
 	}
-	if value, ok := quantity.Parse(w.Text); ok {
-		return value, true
+	if value, ok := quantity.Parse(w.Text); ok || w.Kind != nlp.Word {
+		return value, ok
 	}
 	return quantity.Parse(strings.TrimRightFunc(w.Text, func(r rune) bool { return lexicon.Default().Class(string(r))&lexicon.Counter != 0 }))
 }

@@ -1,8 +1,6 @@
 package doc
 
 import (
-	"strings"
-
 	"zhubi/nlp"
 	"zhubi/nlp/lexicon"
 )
@@ -27,7 +25,9 @@ func (d Denial) Toggled(by Denial) Denial {
 }
 
 // IsNegatingPrefix reports whether a character negates the rest of the word that it starts.
-func IsNegatingPrefix(r rune) bool { return strings.ContainsRune("不非无未没", r) }
+func IsNegatingPrefix(r rune) bool {
+	return r == '不' || r == '非' || r == '无' || r == '未' || r == '没'
+}
 
 // scope is the reach of the last negation in a clause.
 type scope struct {

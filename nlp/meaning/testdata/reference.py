@@ -88,7 +88,7 @@ def rounded(values: torch.Tensor) -> list[float]:
 
 def chances(logits: torch.Tensor) -> dict[str, float]:
     labels = ["Entailment", "Neutral", "Contradiction"]
-    return dict(zip(labels, rounded(logits.softmax(-1)[0])))
+    return dict(zip(labels, rounded(logits.softmax(-1)[0]), strict=True))
 
 
 def read(model: Any, length: int) -> dict[str, Any]:
