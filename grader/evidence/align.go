@@ -76,7 +76,7 @@ func (v *view) touchesTaken(p *point) bool {
 	})
 }
 
-// outweighed reports whether all that states a point is part of a longer one, as 直线 is of 直线职能.
+// outweighed reports whether all that states a point is part of a longer one, as 分裂 is of 减数分裂.
 func (v *view) outweighed(p *point, support doc.Span) bool {
 	owners := v.owners[support.First:support.End]
 	return !slices.ContainsFunc(owners, func(o owner) bool { return o.point == p || o.point != nil && o.grip <= p.wordings[0][0].grip() })

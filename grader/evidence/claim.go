@@ -231,7 +231,7 @@ func (q *Question) addCompound(compound string, parts ...int) {
 }
 
 // addWithNeighbours lets a one-character key be found beside its neighbour in the reference, however the answer is cut:
-// the segmenter gives 收|货人 in one sentence and 收货|人 in another.
+// the segmenter gives 收|信人 in one sentence and 收信|人 in another.
 func (q *Question) addWithNeighbours(id int, d *doc.Doc, w doc.Word) {
 	for _, start := range [2]int{w.Start - 1, w.Start} {
 		if w.Kind != nlp.Word || w.Len() > 1 || !nlp.IsHan(d.RuneAt(start)) || !nlp.IsHan(d.RuneAt(start+1)) {

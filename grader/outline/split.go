@@ -20,7 +20,7 @@ type Share struct {
 // Split returns a share of an answer for each of Leaves. Where written parts are answered without their numbers, each
 // is given all the text that has no place.
 func (o *Outline) Split(answer string) []Share {
-	if o.Root.Parts == nil && (o.verbatim || o.Root.Type != Subjective || !strings.Contains(answer, "\n")) {
+	if o.Root.Parts == nil && (o.verbatim || o.Root.Type != Subjective || !strings.Contains(strings.TrimSpace(answer), "\n") || !isPaged(answer)) {
 		return []Share{{Text: answer}}
 	}
 	t := newText(answer)

@@ -35,12 +35,18 @@ type Marker struct {
 	Start, End int
 }
 
+var markerInitials = []rune("第其一二三四五六七八九十")
+
 // Markers finds the numbering in normalised text. A marker must be 1 or follow the last of its style, unless it starts
 // a line or a sentence; this tells it from a value in a series or a cross-reference.
 func Markers(runes []rune) []Marker {
 	var markers []Marker
 	var last [markerStyles]int
 	for at := 0; at < len(runes); at++ {
+		// Most characters are Chinese, and start no number.
+		if r := runes[at]; nlp.IsHan(r) && !slices.Contains(markerInitials, r) {
+			continue
+		}
 		marker, ok := MarkerAt(runes, at)
 		if !ok || marker.Number > circledNumbers {
 			continue
