@@ -89,5 +89,5 @@ func (m *Marker) ownShare(ctx context.Context, l *leaf, reference string) (share
 	if err := ctx.Err(); err != nil {
 		return 0, err
 	}
-	return m.grader.mark(m.grader.gather(l, nlp.Normalise(scheme.Answer(reference)), false)).share, nil
+	return m.grader.mark(m.grader.gather(l, nlp.Normalise(scheme.Answer(reference)), true)).share, nil
 }

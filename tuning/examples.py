@@ -115,6 +115,17 @@ def run_together(answers: list[Answer]) -> Answer:
     return Answer("，".join(a.text.rstrip("。") for a in answers), labels, max(marks, default=None))
 
 
+def strewn(question: Question, other: Question, rng: random.Random) -> str:
+    """Put the pieces of a reference, one by one, into sentences on something else."""
+    pieces = [point[at : at + 2] for point in question.points for at in range(0, len(point) - 1, 2)]
+    sentences = []
+    for piece in rng.sample(pieces, min(len(pieces), 9)):
+        text = rng.choice(other.answers).text[:7]
+        at = rng.randint(0, len(text))
+        sentences.append(text[:at] + piece + text[at:])
+    return "。".join(sentences) or "不会"
+
+
 def made_up(question: Question, other: Question, rng: random.Random) -> Iterator[Answer]:
     """Yield answers that no one wrote as such, and whose labels follow from those that were."""
     nothing = "0" * len(question.points)
@@ -122,6 +133,8 @@ def made_up(question: Question, other: Question, rng: random.Random) -> Iterator
     weak = [a for a in question.answers if is_weak(a) and len(a.text) > 6]
     if len(pool := rng.choice([vague, weak])) > 1:
         yield run_together(rng.sample(pool, min(len(pool), 3)))
+    if rng.random() < 0.6 and sum(map(len, question.points)) <= 40:
+        yield Answer(strewn(question, other, rng), nothing, 0)
     draw = rng.random()
     if draw < 0.2:
         yield Answer("；".join(other.points), nothing, 0)

@@ -136,14 +136,24 @@ func ownSets(own []labelled.Question, byMeaning bool) []set {
 	return []set{prose, points, madeUp}
 }
 
+// longestStrewn is the most characters of a reference that are strewn.
+const longestStrewn = 30
+
 var unasked = strings.NewReplacer("为什么", "因为", "什么", "", "如何", "", "哪些", "", "？", "，")
 
-// madeUpAnswers returns the question turned into a statement, other questions' references, and the first half of its own.
+// madeUpAnswers returns the question turned into a statement, other questions' references, its own in pieces among
+// other sentences, and the first half of its own.
 func madeUpAnswers(q labelled.Question, others ...labelled.Question) []grader.Mark {
 	answers := []grader.Mark{{Text: unasked.Replace(q.Text) + "这一点很重要"}}
 	for _, other := range others {
 		answers = append(answers, grader.Mark{Text: strings.Join(other.Points, "；")})
 	}
+	var strewn strings.Builder
+	reference := []rune(strings.Join(q.Points, ""))
+	for i := 0; i+2 <= min(len(reference), longestStrewn); i += 2 {
+		fmt.Fprintf(&strewn, "%s%.6s。", string(reference[i:i+2]), others[0].Answers[i/2%len(others[0].Answers)].Text)
+	}
+	answers = append(answers, grader.Mark{Text: strewn.String()})
 	if half := len(q.Points) / 2; half > 0 {
 		answers = append(answers, grader.Mark{Text: strings.Join(q.Points[:half], "。"), Score: labelled.FullMarks * float64(half) / float64(len(q.Points))})
 	}

@@ -59,6 +59,8 @@ const (
 	Disputed
 	// Diluted rises with the answer's unknown words, among which the point's characters may turn up by chance.
 	Diluted
+	// Strewn is the share of the point's characters that stand only outside the closest clause.
+	Strewn
 	// Contradiction is the meaning model's chance that the answer is against the point.
 	Contradiction
 	// Count is the number of signals.
@@ -73,7 +75,7 @@ func (s Signal) ByMeaning() bool { return s >= Entailed && s <= Whole || s == Co
 
 func (s Signal) String() string {
 	return [Count]string{"stated", "wording", "frame", "telling", "related", "characters", "nearby", "scattered", "fresh", "focus", "elsewhere", "developed",
-		"entailed", "neighbours", "whole", "refuted", "opposed", "replaced", "disputed", "diluted", "contradiction"}[s]
+		"entailed", "neighbours", "whole", "refuted", "opposed", "replaced", "disputed", "diluted", "strewn", "contradiction"}[s]
 }
 
 // Signals holds a value for each [Signal].
@@ -114,6 +116,12 @@ func (o *Observation) IsStated() bool { return o.Signals[Stated] > conclusive }
 
 // IsRefuted reports whether all of the point is wrong beyond doubt.
 func (o *Observation) IsRefuted() bool { return o.Signals[Refuted] > conclusive }
+
+// DropFaults forgets all that speaks against the point.
+func (o *Observation) DropFaults() {
+	o.Fault = Fault{}
+	clear(o.Signals[Refuted:])
+}
 
 func refuted(fault Fault) Observation {
 	return Observation{Signals: Signals{Refuted: 1, Opposed: 1}, Fault: fault}

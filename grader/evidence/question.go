@@ -74,6 +74,8 @@ const (
 	rival
 	otherValue
 	otherUnit
+	// handedBack is the prompt's own expression, given as the result.
+	handedBack
 )
 
 // firm reports whether the stretch is the key in all but wording.

@@ -45,28 +45,37 @@ func optionsIn(prompt *doc.Doc) (options []string) {
 // second side: 甲 and 乙 in 甲方案和乙方案.
 func membersAround(d *doc.Doc, at int) (before, after string, end int) {
 	first := at
-	for first > 0 && d.Words[first-1].Content() && d.Words[first-1].Clause == d.Words[at-1].Clause {
+	for first > 0 && isNamePart(d.Words[first-1]) && d.Words[first-1].Clause == d.Words[at-1].Clause {
 		first--
 	}
-	for end = at + 1; end < len(d.Words) && d.Words[end].Content() && d.Words[end].Clause == d.Words[at].Clause; {
+	for end = at + 1; end < len(d.Words) && isNamePart(d.Words[end]) && d.Words[end].Clause == d.Words[at].Clause; {
 		end++
 	}
 	left, right := d.Words[first:at], d.Words[at+1:end]
-	has := func(words []doc.Word, w doc.Word) bool {
-		return slices.ContainsFunc(words, func(other doc.Word) bool { return other.Text == w.Text })
-	}
 	for i := len(left) - 1; i >= 0 && before == ""; i-- {
-		if w := left[i]; w.Weighty() && !has(right, w) {
+		if w := left[i]; tells(w, left, right) {
 			// A last single character is a suffix, unless the other member is as short.
 			if before = w.Text; w.Len() == 1 && i > 0 && len(right) > 0 && right[0].Len() > 1 {
 				before = left[i-1].Text + before
 			}
 		}
 	}
-	if i := slices.IndexFunc(right, func(w doc.Word) bool { return w.Weighty() && !has(left, w) }); i >= 0 {
+	if i := slices.IndexFunc(right, func(w doc.Word) bool { return tells(w, right, left) }); i >= 0 {
 		after = right[i].Text
 	}
 	return before, after, end
+}
+
+func isNamePart(w doc.Word) bool {
+	return w.Content() || w.Kind == nlp.Word && w.Len() > 1 && !w.Is(lexicon.Cues|lexicon.Negator)
+}
+
+// tells reports whether a word of one side tells it from the other. Even a small word does, if the two sides go on alike.
+func tells(w doc.Word, own, other []doc.Word) bool {
+	inOther := func(w doc.Word) bool {
+		return slices.ContainsFunc(other, func(o doc.Word) bool { return o.Text == w.Text })
+	}
+	return !inOther(w) && (w.Weighty() || slices.ContainsFunc(own, func(next doc.Word) bool { return next.Start == w.End && inOther(next) }))
 }
 
 // longestLead is the most words in the name that opens a clause.

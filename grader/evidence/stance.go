@@ -27,6 +27,11 @@ const (
 	plainShare = 0.85
 )
 
+// reasonFor names the fault of having a hit in a key's place.
+var reasonFor = map[relation]why.Reason{
+	peer: why.Confused, rival: why.Confused, otherValue: why.WrongValue, otherUnit: why.WrongUnit, handedBack: why.WrongValue,
+}
+
 // reversal is one of the ways to turn a claim round. Two of them may cancel.
 type reversal struct {
 	reason          why.Reason
@@ -46,7 +51,7 @@ func (s *sight) stance() stance {
 	}
 	if slot := s.confusedSlot(); slot >= 0 {
 		h := s.con[slot]
-		reason := map[relation]why.Reason{peer: why.Confused, rival: why.Confused, otherValue: why.WrongValue, otherUnit: why.WrongUnit}[h.relation]
+		reason := reasonFor[h.relation]
 		st.Fault = Fault{Reason: reason, Span: s.place, Expected: s.question.keys[h.key].text, Found: s.Quote(h.Span)}
 		// What an expert declares to be another thing is wrong, whatever else the clause says.
 		st.Declared = h.relation == rival && st.addressed >= plainShare

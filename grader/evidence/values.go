@@ -41,8 +41,10 @@ func (a *Answer) findValues(i int) {
 			h.relation, h.likeness = near, unitlessLikeness
 		case quantity.WrongUnit:
 			h.relation = otherUnit
-		case quantity.Different, quantity.WrongForm, quantity.HandedBack:
+		case quantity.Different, quantity.WrongForm:
 			h.relation = otherValue
+		case quantity.HandedBack:
+			h.relation = handedBack
 		default:
 			continue
 		}
@@ -231,7 +233,7 @@ func (v *view) findResult(c *claim, key int) (right *hit, fault Fault) {
 			if other := v.rivalBeside(h); other != nil {
 				return h, v.hedged(h, other)
 			}
-		case v.isAttempt(h):
+		case v.isAttempt(h) || h.relation == handedBack && v.Steps() == 0:
 			if attempt == nil || v.namesClaim(c, h) || !v.namesClaim(c, attempt) {
 				attempt = h
 			}
@@ -245,7 +247,7 @@ func (v *view) findResult(c *claim, key int) (right *hit, fault Fault) {
 	case right != nil && bare >= v.way.results && (v.standsAlone(right) || isRoot(v.Words[attempt.First].Text) && len(c.slots) == 1):
 		return right, v.hedged(right, attempt)
 	case right == nil, attempt.First > right.First && v.way.results == 1 && v.concludes(attempt):
-		reason := map[relation]why.Reason{otherValue: why.WrongValue, otherUnit: why.WrongUnit}[attempt.relation]
+		reason := reasonFor[attempt.relation]
 		return nil, Fault{Reason: reason, Span: attempt.Span, Expected: v.question.keys[key].text, Found: v.Quote(attempt.Span)}
 	}
 	return right, Fault{}

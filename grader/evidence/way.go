@@ -186,6 +186,10 @@ func (a *Answer) observeWay(w *Way) []Observation {
 	unknown := float64(a.Unknown(a.All()))
 	recited := own == 0 && (unknown == 0 || slices.ContainsFunc(observations, func(o Observation) bool { return o.Signals[Stated] > 0 }))
 	for i := range observations {
+		// An answer is not wrong for differing from an example.
+		if w.Example {
+			observations[i].DropFaults()
+		}
 		if observations[i].Recited = recited; !recited {
 			observations[i].Signals[Diluted] = unknown / (unknown + halfDiluted)
 		}

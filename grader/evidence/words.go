@@ -15,6 +15,10 @@ import (
 func (q *Question) fromWords(text string) []proposal {
 	proposals := []proposal{{words: []string{strings.ToLower(text)}, relation: same}}
 	runes := []rune(text)
+	// Students clip an adjective to one of its characters: 肥 for 肥沃.
+	if len(runes) == 2 && q.Reader.Segmenter.Lookup(text).Tag == "a" && !doc.IsNegatingPrefix(runes[0]) {
+		proposals = append(proposals, proposal{words: []string{string(runes[0]), string(runes[1])}, relation: synonym})
+	}
 	for at := 2; at+2 <= len(runes); at++ {
 		if head := string(runes[:at]); strings.Contains(q.given, string(runes[at:])) && !strings.Contains(q.given, head) {
 			return append(proposals, proposal{words: []string{head}, relation: synonym})
@@ -70,7 +74,7 @@ func (a *Answer) findForms(i, at int, forms []form) {
 		if at > a.Words[i].Start && a.question.endsInNegator(runes[a.Words[i].Start:at]) {
 			h.denial = h.denial.Toggled(doc.Denied)
 		}
-		if a.fitsCuts(&h) && !(a.question.keys[h.key].quotable && a.inQuotation(&h)) {
+		if a.fitsCuts(&h) && (!a.question.keys[h.key].quotable || !a.inQuotation(&h)) {
 			a.record(h)
 		}
 	}

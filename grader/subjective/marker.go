@@ -69,8 +69,7 @@ func (m *Marker) Read(answer *doc.Doc) *Reading {
 func (r *Reading) IgnoreFaults() {
 	for _, observations := range r.observations {
 		for i := range observations {
-			observations[i].Fault = evidence.Fault{}
-			clear(observations[i].Signals[evidence.Refuted:])
+			observations[i].DropFaults()
 		}
 	}
 }

@@ -57,9 +57,10 @@ func (r Reader) Read(text nlp.Text) *Doc {
 // words are words.
 func (d *Doc) classify(token nlp.Token, lists *lexicon.Lexicon, equation bool) Word {
 	w := Word{Token: token}
-	if token.Kind == nlp.Word {
+	switch token.Kind {
+	case nlp.Word:
 		w.Class = lists.Class(token.Text)
-	} else if token.Kind == nlp.Punctuation {
+	case nlp.Punctuation:
 		w.Class = lists.Class(token.Text) & lexicon.Cues
 	}
 	r := d.Text.Runes[token.Start]
