@@ -200,7 +200,7 @@ func TestEachPartIsAnsweredInItsPlace(t *testing.T) {
 			between(0, 0, "线粒体；叶绿体"), between(0, 0, "（1）线粒体（2）叶绿体"), between(5, 5, "（2）线粒体"),
 		}},
 		{"比较动脉和静脉的管壁与血流速度。", "动脉管壁厚，血流速度快；静脉管壁薄，血流速度慢。", []expectation{
-			costs(why.Reversed, 4, 6, "动脉管壁厚，血流速度慢；静脉管壁薄，血流速度快。"), between(7, 10, "动脉的管壁比静脉厚，血流也比静脉快"),
+			costs(why.Reversed, 4, 6, "动脉管壁厚，血流速度慢；静脉管壁薄，血流速度快。"), between(6, 10, "动脉的管壁比静脉厚，血流也比静脉快"),
 		}},
 	})
 }

@@ -39,7 +39,7 @@ const (
 	ownByMeaning   = 700
 	madeUpWeight   = 1500
 	// foreignWeight is for each question that is given other questions' references.
-	foreignWeight = 4
+	foreignWeight = 8
 )
 
 func readSets(ctx context.Context, o options, byMeaning bool) ([]set, error) {
@@ -128,6 +128,10 @@ func ownSets(own []labelled.Question, byMeaning bool) []set {
 		}
 		prose.questions = append(prose.questions, whole)
 		made := madeUpAnswers(q, own[(i+1)%len(own)], own[(i+2)%len(own)])
+		// Words alone cannot tell these from a loose paraphrase.
+		if byMeaning {
+			made = append(made, strewn(q, own[(i+1)%len(own)]))
+		}
 		madeUp.questions = append(madeUp.questions, markedQuestion{whole.Question, made})
 		if len(q.Points) > 1 {
 			points.questions, madeUp.questions = append(points.questions, divided), append(madeUp.questions, markedQuestion{divided.Question, made})
@@ -139,21 +143,24 @@ func ownSets(own []labelled.Question, byMeaning bool) []set {
 // longestStrewn is the most characters of a reference that are strewn.
 const longestStrewn = 30
 
+// strewn puts the pieces of a reference, one by one, into sentences on something else.
+func strewn(q, other labelled.Question) grader.Mark {
+	var text strings.Builder
+	reference := []rune(strings.Join(q.Points, ""))
+	for i := 0; i+2 <= min(len(reference), longestStrewn); i += 2 {
+		fmt.Fprintf(&text, "%s%.6s。", string(reference[i:i+2]), other.Answers[i/2%len(other.Answers)].Text)
+	}
+	return grader.Mark{Text: text.String()}
+}
+
 var unasked = strings.NewReplacer("为什么", "因为", "什么", "", "如何", "", "哪些", "", "？", "，")
 
-// madeUpAnswers returns the question turned into a statement, other questions' references, its own in pieces among
-// other sentences, and the first half of its own.
+// madeUpAnswers returns the question turned into a statement, other questions' references, and the first half of its own.
 func madeUpAnswers(q labelled.Question, others ...labelled.Question) []grader.Mark {
 	answers := []grader.Mark{{Text: unasked.Replace(q.Text) + "这一点很重要"}}
 	for _, other := range others {
 		answers = append(answers, grader.Mark{Text: strings.Join(other.Points, "；")})
 	}
-	var strewn strings.Builder
-	reference := []rune(strings.Join(q.Points, ""))
-	for i := 0; i+2 <= min(len(reference), longestStrewn); i += 2 {
-		fmt.Fprintf(&strewn, "%s%.6s。", string(reference[i:i+2]), others[0].Answers[i/2%len(others[0].Answers)].Text)
-	}
-	answers = append(answers, grader.Mark{Text: strewn.String()})
 	if half := len(q.Points) / 2; half > 0 {
 		answers = append(answers, grader.Mark{Text: strings.Join(q.Points[:half], "。"), Score: labelled.FullMarks * float64(half) / float64(len(q.Points))})
 	}

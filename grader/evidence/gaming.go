@@ -29,10 +29,10 @@ func (a *Answer) markCopied() {
 			asks = true
 			a.markWords(clause.Span, copied)
 		}
-		quoted, length = quoted && strings.Contains(q.text, string(runes)), length+len(runes)
+		quoted, length = quoted && strings.Contains(q.printed, string(runes)), length+len(runes)
 	}
 	// An answer that chooses between the prompt's options repeats them by right.
-	restates := quoted && (asks || float64(length) >= restatedShare*float64(len(q.prompt.Text.Runes)) && q.options == nil && length > 0)
+	restates := quoted && (asks || len(q.material) == 0 && q.options == nil && length > 0 && float64(length) >= restatedShare*float64(len(q.prompt.Text.Runes)))
 	if a.allCopied = restates || q.material.isCopied(a.Text, q.references); a.allCopied {
 		a.markWords(a.All(), copied)
 	}
@@ -41,10 +41,15 @@ func (a *Answer) markCopied() {
 // quotationLength is the fewest characters around a word that show it to be quoted from the prompt.
 const quotationLength = 4
 
-// inQuotation reports whether a hit stands in a phrase of the prompt.
+// inQuotation reports whether a hit stands in a phrase that the prompt has and no reference does.
 func (a *Answer) inQuotation(h *hit) bool {
 	for before := range quotationLength + 1 {
-		if from, to := h.start-before, h.stop+quotationLength-before; from >= 0 && to <= len(a.Text.Runes) && strings.Contains(a.question.text, string(a.Text.Runes[from:to])) {
+		from, to := h.start-before, h.stop+quotationLength-before
+		if from < 0 || to > len(a.Text.Runes) || slices.ContainsFunc(a.Text.Runes[from:to], func(r rune) bool { return !nlp.IsHan(r) }) {
+			continue
+		}
+		phrase := string(a.Text.Runes[from:to])
+		if strings.Contains(a.question.text, phrase) && !slices.ContainsFunc(a.question.references, func(r string) bool { return strings.Contains(r, phrase) }) {
 			return true
 		}
 	}

@@ -20,8 +20,10 @@ type Question struct {
 	prompt  *doc.Doc
 	// text is the prompt normalised, and given the same in lower case. An answer shows little by using its words.
 	text, given string
-	material    material
-	references  []string
+	// printed is the material and the prompt together.
+	printed    string
+	material   material
+	references []string
 	// demand is the form and unit in which the prompt asks for a value.
 	demand quantity.Demand
 	// asking holds the prompt's clauses that ask or instruct.
@@ -111,7 +113,9 @@ func NewQuestion(sources Sources, prompt, material string, references []string) 
 		Sources: sources, lexicon: lexicon.Default(), prompt: sources.Reader.ReadString(prompt),
 		keys: make([]key, 1), ids: map[string]int{}, initials: map[rune]*initial{}, bySound: map[uint16][]int{},
 	}
-	q.text, q.material, q.references = q.prompt.Text.String(), runsOf(nlp.Normalise(material).Runes), references
+	about := nlp.Normalise(material)
+	q.text, q.material, q.references = q.prompt.Text.String(), runsOf(about.Runes), references
+	q.printed = about.String() + q.text
 	q.given, q.demand = strings.ToLower(q.text), quantity.DemandOf(q.text)
 	for _, c := range q.prompt.Clauses {
 		if runes := q.prompt.Runes(c.Span); scheme.Interrogative(string(runes)) {

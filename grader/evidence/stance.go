@@ -68,7 +68,7 @@ func (s *sight) stance() stance {
 
 // standsClear reports whether a place says nothing that could excuse a fault. An unknown verb may prevent as well as the reference's does.
 func (s *sight) standsClear() bool {
-	strangers, prompted := s.strangers(s.place)
+	strangers, prompted := s.strangers(s.place, 0)
 	return strangers == prompted || strangers == prompted+1 && s.claim.cues&lexicon.Preventer == 0
 }
 

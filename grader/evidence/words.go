@@ -15,9 +15,11 @@ import (
 func (q *Question) fromWords(text string) []proposal {
 	proposals := []proposal{{words: []string{strings.ToLower(text)}, relation: same}}
 	runes := []rune(text)
-	// Students clip an adjective to one of its characters: 肥 for 肥沃.
+	// Students clip an adjective to one of its characters: 肥 for 肥沃. One that is in another word too is no sign of it.
 	if len(runes) == 2 && q.Reader.Segmenter.Lookup(text).Tag == "a" && !doc.IsNegatingPrefix(runes[0]) {
-		proposals = append(proposals, proposal{words: []string{string(runes[0]), string(runes[1])}, relation: synonym})
+		others := strings.ReplaceAll(q.text+strings.Join(q.references, ""), text, "")
+		clipped := slices.DeleteFunc([]string{string(runes[0]), string(runes[1])}, func(char string) bool { return strings.Contains(others, char) })
+		proposals = append(proposals, proposal{words: clipped, relation: synonym})
 	}
 	for at := 2; at+2 <= len(runes); at++ {
 		if head := string(runes[:at]); strings.Contains(q.given, string(runes[at:])) && !strings.Contains(q.given, head) {

@@ -82,10 +82,6 @@ func GradedMarks(stem, key string) float64 {
 func (k *gradedKey) mark(answer piece) Outcome {
 	answer = answer.trim()
 	c, ok := readChoice(answer, k.options)
-	// A teacher who tries her key as an answer has chosen the options that she ranks highest.
-	if ranked := compileGraded(answer.text, k.stem); ranked != nil {
-		c, ok = choice{letters: []byte(ranked.best), doubtful: true}, true
-	}
 	earned := 0.0
 	if chosen := c.set(); ok && !c.hedged && len(chosen) <= len(k.best) {
 		for _, letter := range []byte(chosen) {

@@ -58,7 +58,7 @@ func questions() []question {
 		{FillBlank, "三原色是____、____和____。", "红；绿；蓝", true, answers{"1": {"蓝 红 绿"}, "0.33": {"红 红 红"}, "0.67": {"蓝、红"}, "0.33?": {"黄 紫 红 绿 蓝"}}},
 		{FillBlank, "三原色是____、____和____。", "红 绿 蓝", false, answers{"1": {"红,绿,蓝"}, "0.33?": {"绿,红,蓝"}}},
 		{SingleChoice, organelles, "B", false, answers{"1": {"B\n【解析】A不含叶绿素"}}},
-		{MultipleChoice, "最恰当的两项是 A.甲 B.乙 C.丙 D.丁", "C（3分）D（2分）A（1分）", false, answers{"1": {"CD"}, "0.2": {"AB"}, "0": {"ACD"}, "0.6?": {"B3分，C2分，D1分"}}},
+		{MultipleChoice, "最恰当的两项是 A.甲 B.乙 C.丙 D.丁", "C（3分）D（2分）A（1分）", false, answers{"1": {"CD"}, "0.2": {"AB"}, "0": {"ACD"}, "0!": {"B3分，C2分，D1分"}}},
 		{MultipleChoice, "最佳做法是 A.甲 B.乙 C.丙", "选B得4分，选A、C各1分", false, answers{"1": {"B"}, "0.25": {"A", "C"}, "0": {"BC"}}},
 		{FillBlank, "食物链是____。", "草→兔→鹰", false, answers{"1": {"草—兔—鹰", "草->兔->鹰", "草-兔-鹰"}, "0?": {"鹰→兔→草"}}},
 		{FillBlank, "三原色是____。", "红 绿 蓝", false, answers{"1?": {"蓝、绿和红"}}},

@@ -76,8 +76,10 @@ const ownShare = 0.3
 func (p *Point) name() {
 	s := &p.Signals
 	switch {
-	case p.Credit >= fullCredit:
+	case p.Credit >= fullCredit && (p.ByMeaning || s[evidence.Replaced] == 0):
 		p.Credit = 1
+	case p.Credit >= fullCredit:
+		p.Credit = fullCredit // words alone cannot vouch for a word that they do not know
 	case p.Credit < leastCredit:
 		p.Credit = 0
 	}
