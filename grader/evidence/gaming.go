@@ -38,13 +38,17 @@ func (a *Answer) markCopied() {
 	}
 }
 
-// quotationLength is the fewest characters around a word that show it to be quoted from the prompt.
-const quotationLength = 4
+// A phrase that shows a word to be quoted from the prompt has quotationLength characters, and quotationMargin beside the word.
+const (
+	quotationLength = 6
+	quotationMargin = 2
+)
 
 // inQuotation reports whether a hit stands in a phrase that the prompt has and no reference does.
 func (a *Answer) inQuotation(h *hit) bool {
-	for before := range quotationLength + 1 {
-		from, to := h.start-before, h.stop+quotationLength-before
+	around := max(quotationLength-(h.stop-h.start), quotationMargin)
+	for before := range around + 1 {
+		from, to := h.start-before, h.stop+around-before
 		if from < 0 || to > len(a.Text.Runes) || slices.ContainsFunc(a.Text.Runes[from:to], func(r rune) bool { return !nlp.IsHan(r) }) {
 			continue
 		}
