@@ -13,7 +13,8 @@ import (
 	"strings"
 
 	"zhubi/cdm"
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/advice"
+	"zhubi/internal/exam/models"
 	"zhubi/internal/sheet"
 )
 
@@ -31,7 +32,7 @@ func run(ctx context.Context, w io.Writer, arguments []string) error {
 	only := flags.String("only", "", "run one comparison: prediction or recommendation")
 	models := flags.String("models", "hocdf,hocdf-single-head,hocdf-no-linear,irt,dina,rp-dina,"+itemMean, "the models to compare")
 	runs := flags.Int("runs", 5, "random splits for each share of training data")
-	count := flags.Int("n", exam.DefaultAdviceCount, "items to recommend to a student")
+	count := flags.Int("n", advice.DefaultCount, "items to recommend to a student")
 	students := flags.Int("students", 0, "use only the first so many students (default all)")
 	if err := flags.Parse(arguments); err != nil {
 		return err
@@ -82,7 +83,7 @@ func predictorNamed(name string) predictor {
 		return itemMeans
 	}
 	return func(ctx context.Context, shown cdm.Data) ([][]float64, error) {
-		d, err := exam.Diagnose(ctx, shown, exam.DiagnosisOptions{Model: name})
+		d, err := models.Diagnose(ctx, shown, models.Options{Model: name})
 		if err != nil {
 			return nil, err
 		}

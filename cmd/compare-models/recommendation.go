@@ -8,7 +8,8 @@ import (
 	"slices"
 
 	"zhubi/cdm"
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/advice"
+	"zhubi/internal/exam/models"
 )
 
 const folds = 5
@@ -32,7 +33,7 @@ var baselines = []struct {
 // compareRecommendations reruns the two-stage paper's experiment. Every second item loses its labels and forms the pool,
 // and a fifth of the students at a time have their pool scores hidden. Scope is judged by DINA on all the items.
 func compareRecommendations(ctx context.Context, w io.Writer, d cdm.Data, count int) error {
-	truth, err := exam.Diagnose(ctx, d, exam.DiagnosisOptions{Model: "dina", MaximumLikelihood: true})
+	truth, err := models.Diagnose(ctx, d, models.Options{Model: "dina", MaximumLikelihood: true})
 	if err != nil {
 		return err
 	}
@@ -42,7 +43,7 @@ func compareRecommendations(ctx context.Context, w io.Writer, d cdm.Data, count 
 		labelled.Items[j].Points = nil
 	}
 	// Only labelled items are evidence, so one diagnosis serves every fold.
-	diagnosis, err := exam.Diagnose(ctx, labelled, exam.DiagnosisOptions{})
+	diagnosis, err := models.Diagnose(ctx, labelled, models.Options{})
 	if err != nil {
 		return err
 	}
@@ -89,14 +90,14 @@ func hidePool(d cdm.Data, fold int) cdm.Data {
 
 // consolidation is what the product sets from the pool for a fold's students.
 func consolidation(ctx context.Context, shown cdm.Data, diagnosis *cdm.Result, fold, count int) (picks []pick, err error) {
-	advice, err := exam.Advise(ctx, shown, diagnosis, exam.AdviceOptions{Count: count})
+	advised, err := advice.Give(ctx, shown, diagnosis, advice.Options{Count: count})
 	if err != nil {
 		return nil, err
 	}
 	for i := fold; i < len(shown.Students); i += folds {
-		for _, r := range advice.Students[i].Recommendations {
+		for _, r := range advised.Students[i].Recommendations {
 			j := slices.IndexFunc(shown.Items, func(item cdm.Item) bool { return item.ID == r.ItemID })
-			if r.Kind == exam.Consolidate && !shown.Items[j].Labelled() {
+			if r.Kind == advice.Consolidate && !shown.Items[j].Labelled() {
 				picks = append(picks, pick{i, j, r.Reason.Chance})
 			}
 		}

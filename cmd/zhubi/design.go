@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/design"
 	"zhubi/internal/sheet"
 )
 
 func newDesignCommand() *cobra.Command {
 	var flags designFlags
-	var options exam.DesignOptions
+	var options design.Options
 	var show string
 	command := &cobra.Command{
 		Use:   "design --hierarchy FILE",
@@ -32,7 +32,7 @@ func newDesignCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			blueprint, err := exam.DesignTest(in.syllabus, options)
+			blueprint, err := design.NewBlueprint(in.syllabus, options)
 			if err != nil {
 				return err
 			}
@@ -54,7 +54,7 @@ func newDesignCommand() *cobra.Command {
 }
 
 // blueprintTable names the points of each row for a reader, and gives a program a 0/1 column for each.
-func blueprintTable(b *exam.Blueprint, show string, forReading bool) (header []string, rows [][]any) {
+func blueprintTable(b *design.Blueprint, show string, forReading bool) (header []string, rows [][]any) {
 	add := func(points []string, cells ...any) {
 		if forReading {
 			rows = append(rows, append(cells, strings.Join(points, "; ")))

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"zhubi/cdm/rulespace"
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/models"
 )
 
 func newClassifyCommand() *cobra.Command {
@@ -42,7 +42,7 @@ func newClassifyCommand() *cobra.Command {
 
 // writeRuleSpace leaves a point's cell empty where the student is unclassified or the paper cannot tell.
 func writeRuleSpace(command *cobra.Command, out output, job diagnosisJob, decision rulespace.Decision) error {
-	students, warnings, err := exam.ClassifyByRuleSpace(command.Context(), job.data, decision)
+	students, warnings, err := models.ClassifyByRuleSpace(command.Context(), job.data, decision)
 	if err != nil {
 		return err
 	}

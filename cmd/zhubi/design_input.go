@@ -13,6 +13,9 @@ import (
 	"zhubi/cdm"
 	"zhubi/grader"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/design"
+	"zhubi/internal/exam/knowledge"
+	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
 	"zhubi/nlp"
 	"zhubi/ontology"
@@ -47,14 +50,14 @@ func (f *designFlags) registerPaper(command *cobra.Command) {
 }
 
 func (f *designFlags) registerModel(command *cobra.Command) {
-	command.Flags().StringVar(&f.model, "model", exam.DesignModels()[0], "the model that will diagnose: "+strings.Join(exam.DesignModels(), ", "))
+	command.Flags().StringVar(&f.model, "model", design.Models()[0], "the model that will diagnose: "+strings.Join(design.Models(), ", "))
 }
 
 // designInput is what the flags named. Without a paper it has no questions.
 type designInput struct {
 	questions []exam.Question
-	syllabus  exam.Syllabus
-	notes     []exam.Note
+	syllabus  design.Syllabus
+	notes     []problem.Note
 }
 
 func (f *designFlags) load(command *cobra.Command) (in designInput, err error) {
@@ -73,7 +76,7 @@ func (f *designFlags) load(command *cobra.Command) (in designInput, err error) {
 	case len(f.paper.ontologies) > 0:
 		var loaded resources
 		if loaded, err = f.paper.resourceFlags.load(); err == nil {
-			in.syllabus, in.notes, err = exam.OntologySyllabus(loaded.ontology, names)
+			in.syllabus, in.notes, err = design.OntologySyllabus(loaded.ontology, names)
 		}
 	case len(names) > 0:
 		in.syllabus.Points = names
@@ -86,7 +89,7 @@ func (f *designFlags) load(command *cobra.Command) (in designInput, err error) {
 			in.syllabus, err = in.syllabus.Among(names, in.questions...)
 		}
 	}
-	if problem, ok := errors.AsType[exam.Problem](err); ok && problem.Code == "too_many_states" && len(names) == 0 {
+	if problem, ok := errors.AsType[problem.Problem](err); ok && problem.Code == "too_many_states" && len(names) == 0 {
 		err = errors.New(problem.Error() + " with --points")
 	}
 	return in, err
@@ -101,19 +104,19 @@ func (f *designFlags) loadPaper(command *cobra.Command, names []string) (in desi
 	}
 	defer e.close()
 	warn(command, e.warnings)
-	if in.questions = e.paper.Questions(); !exam.NamesKnowledge(in.questions) {
+	if in.questions = e.paper.Questions(); !knowledge.NamedBy(in.questions) {
 		segmenter, err := nlp.NewSegmenter()
 		if err != nil {
 			return in, err
 		}
-		in.questions, _, in.notes = exam.WithKnowledge(in.questions, e.ontology, segmenter)
+		in.questions, _, in.notes = design.WithKnowledge(in.questions, e.ontology, segmenter)
 	}
 	return in.withSyllabus(names, e.ontology), nil
 }
 
 // withSyllabus takes the named points and the paper's own, with the ontology's links among them.
 func (in designInput) withSyllabus(names []string, o *ontology.Ontology) designInput {
-	questions, syllabus, notes := exam.WithKnowledge(append([]exam.Question{{KnowledgePoints: names}}, in.questions...), o, nil)
+	questions, syllabus, notes := design.WithKnowledge(append([]exam.Question{{KnowledgePoints: names}}, in.questions...), o, nil)
 	if in.questions, in.syllabus = questions[1:], syllabus; in.notes == nil {
 		in.notes = notes
 	}
@@ -123,12 +126,12 @@ func (in designInput) withSyllabus(names []string, o *ontology.Ontology) designI
 func (f *designFlags) loadQMatrix(command *cobra.Command, names []string) (in designInput, err error) {
 	var points []string
 	var labelled, listed []cdm.Item
-	err = readSheet(command, f.qmatrix, func(r io.Reader) (warnings []exam.Problem, err error) {
+	err = readSheet(command, f.qmatrix, func(r io.Reader) (warnings []problem.Problem, err error) {
 		points, labelled, warnings, err = sheet.ReadQMatrix(f.qmatrix, r)
 		return warnings, err
 	})
 	if err == nil && f.items != "" {
-		err = readSheet(command, f.items, func(r io.Reader) (warnings []exam.Problem, err error) {
+		err = readSheet(command, f.items, func(r io.Reader) (warnings []problem.Problem, err error) {
 			listed, warnings, err = sheet.ReadItems(f.items, r)
 			return warnings, err
 		})
@@ -137,13 +140,13 @@ func (f *designFlags) loadQMatrix(command *cobra.Command, names []string) (in de
 		return in, err
 	}
 	for _, item := range labelled {
-		in.questions = append(in.questions, exam.QuestionOfItem(item, points))
+		in.questions = append(in.questions, design.QuestionOfItem(item, points))
 	}
 	index, described := sheet.IndexQuestions(in.questions), make([]bool, len(labelled))
 	for _, item := range listed {
 		if j := index.Find(item.ID); j >= 0 {
 			item.ID, item.Points = labelled[j].ID, labelled[j].Points
-			in.questions[j], described[j] = exam.QuestionOfItem(item, points), true
+			in.questions[j], described[j] = design.QuestionOfItem(item, points), true
 		}
 	}
 	if j := slices.Index(described, false); j >= 0 && f.items != "" {
@@ -153,15 +156,15 @@ func (f *designFlags) loadQMatrix(command *cobra.Command, names []string) (in de
 	return in.withSyllabus(append(names, points...), loaded.ontology), err
 }
 
-func readSyllabus(command *cobra.Command, path string) (s exam.Syllabus, err error) {
-	err = readSheet(command, path, func(r io.Reader) (warnings []exam.Problem, err error) {
+func readSyllabus(command *cobra.Command, path string) (s design.Syllabus, err error) {
+	err = readSheet(command, path, func(r io.Reader) (warnings []problem.Problem, err error) {
 		s.Points, s.Links, warnings, err = sheet.ReadHierarchy(path, r)
 		return warnings, err
 	})
 	return s, err
 }
 
-func readSheet(command *cobra.Command, path string, read func(io.Reader) ([]exam.Problem, error)) error {
+func readSheet(command *cobra.Command, path string, read func(io.Reader) ([]problem.Problem, error)) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -174,7 +177,7 @@ func readSheet(command *cobra.Command, path string, read func(io.Reader) ([]exam
 	return err
 }
 
-func printNotes(command *cobra.Command, notes ...exam.Note) {
+func printNotes(command *cobra.Command, notes ...problem.Note) {
 	for _, note := range notes {
 		command.PrintErrln(printable(note.English))
 	}

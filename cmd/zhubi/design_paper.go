@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/design"
 )
 
 // printedConfusions is the number of examples of confused states that a terminal is shown.
@@ -25,7 +25,7 @@ func newDesignCheckCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			check, err := exam.CheckPaper(in.questions, in.syllabus, flags.model)
+			check, err := design.CheckPaper(in.questions, in.syllabus, flags.model)
 			if err != nil {
 				return err
 			}
@@ -51,14 +51,14 @@ func newDesignPickCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			test, check, err := exam.PickTest(in.questions, in.syllabus, flags.model)
+			test, check, err := design.PickTest(in.questions, in.syllabus, flags.model)
 			if err != nil {
 				return err
 			}
 			check.Notes = append(check.Notes, in.notes...)
 			result := struct {
 				Picked []string `json:"picked"`
-				*exam.PaperCheck
+				*design.PaperCheck
 			}{[]string{}, check}
 			var rows [][]any
 			for _, q := range test {
@@ -74,7 +74,7 @@ func newDesignPickCommand() *cobra.Command {
 }
 
 // writePaperCheck follows some rows with the questions to add, and gives the verdict on standard error.
-func writePaperCheck(command *cobra.Command, out output, result any, check *exam.PaperCheck, rows [][]any) error {
+func writePaperCheck(command *cobra.Command, out output, result any, check *design.PaperCheck, rows [][]any) error {
 	for _, q := range check.Add {
 		rows = append(rows, []any{"add", nil, q.Steps, strings.Join(q.Points, "; ")})
 	}

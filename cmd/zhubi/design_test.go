@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/design"
 )
 
 const diamondHierarchy = "prerequisite,knowledge_point\n甲,乙\n甲,丙\n乙,丁\n丙,丁\n"
@@ -16,7 +16,7 @@ func TestDesignWritesEveryMatrix(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "design.json")
 	_, messages, err := executeAlone(newDesignCommand(), "--hierarchy", resourceFile(t, "h.csv", diamondHierarchy), "--all", "--out", path)
 	text, _ := os.ReadFile(path)
-	var b exam.Blueprint
+	var b design.Blueprint
 	if err != nil || json.Unmarshal(text, &b) != nil || b.States != 6 || len(b.Structured) != 2 || len(b.Structured[0].Unstructured) != 5 ||
 		!strings.Contains(messages, "among the reachability matrix's columns") {
 		t.Errorf("got %s, %q, %v", text, messages, err)

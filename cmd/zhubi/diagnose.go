@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"zhubi/cdm"
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/models"
 	"zhubi/internal/sheet"
 )
 
@@ -57,7 +57,7 @@ func (f *diagnoseFlags) run(command *cobra.Command) error {
 		return err
 	}
 	job.options.Options = cdm.Options{Estimator: estimator, SkipPredictions: !f.itemFit && f.predictions.path == "" && f.out.path != ""}
-	d, err := exam.Diagnose(command.Context(), job.data, job.options)
+	d, err := models.Diagnose(command.Context(), job.data, job.options)
 	if err != nil {
 		return err
 	}
@@ -104,7 +104,7 @@ func (f *diagnoseFlags) checkOutputs() error {
 }
 
 // printDiagnosis numbers the knowledge points, so that the students' table fits a terminal.
-func printDiagnosis(w io.Writer, d *exam.Diagnosis) error {
+func printDiagnosis(w io.Writer, d *models.Diagnosis) error {
 	points := [][]string{{"", "knowledge point", "items", "mean mastery", "reliability"}}
 	students := [][]string{{"student"}}
 	for k, name := range d.Points {

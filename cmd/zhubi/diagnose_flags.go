@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"zhubi/cdm"
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/models"
+	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
 )
 
@@ -26,7 +27,7 @@ func (f *diagnosisFlags) register(command *cobra.Command) {
 	flags.StringVar(&f.qmatrix, "qmatrix", "", "`file` of each item's knowledge points: a 0/1 column a point, or a question sheet")
 	flags.StringVar(&f.items, "items", "", "`file` of each item's type and full marks")
 	flags.StringVar(&f.hierarchy, "hierarchy", "", "`file` of prerequisite links between knowledge points")
-	flags.StringVar(&f.model, "model", exam.ModelNames()[0], strings.Join(exam.ModelNames(), ", "))
+	flags.StringVar(&f.model, "model", models.Names()[0], strings.Join(models.Names(), ", "))
 	flags.StringVar(&f.estimate, "estimate", "bayes", "bayes, or ml for maximum likelihood without priors")
 	flags.StringVar(&f.saved, "load", "", "use the model in this `file`, from diagnose --save, instead of fitting one")
 	f.out.register(command)
@@ -40,15 +41,15 @@ func (f *diagnosisFlags) inputs() []string {
 	return []string{f.scores, f.qmatrix, f.items, f.hierarchy, f.saved}
 }
 
-// diagnosisJob is what the flags named, ready for [exam.Diagnose].
+// diagnosisJob is what the flags named, ready for [models.Diagnose].
 type diagnosisJob struct {
 	data     cdm.Data
-	options  exam.DiagnosisOptions
-	warnings []exam.Problem
+	options  models.Options
+	warnings []problem.Problem
 }
 
 func (f *diagnosisFlags) load() (job diagnosisJob, err error) {
-	job.options = exam.DiagnosisOptions{Model: f.model, MaximumLikelihood: strings.EqualFold(f.estimate, "ml")}
+	job.options = models.Options{Model: f.model, MaximumLikelihood: strings.EqualFold(f.estimate, "ml")}
 	switch {
 	case !job.options.MaximumLikelihood && !strings.EqualFold(f.estimate, "bayes"):
 		return job, fmt.Errorf("--estimate must be bayes or ml, not %q", f.estimate)
@@ -72,7 +73,7 @@ func (f *diagnosisFlags) load() (job diagnosisJob, err error) {
 		source.Reader = file
 	}
 	if saved.Reader != nil {
-		if files.Fitted, err = exam.LoadModel(saved.Name, saved.Reader); err != nil {
+		if files.Fitted, err = models.Load(saved.Name, saved.Reader); err != nil {
 			return job, err
 		}
 	}

@@ -13,9 +13,11 @@ import (
 	"zhubi/grader"
 	"zhubi/grader/entail"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
 	"zhubi/internal/modelstore"
 	"zhubi/internal/paper"
 	"zhubi/internal/paper/reading"
+	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
 	"zhubi/nlp"
 )
@@ -63,7 +65,7 @@ type loadedExam struct {
 	// byWords is the paper without the meaning model.
 	paper, byWords *exam.Paper
 	answers        []exam.Answer
-	warnings       []exam.Problem
+	warnings       []problem.Problem
 	// read is the paper as its file gave it.
 	read reading.Paper
 }
@@ -162,7 +164,7 @@ func (f *examFlags) readSheets(ctx context.Context, e *loadedExam) ([]exam.Quest
 	if err != nil {
 		return nil, err
 	}
-	return questions, exam.AddMarks(e.answers, marks, exam.Place{File: f.marks})
+	return questions, exam.AddMarks(e.answers, marks, problem.Place{File: f.marks})
 }
 
 func readPaper(ctx context.Context, path string) (reading.Paper, error) {
@@ -174,7 +176,7 @@ func readPaper(ctx context.Context, path string) (reading.Paper, error) {
 	return paper.Read(ctx, path, file)
 }
 
-func readAnswers(path string, questions []exam.Question, options sheet.AnswerOptions) ([]exam.Answer, []exam.Problem, error) {
+func readAnswers(path string, questions []exam.Question, options sheet.AnswerOptions) ([]exam.Answer, []problem.Problem, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, nil, err
@@ -186,7 +188,7 @@ func readAnswers(path string, questions []exam.Question, options sheet.AnswerOpt
 // report says how the exam's scores are made.
 func (e *loadedExam) report() sheet.Report {
 	report := sheet.Report{Questions: e.paper.Questions(), Warnings: e.warnings}
-	report.Sources = exam.Sources{Method: e.method, Thesaurus: fmt.Sprintf("%s (%s)", e.thesaurus.Name(), e.thesaurus.Version()), Meaning: e.judge.version()}
+	report.Sources = analysis.Sources{Method: e.method, Thesaurus: fmt.Sprintf("%s (%s)", e.thesaurus.Name(), e.thesaurus.Version()), Meaning: e.judge.version()}
 	for _, pack := range e.ontology.Packs() {
 		report.Ontologies = append(report.Ontologies, fmt.Sprintf("%s (%s)", pack.Name, pack.Version))
 	}
@@ -195,7 +197,7 @@ func (e *loadedExam) report() sheet.Report {
 
 // String names what marks the answers, for a command's last line.
 func (e *loadedExam) String() string {
-	basis := e.report().MarkedBy(exam.English)
+	basis := e.report().MarkedBy(problem.English)
 	switch {
 	case e.method == string(grader.ByPaper), e.judge.model != nil:
 	case !e.paper.CanUseMeaning():

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
 )
 
@@ -119,7 +120,7 @@ func scoreLines(scores iter.Seq[exam.Score]) [][]string {
 			status += ", review"
 		}
 		student := strings.TrimSpace(s.Answer.Student.ID + " " + s.Answer.Student.Name)
-		lines = append(lines, []string{student, s.Answer.QuestionID, mark + "/" + exam.FormatMarks(s.MaxScore), status, s.Explain(exam.English)})
+		lines = append(lines, []string{student, s.Answer.QuestionID, mark + "/" + exam.FormatMarks(s.MaxScore), status, s.Explain(problem.English)})
 	}
 	return lines
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/ontology"
 )
 
@@ -69,7 +70,7 @@ func writeCheck(w io.Writer, report ontology.Report) error {
 	out := bufio.NewWriter(w)
 	line := func(format string, arguments ...any) { fmt.Fprintln(out, printable(fmt.Sprintf(format, arguments...))) }
 	line("%s (%s)", report.Name, report.Version)
-	line("%s", exam.OntologySummary(report, exam.English))
+	line("%s", exam.OntologySummary(report, problem.English))
 	for _, use := range report.Mapped {
 		line("  %s = %s (uses: %d, such as %s)", use.Name, use.Meaning.Word(), use.Uses, use.Example)
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/width"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
 )
 
@@ -140,7 +140,7 @@ func displayWidth(text string) (places int) {
 // listedWarnings is the number of warnings of one kind that are printed.
 const listedWarnings = 10
 
-func warn(command *cobra.Command, warnings []exam.Problem) {
+func warn(command *cobra.Command, warnings []problem.Problem) {
 	counts := map[string]int{}
 	for _, warning := range warnings {
 		if counts[warning.Code]++; counts[warning.Code] <= listedWarnings {

@@ -8,7 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/advice"
+	"zhubi/internal/exam/models"
+	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
 )
 
@@ -34,7 +36,7 @@ func newRecommendCommand() *cobra.Command {
 	}
 	f.register(command)
 	f.bank.register(command)
-	command.Flags().IntVarP(&f.count, "number", "n", exam.DefaultAdviceCount, "most items of each kind for a student")
+	command.Flags().IntVarP(&f.count, "number", "n", advice.DefaultCount, "most items of each kind for a student")
 	command.Flags().StringVar(&f.language, "language", "", "of the reasons: en or zh (default zh in a workbook, otherwise en)")
 	return command
 }
@@ -44,8 +46,8 @@ func (f *recommendFlags) run(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if f.count < 1 || f.count > exam.MaxAdviceCount {
-		return fmt.Errorf("-n must be from 1 to %d", exam.MaxAdviceCount)
+	if f.count < 1 || f.count > advice.MaxCount {
+		return fmt.Errorf("-n must be from 1 to %d", advice.MaxCount)
 	}
 	if err := f.out.spare(f.bank.labels, f.bank.scores, f.bank.items); err != nil {
 		return err
@@ -59,11 +61,11 @@ func (f *recommendFlags) run(command *cobra.Command) error {
 		return err
 	}
 	job.options.SkipPredictions = true
-	diagnosis, err := exam.Diagnose(command.Context(), job.data, job.options)
+	diagnosis, err := models.Diagnose(command.Context(), job.data, job.options)
 	if err != nil {
 		return err
 	}
-	advice, err := exam.Advise(command.Context(), job.data, diagnosis.Result, exam.AdviceOptions{Count: f.count, Bank: bank})
+	advice, err := advice.Give(command.Context(), job.data, diagnosis.Result, advice.Options{Count: f.count, Bank: bank})
 	if err != nil {
 		return err
 	}
@@ -80,12 +82,12 @@ func (f *recommendFlags) run(command *cobra.Command) error {
 	return nil
 }
 
-func (f *recommendFlags) reasonLanguage() (exam.Language, error) {
+func (f *recommendFlags) reasonLanguage() (problem.Language, error) {
 	switch name := strings.ToLower(f.language); {
 	case name == "zh", name == "" && f.out.format == sheet.XLSX:
-		return exam.Chinese, nil
+		return problem.Chinese, nil
 	case name == "en", name == "":
-		return exam.English, nil
+		return problem.English, nil
 	}
 	return 0, errors.New("--language must be en or zh")
 }

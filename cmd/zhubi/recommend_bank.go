@@ -8,6 +8,8 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
 )
 
@@ -22,7 +24,7 @@ func (f *bankFlags) register(command *cobra.Command) {
 }
 
 // read returns nothing if no bank was named.
-func (f *bankFlags) read() (list exam.BankList, results exam.BankResults, warnings []exam.Problem, err error) {
+func (f *bankFlags) read() (list analysis.BankList, results analysis.BankResults, warnings []problem.Problem, err error) {
 	if f.items != "" && f.scores == "" {
 		return list, results, nil, errors.New("--bank-items gives the full marks for --bank-scores; name that too, or use --bank for a list of items")
 	}
@@ -42,7 +44,7 @@ func (f *bankFlags) read() (list exam.BankList, results exam.BankResults, warnin
 		results.Data, warnings, err = sheet.ReadDiagnosis(files)
 	}
 	if err == nil && f.labels != "" {
-		var more []exam.Problem
+		var more []problem.Problem
 		list, more, err = sheet.ReadBankList(labels.Name, labels.Reader)
 		warnings = append(warnings, more...)
 	}
@@ -50,21 +52,21 @@ func (f *bankFlags) read() (list exam.BankList, results exam.BankResults, warnin
 }
 
 // load is for a paper that is known only by its items, so that an id alone says which item is meant.
-func (f *bankFlags) load(items []cdm.Item) (*cdm.Data, []exam.Problem, error) {
+func (f *bankFlags) load(items []cdm.Item) (*cdm.Data, []problem.Problem, error) {
 	list, results, warnings, err := f.read()
 	list.Texts = nil
 	paper := make([]exam.Question, len(items))
 	for i, item := range items {
 		paper[i].ID, paper[i].MaxScore = item.ID, item.MaxScore
 	}
-	if bank := exam.NewPracticeBank(list, results, paper); err == nil && bank != nil {
+	if bank := analysis.NewPracticeBank(list, results, paper); err == nil && bank != nil {
 		return &bank.Data, warnings, nil
 	}
 	return nil, nil, err
 }
 
 // loadWithTexts keeps the items' wording, which a report shows.
-func (f *bankFlags) loadWithTexts(paper []exam.Question) (*exam.PracticeBank, []exam.Problem, error) {
+func (f *bankFlags) loadWithTexts(paper []exam.Question) (*analysis.PracticeBank, []problem.Problem, error) {
 	list, results, warnings, err := f.read()
-	return exam.NewPracticeBank(list, results, paper), warnings, err
+	return analysis.NewPracticeBank(list, results, paper), warnings, err
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/exam/models"
 	"zhubi/internal/report"
 	"zhubi/internal/sheet"
 )
@@ -42,7 +44,7 @@ func newReportCommand() *cobra.Command {
 	flags.register(command)
 	command.Flags().StringVar(&flags.target, "out", "", "`folder` to write into, or one .html, .xlsx or .json file")
 	command.Flags().StringVar(&flags.title, "title", "", "`name` of the exam in the report")
-	command.Flags().StringVar(&flags.model, "model", exam.ModelNames()[0], "`name` of the diagnosis model, as for diagnose")
+	command.Flags().StringVar(&flags.model, "model", models.Names()[0], "`name` of the diagnosis model, as for diagnose")
 	flags.bank.register(command)
 	command.Flags().BoolVar(&flags.studentPages, "student-pages", false, "also write each student's page as a file of its own, to hand out")
 	return command
@@ -106,7 +108,7 @@ type reportRun struct {
 	sources sheet.Report
 	// scores feeds the analyser, and analysis reads them if nothing else has.
 	scores   iter.Seq[exam.Score]
-	analysis func() (*exam.Analysis, error)
+	analysis func() (*analysis.Analysis, error)
 	// answersOf holds positions in answers, by student.
 	answersOf map[string][]int
 }
@@ -124,11 +126,11 @@ func newReportRun(command *cobra.Command, flags *reportFlags, e *loadedExam) (*r
 	for i, answer := range e.answers {
 		run.answersOf[answer.Student.ID] = append(run.answersOf[answer.Student.ID], i)
 	}
-	options := exam.AnalysisOptions{
+	options := analysis.Options{
 		Sources:  run.sources.Sources,
 		Warnings: e.warnings, Ontology: e.ontology, Segmenter: e.segmenter, Model: flags.model, Bank: bank,
 	}
-	analyser, graded := exam.NewAnalyser(e.paper.Questions(), options), false
+	analyser, graded := analysis.NewAnalyser(e.paper.Questions(), options), false
 	scores, failure := e.paper.Scores(command.Context(), e.answers)
 	run.scores = func(yield func(exam.Score) bool) {
 		graded = true
@@ -138,7 +140,7 @@ func newReportRun(command *cobra.Command, flags *reportFlags, e *loadedExam) (*r
 			}
 		}
 	}
-	run.analysis = sync.OnceValues(func() (*exam.Analysis, error) {
+	run.analysis = sync.OnceValues(func() (*analysis.Analysis, error) {
 		if !graded {
 			run.scores(func(exam.Score) bool { return true })
 		}

@@ -8,15 +8,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"zhubi/cdm/design"
+	cdmdesign "zhubi/cdm/design"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/design"
 )
 
 // maxSimulated bounds the students, and the replications, of a simulation.
 const maxSimulated = 1_000_000
 
 // simulationFlags are shared by the simulations, each of which registers those that it uses.
-type simulationFlags struct{ design.Simulation }
+type simulationFlags struct{ cdmdesign.Simulation }
 
 func (f *simulationFlags) register(command *cobra.Command) {
 	f.Replications = 1
@@ -73,7 +74,7 @@ func newSimulateCommand() *cobra.Command {
 			var rows [][]any
 			for _, test := range tests {
 				questions := slices.Repeat(test.questions, copies)
-				accuracy, err := exam.SimulatePaper(command.Context(), questions, in.syllabus, flags.model, settings.Simulation)
+				accuracy, err := design.SimulatePaper(command.Context(), questions, in.syllabus, flags.model, settings.Simulation)
 				if err != nil {
 					return err
 				}
@@ -103,15 +104,15 @@ func testsToSimulate(in designInput) ([]namedTest, error) {
 	if in.questions != nil {
 		return []namedTest{{"paper", in.questions}}, nil
 	}
-	blueprint, err := exam.DesignTest(in.syllabus, exam.DesignOptions{})
+	blueprint, err := design.NewBlueprint(in.syllabus, design.Options{})
 	if err != nil {
 		return nil, err
 	}
-	tests := []namedTest{{"R", exam.OutlineQuestions(blueprint.Reachability)}}
+	tests := []namedTest{{"R", design.OutlineQuestions(blueprint.Reachability)}}
 	for n, m := range blueprint.Structured {
-		tests = append(tests, namedTest{fmt.Sprintf("S%d", n+1), exam.OutlineQuestions(m.Items)})
+		tests = append(tests, namedTest{fmt.Sprintf("S%d", n+1), design.OutlineQuestions(m.Items)})
 		if len(m.Unstructured) > 0 {
-			tests = append(tests, namedTest{fmt.Sprintf("S%d-U1", n+1), exam.OutlineQuestions(m.Unstructured[0])})
+			tests = append(tests, namedTest{fmt.Sprintf("S%d-U1", n+1), design.OutlineQuestions(m.Unstructured[0])})
 		}
 	}
 	return tests, nil
@@ -132,7 +133,7 @@ func newSimulateStudiesCommand() *cobra.Command {
 			if study < 0 || study > 2 {
 				return errors.New("--study must be 1 or 2")
 			}
-			results, err := exam.SimulateStudies(command.Context(), study, settings.Students, settings.Replications, settings.Seed)
+			results, err := design.SimulateStudies(command.Context(), study, settings.Students, settings.Replications, settings.Seed)
 			if err != nil {
 				return err
 			}

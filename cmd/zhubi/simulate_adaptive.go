@@ -11,7 +11,10 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/cdm/adaptive"
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/design"
+	"zhubi/internal/exam/models"
+	"zhubi/internal/exam/quiz"
+	"zhubi/internal/problem"
 )
 
 // targetPMR is the accuracy for which the table gives the items needed.
@@ -38,7 +41,7 @@ func newSimulateAdaptiveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			quiz, err := exam.NewQuiz(model, base)
+			quiz, err := quiz.New(model, base)
 			if err != nil {
 				return err
 			}
@@ -86,9 +89,9 @@ func newSimulateAdaptiveCommand() *cobra.Command {
 
 func modelToSimulate(command *cobra.Command, flags *designFlags, saved string, bank adaptive.RandomBank) (*cdm.Model, error) {
 	if saved != "" {
-		var fitted *exam.FittedModel
-		err := readSheet(command, saved, func(r io.Reader) (_ []exam.Problem, err error) {
-			fitted, err = exam.LoadModel(saved, r)
+		var fitted *models.Fitted
+		err := readSheet(command, saved, func(r io.Reader) (_ []problem.Problem, err error) {
+			fitted, err = models.Load(saved, r)
 			return nil, err
 		})
 		if err = cmp.Or(err, flags.out.spare(saved)); err != nil {
@@ -101,20 +104,20 @@ func modelToSimulate(command *cobra.Command, flags *designFlags, saved string, b
 		if err != nil {
 			return nil, err
 		}
-		model, notes, err := exam.DefaultQuizModel(in.questions, in.syllabus)
+		model, notes, err := design.AssumedModel(in.questions, in.syllabus)
 		printNotes(command, append(in.notes, notes...)...)
 		return model, err
 	}
 	if flags.hierarchy != "" || len(flags.points)+len(flags.paper.ontologies) > 0 {
 		return nil, errors.New("--hierarchy, --ontology and --points describe your own bank; give it with --questions")
 	}
-	if bank.Items <= exam.MaxBankQuestions {
+	if bank.Items <= design.MaxBankQuestions {
 		if model, err := bank.Model(); err == nil {
 			return model, nil
 		}
 	}
 	return nil, fmt.Errorf("a simulated bank needs 1 to %d points, from one item a point to %d items, and 0 ≤ --min-error ≤ --max-error < 0.5",
-		cdm.MaxPoints, exam.MaxBankQuestions)
+		cdm.MaxPoints, design.MaxBankQuestions)
 }
 
 // adaptiveTrials lists the selection rules, then the stopping rules, then the exposure controls.

@@ -102,7 +102,7 @@ func Agree(questionID string, comparisons []Comparison) Agreement {
 			a.SMAPE += 2 * gap / (t + m) / n
 		}
 		large := gap > grader.LargeError+1e-9
-		a.Flagged, a.LargeErrors, a.Caught = a.Flagged+count(c.Flagged), a.LargeErrors+count(large), a.Caught+count(large && c.Flagged)
+		a.Flagged, a.LargeErrors, a.Caught = a.Flagged+OneIf(c.Flagged), a.LargeErrors+OneIf(large), a.Caught+OneIf(large && c.Flagged)
 	}
 	a.RMSE = math.Sqrt(a.RMSE)
 	if a.Varied = slices.Min(teacher) < slices.Max(teacher) && slices.Min(machine) < slices.Max(machine); a.Varied {
@@ -116,7 +116,8 @@ func Agree(questionID string, comparisons []Comparison) Agreement {
 	return a
 }
 
-func count(condition bool) int {
+// OneIf counts a condition.
+func OneIf(condition bool) int {
 	if condition {
 		return 1
 	}

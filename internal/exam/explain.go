@@ -7,68 +7,71 @@ import (
 
 	"zhubi/grader"
 	"zhubi/grader/why"
+	"zhubi/internal/problem"
 )
 
-var reasonWordings = map[why.Reason]Wording{
-	why.Matched:      {"matched", "答对"},
-	why.Paraphrased:  {"matched in other words", "意思答对"},
-	why.Contradicted: {"conflicts with the point", "与得分点的意思不符"},
-	why.Partial:      {"partly matched", "部分答到"},
-	why.Missing:      {"missing", "未答到"},
-	why.Implied:      {"not stated, but credited with the answer as a whole", "未明确写出，按整体作答酌情给分"},
-	why.Surplus:      {"beyond the points that count", "计分点数已满，不再计分"},
-	why.WrongChoice:  {"wrong choice", "选错"},
-	why.WrongValue:   {"wrong value", "数值或式子有误"},
-	why.WrongUnit:    {"wrong unit", "单位有误"},
-	why.WrongVerdict: {"opposite verdict", "判断相反"},
-	why.WrongOrder:   {"out of order", "顺序有误"},
-	why.Negated:      {"affirmed where the reference denies, or the reverse", "肯定与否定相反"},
-	why.Reversed:     {"opposite meaning", "意思相反"},
-	why.Swapped:      {"roles swapped", "对象颠倒"},
-	why.Confused:     {"terms confused", "概念混淆"},
-	why.Hedged:       {"several competing answers given", "给出多个互斥的答案"},
-	why.Forfeited:    {"lost through a fault elsewhere in the answer", "因其他错误不得分"},
+var reasonWordings = map[why.Reason]problem.Wording{
+	why.Matched:      {English: "matched", Chinese: "答对"},
+	why.Paraphrased:  {English: "matched in other words", Chinese: "意思答对"},
+	why.Contradicted: {English: "conflicts with the point", Chinese: "与得分点的意思不符"},
+	why.Partial:      {English: "partly matched", Chinese: "部分答到"},
+	why.Missing:      {English: "missing", Chinese: "未答到"},
+	why.Implied:      {English: "not stated, but credited with the answer as a whole", Chinese: "未明确写出，按整体作答酌情给分"},
+	why.Surplus:      {English: "beyond the points that count", Chinese: "计分点数已满，不再计分"},
+	why.WrongChoice:  {English: "wrong choice", Chinese: "选错"},
+	why.WrongValue:   {English: "wrong value", Chinese: "数值或式子有误"},
+	why.WrongUnit:    {English: "wrong unit", Chinese: "单位有误"},
+	why.WrongVerdict: {English: "opposite verdict", Chinese: "判断相反"},
+	why.WrongOrder:   {English: "out of order", Chinese: "顺序有误"},
+	why.Negated:      {English: "affirmed where the reference denies, or the reverse", Chinese: "肯定与否定相反"},
+	why.Reversed:     {English: "opposite meaning", Chinese: "意思相反"},
+	why.Swapped:      {English: "roles swapped", Chinese: "对象颠倒"},
+	why.Confused:     {English: "terms confused", Chinese: "概念混淆"},
+	why.Hedged:       {English: "several competing answers given", Chinese: "给出多个互斥的答案"},
+	why.Forfeited:    {English: "lost through a fault elsewhere in the answer", Chinese: "因其他错误不得分"},
 }
 
-var flagWordings = map[why.Flag]Wording{
-	why.HasPicture:       {"has a picture, which a person must read", "含图片，需人工评阅"},
-	why.NoReference:      {"the question has no reference and no marks", "本题没有参考答案，也没有教师评分"},
-	why.Incomplete:       {"a part could not be judged, and is not in the score", "有小题无法自动评分，未计入得分，需人工评阅"},
-	why.Unplaced:         {"it is not plain which words answer which part", "作答未标明对应的小题或空，需核对"},
-	why.TooLong:          {fmt.Sprintf("longer than %d characters", grader.MaxAnswerLength), fmt.Sprintf("超过 %d 字，需人工评阅", grader.MaxAnswerLength)},
-	why.Unreadable:       {"not plainly right or wrong", "无法确定对错"},
-	why.CopiedQuestion:   {"copies the question", "照抄题目"},
-	why.BareKeywords:     {"keywords without an explanation", "只罗列关键词，没有阐述"},
-	why.Hedging:          {"hedges between answers", "作答模棱两可"},
-	why.MisspeltTerm:     {"a required term is misspelt", "术语有错别字"},
-	why.ReplacedWord:     {"a key word is replaced by one that may not mean the same", "关键词被换成了别的词，意思未必相同"},
-	why.UnlistedPoint:    {"says something that the open list does not cover", "有参考答案之外的要点"},
-	why.DoubtfulScheme:   {"the marking scheme needs checking", "评分标准需要核对"},
-	why.OpenEnded:        {"an example, code or proof can be right in many ways", "举例、代码或证明题，答案不唯一"},
-	why.ConflictingMarks: {"identical answers have different marks", "相同的作答得到了不同的教师评分"},
-	why.LowConfidence:    {"low confidence", "把握不大"},
+var flagWordings = map[why.Flag]problem.Wording{
+	why.HasPicture:       {English: "has a picture, which a person must read", Chinese: "含图片，需人工评阅"},
+	why.NoReference:      {English: "the question has no reference and no marks", Chinese: "本题没有参考答案，也没有教师评分"},
+	why.Incomplete:       {English: "a part could not be judged, and is not in the score", Chinese: "有小题无法自动评分，未计入得分，需人工评阅"},
+	why.Unplaced:         {English: "it is not plain which words answer which part", Chinese: "作答未标明对应的小题或空，需核对"},
+	why.TooLong:          {English: fmt.Sprintf("longer than %d characters", grader.MaxAnswerLength), Chinese: fmt.Sprintf("超过 %d 字，需人工评阅", grader.MaxAnswerLength)},
+	why.Unreadable:       {English: "not plainly right or wrong", Chinese: "无法确定对错"},
+	why.CopiedQuestion:   {English: "copies the question", Chinese: "照抄题目"},
+	why.BareKeywords:     {English: "keywords without an explanation", Chinese: "只罗列关键词，没有阐述"},
+	why.Hedging:          {English: "hedges between answers", Chinese: "作答模棱两可"},
+	why.MisspeltTerm:     {English: "a required term is misspelt", Chinese: "术语有错别字"},
+	why.ReplacedWord:     {English: "a key word is replaced by one that may not mean the same", Chinese: "关键词被换成了别的词，意思未必相同"},
+	why.UnlistedPoint:    {English: "says something that the open list does not cover", Chinese: "有参考答案之外的要点"},
+	why.DoubtfulScheme:   {English: "the marking scheme needs checking", Chinese: "评分标准需要核对"},
+	why.OpenEnded:        {English: "an example, code or proof can be right in many ways", Chinese: "举例、代码或证明题，答案不唯一"},
+	why.ConflictingMarks: {English: "identical answers have different marks", Chinese: "相同的作答得到了不同的教师评分"},
+	why.LowConfidence:    {English: "low confidence", Chinese: "把握不大"},
 }
 
 // ReasonText puts a point's reason into words, with the two sides of a contradiction.
-func ReasonText(point grader.Point, language Language) string {
+func ReasonText(point grader.Point, language problem.Language) string {
 	text := reasonWordings[point.Reason].In(language)
 	switch {
 	case point.Expected != "" && point.Found != "" && point.Reason != why.Matched:
-		text += Wording{" (%[2]s for %[1]s)", "（应为“%[1]s”，写成“%[2]s”）"}.In(language, point.Expected, point.Found)
+		text += problem.Wording{English: " (%[2]s for %[1]s)", Chinese: "（应为“%[1]s”，写成“%[2]s”）"}.In(language, point.Expected, point.Found)
 	case point.Expected != "" && point.Reason == why.Partial:
-		text += Wording{" (lacks %s)", "（缺少“%s”）"}.In(language, point.Expected)
+		text += problem.Wording{English: " (lacks %s)", Chinese: "（缺少“%s”）"}.In(language, point.Expected)
 	}
 	return text
 }
 
 // FlagText puts a flag into words.
-func FlagText(flag why.Flag, language Language) string { return flagWordings[flag].In(language) }
+func FlagText(flag why.Flag, language problem.Language) string {
+	return flagWordings[flag].In(language)
+}
 
 // FormatMarks writes marks with no trailing zeros.
 func FormatMarks(marks float64) string { return strconv.FormatFloat(marks, 'f', -1, 64) }
 
 // Explain says in one line how a score came about. Points are numbered as `zhubi rubric` lists them.
-func (s Score) Explain(language Language) string {
+func (s Score) Explain(language problem.Language) string {
 	var parts []string
 	for _, part := range s.Parts {
 		score := "?"
@@ -81,10 +84,10 @@ func (s Score) Explain(language Language) string {
 		parts = append(parts, "["+strconv.Itoa(i+1)+"] "+FormatMarks(point.Earned)+"/"+FormatMarks(point.Marks)+" "+ReasonText(point, language))
 	}
 	if c := s.Calibration; c != nil {
-		parts = append(parts, Wording{"%+.2f from the teacher's marks", "参照教师评分 %+.2f"}.In(language, c.Adjustment))
+		parts = append(parts, problem.Wording{English: "%+.2f from the teacher's marks", Chinese: "参照教师评分 %+.2f"}.In(language, c.Adjustment))
 	}
 	for _, flag := range s.Flags {
 		parts = append(parts, FlagText(flag, language))
 	}
-	return strings.Join(parts, Wording{"; ", "；"}.In(language))
+	return strings.Join(parts, problem.Wording{English: "; ", Chinese: "；"}.In(language))
 }

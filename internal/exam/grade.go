@@ -9,21 +9,22 @@ import (
 
 	"zhubi/grader"
 	"zhubi/grader/entail"
+	"zhubi/internal/problem"
 )
 
 var (
-	unknownQuestion = ProblemKind{"unknown_question", Wording{"student %q answers question %q, which the paper does not have", "学生 %s 的作答对应第 %s 题，但试卷中没有这道题"}}
-	markOutOfRange  = ProblemKind{"mark_out_of_range", Wording{"student %q, question %q: the mark must be from 0 to %s", "学生 %s 第 %s 题：教师评分必须在 0 到 %s 之间"}}
+	UnknownQuestion = problem.NewKind("unknown_question", "student %q answers question %q, which the paper does not have", "学生 %s 的作答对应第 %s 题，但试卷中没有这道题")
+	markOutOfRange  = problem.NewKind("mark_out_of_range", "student %q, question %q: the mark must be from 0 to %s", "学生 %s 第 %s 题：教师评分必须在 0 到 %s 之间")
 )
 
-// Check returns the [Problem] that keeps an answer from being graded, or nil.
+// Check returns the [problem.Problem] that keeps an answer from being graded, or nil.
 func (p *Paper) Check(answer Answer) error {
 	i, known := p.index[answer.QuestionID]
 	if !known {
-		return unknownQuestion.At(Place{}, answer.Student.ID, answer.QuestionID)
+		return UnknownQuestion.At(problem.Place{}, answer.Student.ID, answer.QuestionID)
 	}
 	if mark, full := answer.TeacherScore, p.questions[i].MaxScore; mark != nil && !(*mark >= 0 && *mark <= full) {
-		return markOutOfRange.At(Place{}, answer.Student.ID, answer.QuestionID, FormatMarks(full))
+		return markOutOfRange.At(problem.Place{}, answer.Student.ID, answer.QuestionID, FormatMarks(full))
 	}
 	return nil
 }
@@ -125,4 +126,5 @@ func (p *Paper) Scores(ctx context.Context, answers []Answer) (scores iter.Seq[S
 	}, func() error { return err }
 }
 
-func roundMarks(marks float64) float64 { return math.Round(marks*100) / 100 }
+// RoundMarks rounds to hundredths, as marks are shown.
+func RoundMarks(marks float64) float64 { return math.Round(marks*100) / 100 }

@@ -9,33 +9,16 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/examtest"
+	"zhubi/internal/problem"
 	"zhubi/internal/sharedtest"
-	"zhubi/nlp"
 )
-
-var sharedGrader = sync.OnceValues(func() (*grader.Grader, error) {
-	segmenter, err := nlp.NewSegmenter()
-	if err != nil {
-		return nil, err
-	}
-	return grader.New(grader.Config{Segmenter: segmenter})
-})
-
-func paperOf(t *testing.T, questions ...exam.Question) (*exam.Paper, error) {
-	t.Helper()
-	g, err := sharedGrader()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return exam.NewPaper(context.Background(), g, questions)
-}
 
 func asked(id, text string, references ...string) exam.Question {
 	return exam.Question{ID: id, Question: grader.Question{Text: text, MaxScore: 6, References: references}}
@@ -45,7 +28,7 @@ func colourPaper(t *testing.T) *exam.Paper {
 	t.Helper()
 	optional := asked("optional", "天空为什么是蓝色的？", "空气分子散射蓝光。")
 	optional.Optional = true
-	paper, err := paperOf(t, asked("list", "三原色有哪些？", "红色、绿色、蓝色"), optional, asked("open", "谈谈你的感想。"))
+	paper, err := examtest.PaperOf(t, asked("list", "三原色有哪些？", "红色、绿色、蓝色"), optional, asked("open", "谈谈你的感想。"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -123,11 +106,6 @@ func TestScoresKeepOrderAcrossBatchesAndStop(t *testing.T) {
 	}
 }
 
-func codeOf(err error) string {
-	problem, _ := errors.AsType[exam.Problem](err)
-	return problem.Code
-}
-
 func TestBadInputIsAProblemInBothLanguages(t *testing.T) {
 	choice, free := asked("1", "A. 甲 B. 乙", "一段话"), asked("1", "")
 	choice.Type, free.MaxScore = grader.SingleChoice, 0
@@ -139,18 +117,18 @@ func TestBadInputIsAProblemInBothLanguages(t *testing.T) {
 		"repeated_question": {asked("1", ""), asked("1", "")}, "bad_key": {choice}, "bad_max_score": {free},
 		"question_too_long": {asked("1", "", strings.Repeat("长", grader.MaxReferenceLength+1))},
 	} {
-		_, problems[code] = paperOf(t, questions...)
+		_, problems[code] = examtest.PaperOf(t, questions...)
 	}
 	for code, err := range problems {
-		problem, _ := errors.AsType[exam.Problem](err)
-		if codeOf(err) != code || strings.Contains(problem.Error()+problem.Message(exam.Chinese), "%!") {
-			t.Errorf("got %v (%s), want %s", err, problem.Message(exam.Chinese), code)
+		p, _ := errors.AsType[problem.Problem](err)
+		if problem.CodeOf(err) != code || strings.Contains(p.Error()+p.Message(problem.Chinese), "%!") {
+			t.Errorf("got %v (%s), want %s", err, p.Message(problem.Chinese), code)
 		}
 	}
 }
 
 func TestWarnings(t *testing.T) {
-	paper, err := paperOf(t, asked("1", "（1）甲是什么？（2）乙是什么？", "（1）金属"), asked("2", "", "金属（1分）；固体（1分）"), asked("3", ""), asked("4", "", "金属"))
+	paper, err := examtest.PaperOf(t, asked("1", "（1）甲是什么？（2）乙是什么？", "（1）金属"), asked("2", "", "金属（1分）；固体（1分）"), asked("3", ""), asked("4", "", "金属"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -182,14 +160,14 @@ func TestAgree(t *testing.T) {
 }
 
 func TestExplain(t *testing.T) {
-	paper, err := paperOf(t, asked("1", "铁路运输有哪些优点？", "运量大、运费低"))
+	paper, err := examtest.PaperOf(t, asked("1", "铁路运输有哪些优点？", "运量大、运费低"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	score := scoreOne(paper, exam.Answer{QuestionID: "1", Text: "运量大，运费高"})
-	for language, want := range map[exam.Language]string{
-		exam.English: "[1] 3/3 matched; [2] 0/3 opposite meaning (高 for 低)",
-		exam.Chinese: "[1] 3/3 答对；[2] 0/3 意思相反（应为“低”，写成“高”）",
+	for language, want := range map[problem.Language]string{
+		problem.English: "[1] 3/3 matched; [2] 0/3 opposite meaning (高 for 低)",
+		problem.Chinese: "[1] 3/3 答对；[2] 0/3 意思相反（应为“低”，写成“高”）",
 	} {
 		if got := score.Explain(language); got != want {
 			t.Errorf("got %s", got)

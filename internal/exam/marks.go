@@ -7,6 +7,7 @@ import (
 
 	"zhubi/grader"
 	"zhubi/internal/parallel"
+	"zhubi/internal/problem"
 )
 
 // WithMarks returns the paper calibrated by the teacher's marks among the answers, and by no earlier ones.
@@ -49,34 +50,34 @@ func (p *Paper) Pick(ctx context.Context, answers []Answer, n int) ([]Answer, er
 	return picked, cmp.Or(errs...)
 }
 
-var conflictingMarks = ProblemKind{"conflicting_marks", Wording{
+var conflictingMarks = problem.NewKind("conflicting_marks",
 	"question %q: the same answer has different marks (%s); each is kept, and unmarked copies get the middle one",
-	"第 %s 题：相同的作答得分不同（%s）。各自的评分保持不变，未评的相同作答取中间值"}}
+	"第 %s 题：相同的作答得分不同（%s）。各自的评分保持不变，未评的相同作答取中间值")
 
 // listedConflicts is the number of students that a conflict's message names.
 const listedConflicts = 6
 
-func conflictProblem(questionID string, marks []grader.Mark) Problem {
+func conflictProblem(questionID string, marks []grader.Mark) problem.Problem {
 	var listed []string
 	for i, mark := range marks {
 		if len(listed) < listedConflicts && (len(marks) <= listedConflicts || i == 0 || mark.Score != marks[i-1].Score) {
 			listed = append(listed, mark.ID+": "+FormatMarks(mark.Score))
 		}
 	}
-	return conflictingMarks.At(Place{}, questionID, strings.Join(listed, ", "))
+	return conflictingMarks.At(problem.Place{}, questionID, strings.Join(listed, ", "))
 }
 
 var (
-	markWithoutAnswer = ProblemKind{"mark_without_answer", Wording{
+	markWithoutAnswer = problem.NewKind("mark_without_answer",
 		"student %q, question %q has a mark but no answer in the answer sheet; use the sheet that the marks were picked from",
-		"学生 %s 第 %s 题有评分，但答卷中没有这条作答，请使用抽取样本时的答卷"}}
-	markedTwice = ProblemKind{"marked_twice", Wording{
+		"学生 %s 第 %s 题有评分，但答卷中没有这条作答，请使用抽取样本时的答卷")
+	markedTwice = problem.NewKind("marked_twice",
 		"student %q, question %q has another mark in the answer sheet; delete one of the two",
-		"学生 %s 第 %s 题在答卷中已有不同的评分，请删去其中一个"}}
+		"学生 %s 第 %s 题在答卷中已有不同的评分，请删去其中一个")
 )
 
 // AddMarks copies the marks in a separate sheet onto the answers that they were given on.
-func AddMarks(answers, marks []Answer, place Place) error {
+func AddMarks(answers, marks []Answer, place problem.Place) error {
 	waiting := map[[2]string]*float64{}
 	for _, mark := range marks {
 		if mark.TeacherScore != nil {

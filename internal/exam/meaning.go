@@ -41,17 +41,3 @@ func (p *Paper) StandInQueries(answers []Answer) (queries []entail.Query) {
 	}
 	return queries
 }
-
-// MarkedBy says what marked the written answers.
-func (s Sources) MarkedBy(language Language) string {
-	switch {
-	case s.Method == string(grader.ByPaper):
-		return Wording{"the likeness of whole answers", "按整体相似度"}.In(language)
-	case s.Meaning == "":
-		return Wording{"words, without the meaning model", "按字词比对，未使用语义模型"}.In(language)
-	}
-	return Wording{"meaning (model %s)", "按语义（模型 %s）"}.In(language, s.Meaning)
-}
-
-// MarkedByInChinese is [Sources.MarkedBy] for pages.
-func (s Sources) MarkedByInChinese() string { return s.MarkedBy(Chinese) }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"zhubi/internal/problem"
 	"zhubi/ontology"
 	"zhubi/ontology/rdf"
 )
@@ -32,10 +33,10 @@ func TestEveryOntologyProblemIsWordedInBothLanguages(t *testing.T) {
 	if len(problems) != 13 {
 		t.Errorf("%d problems", len(problems))
 	}
-	for _, problem := range problems {
-		for _, language := range []Language{English, Chinese} {
-			if message := problem.Message(language); !strings.Contains(message, "甲") || strings.Contains(message, "%!") {
-				t.Errorf("%s: %s", problem.Code, message)
+	for _, p := range problems {
+		for _, language := range []problem.Language{problem.English, problem.Chinese} {
+			if message := p.Message(language); !strings.Contains(message, "甲") || strings.Contains(message, "%!") {
+				t.Errorf("%s: %s", p.Code, message)
 			}
 		}
 	}

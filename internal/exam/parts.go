@@ -18,7 +18,7 @@ func partsOf(q Question, marker *grader.Marker) (parts []Question) {
 	}
 	for _, leaf := range leaves {
 		part := Question{ID: PartID(q.ID, leaf.Label), KnowledgePoints: leaf.KnowledgePoints, Optional: q.Optional}
-		part.Text, part.Type, part.MaxScore, part.References = scheme.OwnPrompt(leaf.Prompt), grader.Type(leaf.Type), roundMarks(leaf.Marks), leaf.Keys()
+		part.Text, part.Type, part.MaxScore, part.References = scheme.OwnPrompt(leaf.Prompt), grader.Type(leaf.Type), RoundMarks(leaf.Marks), leaf.Keys()
 		if part.KnowledgePoints == nil {
 			part.KnowledgePoints = q.KnowledgePoints
 		}
@@ -39,8 +39,8 @@ func withStatedKnowledge(q Question, marker *grader.Marker) []string {
 	return nlp.Distinct(points)
 }
 
-// partsDiffer reports whether a question's parts test different things, so that each is evidence of its own.
-func (q Question) partsDiffer() bool {
+// PartsDiffer reports whether a question's parts test different things, so that each is evidence of its own.
+func (q Question) PartsDiffer() bool {
 	return slices.ContainsFunc(q.Parts, func(part Question) bool { return !slices.Equal(part.KnowledgePoints, q.Parts[0].KnowledgePoints) })
 }
 
@@ -78,7 +78,7 @@ func (s Score) ByPart(q Question) (scores []Score) {
 	for i, part := range q.Parts {
 		r := results[i]
 		score := Score{Answer: s.Answer, Status: s.Status, Type: part.Type, MaxScore: part.MaxScore}
-		score.Answer.QuestionID, score.Score, score.Scored, score.Confidence = part.ID, min(roundMarks(r.Score), part.MaxScore), r.Scored, s.Confidence
+		score.Answer.QuestionID, score.Score, score.Scored, score.Confidence = part.ID, min(RoundMarks(r.Score), part.MaxScore), r.Scored, s.Confidence
 		if score.MarkedBy = s.MarkedBy; s.MarkedBy != "" && part.Type != grader.Subjective {
 			score.MarkedBy = grader.ByKey
 		}

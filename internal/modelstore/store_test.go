@@ -15,9 +15,9 @@ import (
 	"testing"
 	"time"
 
-	"zhubi/internal/exam"
 	"zhubi/internal/modelstore"
 	"zhubi/internal/modelstore/modeltest"
+	"zhubi/internal/problem"
 	"zhubi/nlp/meaning"
 	"zhubi/nlp/meaning/meaningtest"
 )
@@ -48,8 +48,8 @@ func files(t *testing.T, store *modelstore.Store, pattern string) []string {
 // refused checks that err is the problem, in both languages, and that the store trusts nothing.
 func refused(t *testing.T, store *modelstore.Store, err error, code string) {
 	t.Helper()
-	problem, _ := errors.AsType[exam.Problem](err)
-	if problem.Code != code || strings.Contains(problem.Message(exam.Chinese)+err.Error(), "%!") {
+	p, _ := errors.AsType[problem.Problem](err)
+	if p.Code != code || strings.Contains(p.Message(problem.Chinese)+err.Error(), "%!") {
 		t.Errorf("got %v, want %s", err, code)
 	}
 	if _, err := store.Open(t.Context(), meaning.Options{}); !errors.Is(err, modelstore.ErrNotInstalled) {

@@ -11,11 +11,11 @@ import (
 	"regexp"
 	"strings"
 
-	"zhubi/internal/exam"
 	"zhubi/internal/paper/docx"
 	"zhubi/internal/paper/moodle"
 	"zhubi/internal/paper/reading"
 	"zhubi/internal/paper/typed"
+	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
 )
 
@@ -28,7 +28,7 @@ const (
 )
 
 // Read reads a file of questions, whose format it tells by the content. Name is used in messages, and to know a CSV file.
-// Its error is the context's, or an [exam.Problem].
+// Its error is the context's, or an [problem.Problem].
 func Read(ctx context.Context, name string, r io.Reader) (reading.Paper, error) {
 	data, err := io.ReadAll(io.LimitReader(r, MaxFileBytes+1))
 	var paper reading.Paper
@@ -37,7 +37,7 @@ func Read(ctx context.Context, name string, r io.Reader) (reading.Paper, error) 
 	case len(data) > MaxFileBytes && (extension == ".csv" || extension == ".tsv" || extension == ".xlsx"):
 		paper, err = readSheet(name, io.MultiReader(bytes.NewReader(data), r))
 	case len(data) > MaxFileBytes:
-		err = tooLarge.At(exam.Place{}, MaxFileBytes>>20, MaxTextBytes>>20)
+		err = tooLarge.At(problem.Place{}, MaxFileBytes>>20, MaxTextBytes>>20)
 	default:
 		paper, err = read(ctx, name, data)
 	}
@@ -52,17 +52,17 @@ func Read(ctx context.Context, name string, r io.Reader) (reading.Paper, error) 
 
 // placed puts any error into words, and names the file.
 func placed(ctx context.Context, name string, err error) error {
-	problem, isProblem := errors.AsType[exam.Problem](err)
+	p, isProblem := errors.AsType[problem.Problem](err)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, docx.ErrTooLarge):
-		problem = unzipsTooLarge.At(exam.Place{}, docx.MaxXMLBytes>>20, docx.MaxPictureBytes>>20, docx.MaxDepth)
+		p = unzipsTooLarge.At(problem.Place{}, docx.MaxXMLBytes>>20, docx.MaxPictureBytes>>20, docx.MaxDepth)
 	case !isProblem:
-		problem = damaged.At(exam.Place{}, err)
+		p = damaged.At(problem.Place{}, err)
 	}
-	problem.File = name
-	return problem
+	p.File = name
+	return p
 }
 
 // wordStream is the name, in UTF-16, of the stream that holds the text of an old Word file.
@@ -74,9 +74,9 @@ func read(ctx context.Context, name string, data []byte) (reading.Paper, error) 
 	namedWord := extension == ".doc" || extension == ".docx" || extension == ".wps"
 	switch isCompound := starts("\xd0\xcf\x11\xe0"); {
 	case starts("%PDF"):
-		return reading.Paper{}, isPDF.At(exam.Place{})
+		return reading.Paper{}, isPDF.At(problem.Place{})
 	case starts(`{\rtf`), extension == ".odt", isCompound && (namedWord || bytes.Contains(data, []byte(wordStream))):
-		return reading.Paper{}, oldWord.At(exam.Place{})
+		return reading.Paper{}, oldWord.At(problem.Place{})
 	case starts("PK\x03\x04"):
 		archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 		if err == nil && docx.Is(archive) {
@@ -117,7 +117,7 @@ func readWord(ctx context.Context, archive *zip.Reader) (reading.Paper, error) {
 // readTyped reads a text that is within the limit.
 func readTyped(ctx context.Context, text string) (reading.Paper, error) {
 	if len(text) > MaxTextBytes {
-		return reading.Paper{}, tooLarge.At(exam.Place{}, MaxFileBytes>>20, MaxTextBytes>>20)
+		return reading.Paper{}, tooLarge.At(problem.Place{}, MaxFileBytes>>20, MaxTextBytes>>20)
 	}
 	return typed.Read(ctx, text)
 }
@@ -139,11 +139,11 @@ func readText(ctx context.Context, name string, data []byte) (reading.Paper, err
 	case moodle.IsXML(head):
 		paper, err := moodle.ReadXML(ctx, text)
 		if err == nil && paper.Questions == nil {
-			err = typed.NoQuestions.At(exam.Place{})
+			err = typed.NoQuestions.At(problem.Place{})
 		}
 		return paper, err
 	case webPage.MatchString(head):
-		return reading.Paper{}, unknownFormat.At(exam.Place{})
+		return reading.Paper{}, unknownFormat.At(problem.Place{})
 	case sheetHeader.MatchString(head):
 		return readSheet(name, bytes.NewReader(data))
 	case len(text) <= MaxTextBytes && moodle.IsGIFT(text):
@@ -153,19 +153,19 @@ func readText(ctx context.Context, name string, data []byte) (reading.Paper, err
 }
 
 var (
-	isPDF = reading.Kind("pdf_paper",
+	isPDF = problem.NewKind("pdf_paper",
 		"a PDF file cannot be read; give the Word file that it was made from, or copy its text into a .txt file",
 		"无法读取 PDF 文件，请上传原来的 Word 文件，或复制其中的文字后粘贴")
-	oldWord = reading.Kind("old_word",
+	oldWord = problem.NewKind("old_word",
 		"this is a .doc, .wps, .rtf or .odt file, or has a password; open it in Word or WPS and save it as .docx, without a password",
 		"这是 .doc、.wps、.rtf、.odt 文件或已加密，请用 Word 或 WPS 打开，另存为不带密码的 .docx")
-	unknownFormat = reading.Kind("unknown_format",
+	unknownFormat = problem.NewKind("unknown_format",
 		"this is not a .docx, .txt, .xlsx or .csv file, nor Moodle XML; open it in Word or WPS and save it as .docx",
 		"这不是 .docx、.txt、.xlsx、.csv 或 Moodle XML 文件，请用 Word 或 WPS 打开后另存为 .docx")
-	damaged  = reading.Kind("damaged_paper", "the file cannot be read (%v); open it and save it again", "文件无法读取（%v），请打开后重新保存")
-	tooLarge = reading.Kind("paper_too_large",
+	damaged  = problem.NewKind("damaged_paper", "the file cannot be read (%v); open it and save it again", "文件无法读取（%v），请打开后重新保存")
+	tooLarge = problem.NewKind("paper_too_large",
 		"a paper may have %d MiB, of which %d MiB of text; compress its pictures or split it", "试卷文件最大 %d MiB，其中文字最多 %d MiB，请压缩图片或拆分")
-	unzipsTooLarge = reading.Kind("paper_unzips_too_large",
+	unzipsTooLarge = problem.NewKind("paper_unzips_too_large",
 		"once unzipped, a Word file may have %d MiB of XML and %d MiB of pictures, nested %d deep; split it",
 		"Word 文件解压后，正文最大 %d MiB，图片最大 %d MiB，嵌套最多 %d 层，请拆分")
 )

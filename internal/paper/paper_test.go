@@ -18,6 +18,7 @@ import (
 	"zhubi/internal/exam"
 	w "zhubi/internal/paper/docx/docxtest"
 	"zhubi/internal/paper/reading"
+	"zhubi/internal/problem"
 	"zhubi/internal/sharedtest"
 	"zhubi/internal/sheet"
 )
@@ -33,7 +34,7 @@ func sample(t testing.TB, name string) string {
 // outcome is a line for each question and warning, or the code of the refusal.
 func outcome(name, content string) string {
 	paper, err := Read(context.Background(), name, strings.NewReader(content))
-	if problem, refused := errors.AsType[exam.Problem](err); refused {
+	if problem, refused := errors.AsType[problem.Problem](err); refused {
 		return problem.Code
 	}
 	var lines []string
@@ -158,7 +159,7 @@ func TestAccount(t *testing.T) {
 // checkAnyFile holds for any bytes: they are read, or refused in words.
 func checkAnyFile(t rapid.TB, content string) {
 	paper, err := Read(context.Background(), "", strings.NewReader(content))
-	if _, inWords := errors.AsType[exam.Problem](err); err != nil && !inWords {
+	if _, inWords := errors.AsType[problem.Problem](err); err != nil && !inWords {
 		t.Fatal(err)
 	}
 	if slices.ContainsFunc(paper.Questions, func(q exam.Question) bool { return !(q.MaxScore > 0) }) {

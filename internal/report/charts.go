@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/statistics"
 )
 
 // The band chart's layout, in the units of its view box.
@@ -28,7 +28,7 @@ type bandChart struct {
 
 func (p classPage) Bands() bandChart {
 	totals := p.Stats.Totals
-	passing := int(exam.PassRate * 10)
+	passing := int(statistics.PassRate * 10)
 	chart := bandChart{Width: len(totals.Bands) * bandPitch, Floor: bandFloor, PassAt: passing * bandPitch}
 	for band, students := range totals.Bands {
 		height := max(min(students, 1), tallestBand*students/slices.Max(totals.Bands[:]))
@@ -42,16 +42,16 @@ func (p classPage) Bands() bandChart {
 
 // stretch is a part of a bar, in shares of its length.
 type stretch struct {
-	Level               exam.Level
+	Level               statistics.Level
 	Start, Size, Middle float64
 	Students            int
 }
 
 // Levels divides a bar among the students at each level of mastery.
-func (classPage) Levels(k exam.KnowledgeStatistics) []stretch {
+func (classPage) Levels(k statistics.PointFigures) []stretch {
 	var parts []stretch
 	start, all := 0.0, float64(k.Mastered+k.Uncertain+k.Weak)
-	for _, part := range []stretch{{Level: exam.Mastered, Students: k.Mastered}, {Level: exam.Uncertain, Students: k.Uncertain}, {Level: exam.Weak, Students: k.Weak}} {
+	for _, part := range []stretch{{Level: statistics.Mastered, Students: k.Mastered}, {Level: statistics.Uncertain, Students: k.Uncertain}, {Level: statistics.Weak, Students: k.Weak}} {
 		if part.Students > 0 {
 			part.Start, part.Size = start, float64(part.Students)/all
 			part.Middle, start = start+part.Size/2, start+part.Size
@@ -62,7 +62,7 @@ func (classPage) Levels(k exam.KnowledgeStatistics) []stretch {
 }
 
 // Spread runs from a class's lowest total to its highest, through the mean.
-func (p classPage) Spread(totals *exam.Totals) stretch {
+func (p classPage) Spread(totals *statistics.Totals) stretch {
 	full := p.Summary.FullMarks
 	return stretch{Start: totals.Lowest / full, Size: (totals.Highest - totals.Lowest) / full, Middle: totals.Rate}
 }

@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/exam/statistics"
+	"zhubi/internal/problem"
 )
 
 // PageSize is the number of students on a page of a class view.
@@ -26,11 +29,11 @@ const (
 type ClassView struct {
 	// Title heads the view. Leave it empty where the page around it has a heading.
 	Title   string
-	Summary *exam.Summary
+	Summary *analysis.Summary
 	// Class is one of the summary's classes, or nil for everyone.
-	Class *exam.Statistics
+	Class *statistics.Group
 	// Students are those to list: the Page-th [PageSize] of the class, counting from 1.
-	Students []exam.StudentAnalysis
+	Students []analysis.StudentReport
 	Page     int
 	Links    Links
 }
@@ -51,7 +54,7 @@ func WriteClass(w io.Writer, view ClassView) error {
 
 type classPage struct {
 	ClassView
-	Stats *exam.Statistics
+	Stats *statistics.Group
 }
 
 type link struct {
@@ -87,10 +90,12 @@ func (p classPage) Tabs() []link {
 
 func first[T any](n int, list []T) []T { return list[:min(n, len(list))] }
 
-func (p classPage) Classes() []exam.Statistics   { return first(listedClasses, p.Summary.Classes) }
-func (p classPage) Confusions() []exam.Confusion { return first(listedErrors, p.Stats.Confusions) }
-func (p classPage) Notes() []exam.Note           { return first(listedNotes, p.Summary.Notes) }
-func (p classPage) Thin() bool                   { return p.Stats.Totals.Students < thinEvidence }
+func (p classPage) Classes() []statistics.Group { return first(listedClasses, p.Summary.Classes) }
+func (p classPage) Confusions() []statistics.Confusion {
+	return first(listedErrors, p.Stats.Confusions)
+}
+func (p classPage) Notes() []problem.Note { return first(listedNotes, p.Summary.Notes) }
+func (p classPage) Thin() bool            { return p.Stats.Totals.Students < thinEvidence }
 
 type pager struct {
 	Page, Pages    int
@@ -113,8 +118,8 @@ func (p classPage) Pager() *pager {
 }
 
 // MissedPoints are chosen by the marks lost, but shown by the rate, which is the figure that a reader sees.
-func (p classPage) MissedPoints() []exam.MissedPoint {
-	return slices.SortedStableFunc(slices.Values(first(listedErrors, p.Stats.MissedPoints)), func(a, b exam.MissedPoint) int { return cmp.Compare(b.Lost, a.Lost) })
+func (p classPage) MissedPoints() []statistics.MissedPoint {
+	return slices.SortedStableFunc(slices.Values(first(listedErrors, p.Stats.MissedPoints)), func(a, b statistics.MissedPoint) int { return cmp.Compare(b.Lost, a.Lost) })
 }
 
 // leading returns the positions of the few entries that weigh the most, leaving out those that weigh nothing.
@@ -130,11 +135,11 @@ func leading[T any](list []T, weight func(T) float64) []int {
 }
 
 func (p classPage) WeakestPoints() []int {
-	return leading(p.Stats.Knowledge, func(k exam.KnowledgeStatistics) float64 { return float64(k.Weak) })
+	return leading(p.Stats.Knowledge, func(k statistics.PointFigures) float64 { return float64(k.Weak) })
 }
 
 func (p classPage) HardestItems() []int {
-	return leading(p.Stats.Items, func(item exam.ItemStatistics) float64 {
+	return leading(p.Stats.Items, func(item statistics.ItemFigures) float64 {
 		if item.Rate == nil {
 			return 0
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
 )
 
 // MaxFileStudents is the most students that one view of a report file lists, and the most whose pages the file holds.
@@ -21,27 +22,27 @@ var fileStyles string
 
 // WriteReport writes a self-contained file with a view of everyone, and of each class. Up to [MaxFileStudents], it also
 // holds each student's page, for which it calls scoresOf, unless that is nil.
-func WriteReport(w io.Writer, title string, analysis *exam.Analysis, scoresOf func(studentID string) ([]exam.Score, error)) error {
-	classes, pages := first(listedClasses, analysis.Classes), analysis.Students
+func WriteReport(w io.Writer, title string, analysed *analysis.Analysis, scoresOf func(studentID string) ([]exam.Score, error)) error {
+	classes, pages := first(listedClasses, analysed.Classes), analysed.Students
 	if scoresOf == nil || len(pages) > MaxFileStudents {
 		pages = nil
 	}
 	// Views go by number, so that no user's text becomes an address.
-	classAt, studentAt, members := map[string]string{}, map[string]string{}, map[string][]exam.StudentAnalysis{}
+	classAt, studentAt, members := map[string]string{}, map[string]string{}, map[string][]analysis.StudentReport{}
 	for i, class := range classes {
 		classAt[class.Class] = "#class-" + strconv.Itoa(i+1)
 	}
 	for i, student := range pages {
 		studentAt[student.Student.ID] = "#student-" + strconv.Itoa(i+1)
 	}
-	for _, student := range analysis.Students {
+	for _, student := range analysed.Students {
 		if class := student.Student.Class; classAt[class] != "" && len(members[class]) < MaxFileStudents {
 			members[class] = append(members[class], student)
 		}
 	}
 	const home = "#everyone"
 	links := Links{Everyone: home, Class: func(name string) string { return classAt[name] }, Student: func(id string) string { return studentAt[id] }}
-	view := ClassView{Title: title, Summary: &analysis.Summary, Links: links}
+	view := ClassView{Title: title, Summary: &analysed.Summary, Links: links}
 
 	return writeFile(w, title+" · 考试分析报告", func() error {
 		for i, class := range classes {
@@ -55,13 +56,13 @@ func WriteReport(w io.Writer, title string, analysis *exam.Analysis, scoresOf fu
 			if err != nil {
 				return err
 			}
-			page := StudentView{title, &analysis.Summary, &pages[i], scores, home}
+			page := StudentView{title, &analysed.Summary, &pages[i], scores, home}
 			if err := writeView(w, studentAt[student.Student.ID], func() error { return WriteStudent(w, page) }); err != nil {
 				return err
 			}
 		}
 		// It comes last, since a selector can hide only what follows the view that was asked for.
-		view.Class, view.Students = nil, first(MaxFileStudents, analysis.Students)
+		view.Class, view.Students = nil, first(MaxFileStudents, analysed.Students)
 		return writeView(w, home, func() error { return WriteClass(w, view) })
 	})
 }

@@ -8,16 +8,18 @@ import (
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/statistics"
+	"zhubi/internal/problem"
 )
 
 func functions() template.FuncMap {
 	return template.FuncMap{
 		"marks": func(marks float64) string { return exam.FormatMarks(math.Round(marks*1e6) / 1e6) },
 		"title": exam.QuestionTitle, "classTitle": exam.ClassTitle,
-		"keyText": exam.KeyText, "typeText": exam.TypeText, "statusText": exam.StatusText, "level": exam.LevelOf,
-		"difficulty": exam.RateDifficulty, "discrimination": exam.RateDiscrimination, "reliability": exam.RateReliability,
-		"levelText": func(probability float64) string { return exam.LevelOf(probability).In(exam.Chinese) },
-		"reason":    func(point grader.Point) string { return exam.ReasonText(point, exam.Chinese) },
+		"keyText": exam.KeyText, "typeText": exam.TypeText, "statusText": exam.StatusText, "level": statistics.LevelOf,
+		"difficulty": statistics.RateDifficulty, "discrimination": statistics.RateDiscrimination, "reliability": statistics.RateReliability,
+		"levelText": func(probability float64) string { return statistics.LevelOf(probability).In(problem.Chinese) },
+		"reason":    func(point grader.Point) string { return exam.ReasonText(point, problem.Chinese) },
 		"limits":    limits, "fixed": fixed, "percent": percent, "chance": chance, "shade": shade, "clip": clip, "opening": opening,
 		"outcome": outcomeOf, "length": length, "join": strings.Join, "upper": strings.ToUpper,
 		"value": func(figure *float64) float64 { return *figure },
@@ -27,7 +29,7 @@ func functions() template.FuncMap {
 }
 
 func limits() map[string]int {
-	return map[string]int{"Pass": 100 * exam.PassRate, "Excellent": 100 * exam.ExcellentRate, "Mastered": exam.MasteredPercent, "Weak": exam.WeakPercent}
+	return map[string]int{"Pass": 100 * statistics.PassRate, "Excellent": 100 * statistics.ExcellentRate, "Mastered": statistics.MasteredPercent, "Weak": statistics.WeakPercent}
 }
 
 // fixed rounds halves up, as teachers and spreadsheets do.
@@ -52,7 +54,7 @@ func chance(probability float64) string {
 
 // shade is the class of a heat map's cell: its level, and whether there is little doubt of it.
 func shade(probability float64) string {
-	class := "zb-" + string(exam.LevelOf(probability))
+	class := "zb-" + string(statistics.LevelOf(probability))
 	if math.Abs(probability-0.5) >= 0.4 {
 		class += " zb-sure"
 	}

@@ -1,4 +1,4 @@
-// Package report draws an [exam.Analysis] as HTML, in Simplified Chinese.
+// Package report draws an [analysis.Analysis] as HTML, in Simplified Chinese.
 //
 // [WriteClass] and [WriteStudent] write fragments for a page that loads [Stylesheet]. They hold no script, style
 // attribute or outside address, so they suit the strictest content security policy. [WriteReport] and

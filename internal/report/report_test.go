@@ -14,6 +14,9 @@ import (
 	"zhubi/grader"
 	"zhubi/grader/why"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/exam/examtest"
+	"zhubi/internal/problem"
 	"zhubi/internal/sharedtest"
 )
 
@@ -21,7 +24,7 @@ import (
 const markup = `<script>"'&`
 
 // sitting makes up the results of students in two classes.
-func sitting(t testing.TB, students int) (*exam.Analysis, []exam.Score) {
+func sitting(t testing.TB, students int) (*analysis.Analysis, []exam.Score) {
 	t.Helper()
 	var questions []exam.Question
 	for i := range 8 {
@@ -43,9 +46,9 @@ func sitting(t testing.TB, students int) (*exam.Analysis, []exam.Score) {
 			})
 		}
 	}
-	warning := exam.ProblemKind{Code: "test", Wording: exam.Wording{Chinese: "id0002 的评分" + markup}}.At(exam.Place{})
-	analysis, err := exam.Analyse(t.Context(), questions, slices.Values(scores), exam.AnalysisOptions{
-		Sources: exam.Sources{Thesaurus: "词库甲" + markup, Ontologies: []string{"本体乙"}}, Warnings: []exam.Problem{warning}})
+	warning := problem.Kind{Code: "test", Wording: problem.Wording{Chinese: "id0002 的评分" + markup}}.At(problem.Place{})
+	analysis, err := examtest.Analyse(t.Context(), questions, slices.Values(scores), analysis.Options{
+		Sources: analysis.Sources{Thesaurus: "词库甲" + markup, Ontologies: []string{"本体乙"}}, Warnings: []problem.Problem{warning}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,7 +73,7 @@ func wantAll(t *testing.T, page string, present bool, texts ...string) {
 	}
 }
 
-func firstPage(a *exam.Analysis) ClassView {
+func firstPage(a *analysis.Analysis) ClassView {
 	return ClassView{Title: markup, Summary: &a.Summary, Students: first(PageSize, a.Students), Page: 1, Links: Links{
 		Everyone: "/report", Class: func(name string) string { return "/report?class=" + name },
 		Student: func(id string) string { return "/student/" + id }, Page: func(page int) string { return fmt.Sprint("/report?page=", page) },

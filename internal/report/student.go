@@ -7,14 +7,18 @@ import (
 	"zhubi/grader"
 	"zhubi/grader/why"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/exam/knowledge"
+	"zhubi/internal/exam/statistics"
+	"zhubi/internal/problem"
 )
 
 // StudentView is one student's page. It shows nothing about anyone else: no rank, no class figure, no other answer.
 type StudentView struct {
 	// Title names the exam.
 	Title   string
-	Summary *exam.Summary
-	Student *exam.StudentAnalysis
+	Summary *analysis.Summary
+	Student *analysis.StudentReport
 	// Scores are the student's own, with their explanations, in any order.
 	Scores []exam.Score
 	// Back is the address of the class view, if there is to be a link to it.
@@ -25,7 +29,7 @@ type StudentView struct {
 func WriteStudent(w io.Writer, view StudentView) error {
 	s := view.Summary
 	page := studentPage{
-		Title: view.Title, Back: view.Back, StudentAnalysis: view.Student,
+		Title: view.Title, Back: view.Back, StudentReport: view.Student,
 		Sources: s.Sources, FullMarks: s.FullMarks, Knowledge: s.Knowledge,
 	}
 	if d := s.Diagnosis; d != nil {
@@ -54,17 +58,17 @@ func WriteStudent(w io.Writer, view StudentView) error {
 // WriteAnswer writes one answer as [WriteStudent] shows it, with its words highlighted and its points judged, but
 // without its question or total. It belongs inside an element of the class "zb".
 func WriteAnswer(w io.Writer, score exam.Score) error {
-	item := exam.Item{ID: score.Answer.QuestionID, Type: score.Type, MaxScore: score.MaxScore}
-	return render(w, "judged", newAnswer(item, exam.Mark{Score: score.Record().Score, Status: score.Status}, score))
+	item := statistics.Item{ID: score.Answer.QuestionID, Type: score.Type, MaxScore: score.MaxScore}
+	return render(w, "judged", newAnswer(item, statistics.Mark{Score: score.Record().Score, Status: score.Status}, score))
 }
 
 // studentPage copies what it may show, so that its template cannot reach the class's figures or a classmate's answer.
 type studentPage struct {
 	Title, Back string
-	*exam.StudentAnalysis
-	Sources              exam.Sources
+	*analysis.StudentReport
+	Sources              analysis.Sources
 	FullMarks            float64
-	Knowledge            exam.Knowledge
+	Knowledge            knowledge.Map
 	Inseparable          [][]int
 	BarelyMeasured       []bool
 	Thin                 bool
@@ -82,13 +86,13 @@ const (
 
 // Belied reports whether the marks on a knowledge point suggest the opposite of the model's verdict.
 func (p studentPage) Belied(point int) bool {
-	level, earned, possible := exam.LevelOf(p.Mastery[point]), p.Earned[point], p.Possible[point]
-	return possible > 0 && (level == exam.Weak && earned >= soundRate*possible || level == exam.Mastered && earned < poorRate*possible)
+	level, earned, possible := statistics.LevelOf(p.Mastery[point]), p.Earned[point], p.Possible[point]
+	return possible > 0 && (level == statistics.Weak && earned >= soundRate*possible || level == statistics.Mastered && earned < poorRate*possible)
 }
 
 type answer struct {
-	exam.Item
-	exam.Mark
+	statistics.Item
+	statistics.Mark
 	Outcome outcome
 	Pieces  []piece
 	Points  []grader.Point
@@ -98,7 +102,7 @@ type answer struct {
 	Flags      string
 }
 
-func newAnswer(item exam.Item, mark exam.Mark, score exam.Score) answer {
+func newAnswer(item statistics.Item, mark statistics.Mark, score exam.Score) answer {
 	a := answer{Item: item, Mark: mark, Outcome: pending}
 	if mark.Score != nil {
 		a.Outcome, a.Points, a.Parts = outcomeOf(grader.Point{Marks: item.MaxScore, Earned: *mark.Score}), score.Points, score.Parts
@@ -113,7 +117,7 @@ func newAnswer(item exam.Item, mark exam.Mark, score exam.Score) answer {
 	for _, flag := range score.Flags {
 		// The first would tell of a classmate's answer, and the second only repeats that the score awaits review.
 		if flag != why.ConflictingMarks && flag != why.LowConfidence {
-			flags = append(flags, exam.FlagText(flag, exam.Chinese))
+			flags = append(flags, exam.FlagText(flag, problem.Chinese))
 		}
 	}
 	a.Flags = strings.Join(flags, "；")

@@ -10,6 +10,8 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
 	"zhubi/internal/store"
 )
@@ -18,7 +20,7 @@ const bankName = "bank"
 
 // bank is an exam's practice items, with any past results on them.
 type bank struct {
-	exam.BankList
+	analysis.BankList
 	// Scored are the items with results, and Scores has a row for each of Students, by item's id.
 	Scored   []cdm.Item
 	Students []string
@@ -33,7 +35,7 @@ type Bank struct {
 	Warnings []Notice `json:"warnings"`
 }
 
-func (b bank) view(warnings []exam.Problem) Bank {
+func (b bank) view(warnings []problem.Problem) Bank {
 	view := Bank{Students: len(b.Students), Warnings: notices(warnings)}
 	for _, item := range b.items() {
 		view.Items, view.Labelled = view.Items+1, view.Labelled+min(1, len(item.Points))
@@ -43,7 +45,7 @@ func (b bank) view(warnings []exam.Problem) Bank {
 
 // items joins the listed items with those that only have results.
 func (b bank) items() []cdm.Item {
-	if joined := exam.NewPracticeBank(b.BankList, exam.BankResults{Data: cdm.Data{Items: b.Scored}}, nil); joined != nil {
+	if joined := analysis.NewPracticeBank(b.BankList, analysis.BankResults{Data: cdm.Data{Items: b.Scored}}, nil); joined != nil {
 		return joined.Items
 	}
 	return nil
@@ -58,7 +60,7 @@ func bankOf(tx *store.Tx, examID string) (b bank, err error) {
 }
 
 // practice returns nil for an empty bank.
-func (b bank) practice(questions []exam.Question) *exam.PracticeBank {
+func (b bank) practice(questions []exam.Question) *analysis.PracticeBank {
 	scores := mapped(b.Scores, func(row map[string]float64) []float64 {
 		return mapped(b.Scored, func(item cdm.Item) float64 {
 			if score, answered := row[item.ID]; answered {
@@ -67,7 +69,7 @@ func (b bank) practice(questions []exam.Question) *exam.PracticeBank {
 			return cdm.Missing()
 		})
 	})
-	return exam.NewPracticeBank(b.BankList, exam.BankResults{Data: cdm.Data{Items: b.Scored, Students: b.Students, Scores: scores}}, questions)
+	return analysis.NewPracticeBank(b.BankList, analysis.BankResults{Data: cdm.Data{Items: b.Scored, Students: b.Students, Scores: scores}}, questions)
 }
 
 // Bank reads an exam's practice bank, which is empty until one is set.
@@ -79,7 +81,7 @@ func (s *Service) Bank(ctx context.Context, a Actor, examID string) (Bank, error
 }
 
 // editBank is allowed on a finalised exam, since it changes no score.
-func (s *Service) editBank(ctx context.Context, a Actor, examID string, warnings []exam.Problem, edit func(*bank)) (Bank, error) {
+func (s *Service) editBank(ctx context.Context, a Actor, examID string, warnings []problem.Problem, edit func(*bank)) (Bank, error) {
 	return lockExam(ctx, s, a, examID, CanEdit, func(tx *store.Tx, e *store.Exam) (Bank, error) {
 		b, err := bankOf(tx, e.ID)
 		if err != nil {
@@ -89,7 +91,7 @@ func (s *Service) editBank(ctx context.Context, a Actor, examID string, warnings
 			return Bank{}, tooMany.with("students times items", MaxBankCells)
 		}
 		// Results are read without the bank, which may well give the full marks that their reader missed.
-		warnings = slices.DeleteFunc(slices.Clone(warnings), func(p exam.Problem) bool {
+		warnings = slices.DeleteFunc(slices.Clone(warnings), func(p problem.Problem) bool {
 			return p.Code == "max_score_assumed" && slices.ContainsFunc(b.Items, func(item cdm.Item) bool { return item.ID == p.Args[0] && item.MaxScore > 0 })
 		})
 		return b.view(warnings), tx.SaveDocument(e.ID, bankName, b, time.Time{})

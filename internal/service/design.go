@@ -10,16 +10,18 @@ import (
 	"time"
 
 	"zhubi/cdm"
-	"zhubi/cdm/design"
+	cdmdesign "zhubi/cdm/design"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/design"
+	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
 )
 
 // examOutline is a paper with its knowledge points, as its analysis reads them.
 type examOutline struct {
 	questions []exam.Question
-	syllabus  exam.Syllabus
-	notes     []exam.Note
+	syllabus  design.Syllabus
+	notes     []problem.Note
 }
 
 func (s *Service) outline(kit *toolkit, compiled *exam.Paper) (examOutline, error) {
@@ -28,7 +30,7 @@ func (s *Service) outline(kit *toolkit, compiled *exam.Paper) (examOutline, erro
 		return examOutline{}, err
 	}
 	var o examOutline
-	o.questions, o.syllabus, o.notes = exam.WithKnowledge(compiled.Questions(), kit.ontology, segmenter)
+	o.questions, o.syllabus, o.notes = design.WithKnowledge(compiled.Questions(), kit.ontology, segmenter)
 	return o, nil
 }
 
@@ -58,10 +60,10 @@ func studyDraft[T any](ctx context.Context, s *Service, a Actor, examID string, 
 	return study(o)
 }
 
-// CheckPaper answers "can this paper diagnose?" under one of [exam.DesignModels], or the first if model is empty.
-func (s *Service) CheckPaper(ctx context.Context, a Actor, examID, model string) (*exam.PaperCheck, error) {
-	return studyDraft(ctx, s, a, examID, func(o examOutline) (*exam.PaperCheck, error) {
-		check, err := exam.CheckPaper(o.questions, o.syllabus, model)
+// CheckPaper answers "can this paper diagnose?" under one of [design.Models], or the first if model is empty.
+func (s *Service) CheckPaper(ctx context.Context, a Actor, examID, model string) (*design.PaperCheck, error) {
+	return studyDraft(ctx, s, a, examID, func(o examOutline) (*design.PaperCheck, error) {
+		check, err := design.CheckPaper(o.questions, o.syllabus, model)
 		if err == nil {
 			check.Notes = append(check.Notes, o.notes...)
 		}
@@ -83,13 +85,13 @@ type ShortestTest struct {
 	Whole     *Accuracy `json:"whole_paper_accuracy"`
 	MaxError  float64   `json:"max_error"`
 	// Notes are about the chosen questions.
-	Notes []exam.Note `json:"notes"`
+	Notes []problem.Note `json:"notes"`
 }
 
 // PickTest treats an exam's paper as a bank. Slips and guesses are simulated up to maxError, or [DefaultMaxError].
 func (s *Service) PickTest(ctx context.Context, a Actor, examID, model string, maxError float64) (ShortestTest, error) {
 	return studyDraft(ctx, s, a, examID, func(o examOutline) (ShortestTest, error) {
-		picked, check, err := exam.PickTest(o.questions, o.syllabus, model)
+		picked, check, err := design.PickTest(o.questions, o.syllabus, model)
 		if err != nil {
 			return ShortestTest{}, err
 		}
@@ -109,12 +111,12 @@ const (
 )
 
 // simulate gives each test's accuracy, or nil for those that are too large, or that there was no time for.
-func simulate(ctx context.Context, syllabus exam.Syllabus, model string, maxError float64, tests ...[]exam.Question) ([]*Accuracy, error) {
+func simulate(ctx context.Context, syllabus design.Syllabus, model string, maxError float64, tests ...[]exam.Question) ([]*Accuracy, error) {
 	timed, cancel := context.WithTimeout(ctx, simulationTime)
 	defer cancel()
 	accuracies := make([]*Accuracy, len(tests))
 	for i, test := range tests {
-		found, err := exam.SimulatePaper(timed, test, syllabus, model, design.Simulation{Students: 200, Replications: 25, High: maxError, Seed: 1})
+		found, err := design.SimulatePaper(timed, test, syllabus, model, cdmdesign.Simulation{Students: 200, Replications: 25, High: maxError, Seed: 1})
 		switch {
 		case err == nil:
 			accuracies[i] = &Accuracy{found.PMR, found.MMR}
@@ -140,7 +142,7 @@ type DesignRequest struct {
 
 // Design is the shortest complete tests, with how well they diagnose.
 type Design struct {
-	exam.Blueprint
+	design.Blueprint
 	Accuracy             []*Accuracy `json:"accuracy" doc:"For each structured matrix in turn; null if the simulation would take too long."`
 	ReachabilityAccuracy *Accuracy   `json:"reachability_accuracy"`
 	Warnings             []Notice    `json:"warnings"`
@@ -163,7 +165,7 @@ func (s *Service) DesignTest(ctx context.Context, a Actor, request DesignRequest
 	if err != nil {
 		return Design{}, err
 	}
-	blueprint, err := exam.DesignTest(syllabus, exam.DesignOptions{Count: request.Count, All: request.All})
+	blueprint, err := design.NewBlueprint(syllabus, design.Options{Count: request.Count, All: request.All})
 	if err != nil {
 		return Design{}, err
 	}
@@ -172,16 +174,16 @@ func (s *Service) DesignTest(ctx context.Context, a Actor, request DesignRequest
 		return d, nil
 	}
 	repeated := func(items [][]string) []exam.Question {
-		return slices.Repeat(exam.OutlineQuestions(items), max(1, request.Copies))
+		return slices.Repeat(design.OutlineQuestions(items), max(1, request.Copies))
 	}
-	tests := mapped(blueprint.Structured, func(m exam.BlueprintMatrix) []exam.Question { return repeated(m.Items) })
+	tests := mapped(blueprint.Structured, func(m design.BlueprintMatrix) []exam.Question { return repeated(m.Items) })
 	accuracies, err := simulate(ctx, syllabus, "", cmp.Or(request.MaxError, DefaultMaxError), append(tests, repeated(blueprint.Reachability))...)
 	d.Accuracy, d.ReachabilityAccuracy = accuracies[:len(tests)], accuracies[len(tests)]
 	return d, err
 }
 
-func (s *Service) syllabusOf(ctx context.Context, a Actor, request DesignRequest) (exam.Syllabus, []Notice, error) {
-	syllabus := exam.Syllabus{Points: mapped(request.Points, strings.TrimSpace), Links: request.Hierarchy}
+func (s *Service) syllabusOf(ctx context.Context, a Actor, request DesignRequest) (design.Syllabus, []Notice, error) {
+	syllabus := design.Syllabus{Points: mapped(request.Points, strings.TrimSpace), Links: request.Hierarchy}
 	for _, name := range slices.Concat(syllabus.Points, cdm.LinkedPoints(syllabus.Links)) {
 		if err := checkName("knowledge_point", name, true); err != nil {
 			return syllabus, nil, err
@@ -196,14 +198,14 @@ func (s *Service) syllabusOf(ctx context.Context, a Actor, request DesignRequest
 		if err != nil {
 			return syllabus, nil, err
 		}
-		syllabus, notes, err := exam.OntologySyllabus(o, syllabus.Points)
+		syllabus, notes, err := design.OntologySyllabus(o, syllabus.Points)
 		return syllabus, mapped(notes, noticeOfNote), err
 	case file != nil:
 		if err := checkFile(file.Data); err != nil {
 			return syllabus, nil, err
 		}
 		points, links, warnings, err := sheet.ReadHierarchy(file.Name, bytes.NewReader(file.Data))
-		whole := exam.Syllabus{Points: points, Links: links}
+		whole := design.Syllabus{Points: points, Links: links}
 		if err == nil && len(syllabus.Points) > 0 {
 			whole, err = whole.Among(syllabus.Points)
 		}
@@ -212,7 +214,7 @@ func (s *Service) syllabusOf(ctx context.Context, a Actor, request DesignRequest
 	return syllabus, []Notice{}, nil
 }
 
-func noticeOfNote(n exam.Note) Notice {
+func noticeOfNote(n problem.Note) Notice {
 	return Notice{Code: n.Code, Message: n.English, Chinese: n.Chinese}
 }
 

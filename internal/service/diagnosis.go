@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/exam/models"
 	"zhubi/internal/store"
 )
 
@@ -20,7 +22,7 @@ const (
 
 // Diagnosis is the part of an exam's latest analysis that does not grow with the number of students.
 type Diagnosis struct {
-	exam.Summary
+	analysis.Summary
 	Model  string    `json:"model"`
 	MadeAt time.Time `json:"made_at"`
 	Stale  bool      `json:"stale" doc:"The exam has changed since; diagnose again."`
@@ -28,17 +30,17 @@ type Diagnosis struct {
 }
 
 // Diagnose starts describing the scores as they stand, diagnosing each student and recommending practice.
-// Model is one of [exam.ModelNames], or empty for the first. If the same diagnosis is running already, it returns that job.
+// Model is one of [models.Names], or empty for the first. If the same diagnosis is running already, it returns that job.
 func (s *Service) Diagnose(ctx context.Context, a Actor, examID, model string) (Job, error) {
-	model = cmp.Or(model, exam.ModelNames()[0])
+	model = cmp.Or(model, models.Names()[0])
 	return write(ctx, s, a, examID, func(tx *store.Tx) (Job, error) {
 		// It changes no score, so the clock stands still, and viewers and finalised exams may have one.
 		e, err := tx.LockExam(examID, a.User.ID, 0)
 		if err := firstError(noExam.ifMissing(err), a.permit(e, CanView)); err != nil {
 			return Job{}, err
 		}
-		if !slices.Contains(exam.ModelNames(), model) {
-			return Job{}, badChoice.with("model", strings.Join(exam.ModelNames(), ", "))
+		if !slices.Contains(models.Names(), model) {
+			return Job{}, badChoice.with("model", strings.Join(models.Names(), ", "))
 		}
 		open, err := store.OpenJobs[jobDetail](tx, e.ID)
 		if err != nil {
@@ -59,7 +61,7 @@ func (s *Service) Diagnose(ctx context.Context, a Actor, examID, model string) (
 }
 
 func (s *Service) diagnosisStep(ctx context.Context, j *job) error {
-	var analysis *exam.Analysis
+	var analysis *analysis.Analysis
 	var clock int64
 	err := s.withSitting(ctx, j.ExamID, func(sitting *sitting) error {
 		analyser, err := sitting.analyser(j.Detail.Model)
@@ -114,7 +116,7 @@ func (s *Service) Diagnosis(ctx context.Context, a Actor, examID string) (Diagno
 // DiagnosisPage is the latest diagnosis with some of its students, read at one moment.
 type DiagnosisPage struct {
 	Diagnosis
-	Students List[exam.StudentAnalysis]
+	Students List[analysis.StudentReport]
 }
 
 // Diagnoses lists students' marks, mastery and recommended practice. A nil class chooses everyone.
@@ -124,7 +126,7 @@ func (s *Service) Diagnoses(ctx context.Context, a Actor, examID string, class *
 		if err != nil {
 			return DiagnosisPage{}, err
 		}
-		students, err := pageOf(page, func(w store.Window) ([]exam.StudentAnalysis, error) { return tx.Diagnoses(e.ID, "", class, w) })
+		students, err := pageOf(page, func(w store.Window) ([]analysis.StudentReport, error) { return tx.Diagnoses(e.ID, "", class, w) })
 		return DiagnosisPage{d, students}, err
 	})
 }
@@ -132,7 +134,7 @@ func (s *Service) Diagnoses(ctx context.Context, a Actor, examID string, class *
 // StudentDiagnosis is what one student's page needs.
 type StudentDiagnosis struct {
 	Diagnosis
-	Student exam.StudentAnalysis
+	Student analysis.StudentReport
 	Scores  []exam.Score
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"zhubi/dictionaries"
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
 	"zhubi/internal/store"
 	"zhubi/nlp/cilin"
@@ -114,7 +115,7 @@ func readPack(file NewDictionary) (*ontology.Pack, error) {
 	}
 	// The reader takes a pack's name from a file's, without the extension.
 	pack, err := sheet.ReadOntology(file.Name+".", bytes.NewReader(file.Content), mapping)
-	if problem, ok := errors.AsType[exam.Problem](err); ok && problem.File == file.Name+"." {
+	if problem, ok := errors.AsType[problem.Problem](err); ok && problem.File == file.Name+"." {
 		problem.File = file.Name
 		err = problem
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/internal/store"
 )
 
@@ -79,7 +79,7 @@ func replaceQuestions(draft *paper, checked []Question, version string) error {
 }
 
 // editQuestions checks the given questions, and lets edit put them into the draft. Any more work runs once it is saved.
-func (s *Service) editQuestions(ctx context.Context, a Actor, examID string, given []Question, warnings []exam.Problem, edit func(*paper, []Question) error,
+func (s *Service) editQuestions(ctx context.Context, a Actor, examID string, given []Question, warnings []problem.Problem, edit func(*paper, []Question) error,
 	more ...func(*store.Tx, store.Exam, compiled) error) (Paper, error) {
 	if err := s.Authorize(ctx, a, examID, CanEdit); err != nil {
 		return Paper{}, err

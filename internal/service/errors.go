@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/internal/store"
 )
 
@@ -28,7 +28,7 @@ const (
 // Error is a refusal that is fit to show.
 type Error struct {
 	Class Class
-	exam.Problem
+	problem.Problem
 	// RetryAfter is set for TooMany and Unavailable.
 	RetryAfter time.Duration
 	// Hidden says that the message leaves out the cause, so that the original error should be logged.
@@ -40,7 +40,7 @@ func Explain(err error) *Error {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e
 	}
-	if problem, ok := errors.AsType[exam.Problem](err); ok {
+	if problem, ok := errors.AsType[problem.Problem](err); ok {
 		return &Error{Class: Invalid, Problem: problem}
 	}
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || store.IsTransient(err) {
@@ -72,10 +72,10 @@ type Notice struct {
 // NoticeOf puts an error into words.
 func NoticeOf(err error) *Notice {
 	p := Explain(err).Problem
-	return &Notice{p.Code, p.Message(exam.English), p.Message(exam.Chinese), p.Row, p.Column}
+	return &Notice{p.Code, p.Message(problem.English), p.Message(problem.Chinese), p.Row, p.Column}
 }
 
-func notices(problems []exam.Problem) []Notice {
+func notices(problems []problem.Problem) []Notice {
 	list := make([]Notice, len(problems))
 	for i, problem := range problems {
 		list[i] = *NoticeOf(problem)
@@ -90,8 +90,8 @@ type refusal struct {
 }
 
 func (r refusal) with(args ...any) *Error {
-	kind := exam.ProblemKind{Code: r.code, Wording: exam.Wording{English: r.english, Chinese: r.chinese}}
-	return &Error{Class: r.class, Problem: kind.At(exam.Place{}, args...)}
+	kind := problem.Kind{Code: r.code, Wording: problem.Wording{English: r.english, Chinese: r.chinese}}
+	return &Error{Class: r.class, Problem: kind.At(problem.Place{}, args...)}
 }
 
 // ifMissing turns the store's ErrNotFound into the refusal.

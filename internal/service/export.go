@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
 	"zhubi/internal/report"
 	"zhubi/internal/sheet"
 )
@@ -94,7 +95,7 @@ func (s *Service) writeExport(w io.Writer, st *sitting, format ExportFormat, tit
 		watched := func(yield func(exam.Score) bool) {
 			st.scores(func(score exam.Score) bool { analyser.Add(score); return yield(score) })
 		}
-		return sheet.WriteAnalysis(w, st.report(), watched, func() (*exam.Analysis, error) { return analyser.Finish(st.ctx) })
+		return sheet.WriteAnalysis(w, st.report(), watched, func() (*analysis.Analysis, error) { return analyser.Finish(st.ctx) })
 	}
 	for score := range st.scores {
 		analyser.Add(score)

@@ -8,6 +8,7 @@ import (
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
 	"zhubi/internal/verdicts"
 )
@@ -80,7 +81,7 @@ type compiled struct {
 	// questions are as given, but tidied and with their versions.
 	questions []Question
 	// guesses name the types that were not understood.
-	guesses []exam.Problem
+	guesses []problem.Problem
 	// verdicts are those on the marked answers that a paper has learnt from without storing anything.
 	verdicts *verdicts.Store
 }

@@ -8,7 +8,7 @@ import (
 	"zhubi/cdm"
 	"zhubi/cdm/adaptive"
 	"zhubi/grader"
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/quiz"
 	"zhubi/internal/store"
 )
 
@@ -144,14 +144,14 @@ func (s *Service) DeleteQuiz(ctx context.Context, a Actor, examID, quizID string
 }
 
 // engine returns what chooses a quiz's questions. It must not be called inside a transaction.
-func (s *Service) engine(ctx context.Context, row quizRow) (*exam.Quiz, error) {
-	return s.quizzes.get(row.ID, func() (*exam.Quiz, int, error) {
+func (s *Service) engine(ctx context.Context, row quizRow) (*quiz.Quiz, error) {
+	return s.quizzes.get(row.ID, func() (*quiz.Quiz, int, error) {
 		var model cdm.Model
 		// Others may be waiting for the result, so it outlives this caller.
 		if err := s.db.Peek(context.WithoutCancel(ctx)).QuizModel(row.ID, &model); err != nil {
 			return nil, 0, noQuiz.ifMissing(err)
 		}
-		engine, err := exam.NewQuiz(&model, row.Body.Options)
+		engine, err := quiz.New(&model, row.Body.Options)
 		return engine, 1, err
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"zhubi/grader"
 	"zhubi/grader/objective"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/quiz"
 	"zhubi/internal/store"
 )
 
@@ -31,7 +32,7 @@ type attemptBody struct {
 	// Pending is the question on the student's screen. It is kept because exposure and marks may move the choice.
 	Pending               string
 	Answers               []QuizAnswer
-	Result                *exam.QuizProgress
+	Result                *quiz.Progress
 	StartedAt, FinishedAt time.Time
 }
 
@@ -151,17 +152,17 @@ func move[T any](ctx context.Context, s *Service, a Actor, seen seat, enter entr
 }
 
 // advance works out the result so far and, if the student is waiting for one, the next question.
-func (st *seat) advance(tx *store.Tx, engine *exam.Quiz, now time.Time) (err error) {
+func (st *seat) advance(tx *store.Tx, engine *quiz.Quiz, now time.Time) (err error) {
 	attempt, body := &st.attempt, &st.attempt.Body
-	var exposure exam.QuizExposure
+	var exposure quiz.Exposure
 	if engine.Options().MaxExposure < 1 {
 		if exposure, err = tx.Exposure(st.quiz.ID); err != nil {
 			return err
 		}
 		exposure.Attempts-- // this one
 	}
-	responses := mapped(body.Answers, func(a QuizAnswer) exam.QuizResponse {
-		return exam.QuizResponse{QuestionID: a.QuestionID, Score: a.Score}
+	responses := mapped(body.Answers, func(a QuizAnswer) quiz.Response {
+		return quiz.Response{QuestionID: a.QuestionID, Score: a.Score}
 	})
 	result, err := engine.Progress(body.Seed, responses, exposure)
 	if err != nil {
@@ -180,7 +181,7 @@ func (st *seat) advance(tx *store.Tx, engine *exam.Quiz, now time.Time) (err err
 	}
 	result.Next, body.Result, attempt.Verdicts, attempt.ToReview = body.Pending, result, "", 0
 	if attempt.State == AttemptFinished {
-		attempt.Verdicts = strings.Join(mapped(result.Points, func(p exam.QuizPoint) string { return p.Verdict.Code[:1] }), "")
+		attempt.Verdicts = strings.Join(mapped(result.Points, func(p quiz.Point) string { return p.Verdict.Code[:1] }), "")
 	}
 	for _, answer := range body.Answers {
 		if answer.ToReview() {

@@ -9,6 +9,9 @@ import (
 	"zhubi/cdm/adaptive"
 	"zhubi/grader"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/design"
+	"zhubi/internal/exam/models"
+	"zhubi/internal/exam/quiz"
 	"zhubi/internal/store"
 	"zhubi/nlp"
 )
@@ -55,7 +58,7 @@ func (s *Service) CreateQuiz(ctx context.Context, a Actor, examID string, reques
 		return Quiz{}, err
 	}
 	plan.Options.Seed = 0
-	engine, err := exam.NewQuiz(plan.model, plan.Options)
+	engine, err := quiz.New(plan.model, plan.Options)
 	if err != nil {
 		return Quiz{}, err
 	}
@@ -132,7 +135,7 @@ func (plan *quizPlan) assume() error {
 	if !slices.ContainsFunc(plan.questions, func(q exam.Question) bool { return len(q.References) > 0 }) {
 		plan.questions = nil
 	}
-	model, notes, err := exam.DefaultQuizModel(plan.questions, plan.syllabus)
+	model, notes, err := design.AssumedModel(plan.questions, plan.syllabus)
 	if err != nil {
 		return err
 	}
@@ -144,7 +147,7 @@ func (plan *quizPlan) assume() error {
 	if err != nil {
 		return err
 	}
-	check, err := exam.CheckPaper(plan.questions, syllabus, "")
+	check, err := design.CheckPaper(plan.questions, syllabus, "")
 	if err == nil && !check.Complete {
 		plan.warnings = append(plan.warnings, noticeOfNote(check.Verdict))
 	}
@@ -190,7 +193,7 @@ func (plan *quizPlan) fit(ctx context.Context, data cdm.Data) error {
 			return nothingToFit.with(item.ID)
 		}
 	}
-	diagnosis, err := exam.Diagnose(ctx, data, exam.DiagnosisOptions{})
+	diagnosis, err := models.Diagnose(ctx, data, models.Options{})
 	if err != nil {
 		return err
 	}

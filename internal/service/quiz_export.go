@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
 	"zhubi/internal/store"
 )
@@ -50,7 +51,7 @@ func attemptCells(a attemptRow, points int) []any {
 		for k, point := range a.Body.Result.Points {
 			verdicts[2*k], verdicts[2*k+1] = point.Verdict.Chinese, math.Round(100*point.Mastery)/100
 		}
-		notes = strings.Join(mapped(a.Body.Result.Notes, func(n exam.Note) string { return n.Chinese }), "")
+		notes = strings.Join(mapped(a.Body.Result.Notes, func(n problem.Note) string { return n.Chinese }), "")
 	}
 	scores := mapped(a.Body.Answers, func(answer QuizAnswer) string {
 		if answer.Score == nil {

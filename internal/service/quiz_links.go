@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/quiz"
 	"zhubi/internal/store"
 )
 
@@ -123,7 +124,7 @@ type LinkedQuiz struct {
 	Student   exam.Student
 	ExpiresAt time.Time
 	// Result is set once the attempt is over, and Answers then too if the quiz shows references.
-	Result  *exam.QuizProgress
+	Result  *quiz.Progress
 	Answers []AskedQuestion
 }
 

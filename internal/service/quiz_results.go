@@ -7,6 +7,8 @@ import (
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/quiz"
+	"zhubi/internal/problem"
 	"zhubi/internal/store"
 )
 
@@ -46,16 +48,16 @@ func (a QuizAnswer) ToReview() bool {
 
 // AttemptSummary is an attempt as a list shows it.
 type AttemptSummary struct {
-	StudentID   string             `json:"student_id"`
-	Name        string             `json:"name"`
-	Class       string             `json:"class"`
-	State       AttemptState       `json:"state" enum:"waiting,started,finished"`
-	LinkExpires time.Time          `json:"link_expires_at,omitzero" doc:"Absent without a link."`
-	LinkWorks   bool               `json:"link_works"`
-	StartedAt   time.Time          `json:"started_at,omitzero"`
-	FinishedAt  time.Time          `json:"finished_at,omitzero"`
-	ToReview    int                `json:"to_review"`
-	Result      *exam.QuizProgress `json:"result" doc:"From the answers so far; null until the attempt begins."`
+	StudentID   string         `json:"student_id"`
+	Name        string         `json:"name"`
+	Class       string         `json:"class"`
+	State       AttemptState   `json:"state" enum:"waiting,started,finished"`
+	LinkExpires time.Time      `json:"link_expires_at,omitzero" doc:"Absent without a link."`
+	LinkWorks   bool           `json:"link_works"`
+	StartedAt   time.Time      `json:"started_at,omitzero"`
+	FinishedAt  time.Time      `json:"finished_at,omitzero"`
+	ToReview    int            `json:"to_review"`
+	Result      *quiz.Progress `json:"result" doc:"From the answers so far; null until the attempt begins."`
 }
 
 func (s *Service) summariseAttempt(a attemptRow) AttemptSummary {
@@ -82,10 +84,10 @@ func (st seat) asked() []AskedQuestion {
 }
 
 // caveats say where the result rests on less than it seems to.
-func (st seat) caveats() (notes []exam.Note) {
+func (st seat) caveats() (notes []problem.Note) {
 	note := func(r refusal, arg any) {
 		n := NoticeOf(r.with(arg))
-		notes = append(notes, exam.Note{Code: n.Code, Wording: exam.Wording{English: n.Message, Chinese: n.Chinese}})
+		notes = append(notes, problem.Note{Code: n.Code, Wording: problem.Wording{English: n.Message, Chinese: n.Chinese}})
 	}
 	doubted, tested := 0, map[string]bool{}
 	for _, a := range st.asked() {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/statistics"
 	"zhubi/internal/store"
 )
 
@@ -72,7 +73,7 @@ func (s *Service) resultIn(tx *store.Tx, e store.Exam, studentID string) (Earlie
 		return result, err
 	}
 	for point, mastery := range diagnosed[0].Mastery {
-		if exam.LevelOf(mastery) == exam.Weak {
+		if statistics.LevelOf(mastery) == statistics.Weak {
 			result.Weak = append(result.Weak, d.Knowledge.Points[point])
 		}
 	}

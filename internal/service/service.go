@@ -16,7 +16,7 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/quiz"
 	"zhubi/internal/modelstore"
 	"zhubi/internal/store"
 	"zhubi/internal/verdicts"
@@ -51,7 +51,7 @@ type Service struct {
 	toolkits  *cache[*toolkit]
 	papers    *cache[*paper]
 	lessons   *cache[lesson]
-	quizzes   *cache[*exam.Quiz]
+	quizzes   *cache[*quiz.Quiz]
 	diagnoses *cache[Diagnosis]
 	// hashing and heavy bound the work that takes much memory: passwords, and whole files.
 	hashing, heavy slots
@@ -80,7 +80,7 @@ func New(db *store.Store, config Config) (*Service, error) {
 	s := &Service{
 		config: config, db: db, now: func() time.Time { return time.Now().UTC().Truncate(time.Millisecond) },
 		toolkits: newCache[*toolkit](cachedToolkits), papers: newCache[*paper](cachedPaperBytes), lessons: newCache[lesson](cachedLessons),
-		hashing: make(slots, 2), heavy: make(slots, 2), quizzes: newCache[*exam.Quiz](cachedQuizzes),
+		hashing: make(slots, 2), heavy: make(slots, 2), quizzes: newCache[*quiz.Quiz](cachedQuizzes),
 		diagnoses: newCache[Diagnosis](cachedItemStatistics), jobReading: make(chan struct{}, 1),
 	}
 	s.life, s.end = context.WithCancel(context.Background())

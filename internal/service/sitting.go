@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
 	"zhubi/internal/store"
 	"zhubi/nlp"
@@ -109,23 +111,23 @@ func (st *sitting) scores(yield func(exam.Score) bool) {
 func (st *sitting) report() sheet.Report {
 	v := st.pinned.Versions
 	report := sheet.Report{Questions: st.compiled.Questions()}
-	report.Sources = exam.Sources{Method: string(v.Method), Thesaurus: fmt.Sprintf("%s (%s)", v.Thesaurus.Name, v.Thesaurus.Version), Meaning: v.Meaning}
+	report.Sources = analysis.Sources{Method: string(v.Method), Thesaurus: fmt.Sprintf("%s (%s)", v.Thesaurus.Name, v.Thesaurus.Version), Meaning: v.Meaning}
 	for _, pack := range v.Ontologies {
 		report.Ontologies = append(report.Ontologies, fmt.Sprintf("%s (%s)", pack.Name, pack.Version))
 	}
 	if st.exam.FinalisedAt.IsZero() {
 		label := draftLabel.with(st.tally.Unscored, st.tally.ToReview-st.tally.Unscored).Problem
-		report.Draft, report.Warnings = label.Error(), []exam.Problem{label}
+		report.Draft, report.Warnings = label.Error(), []problem.Problem{label}
 	}
 	report.Warnings = slices.Concat(report.Warnings, st.compiled.Warnings())
 	return report
 }
 
-func (st *sitting) analyser(model string) (*exam.Analyser, error) {
+func (st *sitting) analyser(model string) (*analysis.Analyser, error) {
 	report := st.report()
 	segmenter, err := st.segmenter()
 	b, bankErr := bankOf(st.tx, st.exam.ID)
-	return exam.NewAnalyser(report.Questions, exam.AnalysisOptions{
+	return analysis.NewAnalyser(report.Questions, analysis.Options{
 		Sources:  report.Sources,
 		Warnings: report.Warnings, Ontology: st.kit.ontology, Segmenter: segmenter, Model: model, Bank: b.practice(report.Questions),
 	}), firstError(err, bankErr)

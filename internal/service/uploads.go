@@ -10,6 +10,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
 	"zhubi/internal/store"
 )
@@ -93,7 +94,7 @@ type sheetReading struct {
 	table    sheet.Table
 	mapping  sheet.Mapping
 	answers  []exam.Answer
-	warnings []exam.Problem
+	warnings []problem.Problem
 	problem  error
 }
 

@@ -9,12 +9,14 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/exam/statistics"
 )
 
 // WriteAnalysis writes the report's workbook: the sheets of [WriteScores], then the statistics, mastery and practice.
-// It reads the scores once and then calls analyse, so an [exam.Analyser] can watch them go by.
+// It reads the scores once and then calls analyse, so an [analysis.Analyser] can watch them go by.
 // The analysis's notes stand in for the report's warnings.
-func WriteAnalysis(w io.Writer, report Report, scores iter.Seq[exam.Score], analyse func() (*exam.Analysis, error)) error {
+func WriteAnalysis(w io.Writer, report Report, scores iter.Seq[exam.Score], analyse func() (*analysis.Analysis, error)) error {
 	book, err := newWorkbookWriter(report.totalsName())
 	if err != nil {
 		return err
@@ -48,7 +50,7 @@ func WriteAnalysis(w io.Writer, report Report, scores iter.Seq[exam.Score], anal
 
 type analysisBook struct {
 	*workbookWriter
-	*exam.Analysis
+	*analysis.Analysis
 }
 
 type analysisTable struct {
@@ -80,7 +82,7 @@ func figure(style int, value *float64) any {
 func (a analysisBook) percent(value *float64) any { return figure(a.styles.percent, value) }
 func (a analysisBook) decimal(value *float64) any { return figure(a.styles.hundredths, value) }
 
-func rating(rate func(float64) exam.Rating, value *float64) any {
+func rating(rate func(float64) statistics.Rating, value *float64) any {
 	if value == nil {
 		return nil
 	}
@@ -96,12 +98,12 @@ func (a analysisBook) mastery() analysisTable {
 	for _, point := range a.Knowledge.Points {
 		columns = append(columns, columnSpec{point, 15})
 	}
-	styles := map[exam.Level]int{exam.Mastered: a.styles.mastered, exam.Uncertain: a.styles.uncertain, exam.Weak: a.styles.weak}
+	styles := map[statistics.Level]int{statistics.Mastered: a.styles.mastered, statistics.Uncertain: a.styles.uncertain, statistics.Weak: a.styles.weak}
 	return analysisTable{"掌握概率", 2, append(columns, columnSpec{"建议先复习", 30}), func(yield func([]any) bool) {
 		for _, s := range a.Students {
 			cells := make([]any, len(a.Knowledge.Points))
 			for k, probability := range s.Mastery {
-				cells[k] = figure(styles[exam.LevelOf(probability)], &probability)
+				cells[k] = figure(styles[statistics.LevelOf(probability)], &probability)
 			}
 			if !yield(a.student(s.Student, append(cells, a.Knowledge.Names(s.StudyFirst))...)) {
 				return
@@ -126,7 +128,7 @@ func (a analysisBook) practice() analysisTable {
 func (a analysisBook) about() [][2]string {
 	rows := [][2]string{
 		{"总分统计", fmt.Sprintf("只统计成绩完整的学生。满分 %s 分；达到满分的 %v%% 为及格，%v%% 为优秀。分数段含下限。",
-			exam.FormatMarks(a.FullMarks), 100*exam.PassRate, 100*exam.ExcellentRate)},
+			exam.FormatMarks(a.FullMarks), 100*statistics.PassRate, 100*statistics.ExcellentRate)},
 		{"难度", "平均分与满分之比，即得分率；越大越容易。"},
 		{"区分度", "总分前 27% 与后 27% 学生的得分率之差。"},
 		{"信度", "克龙巴赫 α 系数。"},
@@ -138,7 +140,7 @@ func (a analysisBook) about() [][2]string {
 		rows = append(rows, [2]string{"没有诊断", a.NoDiagnosis.Chinese})
 	} else {
 		rows = append(rows, [2]string{"掌握概率", fmt.Sprintf("由 %s 模型估计。不低于 %d%% 为已掌握（蓝色），不高于 %d%% 为未掌握（橙色），其间为不确定（灰色斜体）。",
-			a.Diagnosis.Model, exam.MasteredPercent, exam.WeakPercent)})
+			a.Diagnosis.Model, statistics.MasteredPercent, statistics.WeakPercent)})
 	}
 	for _, note := range a.Notes {
 		rows = append(rows, [2]string{"提示", note.Chinese})

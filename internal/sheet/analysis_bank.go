@@ -6,11 +6,12 @@ import (
 	"slices"
 
 	"zhubi/cdm"
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/problem"
 )
 
 // ReadBankList reads practice items in the form that [ReadQMatrix] takes, with any wording and full marks.
-func ReadBankList(name string, r io.Reader) (list exam.BankList, warnings []exam.Problem, err error) {
+func ReadBankList(name string, r io.Reader) (list analysis.BankList, warnings []problem.Problem, err error) {
 	var file bytes.Buffer
 	if list.Points, list.Items, warnings, err = ReadQMatrix(name, io.TeeReader(r, &file)); err != nil {
 		return list, nil, err
@@ -27,7 +28,7 @@ func ReadBankList(name string, r io.Reader) (list exam.BankList, warnings []exam
 		list.Items[i].MaxScore, list.Items[i].Subjective = known[item.ID].MaxScore, known[item.ID].Subjective
 	}
 	// A bank is expected to have unlabelled items.
-	return list, slices.DeleteFunc(warnings, func(p exam.Problem) bool { return p.Code == "item_without_points" }), nil
+	return list, slices.DeleteFunc(warnings, func(p problem.Problem) bool { return p.Code == "item_without_points" }), nil
 }
 
 // readItemTexts returns nothing if the sheet has no column of wording.

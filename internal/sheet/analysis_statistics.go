@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/statistics"
 )
 
 // byClass is a table with rows for everyone and then for each class, which its first column names.
-func (a analysisBook) byClass(name string, columns []columnSpec, rows func(*exam.Statistics) [][]any) analysisTable {
+func (a analysisBook) byClass(name string, columns []columnSpec, rows func(*statistics.Group) [][]any) analysisTable {
 	return analysisTable{name, 1, append([]columnSpec{{"范围", 14}}, columns...), func(yield func([]any) bool) {
-		for i, stats := range slices.Concat([]exam.Statistics{a.Overall}, a.Classes) {
+		for i, stats := range slices.Concat([]statistics.Group{a.Overall}, a.Classes) {
 			scope := "全体"
 			if i > 0 {
 				scope = exam.ClassTitle(stats.Class)
@@ -35,7 +36,7 @@ func narrow(headers ...string) []columnSpec {
 func (a analysisBook) overview() analysisTable {
 	columns := narrow("人数", "缺考", "成绩不完整", "待评分作答", "需复核作答", "计入人数", "平均分", "中位数", "标准差", "最低分", "最高分",
 		"得分率", "及格率", "优秀率", "难度", "区分度", "信度")
-	return a.byClass("总体统计", columns, func(s *exam.Statistics) [][]any {
+	return a.byClass("总体统计", columns, func(s *statistics.Group) [][]any {
 		row := []any{s.Students, s.Absent, s.Incomplete, s.Unscored, s.Unreviewed}
 		t := s.Totals
 		if t == nil {
@@ -47,7 +48,7 @@ func (a analysisBook) overview() analysisTable {
 }
 
 func (a analysisBook) bands() analysisTable {
-	return a.byClass("分数段", []columnSpec{{"分数段", 14}, {"人数", 8}, {"比例", 8}}, func(s *exam.Statistics) (rows [][]any) {
+	return a.byClass("分数段", []columnSpec{{"分数段", 14}, {"人数", 8}, {"比例", 8}}, func(s *statistics.Group) (rows [][]any) {
 		if s.Totals == nil {
 			return nil
 		}
@@ -61,12 +62,12 @@ func (a analysisBook) bands() analysisTable {
 func (a analysisBook) items() analysisTable {
 	columns := slices.Concat(narrow("题号", "题型"), []columnSpec{{"知识点", 24}}, narrow("满分", "已评人数", "平均分", "得分率", "难度", "难度评价",
 		"区分度", "区分度评价", "满分人数", "零分人数", "未作答", "待评分", "需复核", "常见错选", "错选人数", "猜对", "失误", "拟合偏差", "拟合"))
-	return a.byClass("试题分析", columns, func(s *exam.Statistics) (rows [][]any) {
+	return a.byClass("试题分析", columns, func(s *statistics.Group) (rows [][]any) {
 		for i, stats := range s.Items {
 			item := a.Items[i]
 			row := []any{a.text(item.ID), exam.TypeText(item.Type), a.Knowledge.Names(item.KnowledgePoints), item.MaxScore,
-				stats.Scored, a.decimal(stats.Mean), a.percent(stats.Rate), a.decimal(stats.Rate), rating(exam.RateDifficulty, stats.Rate),
-				a.decimal(stats.Discrimination), rating(exam.RateDiscrimination, stats.Discrimination),
+				stats.Scored, a.decimal(stats.Mean), a.percent(stats.Rate), a.decimal(stats.Rate), rating(statistics.RateDifficulty, stats.Rate),
+				a.decimal(stats.Discrimination), rating(statistics.RateDiscrimination, stats.Discrimination),
 				stats.Full, stats.Zero, stats.Blank, stats.Unscored, stats.Unreviewed, nil, nil}
 			if stats.WrongChoice != "" {
 				row = append(row[:len(row)-2], stats.WrongChoice, stats.WrongChoosers)
@@ -83,7 +84,7 @@ func (a analysisBook) items() analysisTable {
 
 func (a analysisBook) missedPoints() analysisTable {
 	columns := append([]columnSpec{{"题号", 8}, {"得分点", 60}}, narrow("作答人数", "未得分", "部分得分", "失分率")...)
-	return a.byClass("失分点", columns, func(s *exam.Statistics) (rows [][]any) {
+	return a.byClass("失分点", columns, func(s *statistics.Group) (rows [][]any) {
 		for _, p := range s.MissedPoints {
 			rows = append(rows, []any{a.text(a.Items[p.Item].ID), p.Text, p.Answers, p.Missed, p.Partial, a.percent(&p.Lost)})
 		}
@@ -93,7 +94,7 @@ func (a analysisBook) missedPoints() analysisTable {
 
 func (a analysisBook) confusions() analysisTable {
 	columns := []columnSpec{{"题号", 8}, {"得分点", 40}, {"应为", 26}, {"学生写成", 26}, {"类型", 20}, {"人数", 8}}
-	return a.byClass("常见混淆", columns, func(s *exam.Statistics) (rows [][]any) {
+	return a.byClass("常见混淆", columns, func(s *statistics.Group) (rows [][]any) {
 		for _, c := range s.Confusions {
 			rows = append(rows, []any{a.text(a.Items[c.Item].ID), c.Point, c.Expected, c.Found, c.Kind(a.Items[c.Item]), c.Students})
 		}
@@ -107,7 +108,7 @@ func (a analysisBook) knowledge() analysisTable {
 		header = "知识点（系统建议）"
 	}
 	columns := append([]columnSpec{{header, 22}, {"先修知识点", 26}}, narrow("得分率", "平均掌握概率", "已掌握人数", "不确定人数", "未掌握人数")...)
-	return a.byClass("知识点", columns, func(s *exam.Statistics) (rows [][]any) {
+	return a.byClass("知识点", columns, func(s *statistics.Group) (rows [][]any) {
 		for k, stats := range s.Knowledge {
 			row := []any{a.Knowledge.Points[k], a.Knowledge.Names(a.Knowledge.Prerequisites[k]), a.percent(stats.Rate)}
 			if stats.Mastery != nil {

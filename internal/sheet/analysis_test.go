@@ -10,7 +10,9 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/exam/examtest"
+	"zhubi/internal/problem"
 )
 
 func TestAnalysisAsWorkbook(t *testing.T) {
@@ -19,8 +21,8 @@ func TestAnalysisAsWorkbook(t *testing.T) {
 		report.Questions[i].KnowledgePoints = []string{"=调压"}
 	}
 	var out bytes.Buffer
-	check(WriteAnalysis(&out, report, slices.Values(scores), func() (*exam.Analysis, error) {
-		return exam.Analyse(t.Context(), report.Questions, slices.Values(scores), exam.AnalysisOptions{Warnings: report.Warnings})
+	check(WriteAnalysis(&out, report, slices.Values(scores), func() (*analysis.Analysis, error) {
+		return examtest.Analyse(t.Context(), report.Questions, slices.Values(scores), analysis.Options{Warnings: report.Warnings})
 	}))
 	book := must(excelize.OpenReader(&out))
 	equal(t, strings.Join(book.GetSheetList(), " "), "成绩 明细 总体统计 分数段 试题分析 失分点 常见混淆 知识点 掌握概率 推荐练习 说明")
@@ -29,7 +31,7 @@ func TestAnalysisAsWorkbook(t *testing.T) {
 		"总体统计": "\n全体,3,1,2,1,0,0\n未填班级,2,1,1,0,0,0\n1班,1,0,1,1,0,0",
 		"失分点":  "\n全体,001,无功补偿,1,1,0,100%\n",
 		"掌握概率": "\n007,=1+1,1班,",
-		"说明":   report.Warnings[0].Message(exam.Chinese),
+		"说明":   report.Warnings[0].Message(problem.Chinese),
 	} {
 		if got := sheetText(book, name); strings.Count(got, want) != 1 {
 			t.Errorf("%s should hold %q once:\n%s", name, want, got)
@@ -41,7 +43,7 @@ func TestAnalysisAsWorkbook(t *testing.T) {
 func TestAFailedAnalysisFailsTheWorkbook(t *testing.T) {
 	report, scores := sampleScores()
 	failure := errors.New("stopped")
-	if err := WriteAnalysis(io.Discard, report, slices.Values(scores), func() (*exam.Analysis, error) { return nil, failure }); !errors.Is(err, failure) {
+	if err := WriteAnalysis(io.Discard, report, slices.Values(scores), func() (*analysis.Analysis, error) { return nil, failure }); !errors.Is(err, failure) {
 		t.Errorf("got %v", err)
 	}
 }

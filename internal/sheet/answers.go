@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 )
 
 // Attempt says which of a student's repeated rows counts, by their order in the file.
@@ -29,7 +30,7 @@ type AnswerOptions struct {
 
 // ReadAnswers reads an answer sheet, in the long or the wide layout. Answers keep the file's order and the
 // question sheet's spelling of ids.
-func ReadAnswers(name string, r io.Reader, questions []exam.Question, options AnswerOptions) ([]exam.Answer, []exam.Problem, error) {
+func ReadAnswers(name string, r io.Reader, questions []exam.Question, options AnswerOptions) ([]exam.Answer, []problem.Problem, error) {
 	t, err := ReadAnswerTable(name, r, questions, options)
 	if err != nil {
 		return nil, nil, err
@@ -42,9 +43,9 @@ func ReadAnswers(name string, r io.Reader, questions []exam.Question, options An
 }
 
 // Read returns a table's answers, with the table's and the mapping's warnings and its own.
-func (m Mapping) Read(t Table, questions []exam.Question, attempt Attempt) ([]exam.Answer, []exam.Problem, error) {
+func (m Mapping) Read(t Table, questions []exam.Question, attempt Attempt) ([]exam.Answer, []problem.Problem, error) {
 	if attempt != OnlyAttempt && attempt != FirstAttempt && attempt != LastAttempt {
-		return nil, nil, unknownAttempt.At(exam.Place{}, string(attempt))
+		return nil, nil, unknownAttempt.At(problem.Place{}, string(attempt))
 	}
 	r := answerReader{Table: t, questions: questions, index: IndexQuestions(questions), attempt: attempt, tallies: make([]tally, len(questions))}
 	r.warn.add(t.Warnings...)

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 )
 
 // sampleBytes is how much of a file shows its separator and line ends.
@@ -47,7 +47,7 @@ const (
 	bareQuotes
 )
 
-func readCSV(place exam.Place, file *io.SectionReader) (grid, error) {
+func readCSV(place problem.Place, file *io.SectionReader) (grid, error) {
 	f := csvFile{bytes: file}
 	_, err := io.Copy(io.Discard, transform.NewReader(f.fromStart(), encoding.UTF8Validator))
 	f.isUTF8 = err == nil
@@ -112,7 +112,7 @@ func newCSVReader(text io.Reader, separator rune, quotes quoting) *csv.Reader {
 }
 
 // parse returns csv.ErrBareQuote when looser quoting may read the file.
-func (f csvFile) parse(place exam.Place, quotes quoting) (grid, error) {
+func (f csvFile) parse(place problem.Place, quotes quoting) (grid, error) {
 	g := grid{place: place}
 	text := io.LimitedReader{R: f.text()}
 	reader := newCSVReader(&text, f.separator, quotes)

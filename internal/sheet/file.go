@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"io"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 )
 
 // The limits on a file that is read.
@@ -21,10 +21,10 @@ const (
 
 // grid is a CSV file or one sheet of a workbook, before its header is known.
 type grid struct {
-	place    exam.Place
+	place    problem.Place
 	hidden   bool
 	rows     []Row
-	warnings []exam.Problem
+	warnings []problem.Problem
 	// turnedFrom has the number of the row behind each column, if rows and columns were exchanged.
 	turnedFrom []int
 	// usage includes the workbook's earlier sheets.
@@ -71,7 +71,7 @@ func (g *grid) reserve(number, width, more int) error {
 	return nil
 }
 
-func (g *grid) at(row int, column string) exam.Place {
+func (g *grid) at(row int, column string) problem.Place {
 	place := g.place
 	place.Row, place.Column = row, column
 	return place
@@ -79,7 +79,7 @@ func (g *grid) at(row int, column string) exam.Place {
 
 // readGrids tells a file's format by its first bytes, since exports often carry the wrong extension.
 func readGrids(name string, r io.Reader) ([]grid, error) {
-	place := exam.Place{File: name}
+	place := problem.Place{File: name}
 	file, err := rereadable(r)
 	if err != nil {
 		return nil, unreadable.At(place, err)

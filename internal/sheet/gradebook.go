@@ -11,6 +11,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 )
 
 const totalsSheet = "成绩"
@@ -64,7 +65,7 @@ func (b *workbookWriter) writeScores(w io.Writer, report Report, scores iter.Seq
 	}
 	var notes [][2]string
 	for _, warning := range report.Warnings {
-		notes = append(notes, [2]string{"提示", warning.Message(exam.Chinese)})
+		notes = append(notes, [2]string{"提示", warning.Message(problem.Chinese)})
 	}
 	if err := g.writeAbout(notes); err != nil {
 		return err
@@ -136,14 +137,14 @@ func (g *gradebook) writeDetails(scores iter.Seq[exam.Score]) error {
 		whole := s
 		whole.Points, whole.Parts = nil, nil
 		cells := []any{g.text(student.ID), student.Name, student.Class, g.text(question.ID),
-			score, s.MaxScore, exam.StatusText(s.Status, question.Optional), review, confidence, whole.Explain(exam.Chinese), s.Answer.Text}
+			score, s.MaxScore, exam.StatusText(s.Status, question.Optional), review, confidence, whole.Explain(problem.Chinese), s.Answer.Text}
 		for i := range max(1, len(s.Points)) {
 			if i < len(s.Points) {
 				point, span := s.Points[i], ""
 				if point.Span != nil {
 					span = point.Span.Text
 				}
-				cells = append(cells[:ofAnswer], point.Text, point.Earned, point.Marks, span, exam.ReasonText(point, exam.Chinese), g.text(point.Part))
+				cells = append(cells[:ofAnswer], point.Text, point.Earned, point.Marks, span, exam.ReasonText(point, problem.Chinese), g.text(point.Part))
 			}
 			if err := details.add(cells...); err != nil {
 				return err
@@ -199,7 +200,7 @@ func (g *gradebook) writeAbout(more [][2]string) error {
 	about := sheetWriter{book: g.workbookWriter, name: "说明", columns: []columnSpec{{"项目", 14}, {"内容", 100}}}
 	rows := [][2]string{
 		{"评分方法", g.report.Method},
-		{"主观题评分", g.report.MarkedBy(exam.Chinese)},
+		{"主观题评分", g.report.MarkedBy(problem.Chinese)},
 		{"同义词词库", g.report.Thesaurus},
 		{"领域本体", cmp.Or(strings.Join(g.report.Ontologies, "、"), "无")},
 		{"概况", fmt.Sprintf("%d 名学生，%d 道题；%d 份作答待评分，%d 份需复核。", len(g.students), len(g.questions), g.unscored, g.toReview)},

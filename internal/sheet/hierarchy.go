@@ -6,6 +6,8 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/models"
+	"zhubi/internal/problem"
 )
 
 var (
@@ -15,7 +17,7 @@ var (
 
 // ReadHierarchy reads prerequisite links and refuses a cycle. Points lists every point named, in order of first mention;
 // a row with no prerequisite names a point alone.
-func ReadHierarchy(name string, r io.Reader) (points []string, links []cdm.Link, problems []exam.Problem, err error) {
+func ReadHierarchy(name string, r io.Reader) (points []string, links []cdm.Link, problems []problem.Problem, err error) {
 	t, err := ReadTable(name, r, TableSpec{NoHeader: noHierarchyHeader, Rate: func(row Row) int {
 		return oneIf(rowHas(row, prerequisiteNames) && rowHas(row, linkedPointNames))
 	}})
@@ -53,7 +55,7 @@ func ReadHierarchy(name string, r io.Reader) (points []string, links []cdm.Link,
 		}
 	}
 	if _, err := cdm.NewHierarchy(list.names, links); err != nil {
-		return nil, nil, nil, exam.DiagnosisProblem(exam.Place{File: t.File, Sheet: t.Sheet}, err)
+		return nil, nil, nil, models.Refusal(problem.Place{File: t.File, Sheet: t.Sheet}, err)
 	}
 	return list.names, links, warn.list(), nil
 }
@@ -69,7 +71,7 @@ func readHierarchyOf(tested []string, source Source, warn *warnings) (cdm.Hierar
 	if err != nil {
 		return whole, err
 	}
-	place, spellings := exam.Place{File: source.Name}, map[string]string{}
+	place, spellings := problem.Place{File: source.Name}, map[string]string{}
 	for _, name := range tested {
 		spellings[exam.PointKey(name)] = name
 	}
@@ -82,7 +84,7 @@ func readHierarchyOf(tested []string, source Source, warn *warnings) (cdm.Hierar
 	}
 	kept := whole.LinksAmong(inQ)
 	if stranger := slices.Index(inQ, ""); len(kept) == 0 && stranger >= 0 {
-		return whole, exam.DiagnosisProblem(place, &cdm.Error{Fault: cdm.UnknownPoint, Points: named[stranger : stranger+1]})
+		return whole, models.Refusal(place, &cdm.Error{Fault: cdm.UnknownPoint, Points: named[stranger : stranger+1]})
 	}
 	return cdm.NewHierarchy(tested, kept)
 }

@@ -6,7 +6,7 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/grader"
-	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 )
 
 var itemIDNames = slices.Concat(names("itemid"), questionIDNames, names("item 项目"), rowNumberNames, names("question 题目 題目 试题"))
@@ -15,7 +15,7 @@ var itemIDNames = slices.Concat(names("itemid"), questionIDNames, names("item �
 type itemRow struct {
 	cdm.Item
 	typed bool
-	place exam.Place
+	place problem.Place
 }
 
 func rowHas(row Row, wanted Names) bool { return slices.ContainsFunc(row.Cells, wanted.Has) }
@@ -82,7 +82,7 @@ func (item *itemRow) readMaxScore(t Table, row Row, column int) error {
 	return item.setMaxScore(full, t.At(row, column))
 }
 
-func (item *itemRow) setMaxScore(full float64, place exam.Place) error {
+func (item *itemRow) setMaxScore(full float64, place problem.Place) error {
 	if item.MaxScore != 0 && item.MaxScore != full {
 		return conflictingMaxScore.At(place, item.ID, full, item.MaxScore)
 	}
@@ -112,7 +112,7 @@ func readItems(name string, r io.Reader, warn *warnings) ([]itemRow, error) {
 }
 
 // ReadItems reads each item's type and full marks. The items have no knowledge points.
-func ReadItems(name string, r io.Reader) ([]cdm.Item, []exam.Problem, error) {
+func ReadItems(name string, r io.Reader) ([]cdm.Item, []problem.Problem, error) {
 	var warn warnings
 	rows, err := readItems(name, r, &warn)
 	return plainItems(rows), warn.list(), err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 )
 
 // Role is what a column of an answer sheet holds.
@@ -42,7 +43,7 @@ type Mapping struct {
 	// Columns has an entry for each column, from A. Several name columns, or columns of one question, are joined.
 	Columns []Column
 	// Warnings name the guesses made and the columns passed over.
-	Warnings []exam.Problem
+	Warnings []problem.Problem
 }
 
 // MarksOnly lists the questions that have a column of marks and none of answers.
@@ -127,7 +128,7 @@ type detector struct {
 	index     QuestionIndex
 	inUse     []bool
 	columns   []Column
-	warnings  []exam.Problem
+	warnings  []problem.Problem
 }
 
 func newDetector(t Table, questions []exam.Question) *detector {

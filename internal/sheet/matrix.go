@@ -8,6 +8,8 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/models"
+	"zhubi/internal/problem"
 )
 
 // Source is a file to read. Name is used only in messages, and Reader is nil for a file that was not given.
@@ -20,11 +22,11 @@ type Source struct {
 type DiagnosisFiles struct {
 	Scores, QMatrix, Items, Hierarchy Source
 	// Fitted, if set, gives full marks that the files do not, and stands in for a missing QMatrix.
-	Fitted *exam.FittedModel
+	Fitted *models.Fitted
 }
 
 // ReadDiagnosis reads the files and matches their ids. Items keep the order of the scores and the Q matrix's spelling.
-func ReadDiagnosis(files DiagnosisFiles) (cdm.Data, []exam.Problem, error) {
+func ReadDiagnosis(files DiagnosisFiles) (cdm.Data, []problem.Problem, error) {
 	var warn warnings
 	data, err := files.read(&warn)
 	return data, warn.list(), err
@@ -64,7 +66,7 @@ func (f DiagnosisFiles) read(warn *warnings) (data cdm.Data, err error) {
 	}
 	for j, item := range s.items {
 		if listed != nil && item.Labelled() && item.MaxScore == 0 {
-			return data, itemNotListed.At(exam.Place{File: f.Items.Name}, item.ID)
+			return data, itemNotListed.At(problem.Place{File: f.Items.Name}, item.ID)
 		}
 		if err := s.settle(j, warn); err != nil {
 			return data, err
@@ -72,7 +74,7 @@ func (f DiagnosisFiles) read(warn *warnings) (data cdm.Data, err error) {
 	}
 	data.Students, data.Items, data.Scores = s.students, plainItems(s.items), s.cells
 	if f.Fitted == nil {
-		dropUntestedPoints(&data, exam.Place{File: f.QMatrix.Name}, warn)
+		dropUntestedPoints(&data, problem.Place{File: f.QMatrix.Name}, warn)
 	}
 	if f.Hierarchy.Reader != nil {
 		data.Hierarchy, err = readHierarchyOf(data.Points, f.Hierarchy, warn)
@@ -104,7 +106,7 @@ func (s *scoreSheet) find(rows []itemRow) []int {
 func (s *scoreSheet) label(labels []itemRow, warn *warnings) error {
 	found, labelOf := s.find(labels), make([]*itemRow, len(s.items))
 	if len(labels) == len(s.items) && areCounted(labels) && !slices.ContainsFunc(found, func(j int) bool { return j >= 0 }) {
-		warn.add(itemsByOrder.At(exam.Place{File: labels[0].place.File}, s.items[0].ID))
+		warn.add(itemsByOrder.At(problem.Place{File: labels[0].place.File}, s.items[0].ID))
 		for j := range labels {
 			found[j], labels[j].ID = j, s.items[j].ID
 		}
@@ -167,7 +169,7 @@ func (s *scoreSheet) settle(j int, warn *warnings) error {
 			}
 		}
 		if item.MaxScore = max(item.MaxScore, 1); item.MaxScore > 1 {
-			warn.add(maxScoreAssumed.At(exam.Place{File: item.place.File}, item.ID, item.MaxScore))
+			warn.add(maxScoreAssumed.At(problem.Place{File: item.place.File}, item.ID, item.MaxScore))
 		}
 	}
 	for i, row := range s.cells {
@@ -181,7 +183,7 @@ func (s *scoreSheet) settle(j int, warn *warnings) error {
 	return nil
 }
 
-func dropUntestedPoints(data *cdm.Data, place exam.Place, warn *warnings) {
+func dropUntestedPoints(data *cdm.Data, place problem.Place, warn *warnings) {
 	tested := make([]bool, len(data.Points))
 	for _, item := range data.Items {
 		for _, k := range item.Points {

@@ -5,17 +5,17 @@ import (
 	"testing"
 
 	"zhubi/cdm"
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/models"
 )
 
 // diagnoseHalf fits and diagnoses from every other item.
-func diagnoseHalf(t *testing.T, data cdm.Data, first int) *exam.Diagnosis {
+func diagnoseHalf(t *testing.T, data cdm.Data, first int) *models.Diagnosis {
 	t.Helper()
 	data.Items = slices.Clone(data.Items)
 	for j := first; j < len(data.Items); j += 2 {
 		data.Items[j].Points = nil
 	}
-	d, err := exam.Diagnose(t.Context(), data, exam.DiagnosisOptions{})
+	d, err := models.Diagnose(t.Context(), data, models.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/models"
 )
 
 const (
@@ -123,7 +124,7 @@ func TestDiagnosisFilesAreRefusedWithTheirPlace(t *testing.T) {
 func TestDiagnosisOutputsKeepNamesAsText(t *testing.T) {
 	data, _, err := ReadDiagnosis(texts{scores: "student_id,1,2\n\"=a\"\"\",2,5\nS2,,\n", qmatrix: "item_id,\"=\"\"b\"\n1,1\n2,1\n"}.files())
 	check(err)
-	d := must(exam.Diagnose(t.Context(), data, exam.DiagnosisOptions{}))
+	d := must(models.Diagnose(t.Context(), data, models.Options{}))
 	var out bytes.Buffer
 	check(WriteDiagnosis(&out, JSON, d))
 	var report struct {

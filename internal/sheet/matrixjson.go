@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"zhubi/cdm"
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/models"
 )
 
 type jsonDiagnosis struct {
@@ -41,7 +41,7 @@ func jsonFigure(value float64) *float64 {
 	return new(fourDecimals(value))
 }
 
-func diagnosisHead(d *exam.Diagnosis) jsonDiagnosis {
+func diagnosisHead(d *models.Diagnosis) jsonDiagnosis {
 	named := func(points []int) []string {
 		names := make([]string, len(points))
 		for n, k := range points {
@@ -85,7 +85,7 @@ func diagnosisHead(d *exam.Diagnosis) jsonDiagnosis {
 }
 
 // writeDiagnosisJSON puts each student on a line. Encoding them by reflection would take longer than the diagnosis.
-func writeDiagnosisJSON(w io.Writer, d *exam.Diagnosis) error {
+func writeDiagnosisJSON(w io.Writer, d *models.Diagnosis) error {
 	head, err := json.Marshal(diagnosisHead(d))
 	if err != nil {
 		return err

@@ -7,7 +7,7 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/grader/why"
-	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/nlp"
 )
 
@@ -28,7 +28,7 @@ type scoreSheet struct {
 	// cells has a row a student and a column an item.
 	cells [][]float64
 	// placeOf says where a cell came from.
-	placeOf func(student, item int) exam.Place
+	placeOf func(student, item int) problem.Place
 }
 
 // rateScoresHeader passes over the details sheet of a graded workbook, whose totals sheet has the same scores.
@@ -121,7 +121,7 @@ func (s *scoreSheet) readItemHeaders(t Table, taken []int, labelled map[string]b
 func (s *scoreSheet) makeCells(t Table, columnOf func(item int) int) func(row, student, item int) error {
 	s.cells = cdm.NewMatrix(len(s.students), len(s.items), cdm.Missing())
 	rows := slices.Repeat([]int32{-1}, len(s.students)*len(s.items))
-	s.placeOf = func(student, item int) exam.Place {
+	s.placeOf = func(student, item int) problem.Place {
 		return t.At(t.Rows[rows[student*len(s.items)+item]], columnOf(item))
 	}
 	return func(row, student, item int) (err error) {

@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"zhubi/cdm"
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/models"
+	"zhubi/internal/problem"
 )
 
 // fourDecimals rounds a probability or an expected score to the four decimals that are written.
@@ -14,7 +15,7 @@ func fourDecimals(value float64) float64 { return rounded(value, 1e4) }
 
 // WriteDiagnosis writes the whole diagnosis as JSON. As a table it has a row a student, with each point's mastery and
 // then each one's uncertainty; these are empty for a student with no scores.
-func WriteDiagnosis(w io.Writer, format Format, d *exam.Diagnosis) error {
+func WriteDiagnosis(w io.Writer, format Format, d *models.Diagnosis) error {
 	if format == JSON {
 		return writeDiagnosisJSON(w, d)
 	}
@@ -53,7 +54,7 @@ func WritePredictions(w io.Writer, format Format, r *cdm.Result) error {
 // mostHeldRows bounds a table in the formats that are built in memory.
 const mostHeldRows = 1_000_000
 
-var tooManyOutputRows = kind("too_many_output_rows",
+var tooManyOutputRows = problem.NewKind("too_many_output_rows",
 	"the table has more than %d rows; write it as .csv",
 	"表格超过 %d 行，请改为输出 .csv")
 
@@ -61,7 +62,7 @@ var tooManyOutputRows = kind("too_many_output_rows",
 func streamTable(w io.Writer, format Format, header []string, about int, rows iter.Seq[[]any]) error {
 	if format != CSV && format != PlainCSV {
 		if about > mostHeldRows {
-			return tooManyOutputRows.At(exam.Place{}, mostHeldRows)
+			return tooManyOutputRows.At(problem.Place{}, mostHeldRows)
 		}
 		return WriteTable(w, format, header, slices.Collect(rows))
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/nlp/plaintext"
 	"zhubi/ontology"
 	"zhubi/ontology/rdf"
@@ -16,19 +16,19 @@ import (
 
 // Problems with an ontology's files.
 var (
-	ontologySyntax = kind("ontology_syntax",
+	ontologySyntax = problem.NewKind("ontology_syntax",
 		"line %d, column %d: %s",
 		"第 %d 行第 %d 列有误：%s")
-	ontologyUnsupported = kind("ontology_unsupported",
+	ontologyUnsupported = problem.NewKind("ontology_unsupported",
 		"%s cannot be read; save the ontology as Turtle, RDF/XML, OWL/XML or JSON-LD",
 		"无法读取 %s 格式，请把本体另存为 Turtle、RDF/XML、OWL/XML 或 JSON-LD")
-	ontologyTooLarge = kind("ontology_too_large",
+	ontologyTooLarge = problem.NewKind("ontology_too_large",
 		"it is larger than the limit of %d MB; keep only the part for this subject",
 		"内容超过 %d MB 的上限，请只保留本学科的部分")
-	noTermHeader = kind("no_term_header",
+	noTermHeader = problem.NewKind("no_term_header",
 		"no row has the headers of a term spreadsheet; start with 术语, and add any of 同义词, 上位概念 and 前驱",
 		"没有找到术语表的表头，第一行应有“术语”，还可以有“同义词”“上位概念”“前驱”")
-	badTerm = kind("bad_term",
+	badTerm = problem.NewKind("bad_term",
 		"%s; give each row one term, and put its other names under 同义词",
 		"不是一个有效的术语（%s）；每行应有一个术语，其他名称请写在“同义词”列")
 )
@@ -40,7 +40,7 @@ var (
 
 // ReadOntology makes a pack of any file that an expert may have saved: RDF in any syntax, a term list, a term
 // spreadsheet, or a pack folder as a ZIP archive. Content tells them apart. The mapping may be nil, and an error is an
-// exam.Problem. A pack without concepts is no error here: see exam.ValidateOntology.
+// problem.Problem. A pack without concepts is no error here: see exam.ValidateOntology.
 func ReadOntology(name string, r io.Reader, mapping ontology.Predicates) (*ontology.Pack, error) {
 	data, err := plaintext.ReadBytes(r, rdf.MaxBytes)
 	if err != nil {
@@ -59,9 +59,9 @@ func ReadOntology(name string, r io.Reader, mapping ontology.Predicates) (*ontol
 }
 
 // OntologyProblem puts an error from reading an ontology's file into words.
-func OntologyProblem(file string, err error) exam.Problem {
-	place := exam.Place{File: file}
-	if problem, ok := errors.AsType[exam.Problem](err); ok {
+func OntologyProblem(file string, err error) problem.Problem {
+	place := problem.Place{File: file}
+	if problem, ok := errors.AsType[problem.Problem](err); ok {
 		return problem
 	}
 	if e, ok := errors.AsType[*rdf.SyntaxError](err); ok {

@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/ontology"
 )
 
@@ -18,7 +19,7 @@ func ontologySummary(t *testing.T, pack *ontology.Pack, err error) string {
 		t.Fatal(err)
 	}
 	report := pack.Check()
-	summary := exam.OntologySummary(report, exam.English)
+	summary := exam.OntologySummary(report, problem.English)
 	for _, problem := range exam.OntologyProblems(report) {
 		summary += " " + problem.Code
 	}
@@ -92,7 +93,7 @@ func TestBadOntologyFiles(t *testing.T) {
 		{"a.xlsx", "PK\x03\x04", "工作簿"},
 	} {
 		_, err := ReadOntology(c[0], strings.NewReader(c[1]), nil)
-		if problem, ok := errors.AsType[exam.Problem](err); !ok || !strings.Contains(problem.Message(exam.Chinese), c[2]) {
+		if p, ok := errors.AsType[problem.Problem](err); !ok || !strings.Contains(p.Message(problem.Chinese), c[2]) {
 			t.Errorf("%q: got %v, want %q", c[1], err, c[2])
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/nlp/plaintext"
 	"zhubi/ontology"
 	"zhubi/ontology/rdf"
@@ -22,7 +22,7 @@ const (
 	MaxPackFiles = 1000
 )
 
-var tooManyPackFiles = kind("too_many_files",
+var tooManyPackFiles = problem.NewKind("too_many_files",
 	"the folder has more than %d files; keep only the ontology's own",
 	"文件夹中的文件超过 %d 个，请只保留本体文件")
 
@@ -87,7 +87,7 @@ func isClutter(file string) bool {
 
 func readPackFiles(location, name string, files []packFile, mapping ontology.Predicates) (*ontology.Pack, error) {
 	if len(files) > MaxPackFiles {
-		return nil, tooManyPackFiles.At(exam.Place{File: location}, MaxPackFiles)
+		return nil, tooManyPackFiles.At(problem.Place{File: location}, MaxPackFiles)
 	}
 	slices.SortFunc(files, func(a, b packFile) int { return strings.Compare(a.name, b.name) })
 	isMapping := func(file packFile) bool { return strings.EqualFold(path.Base(file.name), MappingFile) }

@@ -7,6 +7,7 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/nlp"
 )
 
@@ -41,7 +42,7 @@ func splitPoints(cell, separators string) (points []string) {
 
 // ReadQMatrix reads which knowledge points each item needs: a 0/1 column a point, or one column that lists them, as in a
 // question sheet. The items' full marks are 0.
-func ReadQMatrix(name string, r io.Reader) (points []string, items []cdm.Item, problems []exam.Problem, err error) {
+func ReadQMatrix(name string, r io.Reader) (points []string, items []cdm.Item, problems []problem.Problem, err error) {
 	var warn warnings
 	points, rows, err := readQMatrix(name, r, &warn)
 	return points, plainItems(rows), warn.list(), err

@@ -9,6 +9,7 @@ import (
 	"zhubi/grader"
 	"zhubi/grader/objective"
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/nlp"
 	"zhubi/nlp/quantity"
 )
@@ -23,7 +24,7 @@ var (
 
 // ReadQuestions reads a question sheet, or a workbook with a sheet for each type of question. Rows with the same id are one
 // question with several references.
-func ReadQuestions(name string, r io.Reader) ([]exam.Question, []exam.Problem, error) {
+func ReadQuestions(name string, r io.Reader) ([]exam.Question, []problem.Problem, error) {
 	tables, err := readTables(name, r, TableSpec{Rate: rateQuestionHeader, NoHeader: noQuestionHeader, anchors: questionIDNames})
 	if err != nil {
 		return nil, nil, err
@@ -35,7 +36,7 @@ func ReadQuestions(name string, r io.Reader) ([]exam.Question, []exam.Problem, e
 		}
 	}
 	if reader.defaulted > 0 {
-		reader.warn.add(marksByDefault.At(exam.Place{File: name}, reader.defaulted, exam.DefaultShortMarks, exam.DefaultWrittenMarks))
+		reader.warn.add(marksByDefault.At(problem.Place{File: name}, reader.defaulted, exam.DefaultShortMarks, exam.DefaultWrittenMarks))
 	}
 	reader.numberBySection()
 	return reader.questions, reader.warn.list(), nil

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 )
 
 // excelDigits is how many digits of a number Excel keeps.
@@ -18,7 +19,7 @@ var scientificNumber = regexp.MustCompile(`^\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+$`)
 
 // ReadRoster reads a list of students, naming them as an answer sheet with the same columns would.
 // Other columns are passed over, and a repeated student counts once.
-func ReadRoster(name string, r io.Reader) ([]exam.Student, []exam.Problem, error) {
+func ReadRoster(name string, r io.Reader) ([]exam.Student, []problem.Problem, error) {
 	t, err := ReadAnswerTable(name, r, nil, AnswerOptions{})
 	if err != nil {
 		return nil, nil, err

@@ -9,14 +9,16 @@ import (
 	"strings"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/problem"
 )
 
 // Report says how a set of scores was made.
 type Report struct {
-	exam.Sources
+	analysis.Sources
 	// Questions give a workbook its columns, in this order.
 	Questions []exam.Question
-	Warnings  []exam.Problem
+	Warnings  []problem.Problem
 	// Draft, unless empty, says that the scores are not final. A CSV file has it in a column, for want of another place,
 	// and a workbook has [DraftSuffix] on its first tab.
 	Draft string
@@ -35,7 +37,7 @@ func WriteScores(w io.Writer, format Format, report Report, scores iter.Seq[exam
 	case JSON:
 		return writeScoresJSON(w, report, scores)
 	}
-	return unknownFormat.At(exam.Place{})
+	return unknownFormat.At(problem.Place{})
 }
 
 func writeScoresCSV(w io.Writer, format Format, report Report, scores iter.Seq[exam.Score]) error {
@@ -57,7 +59,7 @@ func writeScoresCSV(w io.Writer, format Format, report Report, scores iter.Seq[e
 		}
 		student := s.Answer.Student
 		cells = append(cells[:0], student.ID, s.Answer.QuestionID, score, exam.FormatMarks(s.MaxScore), string(s.Type), string(s.Status),
-			strconv.FormatBool(s.NeedsReview), student.Name, student.Class, confidence, strings.Join(flags, " "), s.Explain(exam.English),
+			strconv.FormatBool(s.NeedsReview), student.Name, student.Class, confidence, strings.Join(flags, " "), s.Explain(problem.English),
 			report.Thesaurus, string(s.MarkedBy), report.Meaning, report.Draft)
 		if err := out.write(cells[:len(header)]); err != nil {
 			return err
@@ -67,7 +69,7 @@ func writeScoresCSV(w io.Writer, format Format, report Report, scores iter.Seq[e
 }
 
 type jsonReport struct {
-	exam.Sources
+	analysis.Sources
 	Questions []jsonQuestion `json:"questions"`
 	Warnings  []jsonWarning  `json:"warnings"`
 }

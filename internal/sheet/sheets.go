@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 )
 
 // className is a sheet's name such as 2班, 高一(3) or 301.
@@ -68,7 +68,7 @@ func (j *joiner) add(t Table, namesClass bool) error {
 	if namesClass && !rowHas(t.Header, classNames) {
 		class = place("班级")
 	}
-	switch whole := (exam.Place{File: j.File}); {
+	switch whole := (problem.Place{File: j.File}); {
 	case len(j.Header.Cells) > MaxColumns:
 		return tooManyColumns.At(whole, MaxColumns)
 	case (len(j.Rows)+len(t.Rows))*len(j.Header.Cells) > MaxCells:

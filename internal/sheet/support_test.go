@@ -11,6 +11,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 )
 
 const testPaper = "题号,题目,分值,参考答案\n001,简述电压调整的措施,5,改变变比\n002,什么是有功功率,3,做功的功率\n"
@@ -49,16 +50,16 @@ func show(answers []exam.Answer) string {
 }
 
 // codes lists the warnings, and checks that each renders in both languages.
-func codes(t *testing.T, problems []exam.Problem) string {
+func codes(t *testing.T, problems []problem.Problem) string {
 	t.Helper()
 	var list []string
-	for _, problem := range problems {
-		for _, language := range []exam.Language{exam.English, exam.Chinese} {
-			if message := problem.Message(language); strings.Contains(message, "%") {
+	for _, p := range problems {
+		for _, language := range []problem.Language{problem.English, problem.Chinese} {
+			if message := p.Message(language); strings.Contains(message, "%") {
 				t.Errorf("badly formed message: %s", message)
 			}
 		}
-		list = append(list, problem.Code)
+		list = append(list, p.Code)
 	}
 	return strings.Join(slices.Compact(list), " ")
 }
@@ -66,11 +67,11 @@ func codes(t *testing.T, problems []exam.Problem) string {
 // refusal writes an error as its code, row and column.
 func refusal(t *testing.T, err error) string {
 	t.Helper()
-	var problem exam.Problem
-	if !errors.As(err, &problem) {
+	var p problem.Problem
+	if !errors.As(err, &p) {
 		t.Fatalf("got %v, want a problem", err)
 	}
-	return strings.TrimSpace(fmt.Sprintln(codes(t, []exam.Problem{problem}), problem.Row, problem.Column))
+	return strings.TrimSpace(fmt.Sprintln(codes(t, []problem.Problem{p}), p.Row, p.Column))
 }
 
 func equal[T comparable](t *testing.T, got, want T) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/nlp"
 )
 
@@ -24,7 +24,7 @@ type Table struct {
 	// Rows leaves out empty rows and repeats of the header.
 	Rows []Row
 	// Warnings name what was passed over in finding the table.
-	Warnings []exam.Problem
+	Warnings []problem.Problem
 	// turnedFrom has the number of the row behind each column, if rows and columns were exchanged.
 	turnedFrom []int
 }
@@ -36,7 +36,7 @@ type TableSpec struct {
 	// Rate says how much a row looks like the header: 0 if it cannot be. The first of the best rows wins.
 	Rate func(Row) int
 	// NoHeader is the refusal, with no arguments, when every row rates 0.
-	NoHeader exam.ProblemKind
+	NoHeader problem.Kind
 	// anchors head the columns that say what a row is about. With them, a header may take several rows.
 	anchors Names
 	// anyLabels admits any words in a second row of the header.
@@ -54,7 +54,7 @@ func ReadTable(name string, r io.Reader, spec TableSpec) (Table, error) {
 		return Table{}, err
 	}
 	if len(tables) > 1 {
-		return Table{}, severalSheets.At(exam.Place{File: name}, sheetNames(tables))
+		return Table{}, severalSheets.At(problem.Place{File: name}, sheetNames(tables))
 	}
 	return tables[0], nil
 }
@@ -68,8 +68,8 @@ func readTables(name string, r io.Reader, spec TableSpec) (tables []Table, err e
 	if grids, err = spec.wanted(grids); err != nil {
 		return nil, err
 	}
-	var passedOver []exam.Place
-	var refusal error = spec.NoHeader.At(exam.Place{File: name})
+	var passedOver []problem.Place
+	var refusal error = spec.NoHeader.At(problem.Place{File: name})
 	for _, g := range grids {
 		if !g.hidden {
 			if err := spec.asMatrix(&g); err != nil {
@@ -101,7 +101,7 @@ func readTables(name string, r io.Reader, spec TableSpec) (tables []Table, err e
 
 // wanted leaves the sheet that the spec names, even if it is hidden, or else all that have something in them.
 func (spec TableSpec) wanted(grids []grid) ([]grid, error) {
-	file := exam.Place{File: grids[0].place.File}
+	file := problem.Place{File: grids[0].place.File}
 	if spec.Sheet != "" && grids[0].place.Sheet != "" {
 		var names []string
 		for _, g := range grids {
@@ -151,8 +151,8 @@ func (spec TableSpec) findHeader(rows []Row) int {
 }
 
 // At is the place of a cell, or of the whole row when column is -1.
-func (t Table) At(row Row, column int) exam.Place {
-	place := exam.Place{File: t.File, Sheet: t.sheetOf(row), Row: row.Number}
+func (t Table) At(row Row, column int) problem.Place {
+	place := problem.Place{File: t.File, Sheet: t.sheetOf(row), Row: row.Number}
 	if t.turnedFrom != nil && row.Number > 0 {
 		place.Row, place.Column = t.turnedFrom[min(max(column, 0), len(t.turnedFrom)-1)], columnLetter(row.Number-1)
 		return place
@@ -239,7 +239,7 @@ func (t Table) filled() []bool {
 	return filled
 }
 
-func (t Table) skipped(row Row) exam.Problem {
+func (t Table) skipped(row Row) problem.Problem {
 	return rowSkipped.At(t.At(row, -1), excerpt(strings.Join(row.Cells, " ")))
 }
 

@@ -1,17 +1,17 @@
 package sheet
 
-import "zhubi/internal/exam"
+import "zhubi/internal/problem"
 
 // listedWarnings is how many warnings of one kind are listed before the rest are only counted.
 const listedWarnings = 20
 
 // warnings gathers a file's warnings, so that a fault on every row does not bury the others.
 type warnings struct {
-	listed []exam.Problem
+	listed []problem.Problem
 	count  map[string]int
 }
 
-func (w *warnings) add(problems ...exam.Problem) {
+func (w *warnings) add(problems ...problem.Problem) {
 	if w.count == nil {
 		w.count = map[string]int{}
 	}
@@ -22,14 +22,14 @@ func (w *warnings) add(problems ...exam.Problem) {
 	}
 }
 
-func (w *warnings) list() []exam.Problem {
-	var all []exam.Problem
+func (w *warnings) list() []problem.Problem {
+	var all []problem.Problem
 	seen := map[string]int{}
-	for _, problem := range w.listed {
-		all = append(all, problem)
-		seen[problem.Code]++
-		if more := w.count[problem.Code] - listedWarnings; more > 0 && seen[problem.Code] == listedWarnings {
-			all = append(all, moreWarnings.At(exam.Place{File: problem.File}, more, problem.Code))
+	for _, p := range w.listed {
+		all = append(all, p)
+		seen[p.Code]++
+		if more := w.count[p.Code] - listedWarnings; more > 0 && seen[p.Code] == listedWarnings {
+			all = append(all, moreWarnings.At(problem.Place{File: p.File}, more, p.Code))
 		}
 	}
 	return all

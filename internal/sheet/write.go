@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 )
 
 // Format is a kind of output.
@@ -33,7 +34,7 @@ func FormatOf(path string) (Format, error) {
 	}
 	format := Format(strings.TrimPrefix(strings.ToLower(filepath.Ext(path)), "."))
 	if format != CSV && format != XLSX && format != JSON {
-		return "", unknownFormat.At(exam.Place{File: path})
+		return "", unknownFormat.At(problem.Place{File: path})
 	}
 	return format, nil
 }
@@ -66,7 +67,7 @@ func WriteTable(w io.Writer, format Format, header []string, rows [][]any) error
 		}
 		return json.NewEncoder(w).Encode(objects)
 	}
-	return unknownFormat.At(exam.Place{})
+	return unknownFormat.At(problem.Place{})
 }
 
 func cellText(cell any) string {

@@ -14,6 +14,8 @@ import (
 	"zhubi/grader"
 	"zhubi/grader/why"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/problem"
 )
 
 func sampleScores() (Report, []exam.Score) {
@@ -21,7 +23,7 @@ func sampleScores() (Report, []exam.Score) {
 	score := func(student exam.Student, question, text string, status exam.Status, result grader.Result) exam.Score {
 		return exam.Score{Answer: exam.Answer{Student: student, QuestionID: question, Text: text}, Status: status, Result: result, Type: grader.Subjective, MaxScore: 5}
 	}
-	report := Report{Sources: exam.Sources{Thesaurus: "core", Method: "points"}, Questions: paper(testPaper), Warnings: []exam.Problem{questionNotAnswered.At(exam.Place{File: "a.csv"}, "9")}}
+	report := Report{Sources: analysis.Sources{Thesaurus: "core", Method: "points"}, Questions: paper(testPaper), Warnings: []problem.Problem{questionNotAnswered.At(problem.Place{File: "a.csv"}, "9")}}
 	return report, []exam.Score{
 		score(one, "001", "=改变变比", exam.Auto, grader.Result{Score: 2.5, Confidence: 0.875, Points: []grader.Point{
 			{Text: "改变变比", Marks: 2.5, Earned: 2.5, Reason: why.Matched, Span: &grader.Span{Start: 1, End: 5, Text: "改变变比"}},
@@ -52,7 +54,7 @@ func TestScoresAsCSV(t *testing.T) {
 	plain := written(PlainCSV).String()
 	lines := strings.Split(plain, "\n")
 	equal(t, lines[0], "student_id,question_id,score,max_score,type,status,needs_review,name,class,confidence,flags,explanation,thesaurus,marked_by,meaning_model")
-	equal(t, lines[1], "007,001,2.5,5,subjective,auto,false,'=1+1,1班,0.88,,"+scores[0].Explain(exam.English)+",core,,")
+	equal(t, lines[1], "007,001,2.5,5,subjective,auto,false,'=1+1,1班,0.88,,"+scores[0].Explain(problem.English)+",core,,")
 	equal(t, lines[2], "123456789012345678,002,0,5,subjective,blank,false,,,1.00,,,core,,")
 	equal(t, lines[4], "'-x,001,,5,subjective,absent,false,,,,,,core,,")
 	equal(t, Identifier("'-x"), "-x")

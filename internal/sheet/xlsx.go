@@ -12,7 +12,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 )
 
 // pictureText stands for a picture in or on an otherwise empty cell.
@@ -24,15 +24,15 @@ type workbook struct {
 	cells       cellReader
 }
 
-func readWorkbook(place exam.Place, file *io.SectionReader) ([]grid, error) {
+func readWorkbook(place problem.Place, file *io.SectionReader) ([]grid, error) {
 	grids, err := readSheets(place, file)
-	if err != nil && !errors.As(err, new(exam.Problem)) {
+	if err != nil && !errors.As(err, new(problem.Problem)) {
 		return nil, brokenWorkbook.At(place, err)
 	}
 	return grids, err
 }
 
-func readSheets(place exam.Place, file *io.SectionReader) ([]grid, error) {
+func readSheets(place problem.Place, file *io.SectionReader) ([]grid, error) {
 	archive, err := zip.NewReader(file, file.Size())
 	if err != nil {
 		return nil, err

@@ -1,6 +1,9 @@
 package store
 
-import "zhubi/internal/exam"
+import (
+	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+)
 
 // Diagnosed is one student's analysis, ready to store.
 type Diagnosed struct {
@@ -9,7 +12,7 @@ type Diagnosed struct {
 }
 
 // NewDiagnosed packs a student's analysis.
-func NewDiagnosed(analysis exam.StudentAnalysis) (Diagnosed, error) {
+func NewDiagnosed(analysis analysis.StudentReport) (Diagnosed, error) {
 	body, err := pack(analysis)
 	return Diagnosed{analysis.Student, body}, err
 }
@@ -27,7 +30,7 @@ func (tx *Tx) SetDiagnoses(examID string, students []Diagnosed) error {
 }
 
 // Diagnoses lists students' analyses in order. An empty studentID or a nil class chooses all.
-func (tx *Tx) Diagnoses(examID, studentID string, class *string, w Window) ([]exam.StudentAnalysis, error) {
+func (tx *Tx) Diagnoses(examID, studentID string, class *string, w Window) ([]analysis.StudentReport, error) {
 	var where conditions
 	where.add("exam_id = ?", examID)
 	if where.equal("student_id", studentID); studentID == "" {
@@ -36,5 +39,5 @@ func (tx *Tx) Diagnoses(examID, studentID string, class *string, w Window) ([]ex
 	if class != nil {
 		where.add("class = ?", *class)
 	}
-	return all(tx, func(a *exam.StudentAnalysis) []any { return []any{packed{a}} }, `SELECT body FROM diagnoses`+where.sql()+` ORDER BY position`+w.sql(), where.args...)
+	return all(tx, func(a *analysis.StudentReport) []any { return []any{packed{a}} }, `SELECT body FROM diagnoses`+where.sql()+` ORDER BY position`+w.sql(), where.args...)
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/quiz"
 )
 
 // QuizRow is an adaptive test, with a body that is its caller's to define.
@@ -135,7 +136,7 @@ func (tx *Tx) Expose(quizID, questionID string) error {
 }
 
 // Exposure reads what Expose counted.
-func (tx *Tx) Exposure(quizID string) (exam.QuizExposure, error) {
+func (tx *Tx) Exposure(quizID string) (quiz.Exposure, error) {
 	type count struct {
 		questionID string
 		shown      int
@@ -145,7 +146,7 @@ func (tx *Tx) Exposure(quizID string) (exam.QuizExposure, error) {
 	for _, c := range counts {
 		shown[c.questionID] = c.shown
 	}
-	return exam.QuizExposure{Attempts: shown[""], Shown: shown}, err
+	return quiz.Exposure{Attempts: shown[""], Shown: shown}, err
 }
 
 // DeleteReplies deletes an exam's saved replies, which may quote an attempt that has been deleted.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/design"
 	"zhubi/internal/service"
 )
 
@@ -18,7 +18,7 @@ func (r *routes) design() {
 	const tag = "Test design"
 	handle(r, route{id: "check-paper", method: http.MethodGet, path: "/exams/{exam}/completeness", tag: tag,
 		summary: "Find the knowledge states that the paper cannot tell apart, and the questions to add"},
-		func(ctx context.Context, a service.Actor, in *UnderModel) (*exam.PaperCheck, error) {
+		func(ctx context.Context, a service.Actor, in *UnderModel) (*design.PaperCheck, error) {
 			return r.service.CheckPaper(ctx, a, in.Exam, in.Model)
 		})
 	handle(r, route{id: "pick-test", method: http.MethodGet, path: "/exams/{exam}/shortest-test", tag: tag,

@@ -14,6 +14,7 @@ import (
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/internal/service"
 )
 
@@ -213,16 +214,16 @@ func (in *answerInput) UnmarshalJSON(data []byte) error {
 			QuestionID id `json:"question_id"`
 		}
 		_ = json.Unmarshal(data, &ids) // as much as can be read says which answer it was
-		in.StudentID, in.QuestionID, in.fault = ids.StudentID, ids.QuestionID, badAnswer.At(exam.Place{}, err.Error())
+		in.StudentID, in.QuestionID, in.fault = ids.StudentID, ids.QuestionID, badAnswer.At(problem.Place{}, err.Error())
 	case !in.Answer.given && !in.Absent && in.TeacherScore.value == nil:
-		in.fault = badAnswer.At(exam.Place{}, `the field "answer" is missing; send "" for a blank`)
+		in.fault = badAnswer.At(problem.Place{}, `the field "answer" is missing; send "" for a blank`)
 	case revision != math.Trunc(revision) || math.Abs(revision) >= 1<<53:
-		in.fault = badAnswer.At(exam.Place{}, "revision must be a whole number under 2^53")
+		in.fault = badAnswer.At(problem.Place{}, "revision must be a whole number under 2^53")
 	}
 	return nil
 }
 
-var badAnswer = exam.ProblemKind{Code: "bad_answer", Wording: exam.Wording{English: "%s", Chinese: "作答记录的格式有误：%s"}}
+var badAnswer = problem.NewKind("bad_answer", "%s", "作答记录的格式有误：%s")
 
 func (in answerInput) submission() service.Submission {
 	student := studentInput{StudentID: in.StudentID, Name: in.Name, Class: in.Class}.student()

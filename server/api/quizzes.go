@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/internal/service"
 )
 
@@ -95,7 +95,7 @@ func (r *routes) attempts(tag, attempts string) {
 		summary: "Grade an answer, and choose the next question by it"},
 		func(ctx context.Context, a service.Actor, in *attemptBody[quizAnswerInput]) (service.Turn, error) {
 			if !in.Body.Answer.given {
-				return service.Turn{}, badAnswer.At(exam.Place{}, `the field "answer" is missing; send "" for a blank`)
+				return service.Turn{}, badAnswer.At(problem.Place{}, `the field "answer" is missing; send "" for a blank`)
 			}
 			return r.service.AnswerQuestion(ctx, a, in.Exam, in.Quiz, in.Student, string(in.Body.QuestionID), in.Body.Answer.text)
 		})

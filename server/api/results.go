@@ -5,7 +5,8 @@ import (
 	"mime"
 	"net/http"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/exam/statistics"
 	"zhubi/internal/service"
 )
 
@@ -37,9 +38,9 @@ type studentReport struct {
 }
 
 type mastery struct {
-	KnowledgePoint string     `json:"knowledge_point"`
-	Probability    float64    `json:"probability"`
-	Level          exam.Level `json:"level" enum:"mastered,uncertain,weak"`
+	KnowledgePoint string           `json:"knowledge_point"`
+	Probability    float64          `json:"probability"`
+	Level          statistics.Level `json:"level" enum:"mastered,uncertain,weak"`
 }
 
 type recommendation struct {
@@ -50,14 +51,14 @@ type recommendation struct {
 	Chinese string `json:"reason_zh"`
 }
 
-func reportOn(s exam.StudentAnalysis, points []string) studentReport {
+func reportOn(s analysis.StudentReport, points []string) studentReport {
 	report := studentReport{s.Student.ID, s.Student.Name, s.Student.Class, s.Total, s.Absent, s.Complete, []mastery{},
 		each(s.StudyFirst, func(point int) string { return points[point] }),
-		each(s.Practice, func(p exam.Practice) recommendation {
+		each(s.Practice, func(p analysis.Practice) recommendation {
 			return recommendation{p.ItemID, string(p.Kind), p.InPaper, p.Reason.English, p.Reason.Chinese}
 		})}
 	for point, probability := range s.Mastery {
-		report.Mastery = append(report.Mastery, mastery{points[point], probability, exam.LevelOf(probability)})
+		report.Mastery = append(report.Mastery, mastery{points[point], probability, statistics.LevelOf(probability)})
 	}
 	return report
 }
@@ -84,7 +85,7 @@ func (r *routes) results() {
 				class = &in.Class
 			}
 			d, err := r.service.Diagnoses(ctx, a, in.Exam, class, in.Page)
-			reports := each(d.Students.Items, func(s exam.StudentAnalysis) studentReport { return reportOn(s, d.Knowledge.Points) })
+			reports := each(d.Students.Items, func(s analysis.StudentReport) studentReport { return reportOn(s, d.Knowledge.Points) })
 			return service.List[studentReport]{Items: reports, Next: d.Students.Next}, err
 		})
 	handle(r, route{id: "get-recommendations", method: http.MethodGet, path: "/exams/{exam}/diagnosis/students/{student}", tag: tag,

@@ -7,6 +7,7 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/design"
 	"zhubi/internal/service"
 )
 
@@ -21,7 +22,7 @@ func designRoutes() []route {
 }
 
 type completenessPage struct {
-	Check *exam.PaperCheck
+	Check *design.PaperCheck
 	// Obstacle says why the paper cannot be checked yet.
 	Obstacle string
 	Models   []string
@@ -29,7 +30,7 @@ type completenessPage struct {
 
 func checkPaper(v *visit) (completenessPage, error) {
 	check, err := v.service.CheckPaper(v.ctx, v.actor, v.exam.ID, v.field("model"))
-	page := completenessPage{Check: check, Models: exam.DesignModels()}
+	page := completenessPage{Check: check, Models: design.Models()}
 	switch {
 	case hasCode(err, "no_knowledge_points"):
 		page.Obstacle, err = "试题还没有知识点。在试卷中给每道题填上知识点，或选用一个本体，这里就会给出结论", nil
@@ -135,7 +136,7 @@ func designTest(v *visit) error {
 }
 
 // maxTypedLinks keeps one line of many names on both sides of an arrow from growing as their product.
-const maxTypedLinks = 10 * exam.MaxSyllabusPoints
+const maxTypedLinks = 10 * design.MaxSyllabusPoints
 
 // readChains reads lines such as "甲 → 乙、丙 → 丁", in which every name before an arrow comes before every name after it.
 func readChains(text string) (points []string, links []cdm.Link, err error) {

@@ -6,6 +6,7 @@ import (
 
 	"zhubi/grader/why"
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/internal/report"
 )
 
@@ -17,7 +18,7 @@ func explain(score exam.Score) (template.HTML, error) {
 func doubts(flags []why.Flag) (texts []string) {
 	for _, flag := range flags {
 		if flag == why.ConflictingMarks || flag == why.LowConfidence {
-			texts = append(texts, exam.FlagText(flag, exam.Chinese))
+			texts = append(texts, exam.FlagText(flag, problem.Chinese))
 		}
 	}
 	return texts

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/internal/service"
 	"zhubi/server/api"
 )
@@ -135,18 +135,18 @@ func inChinese(e *service.Error) string {
 		"title": "考试名称", "name": "名称", "phrase": "表述", "word": "词语", "file": "文件", "filename": "文件名", "paper": "试卷",
 		"answer": "作答", "a question's id": "题号", "questions": "题目", "ontologies": "本体", "students": "学生",
 	}
-	problem := e.Problem
-	if len(problem.Args) > 0 && strings.Contains(" missing_field bad_name too_many too_long too_large ", " "+problem.Code+" ") {
-		if field, _ := problem.Args[0].(string); names[field] != "" {
-			problem.Args = append([]any{names[field]}, problem.Args[1:]...)
+	p := e.Problem
+	if len(p.Args) > 0 && strings.Contains(" missing_field bad_name too_many too_long too_large ", " "+p.Code+" ") {
+		if field, _ := p.Args[0].(string); names[field] != "" {
+			p.Args = append([]any{names[field]}, p.Args[1:]...)
 		}
 	}
-	return problem.Message(exam.Chinese)
+	return p.Message(problem.Chinese)
 }
 
 func refusal(class service.Class, code, chinese string, args ...any) error {
-	kind := exam.ProblemKind{Code: code, Wording: exam.Wording{English: chinese, Chinese: chinese}}
-	return &service.Error{Class: class, Problem: kind.At(exam.Place{}, args...)}
+	kind := problem.NewKind(code, chinese, chinese)
+	return &service.Error{Class: class, Problem: kind.At(problem.Place{}, args...)}
 }
 
 // invalid refuses a form that cannot be read.

@@ -5,6 +5,7 @@ import (
 
 	"zhubi/cdm/adaptive"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/quiz"
 	"zhubi/internal/service"
 )
 
@@ -82,7 +83,7 @@ func (p quizPage) Share(students int) float64 {
 }
 
 // Named lists the points on which an attempt has a verdict.
-func (quizPage) Named(result *exam.QuizProgress, verdict string) (names []string) {
+func (quizPage) Named(result *quiz.Progress, verdict string) (names []string) {
 	for _, point := range result.Points {
 		if point.Verdict.Code == verdict {
 			names = append(names, point.Name)

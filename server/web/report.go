@@ -9,6 +9,7 @@ import (
 	"net/url"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/models"
 	"zhubi/internal/report"
 	"zhubi/internal/service"
 )
@@ -190,7 +191,7 @@ func showReportSettings(v *visit) error {
 		return cmp.Or(err, lastErr)
 	}
 	page := reportSettings{Bank: bank}
-	for _, name := range exam.ModelNames() {
+	for _, name := range models.Names() {
 		page.Models = append(page.Models, choice{name, name, name == last.Model})
 	}
 	page.Models[0].Text += "（默认）"

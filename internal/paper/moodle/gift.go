@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"zhubi/grader"
-	"zhubi/internal/exam"
 	"zhubi/internal/paper/reading"
+	"zhubi/internal/problem"
 )
 
 var (
@@ -66,7 +66,7 @@ func ReadGIFT(ctx context.Context, text string) (reading.Paper, error) {
 		it.readGIFT(strings.TrimSpace(answers), m[2] == "html")
 		b.add(it)
 	}
-	b.paper.Warnings = append(b.paper.Warnings, reading.Warning{Problem: oneMarkEach.At(exam.Place{})})
+	b.paper.Warnings = append(b.paper.Warnings, reading.Warning{Problem: oneMarkEach.At(problem.Place{})})
 	return b.paper, nil
 }
 
@@ -160,4 +160,4 @@ func (b *blank) acceptNumber(answer choice) {
 	}
 }
 
-var oneMarkEach = reading.Kind("one_mark_each", "a GIFT file states no marks, so each question was given 1", "GIFT 文件不含分值，每题已按 1 分计")
+var oneMarkEach = problem.NewKind("one_mark_each", "a GIFT file states no marks, so each question was given 1", "GIFT 文件不含分值，每题已按 1 分计")

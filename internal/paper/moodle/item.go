@@ -13,6 +13,7 @@ import (
 	"zhubi/grader/objective"
 	"zhubi/internal/exam"
 	"zhubi/internal/paper/reading"
+	"zhubi/internal/problem"
 )
 
 // fullCredit is the fraction, in per cent, of a right answer. Thirds add up to a little less.
@@ -161,10 +162,10 @@ func (it *item) matching(pairs [][2]string) {
 }
 
 var (
-	typeUnread = reading.Kind("type_unread",
+	typeUnread = problem.NewKind("type_unread",
 		"question %q is of Moodle's type %q, whose key cannot be read; give it a reference", "第 %s 题是 Moodle 的“%s”题型，无法读取答案，请填入参考答案")
-	keyUnread      = reading.Kind("key_unread", "the key of question %q does not fit its type and was left out", "第 %s 题的答案与题型不符，未采用，请填入")
-	looserInMoodle = reading.Kind("looser_in_moodle",
+	keyUnread      = problem.NewKind("key_unread", "the key of question %q does not fit its type and was left out", "第 %s 题的答案与题型不符，未采用，请填入")
+	looserInMoodle = problem.NewKind("looser_in_moodle",
 		"question %q has a tolerance, a wildcard or an answer for part of the marks; only its fully right answers were taken",
 		"第 %s 题设有误差范围、通配符或部分得分的答案，这里只采用了满分答案")
 )

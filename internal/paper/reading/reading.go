@@ -1,7 +1,10 @@
 // Package reading holds what every reader of papers yields: the questions, and an account of how they were read.
 package reading
 
-import "zhubi/internal/exam"
+import (
+	"zhubi/internal/exam"
+	"zhubi/internal/problem"
+)
 
 // Paper is a file of questions, as it was read.
 type Paper struct {
@@ -37,24 +40,19 @@ type Stretch struct {
 // Warning is a doubt about one question, or about the paper when QuestionID is empty.
 type Warning struct {
 	QuestionID string
-	exam.Problem
+	problem.Problem
 }
 
 // Warn records a doubt about a question, whose id becomes the message's first argument.
-func (p *Paper) Warn(questionID string, kind exam.ProblemKind, args ...any) {
-	p.Warnings = append(p.Warnings, Warning{questionID, kind.At(exam.Place{}, append([]any{questionID}, args...)...)})
+func (p *Paper) Warn(questionID string, kind problem.Kind, args ...any) {
+	p.Warnings = append(p.Warnings, Warning{questionID, kind.At(problem.Place{}, append([]any{questionID}, args...)...)})
 }
 
 // Problems returns the warnings without their questions.
-func (p Paper) Problems() []exam.Problem {
-	problems := make([]exam.Problem, len(p.Warnings))
+func (p Paper) Problems() []problem.Problem {
+	problems := make([]problem.Problem, len(p.Warnings))
 	for i, warning := range p.Warnings {
 		problems[i] = warning.Problem
 	}
 	return problems
-}
-
-// Kind makes a kind of problem from its code and its wording in both languages.
-func Kind(code, english, chinese string) exam.ProblemKind {
-	return exam.ProblemKind{Code: code, Wording: exam.Wording{English: english, Chinese: chinese}}
 }

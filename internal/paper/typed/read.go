@@ -12,6 +12,7 @@ import (
 
 	"zhubi/internal/exam"
 	"zhubi/internal/paper/reading"
+	"zhubi/internal/problem"
 	"zhubi/nlp"
 )
 
@@ -35,12 +36,12 @@ type reader struct {
 
 func (r *reader) stopped() bool { return r.ctx.Err() != nil || r.count > MaxQuestions }
 
-// Read finds the questions in a paper's text. Its error is the context's, or an [exam.Problem].
+// Read finds the questions in a paper's text. Its error is the context's, or an [problem.Problem].
 func Read(ctx context.Context, text string) (reading.Paper, error) {
 	r := &reader{document: newDocument(text), ctx: ctx}
 	lines := r.lines()
 	if r.settleHeadings(lines) > MaxQuestions {
-		return reading.Paper{}, tooManyQuestions.At(exam.Place{}, MaxQuestions)
+		return reading.Paper{}, tooManyQuestions.At(problem.Place{}, MaxQuestions)
 	}
 	var questions []*question
 	for _, p := range r.readVolumes(r.volumes(lines)) {
@@ -59,9 +60,9 @@ func Read(ctx context.Context, text string) (reading.Paper, error) {
 	case ctx.Err() != nil:
 		return reading.Paper{}, ctx.Err()
 	case r.count > MaxQuestions:
-		return reading.Paper{}, tooManyQuestions.At(exam.Place{}, MaxQuestions)
+		return reading.Paper{}, tooManyQuestions.At(problem.Place{}, MaxQuestions)
 	case r.count == 0:
-		return reading.Paper{}, NoQuestions.At(exam.Place{})
+		return reading.Paper{}, NoQuestions.At(problem.Place{})
 	}
 	return r.paper(questions)
 }
@@ -96,7 +97,7 @@ func (r *reader) paper(questions []*question) (paper reading.Paper, err error) {
 		}
 		done := r.finish(q)
 		if size += len(done.Text) + len(done.Material); size > MaxQuestionBytes {
-			return reading.Paper{}, tooMuchMaterial.At(exam.Place{}, MaxQuestionBytes>>20)
+			return reading.Paper{}, tooMuchMaterial.At(problem.Place{}, MaxQuestionBytes>>20)
 		}
 		paper.Questions = append(paper.Questions, done)
 		for _, d := range q.doubts {
@@ -110,10 +111,10 @@ func (r *reader) paper(questions []*question) (paper reading.Paper, err error) {
 		strays = append(strays, strconv.Itoa(number))
 	}
 	if defaulted != nil {
-		paper.Warnings = append(paper.Warnings, reading.Warning{Problem: defaultMarks.At(exam.Place{}, len(defaulted), some(defaulted), exam.DefaultShortMarks, exam.DefaultWrittenMarks)})
+		paper.Warnings = append(paper.Warnings, reading.Warning{Problem: defaultMarks.At(problem.Place{}, len(defaulted), some(defaulted), exam.DefaultShortMarks, exam.DefaultWrittenMarks)})
 	}
 	if strays != nil {
-		paper.Warnings = append(paper.Warnings, reading.Warning{Problem: strayKeys.At(exam.Place{}, some(nlp.Distinct(strays)))})
+		paper.Warnings = append(paper.Warnings, reading.Warning{Problem: strayKeys.At(problem.Place{}, some(nlp.Distinct(strays)))})
 	}
 	paper.Account = r.account(questions)
 	return paper, nil

@@ -14,8 +14,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"zhubi/internal/exam"
 	"zhubi/internal/paper/reading"
+	"zhubi/internal/problem"
 	"zhubi/internal/sharedtest"
 )
 
@@ -77,7 +77,7 @@ func TestPapers(t *testing.T) {
 // checkReading holds for any text: every character is accounted for, and the questions are fit to grade.
 func checkReading(t rapid.TB, text string) {
 	paper, err := Read(context.Background(), text)
-	if _, isProblem := errors.AsType[exam.Problem](err); isProblem {
+	if _, isProblem := errors.AsType[problem.Problem](err); isProblem {
 		return
 	} else if err != nil {
 		t.Fatal(err)
@@ -143,7 +143,7 @@ func TestLimitsAndCancelling(t *testing.T) {
 	}
 	for text, want := range map[string]string{many.String(): "too_many_questions", sharing.String(): "too_much_material", "随便一段话": "no_questions"} {
 		_, err := Read(t.Context(), text)
-		if problem, _ := errors.AsType[exam.Problem](err); problem.Code != want {
+		if problem, _ := errors.AsType[problem.Problem](err); problem.Code != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

@@ -1,0 +1,44 @@
+package exam
+
+import (
+	"cmp"
+	"strings"
+
+	"zhubi/grader"
+)
+
+// The words below are those that pages and workbooks share, and so are in Chinese.
+
+// QuestionTitle is 第3题 for an id that starts with a digit, and otherwise the id.
+func QuestionTitle(id string) string {
+	if id != "" && id[0] >= '0' && id[0] <= '9' {
+		return "第" + id + "题"
+	}
+	return id
+}
+
+// ClassTitle names a class, or the students who have none.
+func ClassTitle(class string) string { return cmp.Or(class, "未填班级") }
+
+// TypeText names a type of question.
+func TypeText(t grader.Type) string {
+	return map[grader.Type]string{
+		grader.Subjective: "主观题", grader.SingleChoice: "单选", grader.MultipleChoice: "多选", grader.TrueFalse: "判断", grader.FillBlank: "填空",
+	}[t]
+}
+
+// KeyText words the alternatives for a blank, which a key separates by bars. Other text stays as it is.
+func KeyText(t grader.Type, text string) string {
+	if t != grader.FillBlank {
+		return text
+	}
+	return strings.ReplaceAll(text, "|", "／")
+}
+
+// StatusText names a status. To be absent from an optional question is not to have chosen it.
+func StatusText(status Status, optional bool) string {
+	if status == Absent && optional {
+		return "未选做"
+	}
+	return map[Status]string{Auto: "自动评分", Teacher: "教师评分", Blank: "未作答", Unscored: "待评分", Absent: "缺考"}[status]
+}
