@@ -15,6 +15,8 @@ import (
 	"zhubi/internal/service"
 	"zhubi/internal/service/servicetest"
 	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/answersheet"
+	"zhubi/internal/sheet/questionsheet"
 	"zhubi/ontology"
 	"zhubi/server/api"
 )
@@ -91,8 +93,8 @@ func (c client) example() client {
 
 // asThePipelineScores compares every way of getting a score with the command line's, explanations and all.
 func asThePipelineScores(t *testing.T, w *world) {
-	questions, _, err := sheet.ReadQuestions("", strings.NewReader(exampleFile("questions.csv")))
-	all, _, answersErr := sheet.ReadAnswers("", strings.NewReader(exampleFile("answers.csv")), questions, sheet.AnswerOptions{})
+	questions, _, err := questionsheet.Read("", strings.NewReader(exampleFile("questions.csv")))
+	all, _, answersErr := answersheet.Read("", strings.NewReader(exampleFile("answers.csv")), questions, answersheet.Options{})
 	if err != nil || answersErr != nil {
 		t.Fatal(err, answersErr)
 	}

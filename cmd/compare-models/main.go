@@ -15,7 +15,7 @@ import (
 	"zhubi/cdm"
 	"zhubi/internal/exam/advice"
 	"zhubi/internal/exam/models"
-	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/matrixsheet"
 )
 
 const itemMean = "item-mean"
@@ -65,16 +65,16 @@ func run(ctx context.Context, w io.Writer, arguments []string) error {
 }
 
 func readFolder(folder string) (cdm.Data, error) {
-	var sources []sheet.Source
+	var sources []matrixsheet.Source
 	for _, name := range []string{"scores.csv", "qmatrix.csv", "items.csv"} {
 		file, err := os.Open(filepath.Join(folder, name))
 		if err != nil {
 			return cdm.Data{}, err
 		}
 		defer file.Close()
-		sources = append(sources, sheet.Source{Name: file.Name(), Reader: file})
+		sources = append(sources, matrixsheet.Source{Name: file.Name(), Reader: file})
 	}
-	d, _, err := sheet.ReadDiagnosis(sheet.DiagnosisFiles{Scores: sources[0], QMatrix: sources[1], Items: sources[2]})
+	d, _, err := matrixsheet.Read(matrixsheet.Files{Scores: sources[0], QMatrix: sources[1], Items: sources[2]})
 	return d, err
 }
 

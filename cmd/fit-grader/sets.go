@@ -14,7 +14,7 @@ import (
 	"zhubi/grader/fit"
 	"zhubi/internal/labelled"
 	"zhubi/internal/paper"
-	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/answersheet"
 )
 
 // set is marked answers of one origin.
@@ -93,7 +93,7 @@ func readFolder(ctx context.Context, argument string) (s set, err error) {
 	if err != nil {
 		return s, err
 	}
-	answers, _, err := sheet.ReadAnswers("answers.csv", strings.NewReader(texts["answers.csv"]), read.Questions, sheet.AnswerOptions{})
+	answers, _, err := answersheet.Read("answers.csv", strings.NewReader(texts["answers.csv"]), read.Questions, answersheet.Options{})
 	marks := map[string][]grader.Mark{}
 	for _, a := range answers {
 		if a.TeacherScore != nil {

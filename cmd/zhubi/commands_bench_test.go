@@ -13,14 +13,16 @@ import (
 
 	"zhubi/internal/exam"
 	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/answersheet"
+	"zhubi/internal/sheet/questionsheet"
 )
 
 // readExam returns the text of a folder's question sheet, and its answers.
 func readExam(b *testing.B, folder string) (string, []exam.Answer) {
 	paper, paperErr := os.ReadFile(filepath.Join(folder, "questions.csv"))
 	rows, rowsErr := os.ReadFile(filepath.Join(folder, "answers.csv"))
-	questions, _, err := sheet.ReadQuestions("", bytes.NewReader(orFail(b, paper, paperErr)))
-	answers, _, err := sheet.ReadAnswers("", bytes.NewReader(orFail(b, rows, rowsErr)), orFail(b, questions, err), sheet.AnswerOptions{})
+	questions, _, err := questionsheet.Read("", bytes.NewReader(orFail(b, paper, paperErr)))
+	answers, _, err := answersheet.Read("", bytes.NewReader(orFail(b, rows, rowsErr)), orFail(b, questions, err), answersheet.Options{})
 	return string(paper), orFail(b, answers, err)
 }
 

@@ -16,7 +16,8 @@ import (
 	"zhubi/internal/exam/design"
 	"zhubi/internal/exam/knowledge"
 	"zhubi/internal/problem"
-	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/matrixsheet"
+	"zhubi/internal/sheet/questionid"
 	"zhubi/nlp"
 	"zhubi/ontology"
 )
@@ -127,12 +128,12 @@ func (f *designFlags) loadQMatrix(command *cobra.Command, names []string) (in de
 	var points []string
 	var labelled, listed []cdm.Item
 	err = readSheet(command, f.qmatrix, func(r io.Reader) (warnings []problem.Problem, err error) {
-		points, labelled, warnings, err = sheet.ReadQMatrix(f.qmatrix, r)
+		points, labelled, warnings, err = matrixsheet.ReadQMatrix(f.qmatrix, r)
 		return warnings, err
 	})
 	if err == nil && f.items != "" {
 		err = readSheet(command, f.items, func(r io.Reader) (warnings []problem.Problem, err error) {
-			listed, warnings, err = sheet.ReadItems(f.items, r)
+			listed, warnings, err = matrixsheet.ReadItems(f.items, r)
 			return warnings, err
 		})
 	}
@@ -142,7 +143,7 @@ func (f *designFlags) loadQMatrix(command *cobra.Command, names []string) (in de
 	for _, item := range labelled {
 		in.questions = append(in.questions, design.QuestionOfItem(item, points))
 	}
-	index, described := sheet.IndexQuestions(in.questions), make([]bool, len(labelled))
+	index, described := questionid.NewIndex(in.questions), make([]bool, len(labelled))
 	for _, item := range listed {
 		if j := index.Find(item.ID); j >= 0 {
 			item.ID, item.Points = labelled[j].ID, labelled[j].Points
@@ -158,7 +159,7 @@ func (f *designFlags) loadQMatrix(command *cobra.Command, names []string) (in de
 
 func readSyllabus(command *cobra.Command, path string) (s design.Syllabus, err error) {
 	err = readSheet(command, path, func(r io.Reader) (warnings []problem.Problem, err error) {
-		s.Points, s.Links, warnings, err = sheet.ReadHierarchy(path, r)
+		s.Points, s.Links, warnings, err = matrixsheet.ReadHierarchy(path, r)
 		return warnings, err
 	})
 	return s, err

@@ -12,7 +12,7 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/internal/exam/models"
-	"zhubi/internal/sheet"
+	"zhubi/internal/report/export"
 )
 
 type diagnoseFlags struct {
@@ -63,7 +63,7 @@ func (f *diagnoseFlags) run(command *cobra.Command) error {
 	}
 	d.Warnings = append(job.warnings, d.Warnings...)
 	if f.predictions.path != "" {
-		err = f.predictions.write(command, func(w io.Writer) error { return sheet.WritePredictions(w, f.predictions.format, d.Result) })
+		err = f.predictions.write(command, func(w io.Writer) error { return export.WritePredictions(w, f.predictions.format, d.Result) })
 	}
 	if err == nil && f.save.path != "" {
 		err = f.save.write(command, d.Fitted.Save)
@@ -71,7 +71,7 @@ func (f *diagnoseFlags) run(command *cobra.Command) error {
 	switch {
 	case err != nil:
 	case f.out.path != "":
-		err = f.out.write(command, func(w io.Writer) error { return sheet.WriteDiagnosis(w, f.out.format, d) })
+		err = f.out.write(command, func(w io.Writer) error { return export.WriteDiagnosis(w, f.out.format, d) })
 	case f.predictions.path != "-" && f.save.path != "-":
 		err = f.out.write(command, func(w io.Writer) error { return printDiagnosis(w, d) })
 	}

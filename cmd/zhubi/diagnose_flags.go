@@ -11,7 +11,7 @@ import (
 	"zhubi/cdm"
 	"zhubi/internal/exam/models"
 	"zhubi/internal/problem"
-	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/matrixsheet"
 )
 
 // diagnosisFlags are the flags of every command that starts from a score matrix.
@@ -59,9 +59,9 @@ func (f *diagnosisFlags) load() (job diagnosisJob, err error) {
 	if err := f.out.spare(f.inputs()...); err != nil {
 		return job, err
 	}
-	var files sheet.DiagnosisFiles
-	var saved sheet.Source
-	for n, source := range []*sheet.Source{&files.Scores, &files.QMatrix, &files.Items, &files.Hierarchy, &saved} {
+	var files matrixsheet.Files
+	var saved matrixsheet.Source
+	for n, source := range []*matrixsheet.Source{&files.Scores, &files.QMatrix, &files.Items, &files.Hierarchy, &saved} {
 		if source.Name = f.inputs()[n]; source.Name == "" {
 			continue
 		}
@@ -78,6 +78,6 @@ func (f *diagnosisFlags) load() (job diagnosisJob, err error) {
 		}
 	}
 	job.options.Fitted = files.Fitted
-	job.data, job.warnings, err = sheet.ReadDiagnosis(files)
+	job.data, job.warnings, err = matrixsheet.Read(files)
 	return job, err
 }

@@ -18,7 +18,8 @@ import (
 	"zhubi/internal/paper"
 	"zhubi/internal/paper/reading"
 	"zhubi/internal/problem"
-	"zhubi/internal/sheet"
+	"zhubi/internal/report/export"
+	"zhubi/internal/sheet/answersheet"
 	"zhubi/nlp"
 )
 
@@ -144,8 +145,8 @@ func (f *examFlags) readSheets(ctx context.Context, e *loadedExam) ([]exam.Quest
 	if e.warnings = warnings; err != nil || f.answers == "" {
 		return questions, err
 	}
-	options := sheet.AnswerOptions{Sheet: f.sheet, Attempt: sheet.Attempt(f.attempt), Columns: map[string]string{}}
-	if options.Attempt != "" && options.Attempt != sheet.FirstAttempt && options.Attempt != sheet.LastAttempt {
+	options := answersheet.Options{Sheet: f.sheet, Attempt: answersheet.Attempt(f.attempt), Columns: map[string]string{}}
+	if options.Attempt != "" && options.Attempt != answersheet.FirstAttempt && options.Attempt != answersheet.LastAttempt {
 		return nil, fmt.Errorf("--attempt must be first or last, not %q", f.attempt)
 	}
 	for _, column := range f.columns {
@@ -160,7 +161,7 @@ func (f *examFlags) readSheets(ctx context.Context, e *loadedExam) ([]exam.Quest
 		return questions, err
 	}
 	// A file of marks leaves out most answers on purpose, so its warnings say nothing.
-	marks, _, err := readAnswers(f.marks, questions, sheet.AnswerOptions{})
+	marks, _, err := readAnswers(f.marks, questions, answersheet.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -176,18 +177,18 @@ func readPaper(ctx context.Context, path string) (reading.Paper, error) {
 	return paper.Read(ctx, path, file)
 }
 
-func readAnswers(path string, questions []exam.Question, options sheet.AnswerOptions) ([]exam.Answer, []problem.Problem, error) {
+func readAnswers(path string, questions []exam.Question, options answersheet.Options) ([]exam.Answer, []problem.Problem, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer file.Close()
-	return sheet.ReadAnswers(path, file, questions, options)
+	return answersheet.Read(path, file, questions, options)
 }
 
 // report says how the exam's scores are made.
-func (e *loadedExam) report() sheet.Report {
-	report := sheet.Report{Questions: e.paper.Questions(), Warnings: e.warnings}
+func (e *loadedExam) report() export.Report {
+	report := export.Report{Questions: e.paper.Questions(), Warnings: e.warnings}
 	report.Sources = analysis.Sources{Method: e.method, Thesaurus: fmt.Sprintf("%s (%s)", e.thesaurus.Name(), e.thesaurus.Version()), Meaning: e.judge.version()}
 	for _, pack := range e.ontology.Packs() {
 		report.Ontologies = append(report.Ontologies, fmt.Sprintf("%s (%s)", pack.Name, pack.Version))

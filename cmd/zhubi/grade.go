@@ -13,7 +13,7 @@ import (
 
 	"zhubi/internal/exam"
 	"zhubi/internal/problem"
-	"zhubi/internal/sheet"
+	"zhubi/internal/report/export"
 )
 
 func newGradeCommand() *cobra.Command {
@@ -63,7 +63,7 @@ func grade(command *cobra.Command, flags *examFlags, byPart bool) error {
 		if flags.out.path == "" {
 			err = writeAligned(w, scoreLines(scores))
 		} else {
-			err = sheet.WriteScores(w, flags.out.format, report, scores)
+			err = export.WriteScores(w, flags.out.format, report, scores)
 		}
 		if err != nil {
 			return err

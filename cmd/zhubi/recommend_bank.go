@@ -10,7 +10,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/analysis"
 	"zhubi/internal/problem"
-	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/matrixsheet"
 )
 
 // bankFlags name the files of a practice bank, which have the forms of --qmatrix, --scores and --items.
@@ -28,9 +28,9 @@ func (f *bankFlags) read() (list analysis.BankList, results analysis.BankResults
 	if f.items != "" && f.scores == "" {
 		return list, results, nil, errors.New("--bank-items gives the full marks for --bank-scores; name that too, or use --bank for a list of items")
 	}
-	var labels sheet.Source
-	var files sheet.DiagnosisFiles
-	for n, source := range []*sheet.Source{&labels, &files.Scores, &files.Items} {
+	var labels matrixsheet.Source
+	var files matrixsheet.Files
+	for n, source := range []*matrixsheet.Source{&labels, &files.Scores, &files.Items} {
 		if source.Name = []string{f.labels, f.scores, f.items}[n]; source.Name != "" {
 			file, err := os.Open(source.Name)
 			if err != nil {
@@ -41,11 +41,11 @@ func (f *bankFlags) read() (list analysis.BankList, results analysis.BankResults
 		}
 	}
 	if results.Stated = f.items != ""; f.scores != "" {
-		results.Data, warnings, err = sheet.ReadDiagnosis(files)
+		results.Data, warnings, err = matrixsheet.Read(files)
 	}
 	if err == nil && f.labels != "" {
 		var more []problem.Problem
-		list, more, err = sheet.ReadBankList(labels.Name, labels.Reader)
+		list, more, err = matrixsheet.ReadBankList(labels.Name, labels.Reader)
 		warnings = append(warnings, more...)
 	}
 	return list, results, warnings, err

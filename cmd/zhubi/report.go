@@ -18,7 +18,7 @@ import (
 	"zhubi/internal/exam/analysis"
 	"zhubi/internal/exam/models"
 	"zhubi/internal/report"
-	"zhubi/internal/sheet"
+	"zhubi/internal/report/export"
 )
 
 type reportFlags struct {
@@ -105,7 +105,7 @@ type reportRun struct {
 	*loadedExam
 	command *cobra.Command
 	title   string
-	sources sheet.Report
+	sources export.Report
 	// scores feeds the analyser, and analysis reads them if nothing else has.
 	scores   iter.Seq[exam.Score]
 	analysis func() (*analysis.Analysis, error)
@@ -157,7 +157,7 @@ func (r *reportRun) writer(path string) func(io.Writer) error {
 	extension := strings.ToLower(filepath.Ext(path))
 	return func(w io.Writer) error {
 		if extension == ".xlsx" {
-			return sheet.WriteAnalysis(w, r.sources, r.scores, r.analysis)
+			return export.WriteAnalysis(w, r.sources, r.scores, r.analysis)
 		}
 		analysis, err := r.analysis()
 		if err != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"zhubi/internal/exam"
-	"zhubi/internal/sheet"
+	"zhubi/internal/packfile"
 	"zhubi/nlp/cilin"
 	"zhubi/ontology"
 )
@@ -150,9 +150,9 @@ func readPack(source string, mapping ontology.Predicates) (*ontology.Pack, error
 	defer file.Close()
 	if info, err := file.Stat(); err == nil && info.IsDir() {
 		folder, _ := filepath.Abs(source) // only to name the pack when the source is "."
-		return sheet.ReadOntologyFolder(source, filepath.Base(folder), os.DirFS(source), mapping)
+		return packfile.ReadFolder(source, filepath.Base(folder), os.DirFS(source), mapping)
 	}
-	return sheet.ReadOntology(source, file, mapping)
+	return packfile.Read(source, file, mapping)
 }
 
 // readResource reads a file with read, and names the file in any error.

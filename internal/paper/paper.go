@@ -17,6 +17,7 @@ import (
 	"zhubi/internal/paper/typed"
 	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/questionsheet"
 )
 
 // The limits on a paper, far above real use. A sheet has those of package sheet.
@@ -91,7 +92,7 @@ func read(ctx context.Context, name string, data []byte) (reading.Paper, error) 
 }
 
 func readSheet(name string, r io.Reader) (reading.Paper, error) {
-	questions, warnings, err := sheet.ReadQuestions(name, r)
+	questions, warnings, err := questionsheet.Read(name, r)
 	paper := reading.Paper{Questions: questions}
 	for _, warning := range warnings {
 		paper.Warnings = append(paper.Warnings, reading.Warning{Problem: warning})

@@ -12,7 +12,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/analysis"
 	"zhubi/internal/problem"
-	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/matrixsheet"
 	"zhubi/internal/store"
 )
 
@@ -106,7 +106,7 @@ func (s *Service) SetBank(ctx context.Context, a Actor, examID string, file File
 		return Bank{}, err
 	}
 	defer release()
-	list, warnings, err := sheet.ReadBankList(file.Name, bytes.NewReader(file.Data))
+	list, warnings, err := matrixsheet.ReadBankList(file.Name, bytes.NewReader(file.Data))
 	if err != nil {
 		return Bank{}, err
 	}
@@ -126,7 +126,7 @@ func (s *Service) SetBankResults(ctx context.Context, a Actor, examID string, fi
 		return Bank{}, err
 	}
 	defer release()
-	data, warnings, err := sheet.ReadDiagnosis(sheet.DiagnosisFiles{Scores: sheet.Source{Name: file.Name, Reader: bytes.NewReader(file.Data)}})
+	data, warnings, err := matrixsheet.Read(matrixsheet.Files{Scores: matrixsheet.Source{Name: file.Name, Reader: bytes.NewReader(file.Data)}})
 	if err != nil {
 		return Bank{}, err
 	}

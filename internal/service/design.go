@@ -14,7 +14,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/design"
 	"zhubi/internal/problem"
-	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/matrixsheet"
 )
 
 // examOutline is a paper with its knowledge points, as its analysis reads them.
@@ -204,7 +204,7 @@ func (s *Service) syllabusOf(ctx context.Context, a Actor, request DesignRequest
 		if err := checkFile(file.Data); err != nil {
 			return syllabus, nil, err
 		}
-		points, links, warnings, err := sheet.ReadHierarchy(file.Name, bytes.NewReader(file.Data))
+		points, links, warnings, err := matrixsheet.ReadHierarchy(file.Name, bytes.NewReader(file.Data))
 		whole := design.Syllabus{Points: points, Links: links}
 		if err == nil && len(syllabus.Points) > 0 {
 			whole, err = whole.Among(syllabus.Points)

@@ -11,8 +11,8 @@ import (
 
 	"zhubi/dictionaries"
 	"zhubi/internal/exam"
+	"zhubi/internal/packfile"
 	"zhubi/internal/problem"
-	"zhubi/internal/sheet"
 	"zhubi/internal/store"
 	"zhubi/nlp/cilin"
 	"zhubi/ontology"
@@ -114,7 +114,7 @@ func readPack(file NewDictionary) (*ontology.Pack, error) {
 		}
 	}
 	// The reader takes a pack's name from a file's, without the extension.
-	pack, err := sheet.ReadOntology(file.Name+".", bytes.NewReader(file.Content), mapping)
+	pack, err := packfile.Read(file.Name+".", bytes.NewReader(file.Content), mapping)
 	if problem, ok := errors.AsType[problem.Problem](err); ok && problem.File == file.Name+"." {
 		problem.File = file.Name
 		err = problem

@@ -6,7 +6,7 @@ import (
 	"path"
 
 	"zhubi/examples"
-	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/questionsheet"
 )
 
 func exampleFile(name string) (File, error) {
@@ -22,7 +22,7 @@ func (s *Service) CreateExample(ctx context.Context, a Actor) (Job, error) {
 	if err := firstError(err, answersErr, practiceErr); err != nil {
 		return Job{}, err
 	}
-	questions, _, err := sheet.ReadQuestions(paper.Name, bytes.NewReader(paper.Data))
+	questions, _, err := questionsheet.Read(paper.Name, bytes.NewReader(paper.Data))
 	if err != nil {
 		return Job{}, err
 	}

@@ -9,7 +9,9 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/analysis"
 	"zhubi/internal/report"
+	"zhubi/internal/report/export"
 	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/headings"
 )
 
 // ExportFormat is a kind of export.
@@ -62,7 +64,7 @@ func (s *Service) Export(ctx context.Context, a Actor, examID string, format Exp
 			suffix = "-分析报告" + extension
 		}
 		if export.Draft = st.exam.FinalisedAt.IsZero(); export.Draft {
-			title += sheet.DraftSuffix
+			title += headings.DraftSuffix
 		}
 		var out bytes.Buffer
 		err = s.writeExport(&out, st, format, title)
@@ -81,7 +83,7 @@ func fileNameRune(r rune) rune {
 
 func (s *Service) writeExport(w io.Writer, st *sitting, format ExportFormat, title string) error {
 	if format != ExportReportWorkbook && format != ExportReportPage {
-		return sheet.WriteScores(w, sheet.Format(format), st.report(), st.scores)
+		return export.WriteScores(w, sheet.Format(format), st.report(), st.scores)
 	}
 	last, err := s.diagnosisOf(st.tx, st.exam)
 	if err != nil && Explain(err).Class != NotFound {
@@ -95,7 +97,7 @@ func (s *Service) writeExport(w io.Writer, st *sitting, format ExportFormat, tit
 		watched := func(yield func(exam.Score) bool) {
 			st.scores(func(score exam.Score) bool { analyser.Add(score); return yield(score) })
 		}
-		return sheet.WriteAnalysis(w, st.report(), watched, func() (*analysis.Analysis, error) { return analyser.Finish(st.ctx) })
+		return export.WriteAnalysis(w, st.report(), watched, func() (*analysis.Analysis, error) { return analyser.Finish(st.ctx) })
 	}
 	for score := range st.scores {
 		analyser.Add(score)

@@ -9,7 +9,7 @@ import (
 	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/internal/problem"
-	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/headings"
 	"zhubi/internal/verdicts"
 )
 
@@ -107,7 +107,7 @@ func (kit *toolkit) compileShared(ctx context.Context, questions []Question) (co
 			if err := checkName("a question's id", q.ID, true); err != nil {
 				return c, 0, err
 			}
-			kind, known := sheet.ParseType(string(q.Type))
+			kind, known := headings.ParseType(string(q.Type))
 			if !known {
 				c.guesses = append(c.guesses, unknownType.with(q.ID).Problem)
 			}

@@ -9,7 +9,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/analysis"
 	"zhubi/internal/problem"
-	"zhubi/internal/sheet"
+	"zhubi/internal/report/export"
 	"zhubi/internal/store"
 	"zhubi/nlp"
 )
@@ -108,9 +108,9 @@ func (st *sitting) scores(yield func(exam.Score) bool) {
 }
 
 // report names what the scores were made with, and labels them a draft until the exam is finalised.
-func (st *sitting) report() sheet.Report {
+func (st *sitting) report() export.Report {
 	v := st.pinned.Versions
-	report := sheet.Report{Questions: st.compiled.Questions()}
+	report := export.Report{Questions: st.compiled.Questions()}
 	report.Sources = analysis.Sources{Method: string(v.Method), Thesaurus: fmt.Sprintf("%s (%s)", v.Thesaurus.Name, v.Thesaurus.Version), Meaning: v.Meaning}
 	for _, pack := range v.Ontologies {
 		report.Ontologies = append(report.Ontologies, fmt.Sprintf("%s (%s)", pack.Name, pack.Version))

@@ -8,7 +8,7 @@ import (
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
-	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/answersheet"
 	"zhubi/internal/store"
 )
 
@@ -66,7 +66,7 @@ func (s *Service) ImportRoster(ctx context.Context, a Actor, examID string, file
 		return Roster{}, err
 	}
 	defer release()
-	students, warnings, err := sheet.ReadRoster(file.Name, bytes.NewReader(file.Data))
+	students, warnings, err := answersheet.ReadRoster(file.Name, bytes.NewReader(file.Data))
 	if err != nil {
 		return Roster{}, err
 	}

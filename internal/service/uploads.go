@@ -12,6 +12,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/answersheet"
 	"zhubi/internal/store"
 )
 
@@ -52,18 +53,18 @@ func (s *Service) Upload(ctx context.Context, a Actor, examID string, file File)
 
 // ImportOptions correct what would be worked out from the sheet.
 type ImportOptions struct {
-	Sheet   string            `json:"sheet,omitempty" doc:"The name of the workbook's sheet."`
-	Columns map[string]string `json:"columns,omitempty" doc:"From a header or column letter to a question's id, the id and :score for its marks, or one of ignore, student_id, name, class, question_id, answer and teacher_score."`
-	Attempt sheet.Attempt     `json:"attempt,omitempty" enum:"first,last" doc:"Which of a student's repeated rows counts. By default a repeat is refused."`
+	Sheet   string              `json:"sheet,omitempty" doc:"The name of the workbook's sheet."`
+	Columns map[string]string   `json:"columns,omitempty" doc:"From a header or column letter to a question's id, the id and :score for its marks, or one of ignore, student_id, name, class, question_id, answer and teacher_score."`
+	Attempt answersheet.Attempt `json:"attempt,omitempty" enum:"first,last" doc:"Which of a student's repeated rows counts. By default a repeat is refused."`
 }
 
 // Column is the reading of one column of a sheet.
 type Column struct {
-	Letter     string     `json:"letter"`
-	Header     string     `json:"header"`
-	Role       sheet.Role `json:"role"`
-	QuestionID string     `json:"question_id,omitempty"`
-	Samples    []string   `json:"samples"`
+	Letter     string           `json:"letter"`
+	Header     string           `json:"header"`
+	Role       answersheet.Role `json:"role"`
+	QuestionID string           `json:"question_id,omitempty"`
+	Samples    []string         `json:"samples"`
 }
 
 // Preview says what importing a sheet would do.
@@ -92,7 +93,7 @@ type sheetReading struct {
 	file     File
 	pinned   *paper
 	table    sheet.Table
-	mapping  sheet.Mapping
+	mapping  answersheet.Mapping
 	answers  []exam.Answer
 	warnings []problem.Problem
 	problem  error
@@ -108,7 +109,7 @@ func (s *Service) readUpload(ctx context.Context, a Actor, examID, uploadID stri
 	if err != nil {
 		return r, err
 	}
-	if !slices.Contains([]sheet.Attempt{sheet.OnlyAttempt, sheet.FirstAttempt, sheet.LastAttempt}, options.Attempt) {
+	if !slices.Contains([]answersheet.Attempt{answersheet.OnlyAttempt, answersheet.FirstAttempt, answersheet.LastAttempt}, options.Attempt) {
 		return r, badChoice.with("attempt", "first, last")
 	}
 	questions := mapped(r.pinned.Questions, Question.Exam)
@@ -116,9 +117,9 @@ func (s *Service) readUpload(ctx context.Context, a Actor, examID, uploadID stri
 		r.problem = noQuestions.with()
 		return r, nil
 	}
-	r.table, r.problem = sheet.ReadAnswerTable(r.file.Name, bytes.NewReader(r.file.Data), questions, sheet.AnswerOptions(options))
+	r.table, r.problem = answersheet.ReadTable(r.file.Name, bytes.NewReader(r.file.Data), questions, answersheet.Options(options))
 	if r.problem == nil {
-		r.mapping, r.problem = sheet.DetectMapping(r.table, questions, options.Columns)
+		r.mapping, r.problem = answersheet.DetectMapping(r.table, questions, options.Columns)
 	}
 	if r.problem == nil {
 		r.answers, r.warnings, r.problem = r.mapping.Read(r.table, questions, options.Attempt)
@@ -158,9 +159,9 @@ func (r sheetReading) columns() []Column {
 	columns := make([]Column, max(len(r.mapping.Columns), len(r.table.Header.Cells)))
 	for i := range columns {
 		letter, _ := excelize.ColumnNumberToName(i + 1) // a table has fewer columns than a worksheet can
-		columns[i] = Column{Letter: letter, Header: r.table.Header.Cell(i), Role: sheet.Unmatched, Samples: []string{}}
+		columns[i] = Column{Letter: letter, Header: r.table.Header.Cell(i), Role: answersheet.Unmatched, Samples: []string{}}
 		if i < len(r.mapping.Columns) {
-			columns[i].Role, columns[i].QuestionID = cmp.Or(r.mapping.Columns[i].Role, sheet.Ignored), r.mapping.Columns[i].Question
+			columns[i].Role, columns[i].QuestionID = cmp.Or(r.mapping.Columns[i].Role, answersheet.Ignored), r.mapping.Columns[i].Question
 		}
 		for _, row := range r.table.Rows[:min(sampleCells, len(r.table.Rows))] {
 			cell := []rune(row.Cell(i))

@@ -16,7 +16,9 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
+	"zhubi/internal/exam"
 	"zhubi/internal/problem"
+	"zhubi/internal/sheet/celltext"
 )
 
 // sampleBytes is how much of a file shows its separator and line ends.
@@ -53,7 +55,7 @@ func readCSV(place problem.Place, file *io.SectionReader) (grid, error) {
 	f.isUTF8 = err == nil
 	head, err := io.ReadAll(io.LimitReader(f.text(), sampleBytes))
 	if err != nil {
-		return grid{}, unreadable.At(place, err)
+		return grid{}, Unreadable.At(place, err)
 	}
 	sample := string(head)
 	if strings.Contains(sample[:min(len(sample), 64)], "\x00") || markupFile.MatchString(sample) {
@@ -129,9 +131,9 @@ func (f csvFile) parse(place problem.Place, quotes quoting) (grid, error) {
 		case errors.Is(err, csv.ErrBareQuote):
 			return g, err
 		case errors.As(err, &syntax):
-			return g, badQuotes.At(g.at(syntax.StartLine-linesInCells, columnLetter(len(cells))))
+			return g, badQuotes.At(g.at(syntax.StartLine-linesInCells, celltext.ColumnLetter(len(cells))))
 		case err != nil:
-			return g, unreadable.At(place, err)
+			return g, Unreadable.At(place, err)
 		}
 		line, _ := reader.FieldPos(0)
 		number = line - linesInCells
@@ -139,14 +141,14 @@ func (f csvFile) parse(place problem.Place, quotes quoting) (grid, error) {
 			lines := strings.Count(cell, "\n")
 			// Where quotes are loose, a cell of several lines may be an open quote that swallowed other rows.
 			if lines > 0 && quotes == bareQuotes {
-				return g, badQuotes.At(g.at(number, columnLetter(i)))
+				return g, badQuotes.At(g.at(number, celltext.ColumnLetter(i)))
 			}
 			if !f.isUTF8 && strings.ContainsRune(cell, utf8.RuneError) {
-				return g, badEncoding.At(g.at(number, columnLetter(i)))
+				return g, badEncoding.At(g.at(number, celltext.ColumnLetter(i)))
 			}
 			linesInCells += lines
 			// The apostrophe that keeps -5℃ from running as a formula is no part of it.
-			if rest, quoted := strings.CutPrefix(cell, "'"); quoted && startsFormula(rest) {
+			if rest, quoted := strings.CutPrefix(cell, "'"); quoted && celltext.StartsFormula(rest) {
 				cells[i] = rest
 			}
 		}
@@ -191,5 +193,5 @@ func fitOf(sample string, separator rune) []int {
 			width = len(cells)
 		}
 	}
-	return []int{oneIf(sound && split > 1), split + rowsOfWidth[width], width}
+	return []int{exam.OneIf(sound && split > 1), split + rowsOfWidth[width], width}
 }

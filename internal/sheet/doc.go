@@ -1,4 +1,4 @@
-// Package sheet reads the CSV and XLSX files that teachers hold, and writes CSV, XLSX and JSON.
+// Package sheet reads and writes tables of cells, as CSV and XLSX. The packages below it say what a table means.
 //
 // Every reader starts from [ReadTable], which deals with encodings, separators, sheets and title rows.
 // Refusals and warnings are [problem.Problem] values that name the file, row, column and remedy.

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"zhubi/internal/problem"
+	"zhubi/internal/sheet/celltext"
 )
 
 // The limits on a file that is read.
@@ -37,7 +38,7 @@ type usage struct{ cells, textBytes int }
 // add keeps a row unless it is empty, and enforces the limits.
 func (g *grid) add(row Row) error {
 	number, cells := row.Number, row.Cells
-	for len(cells) > 0 && trim(cells[len(cells)-1]) == "" {
+	for len(cells) > 0 && celltext.Trim(cells[len(cells)-1]) == "" {
 		cells = cells[:len(cells)-1]
 	}
 	if len(cells) == 0 {
@@ -48,7 +49,7 @@ func (g *grid) add(row Row) error {
 	}
 	for i, cell := range cells {
 		if len(cell) > MaxCellBytes {
-			return cellTooLarge.At(g.at(number, columnLetter(i)), MaxCellBytes>>20)
+			return cellTooLarge.At(g.at(number, celltext.ColumnLetter(i)), MaxCellBytes>>20)
 		}
 		g.textBytes += len(cell)
 	}
@@ -66,7 +67,7 @@ func (g *grid) reserve(number, width, more int) error {
 		return tooManyColumns.At(g.at(number, ""), MaxColumns)
 	}
 	if g.cells += more; g.cells > MaxCells {
-		return tooManyCells.At(g.place, MaxCells)
+		return TooManyCells.At(g.place, MaxCells)
 	}
 	return nil
 }
@@ -82,12 +83,12 @@ func readGrids(name string, r io.Reader) ([]grid, error) {
 	place := problem.Place{File: name}
 	file, err := rereadable(r)
 	if err != nil {
-		return nil, unreadable.At(place, err)
+		return nil, Unreadable.At(place, err)
 	}
 	magic, err := io.ReadAll(io.NewSectionReader(file, 0, 4))
 	switch {
 	case err != nil:
-		return nil, unreadable.At(place, err)
+		return nil, Unreadable.At(place, err)
 	case file.Size() > MaxFileBytes:
 		return nil, fileTooLarge.At(place, MaxFileBytes>>20)
 	case string(magic) == "PK\x03\x04":

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"zhubi/internal/sheet/celltext"
+	"zhubi/internal/sheet/headings"
 	"zhubi/nlp"
 )
 
@@ -22,9 +24,9 @@ type headerBlock struct {
 
 // joinHeader returns the header around rows[best], and the range of rows that it takes.
 func (spec TableSpec) joinHeader(rows []Row, best int) (header Row, from, to int) {
-	b := headerBlock{header: rows[best], anyLabels: spec.anyLabels}
+	b := headerBlock{header: rows[best], anyLabels: spec.AnyLabels}
 	for i, cell := range b.header.Cells {
-		if spec.anchors.Has(cell) {
+		if spec.Anchors.Has(cell) {
 			b.anchors = append(b.anchors, i)
 		}
 	}
@@ -60,13 +62,13 @@ func (b headerBlock) standsAbove(row Row) bool {
 		return false
 	}
 	return slices.ContainsFunc(row.Cells[first:], func(cell string) bool {
-		return isSectionName(cell) || parseHeading(cell).number != "" && parseHeading(cell).stem == ""
+		return headings.IsSectionName(cell) || headings.Parse(cell).Number != "" && headings.Parse(cell).Stem == ""
 	}) && b.labelsRepeat(row)
 }
 
 // labelsRepeat reports whether the header needs the row above to tell its columns apart, or that row names sections.
 func (b headerBlock) labelsRepeat(above Row) bool {
-	return slices.ContainsFunc(above.Cells, isSectionName) || slices.ContainsFunc(b.header.Cells, isSubLabel) ||
+	return slices.ContainsFunc(above.Cells, headings.IsSectionName) || slices.ContainsFunc(b.header.Cells, isSubLabel) ||
 		len(nlp.Distinct(b.header.Cells)) < len(b.header.Cells)
 }
 
@@ -81,15 +83,15 @@ func (b headerBlock) standsBelow(header, row Row) bool {
 	certain := false
 	for i := range row.Cells {
 		label := row.Cell(i)
-		_, isFlag := parseFlag(label)
+		_, isFlag := celltext.ParseFlag(label)
 		switch {
-		case label == "" || label == header.Cell(i) || isMetadata(label) && !isSubLabel(label):
+		case label == "" || label == header.Cell(i) || headings.IsMetadata(label) && !isSubLabel(label):
 		case b.anyLabels && isFlag:
 			return false
 		case isSubLabel(label):
 			certain = true
-		case b.anyLabels || parseHeading(label).number != "" || len(label) == 1 && isLetters(label):
-			certain = certain || header.Cell(i) == "" || isSectionName(header.Cell(i))
+		case b.anyLabels || headings.Parse(label).Number != "" || len(label) == 1 && celltext.IsLetters(label):
+			certain = certain || header.Cell(i) == "" || headings.IsSectionName(header.Cell(i))
 		default:
 			return false
 		}
@@ -99,8 +101,8 @@ func (b headerBlock) standsBelow(header, row Row) bool {
 
 // isSubLabel reports whether a header means something only under a question: 答案, 得分, (1) or 第2空.
 func isSubLabel(label string) bool {
-	h := parseHeading(label)
-	return answerNames.Has(label) || scoreNames.Has(label) || h.number == "" && h.position != position{}
+	h := headings.Parse(label)
+	return headings.AnswerNames.Has(label) || headings.ScoreNames.Has(label) || h.Number == "" && h.Position != headings.Position{}
 }
 
 // stack joins two rows of a header. A label above reaches rightwards over the empty cells beside it.
@@ -108,7 +110,7 @@ func stack(upper, lower Row) Row {
 	joined := Row{Number: upper.Number, Cells: make([]string, max(len(upper.Cells), len(lower.Cells)))}
 	var numbers []string
 	for _, label := range lower.Cells {
-		if parseHeading(label).number != "" {
+		if headings.Parse(label).Number != "" {
 			numbers = append(numbers, label)
 		}
 	}
@@ -123,7 +125,7 @@ func stack(upper, lower Row) Row {
 		switch {
 		case label == "" || label == own:
 			joined.Cells[i] = own
-		case isSectionName(above) && restarts && parseHeading(label).number != "":
+		case headings.IsSectionName(above) && restarts && headings.Parse(label).Number != "":
 			joined.Cells[i] = above + " " + label
 		default:
 			joined.Cells[i] = under(above, label, spans)
@@ -134,28 +136,28 @@ func stack(upper, lower Row) Row {
 
 // under is the header of a column with a label under another, which may span several columns.
 func under(above, label string, spans bool) string {
-	top, own := parseHeading(above), parseHeading(label)
+	top, own := headings.Parse(above), headings.Parse(label)
 	switch {
 	case above == "":
 		return label
-	case answerNames.Has(label):
+	case headings.AnswerNames.Has(label):
 		return above
-	case scoreNames.Has(label) && !isMetadata(above):
+	case headings.ScoreNames.Has(label) && !headings.IsMetadata(above):
 		return above + "得分"
-	case scoreNames.Has(above) && own.number != "":
+	case headings.ScoreNames.Has(above) && own.Number != "":
 		return label + "得分"
-	case top.number == "" || isSectionName(above):
-		if own.number == "" && own.position != (position{}) {
+	case top.Number == "" || headings.IsSectionName(above):
+		if own.Number == "" && own.Position != (headings.Position{}) {
 			return label + above
 		}
 		return label
-	case own.number == top.number && own.position != position{}, isMetadata(label) || totalNames.Has(label):
+	case own.Number == top.Number && own.Position != headings.Position{}, headings.IsMetadata(label) || headings.TotalNames.Has(label):
 		return label
-	case own.number == "" && own.position != position{}:
-		return top.label() + label
-	case allDigits(fold(label)) && spans:
-		return top.label() + "(" + label + ")"
-	case allDigits(fold(label)):
+	case own.Number == "" && own.Position != headings.Position{}:
+		return top.Label() + label
+	case celltext.AllDigits(celltext.Fold(label)) && spans:
+		return top.Label() + "(" + label + ")"
+	case celltext.AllDigits(celltext.Fold(label)):
 		return above
 	}
 	return above + "(" + strings.Trim(label, "()（）") + ")"

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"zhubi/internal/sheet/celltext"
 )
 
 // numberFormat is what a cell's format says about the meaning of its number. Whatever only rounds or decorates is left out.
@@ -77,7 +79,7 @@ func parseNumberFormat(code string) numberFormat {
 		f.decimals = len(places[1])
 	}
 	if last := strings.LastIndex(pattern, digitPlace); last >= 0 {
-		f.unit = trim(pattern[last+1:])
+		f.unit = celltext.Trim(pattern[last+1:])
 		if symbols != "" && strings.Trim(symbols, "0") == "" {
 			f.digits = strings.TrimLeft(pattern[:last+1], " ¥￥$")
 		}
@@ -103,12 +105,12 @@ func dayLayout(symbols, literals string) string {
 }
 
 // read writes a number with all its digits, and notes what that text does not tell.
-func (f numberFormat) read(value float64, from1904 bool) (string, cellNote) {
+func (f numberFormat) read(value float64, from1904 bool) (string, CellNote) {
 	const lastDay = 2958465 // 31 December 9999
 	if (f.day != "" || f.clock) && value >= 0 && value <= lastDay {
-		note := cellNote{maybeNotDate: f.day == "" || f.day == monthAndDay}
+		note := CellNote{maybeNotDate: f.day == "" || f.day == monthAndDay}
 		if f.day == shortDate && !f.clock {
-			note.alias = numberFormat{day: longDate}.moment(value, from1904)
+			note.Alias = numberFormat{day: longDate}.moment(value, from1904)
 		}
 		return f.moment(value, from1904), note
 	}
@@ -116,20 +118,20 @@ func (f numberFormat) read(value float64, from1904 bool) (string, cellNote) {
 	if f.percent {
 		value, unit = value*100, "%"
 	}
-	text := allDigitsOf(value)
-	var note cellNote
+	text := celltext.AllDigitsOf(value)
+	var note CellNote
 	if !f.percent && (f.ratio || unit != "") {
 		note.number = text
 	}
 	switch {
 	case f.ratio:
 		text = fractionOf(value)
-	case f.digits != "" && allDigits(text):
+	case f.digits != "" && celltext.AllDigits(text):
 		text = setDigits(f.digits, text)
 	case f.decimals > 0:
-		scale := math.Pow10(min(f.decimals, excelDigits))
-		if rounded := math.Round(value*scale) / scale; rounded != 0 && allDigitsOf(rounded) != text {
-			note.alias = strconv.FormatFloat(rounded, 'f', f.decimals, 64) + unit
+		scale := math.Pow10(min(f.decimals, celltext.ExcelDigits))
+		if rounded := math.Round(value*scale) / scale; rounded != 0 && celltext.AllDigitsOf(rounded) != text {
+			note.Alias = strconv.FormatFloat(rounded, 'f', f.decimals, 64) + unit
 		}
 	}
 	return text + unit, note
@@ -155,16 +157,6 @@ func (f numberFormat) moment(value float64, from1904 bool) string {
 	return fmt.Sprintf("%s%d:%02d:%02d", text, seconds/3600, seconds/60%60, seconds%60)
 }
 
-// allDigitsOf writes the digits that Excel keeps, so that 0.1+0.2 is 0.3. Only a number too long to read gets an exponent.
-func allDigitsOf(value float64) string {
-	short := strconv.FormatFloat(value, 'G', excelDigits, 64)
-	if size := math.Abs(value); !strings.Contains(short, "E") || size >= 1e21 || size < 1e-10 {
-		return short
-	}
-	value, _ = strconv.ParseFloat(short, 64) // just written
-	return strconv.FormatFloat(value, 'f', -1, 64)
-}
-
 // fractionOf writes 1.5 as 3/2, and in decimals what no plain fraction equals.
 func fractionOf(value float64) string {
 	const largestDenominator = 999 // what the widest of Excel's fraction formats shows
@@ -173,7 +165,7 @@ func fractionOf(value float64) string {
 			return fmt.Sprintf("%.0f/%.0f", above, below)
 		}
 	}
-	return allDigitsOf(value)
+	return celltext.AllDigitsOf(value)
 }
 
 // setDigits fills a pattern's places, with zeros in front. The first place takes any digits that are left over.

@@ -1,59 +1,80 @@
 package sheet
 
+import (
+	"slices"
+	"strings"
+
+	"zhubi/internal/sheet/celltext"
+)
+
 // Row is a row that has something in it, up to its last filled cell.
 type Row struct {
 	// Number counts from 1, as a spreadsheet shows it.
 	Number int
 	Cells  []string
-	// notes has an entry for each column whose cell has a note.
-	notes map[int]cellNote
-	// from is nil unless the row's table was joined from several sheets.
-	from *origin
+	// Notes has an entry for each column whose cell has a note.
+	Notes map[int]CellNote
+	// From is nil unless the row's table was joined from several sheets.
+	From *Origin
 }
 
-// cellNote is what a workbook knows about a cell beyond its text.
-type cellNote struct {
+// CellNote is what a workbook knows about a cell beyond its text.
+type CellNote struct {
 	// number is the bare number behind a fraction or a unit that the format adds.
 	number string
-	// alias is another way to mean the cell: a number as shown, where its format hides decimals, or a date in words.
-	alias string
+	// Alias is another way to mean the cell: a number as shown, where its format hides decimals, or a date in words.
+	Alias string
 	// maybeNotDate marks a day or a time such as Excel makes out of 1/2, 3-5 and 1:2.
 	maybeNotDate bool
-	// uncomputed marks a formula with no stored value. The cell's text is the formula.
-	uncomputed bool
-	// merged marks a cell that repeats the one above, with which it is merged.
-	merged bool
+	// Uncomputed marks a formula with no stored value. The cell's text is the formula.
+	Uncomputed bool
+	// Merged marks a cell that repeats the one above, with which it is merged.
+	Merged bool
 }
 
-// origin is one of the sheets that a table was joined from.
-type origin struct {
+// Origin is one of the sheets that a table was joined from.
+type Origin struct {
 	sheet string
 	// columns are the table's columns that the sheet has.
 	columns map[int]bool
 }
 
 // Cell returns a cell without surrounding space. It is empty outside the row, so -1 can stand for a missing column.
-func (r Row) Cell(column int) string { return trim(r.raw(column)) }
+func (r Row) Cell(column int) string { return celltext.Trim(r.Raw(column)) }
 
-func (r Row) raw(column int) string {
+func (r Row) Raw(column int) string {
 	if column < 0 || column >= len(r.Cells) {
 		return ""
 	}
 	return r.Cells[column]
 }
 
-// has tells an empty cell from a column that the row's own sheet lacks.
-func (r Row) has(column int) bool { return r.from == nil || r.from.columns[column] }
+// Has tells an empty cell from a column that the row's own sheet lacks.
+func (r Row) Has(column int) bool { return r.From == nil || r.From.columns[column] }
 
-func (r *Row) put(column int, text string, note cellNote) {
+func (r *Row) Put(column int, text string, note CellNote) {
 	r.Cells = append(r.Cells, make([]string, max(0, column+1-len(r.Cells)))...)
 	r.Cells[column] = text
-	if note == (cellNote{}) {
-		delete(r.notes, column)
+	if note == (CellNote{}) {
+		delete(r.Notes, column)
 		return
 	}
-	if r.notes == nil {
-		r.notes = map[int]cellNote{}
+	if r.Notes == nil {
+		r.Notes = map[int]CellNote{}
 	}
-	r.notes[column] = note
+	r.Notes[column] = note
 }
+
+// IsNote reports whether a row is a remark or a total instead of data. Key is the column that identifies a row.
+func (r Row) IsNote(key int) bool {
+	first := slices.IndexFunc(r.Cells, func(cell string) bool { return celltext.Trim(cell) != "" })
+	text := r.Cell(first)
+	if celltext.IsSummaryLabel(r.Cell(key)) || r.Cell(key) == "" && celltext.IsSummaryLabel(text) {
+		return true
+	}
+	// Past the key column, a lone cell is data that has lost its key.
+	alone := first == len(r.Cells)-1 && first <= key
+	return alone && (celltext.Key(text) == "" || strings.ContainsAny(text, ":：、，。#(（") || strings.Count(text, " ") > 2 || strings.HasPrefix(text, "共"))
+}
+
+func RowHas(row Row, wanted celltext.Names) bool { return slices.ContainsFunc(row.Cells, wanted.Has) }

@@ -7,15 +7,17 @@ import (
 	"strings"
 
 	"zhubi/internal/problem"
+	"zhubi/internal/sheet/celltext"
+	"zhubi/internal/sheet/headings"
 )
 
 // className is a sheet's name such as 2班, 高一(3) or 301.
 var className = regexp.MustCompile(`班|class|^[高初小大]?[一二三四五六七八九\d]+(?:年级)?[\s.(-]*\d*\)?$`)
 
-// readStudentTable reads a table with a row for each student. A workbook may spread it over a sheet for each class, or for each
+// ReadStudentTable reads a table with a row for each student. A workbook may spread it over a sheet for each class, or for each
 // type of question: the rows then follow one another, and columns with the same header are one.
-func readStudentTable(name string, r io.Reader, spec TableSpec) (Table, error) {
-	tables, err := readTables(name, r, spec)
+func ReadStudentTable(name string, r io.Reader, spec TableSpec) (Table, error) {
+	tables, err := ReadTables(name, r, spec)
 	if err != nil {
 		return Table{}, err
 	}
@@ -23,7 +25,7 @@ func readStudentTable(name string, r io.Reader, spec TableSpec) (Table, error) {
 		return tables[0], nil
 	}
 	j := joiner{Table: Table{File: name, Sheet: sheetNames(tables), Header: Row{Number: tables[0].Header.Number}}, columnOf: map[columnKey]int{}}
-	byClass := !slices.ContainsFunc(tables, func(t Table) bool { return !className.MatchString(marker(t.Sheet)) })
+	byClass := !slices.ContainsFunc(tables, func(t Table) bool { return !className.MatchString(celltext.Marker(t.Sheet)) })
 	for _, t := range tables {
 		if err := j.add(t, byClass); err != nil {
 			return Table{}, err
@@ -44,7 +46,7 @@ type columnKey struct {
 }
 
 func (j *joiner) add(t Table, namesClass bool) error {
-	from, repeats := &origin{t.Sheet, map[int]bool{}}, map[string]int{}
+	from, repeats := &Origin{t.Sheet, map[int]bool{}}, map[string]int{}
 	place := func(header string) int {
 		meaning := meaningOf(header)
 		key := columnKey{meaning, repeats[meaning]}
@@ -56,31 +58,31 @@ func (j *joiner) add(t Table, namesClass bool) error {
 		return j.columnOf[key]
 	}
 	var columns []int
-	for i := range t.filled() {
+	for i := range t.Filled() {
 		header := t.Header.Cell(i)
 		// Each type of question may be numbered from 1.
-		if h := parseHeading(header); h.number != "" && h.section == (section{}) && isSectionName(t.Sheet) {
+		if h := headings.Parse(header); h.Number != "" && h.Section == (headings.Section{}) && headings.IsSectionName(t.Sheet) {
 			header = t.Sheet + " " + header
 		}
 		columns = append(columns, place(header))
 	}
 	class := -1
-	if namesClass && !rowHas(t.Header, classNames) {
+	if namesClass && !RowHas(t.Header, headings.ClassNames) {
 		class = place("班级")
 	}
 	switch whole := (problem.Place{File: j.File}); {
 	case len(j.Header.Cells) > MaxColumns:
 		return tooManyColumns.At(whole, MaxColumns)
 	case (len(j.Rows)+len(t.Rows))*len(j.Header.Cells) > MaxCells:
-		return tooManyCells.At(whole, MaxCells)
+		return TooManyCells.At(whole, MaxCells)
 	}
 	for _, row := range t.Rows {
-		moved := Row{Number: row.Number, from: from}
+		moved := Row{Number: row.Number, From: from}
 		for i, cell := range row.Cells {
-			moved.put(columns[i], cell, row.notes[i])
+			moved.Put(columns[i], cell, row.Notes[i])
 		}
 		if class >= 0 && !row.IsNote(0) {
-			moved.put(class, t.Sheet, cellNote{merged: true})
+			moved.Put(class, t.Sheet, CellNote{Merged: true})
 		}
 		j.Rows = append(j.Rows, moved)
 	}
@@ -90,18 +92,18 @@ func (j *joiner) add(t Table, namesClass bool) error {
 
 // meaningOf is equal for the ways in which two sheets may head one column: 学号 and 考号, or 第1题 and Q1.
 func meaningOf(header string) string {
-	for _, same := range []Names{studentNumberNames, nameNames, classNames} {
+	for _, same := range []celltext.Names{headings.StudentNumberNames, headings.NameNames, headings.ClassNames} {
 		if same.Has(header) {
 			return same[0]
 		}
 	}
-	return questionKey(header)
+	return headings.QuestionKey(header)
 }
 
-// sheetOf is the name of the sheet that a row stands on.
-func (t Table) sheetOf(row Row) string {
-	if row.from != nil {
-		return row.from.sheet
+// SheetOf is the name of the sheet that a row stands on.
+func (t Table) SheetOf(row Row) string {
+	if row.From != nil {
+		return row.From.sheet
 	}
 	return t.Sheet
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/xuri/excelize/v2"
-
+	"zhubi/internal/exam"
 	"zhubi/internal/problem"
+	"zhubi/internal/sheet/celltext"
 	"zhubi/nlp"
 )
 
@@ -37,19 +37,19 @@ type TableSpec struct {
 	Rate func(Row) int
 	// NoHeader is the refusal, with no arguments, when every row rates 0.
 	NoHeader problem.Kind
-	// anchors head the columns that say what a row is about. With them, a header may take several rows.
-	anchors Names
-	// anyLabels admits any words in a second row of the header.
-	anyLabels bool
-	// turned, if set, makes the table a matrix. It tells from the labels whether rows and columns are exchanged,
+	// Anchors head the columns that say what a row is about. With them, a header may take several rows.
+	Anchors celltext.Names
+	// AnyLabels admits any words in a second row of the header.
+	AnyLabels bool
+	// Turned, if set, makes the table a matrix. It tells from the labels whether rows and columns are exchanged,
 	// and corner is the header to give a first column that has none.
-	turned func(corner string, top, side []string) bool
-	corner string
+	Turned func(corner string, top, side []string) bool
+	Corner string
 }
 
 // ReadTable reads a CSV, TSV or XLSX file and finds its table, below any title rows. Name is used only in messages.
 func ReadTable(name string, r io.Reader, spec TableSpec) (Table, error) {
-	tables, err := readTables(name, r, spec)
+	tables, err := ReadTables(name, r, spec)
 	if err != nil {
 		return Table{}, err
 	}
@@ -59,8 +59,8 @@ func ReadTable(name string, r io.Reader, spec TableSpec) (Table, error) {
 	return tables[0], nil
 }
 
-// readTables returns the table of each sheet that has one: at least one table.
-func readTables(name string, r io.Reader, spec TableSpec) (tables []Table, err error) {
+// ReadTables returns the table of each sheet that has one: at least one table.
+func ReadTables(name string, r io.Reader, spec TableSpec) (tables []Table, err error) {
 	grids, err := readGrids(name, r)
 	if err != nil {
 		return nil, err
@@ -83,9 +83,9 @@ func readTables(name string, r io.Reader, spec TableSpec) (tables []Table, err e
 		}
 		switch t := spec.table(g, header); {
 		case len(t.Rows) == 0: // an unused template, if another sheet is filled
-			refusal, passedOver = noRows.At(t.At(t.Header, -1)), append(passedOver, g.place)
+			refusal, passedOver = NoRows.At(t.At(t.Header, -1)), append(passedOver, g.place)
 		case len(t.Rows)*len(t.Header.Cells) > MaxCells:
-			return nil, tooManyCells.At(g.place, MaxCells)
+			return nil, TooManyCells.At(g.place, MaxCells)
 		default:
 			tables = append(tables, t)
 		}
@@ -107,7 +107,7 @@ func (spec TableSpec) wanted(grids []grid) ([]grid, error) {
 		for _, g := range grids {
 			names = append(names, g.place.Sheet)
 		}
-		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(trim(name), trim(spec.Sheet)) })
+		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(celltext.Trim(name), celltext.Trim(spec.Sheet)) })
 		if i < 0 {
 			return nil, noSuchSheet.At(file, spec.Sheet, strings.Join(names, ", "))
 		}
@@ -127,13 +127,13 @@ func (spec TableSpec) table(g grid, best int) Table {
 	for _, row := range g.rows[:from] {
 		// A title is narrower than the table.
 		if len(row.Cells) >= len(header.Cells) && len(nlp.Distinct(row.Cells)) > 2 {
-			t.Warnings = append(t.Warnings, t.skipped(row))
+			t.Warnings = append(t.Warnings, t.Skipped(row))
 		}
 	}
 	t.Rows = slices.DeleteFunc(g.rows[to:], func(row Row) bool {
 		repeat := slices.ContainsFunc(g.rows[from:to], func(header Row) bool { return slices.Equal(row.Cells, header.Cells) })
 		if repeat {
-			t.Warnings = append(t.Warnings, t.skipped(row))
+			t.Warnings = append(t.Warnings, t.Skipped(row))
 		}
 		return repeat
 	})
@@ -152,71 +152,71 @@ func (spec TableSpec) findHeader(rows []Row) int {
 
 // At is the place of a cell, or of the whole row when column is -1.
 func (t Table) At(row Row, column int) problem.Place {
-	place := problem.Place{File: t.File, Sheet: t.sheetOf(row), Row: row.Number}
+	place := problem.Place{File: t.File, Sheet: t.SheetOf(row), Row: row.Number}
 	if t.turnedFrom != nil && row.Number > 0 {
-		place.Row, place.Column = t.turnedFrom[min(max(column, 0), len(t.turnedFrom)-1)], columnLetter(row.Number-1)
+		place.Row, place.Column = t.turnedFrom[min(max(column, 0), len(t.turnedFrom)-1)], celltext.ColumnLetter(row.Number-1)
 		return place
 	}
 	if column >= 0 {
-		place.Column = cmp.Or(excerpt(t.Header.Cell(column)), columnLetter(column))
+		place.Column = cmp.Or(celltext.Excerpt(t.Header.Cell(column)), celltext.ColumnLetter(column))
 	}
 	return place
 }
 
 // Column finds the column with the earliest of the names that the header has, or -1. Two with that name are refused.
-func (t Table) Column(names Names) (int, error) {
+func (t Table) Column(names celltext.Names) (int, error) {
 	ranks := make([]int, len(t.Header.Cells))
 	for i, header := range t.Header.Cells {
-		ranks[i] = names.rank(header)
+		ranks[i] = names.Rank(header)
 	}
-	return t.bestColumn(ranks)
+	return t.BestColumn(ranks)
 }
 
-// bestColumn returns the column of the highest rank above 0, or -1.
-func (t Table) bestColumn(ranks []int) (int, error) {
+// BestColumn returns the column of the highest rank above 0, or -1.
+func (t Table) BestColumn(ranks []int) (int, error) {
 	best := slices.Max(ranks)
 	if best == 0 {
 		return -1, nil
 	}
 	first := slices.Index(ranks, best)
 	if next := slices.Index(ranks[first+1:], best); next >= 0 {
-		return -1, t.repeated(first, first+1+next)
+		return -1, t.Repeated(first, first+1+next)
 	}
 	return first, nil
 }
 
-func (t Table) repeated(first, second int) error {
-	return repeatedColumn.At(t.At(t.Header, second), columnLetter(first), columnLetter(second))
+func (t Table) Repeated(first, second int) error {
+	return repeatedColumn.At(t.At(t.Header, second), celltext.ColumnLetter(first), celltext.ColumnLetter(second))
 }
 
 // Number reads a cell as a number: 2.5, ２．５, 2,5 and 2.5分 are the same.
 func (t Table) Number(row Row, column int) (float64, error) {
-	if err := t.checkComputed(row, column); err != nil {
+	if err := t.CheckComputed(row, column); err != nil {
 		return 0, err
 	}
-	number, ok := parseNumber(cmp.Or(row.notes[column].number, row.Cell(column)))
+	number, ok := celltext.ParseNumber(cmp.Or(row.Notes[column].number, row.Cell(column)))
 	if !ok {
-		return 0, notANumber.At(t.At(row, column), excerpt(row.Cell(column)))
+		return 0, notANumber.At(t.At(row, column), celltext.Excerpt(row.Cell(column)))
 	}
 	return number, nil
 }
 
-// checkComputed refuses a formula that has no stored value, which would otherwise pass for a blank.
-func (t Table) checkComputed(row Row, columns ...int) error {
+// CheckComputed refuses a formula that has no stored value, which would otherwise pass for a blank.
+func (t Table) CheckComputed(row Row, columns ...int) error {
 	for _, column := range columns {
-		if row.notes[column].uncomputed {
-			return uncomputedFormula.At(t.At(row, column), excerpt(row.Cell(column)))
+		if row.Notes[column].Uncomputed {
+			return uncomputedFormula.At(t.At(row, column), celltext.Excerpt(row.Cell(column)))
 		}
 	}
 	return nil
 }
 
-// checkCell checks a key or an answer for what a spreadsheet may have done to it.
-func (t Table) checkCell(row Row, column int, warn *warnings) error {
-	if row.notes[column].maybeNotDate {
-		warn.add(maybeNotDate.At(t.At(row, column), row.Cell(column)))
+// CheckCell checks a key or an answer for what a spreadsheet may have done to it.
+func (t Table) CheckCell(row Row, column int, warn *Warnings) error {
+	if row.Notes[column].maybeNotDate {
+		warn.Add(maybeNotDate.At(t.At(row, column), row.Cell(column)))
 	}
-	return t.checkComputed(row, column)
+	return t.CheckComputed(row, column)
 }
 
 // CheckWidth refuses a CSV row that runs past the given number of columns, since its cells may have shifted.
@@ -227,8 +227,8 @@ func (t Table) CheckWidth(row Row, columns int) error {
 	return nil
 }
 
-// filled says, for each column up to the widest row, whether any row under the header uses it.
-func (t Table) filled() []bool {
+// Filled says, for each column up to the widest row, whether any row under the header uses it.
+func (t Table) Filled() []bool {
 	filled := make([]bool, len(t.Header.Cells))
 	for _, row := range t.Rows {
 		filled = append(filled, make([]bool, max(0, len(row.Cells)-len(filled)))...)
@@ -239,11 +239,32 @@ func (t Table) filled() []bool {
 	return filled
 }
 
-func (t Table) skipped(row Row) problem.Problem {
-	return rowSkipped.At(t.At(row, -1), excerpt(strings.Join(row.Cells, " ")))
+func (t Table) Skipped(row Row) problem.Problem {
+	return rowSkipped.At(t.At(row, -1), celltext.Excerpt(strings.Join(row.Cells, " ")))
 }
 
-func columnLetter(column int) string {
-	letter, _ := excelize.ColumnNumberToName(column + 1) // empty past a spreadsheet's last column
-	return letter
+// ColumnsOf is [Table.Column] for several columns.
+func (t Table) ColumnsOf(wanted ...celltext.Names) (columns []int, err error) {
+	columns = make([]int, len(wanted))
+	for n, names := range wanted {
+		if columns[n], err = t.Column(names); err != nil {
+			return nil, err
+		}
+	}
+	return columns, nil
+}
+
+// Mark reads a number between 0 and a question's full marks, or nil when the cell gives none.
+func (t Table) Mark(row Row, column int, q *exam.Question) (*float64, error) {
+	if celltext.IsNoValue(row.Cell(column)) {
+		return nil, nil
+	}
+	mark, err := t.Number(row, column)
+	if err != nil {
+		return nil, err
+	}
+	if mark < 0 || mark > q.MaxScore {
+		return nil, OutOfRange.At(t.At(row, column), mark, q.ID, q.MaxScore)
+	}
+	return &mark, nil
 }

@@ -1,56 +1,29 @@
 package sheet
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"zhubi/internal/sheet/celltext"
 	"zhubi/nlp"
 )
 
-// A matrix of numbers need not say what its rows are: R and pandas leave the corner empty, and a teacher may put the items
-// down the side or along the top.
-
-// namedItem is a label that can only be an item's, unlike a bare number.
-var namedItem = regexp.MustCompile(`^(?:(?:item|question|q|t|题目?)[\s._#]*\d+|第.{1,3}题)`)
-
-func allAre(labels []string, is func(string) bool) bool {
+func AllAre(labels []string, is func(string) bool) bool {
 	return len(labels) > 0 && !slices.ContainsFunc(labels, func(label string) bool { return !is(label) })
-}
-
-func isNamedItem(label string) bool { return namedItem.MatchString(marker(label)) }
-
-// itemsAlongTop recognises a Q matrix with a row for each knowledge point.
-func itemsAlongTop(corner string, top, side []string) bool {
-	top = slices.DeleteFunc(slices.Clone(top), isSummaryLabel)
-	if knowledgeNames.Has(corner) || Key(corner) == "属性" || Key(corner) == "attribute" {
-		return !slices.ContainsFunc(top, itemIDNames.Has)
-	}
-	numbered := allAre(top, func(label string) bool { return parseHeading(label).number != "" })
-	return allAre(top, isNamedItem) && !slices.ContainsFunc(side, isNamedItem) ||
-		numbered && !strings.ContainsFunc(fold(strings.Join(side, "")), nlp.IsDigit)
-}
-
-// studentsAlongTop recognises scores with a row for each item.
-func studentsAlongTop(corner string, top, side []string) bool {
-	if slices.ContainsFunc(top, func(label string) bool { return studentNames.Has(label) || scoreNames.Has(label) || isNamedItem(label) }) {
-		return false
-	}
-	return questionIDNames.Has(corner) || slices.ContainsFunc(side, isNamedItem)
 }
 
 // asMatrix gives a grid the header that the spec looks for, if the grid is a matrix that is turned or has a nameless first column.
 func (spec TableSpec) asMatrix(g *grid) error {
 	start := slices.IndexFunc(g.rows, func(row Row) bool { return len(row.Cells) > 1 })
-	if spec.turned == nil || start < 0 || start == len(g.rows)-1 {
+	if spec.Turned == nil || start < 0 || start == len(g.rows)-1 {
 		return nil
 	}
 	rows := g.rows[start:]
 	header := &rows[0]
 	// write.table leaves the corner out altogether.
 	if spec.Rate(*header) == 0 && header.Cell(0) != "" && g.place.Sheet == "" &&
-		!slices.ContainsFunc(rows[1:], func(row Row) bool { return len(row.Cells) != len(header.Cells)+1 || isNoValue(row.Cell(0)) }) {
+		!slices.ContainsFunc(rows[1:], func(row Row) bool { return len(row.Cells) != len(header.Cells)+1 || celltext.IsNoValue(row.Cell(0)) }) {
 		header.Cells = slices.Insert(header.Cells, 0, "")
 	}
 	side := make([]string, len(rows)-1)
@@ -58,17 +31,17 @@ func (spec TableSpec) asMatrix(g *grid) error {
 		side[i] = row.Cell(0)
 	}
 	switch corner := header.Cell(0); {
-	case spec.turned(corner, header.Cells[1:], side):
+	case spec.Turned(corner, header.Cells[1:], side):
 		if err := g.turn(rows); err != nil {
 			return err
 		}
-		if !spec.anchors.Has(corner) {
-			g.rows[0].Cells[0] = spec.corner
+		if !spec.Anchors.Has(corner) {
+			g.rows[0].Cells[0] = spec.Corner
 		}
 	case corner != "" && !strings.ContainsAny(corner, `\/`) && corner != "Unnamed: 0" || len(nlp.Distinct(side)) < len(side):
 		spec.numberRows(g, rows, side)
 	case spec.findHeader(rows) < 0:
-		header.Cells[0] = spec.corner
+		header.Cells[0] = spec.Corner
 	case spec.findHeader(rows) == 0:
 		header.Cells[0] = "序号" // row names beside a column of ids
 	}
@@ -77,13 +50,15 @@ func (spec TableSpec) asMatrix(g *grid) error {
 
 // numberRows gives ids to the rows of a bare matrix. A first column without repeats could be ids under an unknown header.
 func (spec TableSpec) numberRows(g *grid, rows []Row, side []string) {
-	isFigure := func(cell string) bool { return trim(cell) == "" || isFigure(cell) || isNoValue(trim(cell)) }
+	isFigure := func(cell string) bool {
+		return celltext.Trim(cell) == "" || celltext.IsFigure(cell) || celltext.IsNoValue(celltext.Trim(cell))
+	}
 	if len(nlp.Distinct(side)) == len(side) || spec.findHeader(g.rows) >= 0 || slices.ContainsFunc(rows[0].Cells, isFigure) ||
-		slices.ContainsFunc(rows[1:], func(row Row) bool { return !allAre(row.Cells, isFigure) || row.notes != nil }) {
+		slices.ContainsFunc(rows[1:], func(row Row) bool { return !AllAre(row.Cells, isFigure) || row.Notes != nil }) {
 		return
 	}
 	g.warnings = append(g.warnings, rowsNumbered.At(g.place))
-	rows[0].Cells = slices.Insert(rows[0].Cells, 0, spec.corner)
+	rows[0].Cells = slices.Insert(rows[0].Cells, 0, spec.Corner)
 	for i := 1; i < len(rows); i++ {
 		rows[i].Cells = slices.Insert(rows[i].Cells, 0, strconv.Itoa(i))
 	}
@@ -103,7 +78,7 @@ func (g *grid) turn(rows []Row) error {
 		turned := Row{Number: column + 1}
 		for i, row := range rows {
 			if row.Cell(column) != "" || i+column == 0 {
-				turned.put(i, row.raw(column), row.notes[column])
+				turned.Put(i, row.Raw(column), row.Notes[column])
 			}
 		}
 		if turned.Cells != nil {

@@ -5,13 +5,13 @@ import "zhubi/internal/problem"
 // listedWarnings is how many warnings of one kind are listed before the rest are only counted.
 const listedWarnings = 20
 
-// warnings gathers a file's warnings, so that a fault on every row does not bury the others.
-type warnings struct {
+// Warnings gathers a file's warnings, so that a fault on every row does not bury the others.
+type Warnings struct {
 	listed []problem.Problem
 	count  map[string]int
 }
 
-func (w *warnings) add(problems ...problem.Problem) {
+func (w *Warnings) Add(problems ...problem.Problem) {
 	if w.count == nil {
 		w.count = map[string]int{}
 	}
@@ -22,7 +22,7 @@ func (w *warnings) add(problems ...problem.Problem) {
 	}
 }
 
-func (w *warnings) list() []problem.Problem {
+func (w *Warnings) List() []problem.Problem {
 	var all []problem.Problem
 	seen := map[string]int{}
 	for _, p := range w.listed {

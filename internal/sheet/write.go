@@ -8,10 +8,11 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"zhubi/internal/exam"
 	"zhubi/internal/problem"
+	"zhubi/internal/sheet/celltext"
+	"zhubi/internal/sheet/workbook"
 )
 
 // Format is a kind of output.
@@ -34,7 +35,7 @@ func FormatOf(path string) (Format, error) {
 	}
 	format := Format(strings.TrimPrefix(strings.ToLower(filepath.Ext(path)), "."))
 	if format != CSV && format != XLSX && format != JSON {
-		return "", unknownFormat.At(problem.Place{File: path})
+		return "", UnknownFormat.At(problem.Place{File: path})
 	}
 	return format, nil
 }
@@ -44,19 +45,19 @@ func FormatOf(path string) (Format, error) {
 func WriteTable(w io.Writer, format Format, header []string, rows [][]any) error {
 	switch format {
 	case PlainCSV, CSV:
-		out := newCSVWriter(w, format, header)
+		out := NewCSVWriter(w, format, header)
 		for _, row := range rows {
 			cells := make([]string, len(row))
 			for i, cell := range row {
-				cells[i] = cellText(cell)
+				cells[i] = CellText(cell)
 			}
-			if err := out.write(cells); err != nil {
+			if err := out.Write(cells); err != nil {
 				return err
 			}
 		}
-		return out.flush()
+		return out.Flush()
 	case XLSX:
-		return writeWorkbookTable(w, header, rows)
+		return workbook.WriteTable(w, header, rows)
 	case JSON:
 		objects := make([]map[string]any, len(rows))
 		for i, row := range rows {
@@ -67,10 +68,10 @@ func WriteTable(w io.Writer, format Format, header []string, rows [][]any) error
 		}
 		return json.NewEncoder(w).Encode(objects)
 	}
-	return unknownFormat.At(problem.Place{})
+	return UnknownFormat.At(problem.Place{})
 }
 
-func cellText(cell any) string {
+func CellText(cell any) string {
 	switch value := cell.(type) {
 	case nil:
 		return ""
@@ -80,39 +81,31 @@ func cellText(cell any) string {
 	return fmt.Sprint(cell)
 }
 
-type csvWriter struct{ *csv.Writer }
+// CSVWriter writes rows whose cells stay text in a spreadsheet.
+type CSVWriter struct{ rows *csv.Writer }
 
-// newCSVWriter writes the header. The buffer keeps any error for the next write or the flush.
-func newCSVWriter(w io.Writer, format Format, header []string) csvWriter {
+// NewCSVWriter writes the header. The buffer keeps any error for the next write or the flush.
+func NewCSVWriter(w io.Writer, format Format, header []string) CSVWriter {
 	buffer := bufio.NewWriterSize(w, 64<<10)
 	if format == CSV {
 		_, _ = buffer.WriteString("\ufeff")
 	}
-	out := csvWriter{csv.NewWriter(buffer)}
-	_ = out.write(append([]string(nil), header...))
+	out := CSVWriter{csv.NewWriter(buffer)}
+	_ = out.Write(append([]string(nil), header...))
 	return out
 }
 
-// write changes cells, putting an apostrophe before any that a spreadsheet would run as a formula.
-func (w csvWriter) write(cells []string) error {
+// Write changes cells, putting an apostrophe before any that a spreadsheet would run as a formula.
+func (w CSVWriter) Write(cells []string) error {
 	for i, cell := range cells {
-		if startsFormula(cell) {
+		if celltext.StartsFormula(cell) {
 			cells[i] = "'" + cell
 		}
 	}
-	return w.Write(cells)
+	return w.rows.Write(cells)
 }
 
-func (w csvWriter) flush() error {
-	w.Flush()
-	return w.Error()
-}
-
-func startsFormula(cell string) bool {
-	text := trim(cell)
-	first, size := utf8.DecodeRuneInString(text)
-	if first == '-' && allDigits(strings.Replace(text[size:], ".", "", 1)) {
-		return false
-	}
-	return strings.ContainsRune("=+-@＝＋－＠", first)
+func (w CSVWriter) Flush() error {
+	w.rows.Flush()
+	return w.rows.Error()
 }

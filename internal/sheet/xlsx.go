@@ -13,12 +13,13 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"zhubi/internal/problem"
+	"zhubi/internal/sheet/celltext"
 )
 
 // pictureText stands for a picture in or on an otherwise empty cell.
 const pictureText = "[图片]"
 
-type workbook struct {
+type xlsxFile struct {
 	*excelize.File
 	hasPictures bool
 	cells       cellReader
@@ -37,7 +38,7 @@ func readSheets(place problem.Place, file *io.SectionReader) ([]grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	var book workbook
+	var book xlsxFile
 	var unzipped uint64
 	for _, part := range archive.File {
 		if unzipped += min(part.UncompressedSize64, MaxFileBytes+1); unzipped > MaxFileBytes {
@@ -74,7 +75,7 @@ func readSheets(place problem.Place, file *io.SectionReader) ([]grid, error) {
 	return grids, nil
 }
 
-func (b workbook) readSheet(index int, g *grid) error {
+func (b xlsxFile) readSheet(index int, g *grid) error {
 	source, err := b.sheetXML(index)
 	if err != nil {
 		return err
@@ -97,13 +98,13 @@ func (b workbook) readSheet(index int, g *grid) error {
 	return nil
 }
 
-func (b workbook) part(name string) []byte {
+func (b xlsxFile) part(name string) []byte {
 	stored, _ := b.Pkg.Load(name)
 	data, _ := stored.([]byte)
 	return data
 }
 
-func (b workbook) sheetXML(index int) ([]byte, error) {
+func (b xlsxFile) sheetXML(index int) ([]byte, error) {
 	var links struct {
 		Relationship []struct {
 			ID     string `xml:"Id,attr"`
@@ -125,7 +126,7 @@ func (b workbook) sheetXML(index int) ([]byte, error) {
 	return nil, errors.New("a sheet is missing")
 }
 
-func (b workbook) markPictures(g *grid) error {
+func (b xlsxFile) markPictures(g *grid) error {
 	names, err := b.GetPictureCells(g.place.Sheet)
 	if err != nil {
 		return err
@@ -141,8 +142,8 @@ func (b workbook) markPictures(g *grid) error {
 		}
 		// Excel stores #VALUE! for a picture in a cell, and WPS its formula.
 		if text := g.rows[i].Cell(column - 1); text != "" && text != pictureText && text != "#VALUE!" && !strings.Contains(text, "DISPIMG(") {
-			g.warnings = append(g.warnings, pictureOverText.At(g.at(number, columnLetter(column-1))))
-		} else if err := g.set(i, column-1, pictureText, cellNote{}); err != nil {
+			g.warnings = append(g.warnings, pictureOverText.At(g.at(number, celltext.ColumnLetter(column-1))))
+		} else if err := g.set(i, column-1, pictureText, CellNote{}); err != nil {
 			return err
 		}
 	}
@@ -164,10 +165,10 @@ func (g *grid) fillDown(area string) error {
 	if !found {
 		return nil
 	}
-	note := g.rows[first].notes[column-1]
-	note.merged = true
+	note := g.rows[first].Notes[column-1]
+	note.Merged = true
 	for i := first + 1; i < len(g.rows) && g.rows[i].Number <= bottom; i++ {
-		if err := g.set(i, column-1, g.rows[first].raw(column-1), note); err != nil {
+		if err := g.set(i, column-1, g.rows[first].Raw(column-1), note); err != nil {
 			return err
 		}
 	}
@@ -178,7 +179,7 @@ func (g *grid) find(number int) (index int, found bool) {
 	return slices.BinarySearchFunc(g.rows, number, func(row Row, number int) int { return row.Number - number })
 }
 
-func (g *grid) set(index, column int, text string, note cellNote) error {
+func (g *grid) set(index, column int, text string, note CellNote) error {
 	row := &g.rows[index]
 	if text == "" {
 		return nil
@@ -187,6 +188,6 @@ func (g *grid) set(index, column int, text string, note cellNote) error {
 	if err := g.reserve(row.Number, column+1, max(more, 1)); err != nil {
 		return err
 	}
-	row.put(column, text, note)
+	row.Put(column, text, note)
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"zhubi/internal/sheet/celltext"
 	"zhubi/nlp"
 )
 
@@ -76,7 +77,7 @@ type cellReader struct {
 	from1904 bool
 }
 
-func (b workbook) newCellReader() (cellReader, error) {
+func (b xlsxFile) newCellReader() (cellReader, error) {
 	c := cellReader{from1904: b.WorkBook.WorkbookPr != nil && b.WorkBook.WorkbookPr.Date1904}
 	var shared struct {
 		Texts []xmlText `xml:"si"`
@@ -152,42 +153,42 @@ func (c cellReader) addRow(g *grid, number int, cells []xmlCell) (err error) {
 		if err != nil {
 			return err
 		}
-		if trim(text) != "" {
-			row.put(column-1, text, note)
+		if celltext.Trim(text) != "" {
+			row.Put(column-1, text, note)
 		}
 	}
 	return g.add(row)
 }
 
-func (c cellReader) read(cell xmlCell) (string, cellNote, error) {
+func (c cellReader) read(cell xmlCell) (string, CellNote, error) {
 	value := *cmp.Or(cell.Value, new(""))
 	switch {
 	case cell.Inline != nil:
-		return cell.Inline.String(), cellNote{}, nil
+		return cell.Inline.String(), CellNote{}, nil
 	case cell.Formula != nil && value == "" && (cell.Value == nil || cell.Type != "str"):
-		return "=" + *cell.Formula, cellNote{uncomputed: true}, nil
+		return "=" + *cell.Formula, CellNote{Uncomputed: true}, nil
 	case value == "":
 	case cell.Type == "s":
-		i, err := strconv.Atoi(trim(value))
+		i, err := strconv.Atoi(celltext.Trim(value))
 		if err != nil || i < 0 || i >= len(c.texts) {
-			return "", cellNote{}, fmt.Errorf("cell %s has lost its text", cell.Name)
+			return "", CellNote{}, fmt.Errorf("cell %s has lost its text", cell.Name)
 		}
-		return c.texts[i], cellNote{}, nil
+		return c.texts[i], CellNote{}, nil
 	case cell.Type == "b":
-		return strings.ToUpper(strconv.FormatBool(value == "1")), cellNote{}, nil
+		return strings.ToUpper(strconv.FormatBool(value == "1")), CellNote{}, nil
 	case cell.Type == "d":
-		return strings.TrimSuffix(strings.TrimSuffix(value, "Z"), "T00:00:00"), cellNote{}, nil
+		return strings.TrimSuffix(strings.TrimSuffix(value, "Z"), "T00:00:00"), CellNote{}, nil
 	case cell.Type == "" || cell.Type == "n":
 		text, note := c.number(value, cell.Style)
 		return text, note, nil
 	}
-	return value, cellNote{}, nil
+	return value, CellNote{}, nil
 }
 
-func (c cellReader) number(stored string, style int) (string, cellNote) {
+func (c cellReader) number(stored string, style int) (string, CellNote) {
 	value, err := strconv.ParseFloat(stored, 64)
 	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
-		return stored, cellNote{}
+		return stored, CellNote{}
 	}
 	var format numberFormat
 	if style >= 0 && style < len(c.formats) && c.formats[style] != nil {

@@ -8,7 +8,7 @@ import (
 
 	"zhubi/internal/exam"
 	"zhubi/internal/service"
-	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/answersheet"
 )
 
 func answerRoutes() []route {
@@ -67,7 +67,7 @@ func uploadAnswers(v *visit) error {
 const columnField = "column-"
 
 func (v *visit) importOptions() service.ImportOptions {
-	options := service.ImportOptions{Sheet: v.text("sheet"), Attempt: sheet.Attempt(v.field("attempt")), Columns: map[string]string{}}
+	options := service.ImportOptions{Sheet: v.text("sheet"), Attempt: answersheet.Attempt(v.field("attempt")), Columns: map[string]string{}}
 	for name := range v.gin.Request.Form {
 		if letter, ok := strings.CutPrefix(name, columnField); ok && v.checked(name) {
 			options.Columns[letter] = v.field(name)
@@ -109,7 +109,7 @@ func showPreview(v *visit) error {
 		page.Rows = append(page.Rows, columnRow{column, append(choices(chosen, "", automatic), choices(chosen, targets...)...)})
 	}
 	// A survey's export starts with columns of no use, which would push the others out of sight.
-	rank := map[sheet.Role]int{sheet.Unmatched: -1, sheet.Ignored: 1}
+	rank := map[answersheet.Role]int{answersheet.Unmatched: -1, answersheet.Ignored: 1}
 	slices.SortStableFunc(page.Rows, func(a, b columnRow) int { return rank[a.Role] - rank[b.Role] })
 	return v.page("preview", page)
 }
@@ -121,15 +121,15 @@ func (v *visit) columnTargets() []string {
 		answers, scores = append(answers, q.ID, exam.QuestionTitle(q.ID)+"的作答"), append(scores, q.ID+":score", exam.QuestionTitle(q.ID)+"的教师评分")
 	}
 	return slices.Concat(
-		[]string{string(sheet.Ignored), "不导入", string(sheet.StudentID), "学号", string(sheet.StudentName), "姓名", string(sheet.StudentClass), "班级"}, answers, scores,
-		[]string{string(sheet.QuestionID), "题号，一题一行", string(sheet.AnswerText), "作答，一题一行", string(sheet.TeacherMark), "教师评分，一题一行"})
+		[]string{string(answersheet.Ignored), "不导入", string(answersheet.StudentID), "学号", string(answersheet.StudentName), "姓名", string(answersheet.StudentClass), "班级"}, answers, scores,
+		[]string{string(answersheet.QuestionID), "题号，一题一行", string(answersheet.AnswerText), "作答，一题一行", string(answersheet.TeacherMark), "教师评分，一题一行"})
 }
 
 func targetOf(column service.Column) string {
 	switch {
 	case column.QuestionID == "":
 		return string(column.Role)
-	case column.Role == sheet.TeacherMark:
+	case column.Role == answersheet.TeacherMark:
 		return column.QuestionID + ":score"
 	}
 	return column.QuestionID
