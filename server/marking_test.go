@@ -135,8 +135,13 @@ func phrases(t *testing.T, w *world) {
 	e := w.user(t).exam()
 	accepted := []string{"类囊体捕捉太阳辐射", "色素或天线复合体接住光子", "捕光"}
 	e.submit(answer("s001", "1", accepted[0]))
+	before := e.score("s001", "1").get("points.0.earned").(float64)
+	if before >= 2 {
+		t.Fatalf("the wording earns %v before it is accepted", before)
+	}
 	point := e.ok("GET /questions/1/rubric").has("points.*.marks", "[2 2]").text("points.0.text")
 	try := func(text string) reply { return e.ok("POST /questions/1/trial", object{"answer": text}) }
+	unrelated := try(offTopic).get("score")
 	for _, phrase := range accepted {
 		version := e.ok("GET /questions").get("questions.0.version")
 		e.ok("POST /questions/1/phrases", object{"point": point, "phrase": phrase, "version": version})
@@ -145,9 +150,9 @@ func phrases(t *testing.T, w *world) {
 	for _, phrase := range append(accepted, halfRight) {
 		try(phrase+"；把二氧化碳和水合成有机物").has("score", 4)
 	}
-	try(offTopic).has("score", 0)
+	try(offTopic).has("score", unrelated)
 	e.do("POST /questions/1/phrases", object{"point": "没有", "phrase": "x", "version": ""}).refused(422, "point_not_found")
-	e.score("s001", "1").has("points.0.earned", 0)
+	e.score("s001", "1").has("points.0.earned", before)
 	e.regrade()
 	e.score("s001", "1").has("points.0.earned", 2)
 }

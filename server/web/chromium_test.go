@@ -47,7 +47,9 @@ func newChromium(t *testing.T, a *app) *chromium {
 	t.Cleanup(server.Close)
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.StartTimeout(patience),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("lang", "zh-CN"))
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("lang", "zh-CN"),
+		// Chromium otherwise drops input to a page that has loaded but is not yet painted, which no person could aim at.
+		chromedp.Flag("allow-pre-commit-input", true))
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeTab := chromedp.NewContext(allocator)
 	c := &chromium{T: t, ctx: ctx, site: server.URL, downloads: t.TempDir()}
@@ -97,8 +99,22 @@ func (c *chromium) do(steps ...chromedp.Action[chromedp.Void]) {
 	check(c, chromedp.Do(ctx, steps...))
 }
 
-func (c *chromium) text(expression string) string {
-	text, _ := chromedp.Run(c.ctx, chromedp.Evaluate[string](expression)) // it fails between two pages
+// peek evaluates an expression at once. It gives nothing between two pages.
+func (c *chromium) peek(expression string) string {
+	text, _ := chromedp.Run(c.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	return text
+}
+
+// still is true of a page that has loaded and expects no fragment, whose arrival would move its controls.
+const still = `document.readyState === "complete" && !document.querySelector("[aria-busy], :not(details:not([open])) > [data-load]")`
+
+// text evaluates an expression once the page is still, and has what the expression needs.
+func (c *chromium) text(expression string) (text string) {
+	c.Helper()
+	c.until(expression, func() (found bool) {
+		text, found = strings.CutPrefix(c.peek(still+` && "=" + (`+expression+`)`), "=")
+		return found
+	})
 	return text
 }
 
@@ -106,23 +122,22 @@ func (c *chromium) until(what string, condition func() bool) {
 	c.Helper()
 	for deadline := time.Now().Add(patience); !condition(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			c.Fatalf("waited in vain for %s at %s:\n%s", what, c.text("location.href"), c.text(`document.body.innerText.replace(/\s+/g, " ")`))
+			c.Fatalf("waited in vain for %s at %s:\n%s", what, c.peek("location.href"), c.peek(`document.body.innerText.replace(/\s+/g, " ")`))
 		}
 	}
 }
 
-// wait waits until a page has loaded, is not being left, and makes the expression true.
+// wait waits until a page is still, is not being left, and makes the expression true.
 func (c *chromium) wait(expression string) {
 	c.Helper()
-	c.until(expression, func() bool {
-		return c.text(`String(document.readyState === "complete" && !window.leaving && Boolean(`+expression+`))`) == "true"
-	})
+	c.until(expression, func() bool { return c.peek(still+` && !window.leaving && Boolean(`+expression+`)`) == "true" })
 }
 
+// see waits for texts on the page. A toast counts even once it has faded.
 func (c *chromium) see(texts ...string) {
 	c.Helper()
 	for _, text := range texts {
-		c.wait(fmt.Sprintf("document.body.innerText.includes(%q)", text))
+		c.wait(fmt.Sprintf(`(document.body.innerText + document.querySelector(".toast")?.textContent).includes(%q)`, text))
 	}
 }
 
@@ -130,7 +145,7 @@ func (c *chromium) see(texts ...string) {
 func (c *chromium) navigate(act func()) {
 	c.Helper()
 	c.wait("true")
-	c.text(`String(window.leaving = true)`)
+	c.text(`window.leaving = true`)
 	act()
 	c.wait("true")
 }
@@ -149,10 +164,8 @@ func element(target string) string {
 func (c *chromium) click(target string) {
 	c.Helper()
 	var x, y float64
-	c.until(target, func() bool {
-		n, _ := fmt.Sscan(c.text(`((e) => { e.scrollIntoView({block: "nearest"}); const r = e.getClientRects()[0]; return (r.x + r.width / 2) + " " + (r.y + r.height / 2); })(`+element(target)+`)`), &x, &y)
-		return n == 2
-	})
+	_, err := fmt.Sscan(c.text(`((e) => { e.scrollIntoView({block: "nearest"}); const r = e.getClientRects()[0]; return (r.x + r.width / 2) + " " + (r.y + r.height / 2); })(`+element(target)+`)`), &x, &y)
+	check(c, err)
 	c.do(chromedp.MouseClickXY(x, y))
 }
 
@@ -174,7 +187,6 @@ func (c *chromium) press(keys string) {
 func (c *chromium) fill(pairs ...string) {
 	c.Helper()
 	for i := 0; i < len(pairs); i += 2 {
-		c.until(pairs[i], func() bool { return c.text("String("+element(pairs[i])+" !== null)") == "true" })
 		c.text(fmt.Sprintf(`((e) => { e.value = %q; for (const type of ["input", "change"]) e.dispatchEvent(new Event(type, {bubbles: true})); return ""; })(%s)`, pairs[i+1], element(pairs[i])))
 	}
 }
@@ -183,6 +195,7 @@ func (c *chromium) choose(form, name, content string) {
 	c.Helper()
 	path := filepath.Join(c.TempDir(), name)
 	check(c, os.WriteFile(path, []byte(content), 0o600))
+	c.text(element(form+" [type=file]") + ".name")
 	c.do(chromedp.SetUploadFiles(chromedp.CSS(form+" [type=file]"), []string{path}))
 }
 
@@ -230,11 +243,11 @@ func (c *chromium) look(name string) {
 		width, height int64
 	}{{"-tablet", 768, 1024}, {"", 1366, 768}} {
 		c.do(chromedp.EmulateViewport(screen.width, screen.height))
-		if c.text("String(document.documentElement.scrollWidth <= innerWidth)") != "true" {
+		if c.text("document.documentElement.scrollWidth <= innerWidth") != "true" {
 			c.Errorf("the page %q is wider than %d pixels", name, screen.width)
 		}
 		if *screenshots != "" {
-			c.text(`String(document.querySelector(".toast")?.remove())`)
+			c.text(`document.querySelector(".toast")?.remove()`)
 			picture, err := chromedp.Run(c.ctx, chromedp.CaptureScreenshot())
 			check(c, err)
 			check(c, os.WriteFile(filepath.Join(*screenshots, name+screen.suffix+".png"), picture, 0o600))

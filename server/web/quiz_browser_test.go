@@ -15,7 +15,7 @@ import (
 // lookOnPhone is look for the student's page.
 func (c *chromium) lookOnPhone(name string) {
 	c.Helper()
-	if c.text("String(document.documentElement.scrollWidth <= innerWidth)") != "true" {
+	if c.text("document.documentElement.scrollWidth <= innerWidth") != "true" {
 		c.Errorf("the page %q is wider than a phone", name)
 	}
 	if *screenshots != "" {

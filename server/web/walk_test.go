@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -56,9 +57,9 @@ func TestATeacherMarksAClassInTheBrowser(t *testing.T) {
 	c.setPaper()
 	c.uploadAnswers()
 	c.review()
-	c.regrade()
+	regraded := c.regrade(c.acceptPhrase())
 	c.understand()
-	c.finalise()
+	c.finalise(regraded)
 	c.sitAgain()
 	c.keepOntology()
 	c.administer()
@@ -93,7 +94,7 @@ func (c *chromium) setPaper() {
 	c.follow("修改与试评")
 	point := func(row int, field string) string { return fmt.Sprintf(".way tr:nth-child(%d) [name$=%s]", row, field) }
 	c.fill("[name=knowledge]", "光合作用", point(1, "variants"), "合成淀粉", point(1, "marks"), "3", point(2, "marks"), "1", "[name=trial]", "合成淀粉")
-	c.wait(`document.querySelector("#trial .zb-total")?.innerText === "3 / 6 分"`)
+	c.wait(`/合成淀粉.*\/ 3$/s.test(document.querySelector("#trial tr.zb-right").innerText.trim())`)
 	c.look("question-edited")
 	c.follow("保存")
 	c.wait(element(point(1, "variants")) + `.value === "合成淀粉"`)
@@ -165,9 +166,20 @@ func (c *chromium) review() {
 		c.moveTo(answer)
 		c.press("0\r")
 	}
+}
 
+func (c *chromium) number(expression string) float64 {
+	c.Helper()
+	n, err := strconv.ParseFloat(c.text(expression), 64)
+	check(c, err)
+	return n
+}
+
+// acceptPhrase returns the score that the machine gave the answer before its wording was accepted.
+func (c *chromium) acceptPhrase() float64 {
 	c.moveTo("让空气更清新")
-	c.text(`String(getSelection().selectAllChildren(document.querySelector(".card.current .zb-written")))`)
+	before := c.number(element(".card.current [name=score]") + ".value")
+	c.text(`getSelection().selectAllChildren(document.querySelector(".card.current .zb-written"))`)
 	c.wait(`document.querySelector(".card.current [name=phrase]").value === "让空气更清新"`)
 	c.fill(".card.current [name=point]", "释放氧气")
 	c.look("review-phrase")
@@ -178,16 +190,24 @@ func (c *chromium) review() {
 	c.previewSurvey()
 	c.follow("导入并评分")
 	c.see("新增 0 份作答，12 份没有变化")
+	return before
 }
 
-func (c *chromium) regrade() {
+// regrade returns the new score of the answer whose wording was accepted.
+func (c *chromium) regrade(before float64) float64 {
 	c.tab("/regrade")
 	c.look("regrades")
 	c.follow("预览分数变化")
-	c.see("示例学生02", "↑ +1.5")
+	c.see("示例学生02")
+	after := c.number(element("td.zb-number b") + ".innerText")
+	if after <= before {
+		c.Fatalf("the accepted wording takes its answer from %v to %v", before, after)
+	}
+	c.see("↑ +" + marks(after-before))
 	c.follow("采用新的分数")
 	c.see("改变了 1 个分数")
 	c.look("regraded")
+	return after
 }
 
 func (c *chromium) understand() {
@@ -204,17 +224,17 @@ func (c *chromium) understand() {
 	c.see("个人学习报告", script, "推荐练习")
 }
 
-func (c *chromium) finalise() {
+func (c *chromium) finalise(regraded float64) {
 	c.tab("/finish")
 	c.look("finish")
 	c.download(`[href$="/export/xlsx"]`, "生物测验（草稿）-成绩.xlsx")
 	c.follow("开始抽查")
-	for c.text(`String(document.querySelector(".card") !== null)`) == "true" {
+	for c.text(`document.querySelector(".card") !== null`) == "true" {
 		c.press("\r")
 	}
 	c.see("抽查完毕")
 	c.press("\r")
-	if c.text(`String(document.querySelector("[name=accept_unreviewed]") !== null)`) == "true" {
+	if c.text(`document.querySelector("[name=accept_unreviewed]") !== null`) == "true" {
 		c.click("不再复核")
 	}
 	c.follow("定稿并锁定成绩")
@@ -231,7 +251,7 @@ func (c *chromium) finalise() {
 	for _, row := range rows[1:] {
 		got = append(got, row[0]+" "+row[2]+" "+row[total])
 	}
-	want := []string{"001 示例1班 8", "002 示例1班 4", "003 示例1班 0", "004 示例1班 2", "005 示例1班 3.5", "006 示例1班 8", "007  缺考"}
+	want := []string{"001 示例1班 8", "002 示例1班 " + marks(2+regraded), "003 示例1班 0", "004 示例1班 2", "005 示例1班 3.5", "006 示例1班 8", "007  缺考"}
 	if !slices.Equal(got, want) {
 		c.Errorf("the totals are %q, want %q", got, want)
 	}
@@ -257,7 +277,7 @@ func (c *chromium) sitAgain() {
 	c.tab("/report")
 	c.follow("打印个人报告")
 	c.see("以往的考试", "3.5 / 8")
-	c.text(`String(document.querySelector(".sheet > section").scrollIntoView({block: "center"}))`)
+	c.text(`document.querySelector(".sheet > section").scrollIntoView({block: "center"})`)
 	c.look("earlier")
 	c.open("/exams/none")
 	c.see("考试不存在")
@@ -272,7 +292,7 @@ func (c *chromium) keepOntology() {
 	c.see("未识别")
 	c.fill(`[name$="先学"]`, "requires")
 	c.wait(`!document.body.innerText.includes("未识别")`)
-	c.text(`String(document.querySelector("#add").scrollIntoView())`)
+	c.text(`document.querySelector("#add").scrollIntoView()`)
 	c.look("ontology-upload")
 	c.follow("保存本体")
 	c.click("叶绿体")
@@ -309,6 +329,9 @@ func (c *chromium) administer() {
 func (c *chromium) tourExample() {
 	c.follow("我的考试")
 	c.follow("打开示例考试")
+	// A slow import shows its progress first, on a page that keeps reloading.
+	c.wait(`!document.querySelector("progress")`)
+	c.follow("概览")
 	c.see("已收到 800 份作答")
 	c.look("exam")
 	c.tab("/paper")

@@ -20,12 +20,37 @@ function showProblem(place, text) {
   problem.scrollIntoView({ block: "nearest" });
 }
 
+/**
+ * Marks an element as busy until its latest turn ends. The function returned ends this turn, and says if it was the latest.
+ * @param {Element} element
+ */
+function takeTurn(element) {
+  const turn = Symbol();
+  turns.set(element, turn);
+  element.setAttribute("aria-busy", "true");
+  return () => {
+    const latest = turns.get(element) === turn;
+    if (latest) element.removeAttribute("aria-busy");
+    return latest;
+  };
+}
+
+/** @param {string} address @param {RequestInit} [options] */
+async function request(address, options) {
+  try {
+    const reply = await fetch(address, { headers, ...options });
+    return { ok: reply.ok, next: reply.headers.get("Zhubi-Location"), text: await reply.text() };
+  } catch {
+    return { ok: false, next: null, text: offline };
+  }
+}
+
 /** @param {Element} element @param {string | null} address */
 async function load(element, address) {
   element.removeAttribute("data-load");
-  const reply = await fetch(address ?? "", { headers }).catch(() => null);
-  if (reply?.ok) element.innerHTML = await reply.text();
-  else element.textContent = reply ? await reply.text() : offline;
+  const endTurn = takeTurn(element);
+  const { ok, text } = await request(address ?? "");
+  if (endTurn()) element[ok ? "innerHTML" : "textContent"] = text;
 }
 
 /** @param {Element} element */
@@ -48,19 +73,16 @@ async function send(form, button) {
   if (name) data.set(name, button?.getAttribute("value") ?? "");
   const body = form.enctype === "multipart/form-data" ? data : new URLSearchParams(/** @type {any} */ (data));
   const into = document.getElementById(button?.dataset.into ?? form.dataset.into ?? "");
-  const turn = Symbol();
-  if (into) turns.set(into, turn);
-  const reply = await fetch(button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", { method: "POST", headers, body }).catch(() => null);
-  const next = reply?.headers.get("Zhubi-Location");
+  const endTurn = into && takeTurn(into);
+  const { ok, next, text } = await request(button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", { method: "POST", body });
   if (next) {
     form.dispatchEvent(new Event("saved", { bubbles: true }));
     go(next);
     return true;
   }
-  const text = reply ? await reply.text() : offline;
-  if (into && turn !== turns.get(into)) return false;
+  if (endTurn && !endTurn()) return false;
   form.querySelectorAll(".problem").forEach((problem) => problem.remove());
-  if (reply?.ok && into) {
+  if (ok && into) {
     into.innerHTML = text;
     return false;
   }
@@ -74,11 +96,11 @@ document.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (form.method !== "post") return;
   event.preventDefault();
-  if (form.hasAttribute("aria-busy") || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
-  // A trial that runs as the user types must not swallow their press of another button.
-  const quiet = event.submitter?.hidden && form.querySelector("[data-live]");
+  // A preview that follows the user's edits must swallow neither their next edit nor their press of a button.
+  const quiet = event.submitter?.hidden && event.submitter.dataset.into;
+  if (!quiet && (form.hasAttribute("aria-busy") || (form.dataset.confirm && !confirm(form.dataset.confirm)))) return;
   if (!quiet) form.setAttribute("aria-busy", "true");
-  if (!(await send(form, event.submitter).catch(() => false)) && !quiet) form.removeAttribute("aria-busy");
+  if (!(await send(form, event.submitter)) && !quiet) form.removeAttribute("aria-busy");
 });
 
 document.addEventListener("change", (event) => {
@@ -94,6 +116,8 @@ document.addEventListener("input", (event) => {
   const field = /** @type {HTMLInputElement} */ (event.target);
   const button = document.getElementById(field.dataset.live ?? "");
   if (!button) return;
+  const into = document.getElementById(button.dataset.into ?? "");
+  if (into) takeTurn(into);
   clearTimeout(typing);
   typing = setTimeout(() => button.click(), 300);
 });
