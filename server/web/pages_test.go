@@ -1,7 +1,9 @@
 package web
 
 import (
+	"errors"
 	"html"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -108,7 +110,7 @@ func (p person) markForm(exam, student, question string, more ...string) []strin
 func TestAMarkIsNeverMisreadOrOverwrittenUnseen(t *testing.T) {
 	teacher := newApp(t).user("teacher")
 	exam := teacher.oddExam("测验")
-	for _, bad := range []string{"", "两分", "NaN", "-1", "2.5", "1,5"} {
+	for _, bad := range []string{"", "两分", "NaN", "-1", "2.5", "1,000", "1e0", "1.2.5"} {
 		expect(t, teacher.post(exam+"/review/mark", teacher.markForm(exam, "a/b&c", "1+1", "score", bad)...), http.StatusUnprocessableEntity)
 	}
 	stale := teacher.markForm(exam, "a/b&c", "1+1", "score", "2")
@@ -121,6 +123,22 @@ func TestAMarkIsNeverMisreadOrOverwrittenUnseen(t *testing.T) {
 	teacher.see(address(exam+"/review/history", "student", "a/b&c", "q", "1+1"), "人工评分", "取消评分", "1.25")
 	if to := teacher.act(exam+"/review/undo", "q", "../a?b#c", "next", "/account"); to != address(exam+"/review", "q", "1+1") {
 		t.Errorf("undoing a mark on another question leads to %s", to)
+	}
+}
+
+func TestANumberIsReadAsItWasMeant(t *testing.T) {
+	for text, want := range map[string]float64{"0。5": 0.5, "0,5": 0.5, "０．５": 0.5, "1，25": 1.25, "2｡5": 2.5, ".5": 0.5, "3.": 3, "12": 12} {
+		if got, err := parseNumber(text, "分数"); err != nil || got != want {
+			t.Errorf("%s is read as %v, want %v: %v", text, got, want, err)
+		}
+	}
+	pages, err := fs.Glob(files, "templates/*.html")
+	parts, partsErr := fs.Glob(files, "templates/parts/*.html")
+	check(t, errors.Join(err, partsErr))
+	for _, name := range append(pages, parts...) {
+		if markup, err := files.ReadFile(name); err != nil || strings.Contains(string(markup), `type="number"`) {
+			t.Errorf("%s has a number field, which reads 0。5 as 5: %v", name, err)
+		}
 	}
 }
 

@@ -32,7 +32,8 @@ type views struct {
 	// pages are parsed when first shown, so that the server starts no slower for them.
 	pages  map[string]func() (*template.Template, error)
 	assets map[string][]byte
-	// version changes with any asset, so that browsers may keep them for good.
+	// version changes with any asset, so that browsers may keep them for good. It is their folder, so that a script
+	// which imports another gets the one that the page has loaded.
 	version string
 }
 
@@ -58,24 +59,25 @@ func loadViews() (*views, error) {
 func (v *views) assetAddresses(extension string) (addresses []string) {
 	for _, name := range slices.Sorted(maps.Keys(v.assets)) {
 		if path.Ext(name) == extension {
-			addresses = append(addresses, address("/static/"+name, "v", v.version))
+			addresses = append(addresses, path.Join("/static", v.version, name))
 		}
 	}
 	return addresses
 }
 
 func (v *views) serveAsset(c *gin.Context) {
-	content, known := v.assets[c.Param("file")]
+	folder, name := path.Split(c.Param("file"))
+	content, known := v.assets[name]
 	if !known {
 		c.Status(http.StatusNotFound)
 		return
 	}
-	if c.Query("v") == v.version {
+	if path.Base(folder) == v.version {
 		c.Header("Cache-Control", "max-age=31536000, immutable")
 	}
 	// The system's table of types may be wrong about scripts, which browsers then refuse.
 	types := map[string]string{".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml"}
-	c.Data(http.StatusOK, types[path.Ext(c.Param("file"))], content)
+	c.Data(http.StatusOK, types[path.Ext(name)], content)
 }
 
 func (v *views) functions() template.FuncMap {

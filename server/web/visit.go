@@ -5,17 +5,17 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
-	"math"
 	"mime"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/gin-gonic/gin"
+	"golang.org/x/text/unicode/norm"
 
 	"zhubi/internal/service"
-	"zhubi/nlp"
 )
 
 // visit is one request, with who made it.
@@ -44,9 +44,15 @@ func (v *visit) checked(name string) bool { return v.field(name) != "" }
 // number reads a field that a person filled in. Label names it in the refusal.
 func (v *visit) number(name, label string) (float64, error) { return parseNumber(v.text(name), label) }
 
+// decimal is a number as people type it. A Chinese input method turns the point into 。, and a comma is the key beside
+// it; before three digits, though, a comma may be counting thousands.
+var decimal = regexp.MustCompile(`^-?\d*(?:[.。]\d*|,\d\d?)?$`)
+
+// parseNumber takes text, since a browser's own number field drops what it does not know, making 5 of 0。5.
 func parseNumber(text, label string) (float64, error) {
-	n, err := strconv.ParseFloat(nlp.Fold(text), 64)
-	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
+	text = norm.NFKC.String(text)
+	n, err := strconv.ParseFloat(strings.NewReplacer("。", ".", ",", ".").Replace(text), 64)
+	if err != nil || !decimal.MatchString(text) {
 		return 0, invalid("%s应填写数字", label)
 	}
 	return n, nil

@@ -104,7 +104,7 @@ func mount(engine *gin.Engine, svc *service.Service) error {
 		return err
 	}
 	s := &site{svc, views, http.NewCrossOriginProtection()}
-	engine.GET("/static/:file", views.serveAsset)
+	engine.GET("/static/*file", views.serveAsset)
 	for _, r := range routes() {
 		method, path, _ := strings.Cut(r.pattern, " ")
 		engine.Handle(method, path, s.handler(r))
