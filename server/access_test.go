@@ -8,7 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/accounts"
 	"zhubi/internal/service/servicetest"
 	"zhubi/server/api"
 )
@@ -17,7 +18,7 @@ const password = "correct horse battery"
 
 func sessions(t *testing.T, w *world) {
 	visitor := w.anonymous(t)
-	token := must(w.service.SetupToken(t.Context()))
+	token := must(w.service.Accounts.SetupToken(t.Context()))
 	visitor.do("POST /setup", object{"token": "zu_wrong", "name": "Root", "password": password}).refused(401, "bad_setup_token")
 	visitor.do("POST /setup", object{"token": token, "name": "Root", "password": "short"}).refused(422, "bad_password")
 	root := visitor
@@ -25,7 +26,7 @@ func sessions(t *testing.T, w *world) {
 	root.do("GET /me").refused(401, "unauthenticated")
 	root.key = visitor.ok("POST /setup", object{"token": token, "name": "Root", "password": password}).has("user.roles", "[admin]").text("token")
 	visitor.do("POST /setup", object{"token": token, "name": "again", "password": password}).refused(401, "bad_setup_token")
-	if token := must(w.service.SetupToken(t.Context())); token != "" {
+	if token := must(w.service.Accounts.SetupToken(t.Context())); token != "" {
 		t.Error("a set-up link was offered with an administrator in place")
 	}
 	root.do("PATCH /users/root", object{"disabled": true}).refused(409, "last_administrator")
@@ -56,7 +57,7 @@ func sessions(t *testing.T, w *world) {
 func signInLimit(t *testing.T, w *world) {
 	platform := w.user(t)
 	w.anonymous(t).do("POST /session", object{"name": platform.name, "password": ""}).refused(401, "wrong_password")
-	for range service.MaxSignInFailures - 1 {
+	for range accounts.MaxSignInFailures - 1 {
 		w.anonymous(t).do("POST /session", object{"name": strings.ToUpper(platform.name), "password": "a guess"}).refused(401, "wrong_password")
 	}
 	// No proxy is trusted, so the header changes nothing.
@@ -67,7 +68,7 @@ func signInLimit(t *testing.T, w *world) {
 }
 
 func keys(t *testing.T, w *world) {
-	admin, teacher, other := w.user(t, service.Admin), w.user(t), w.user(t)
+	admin, teacher, other := w.user(t, access.Admin), w.user(t), w.user(t)
 	request := object{"name": "second", "user": teacher.name}
 	issued := admin.with("Idempotency-Key", "k").ok("POST /keys", request)
 	admin.with("Idempotency-Key", "k").ok("POST /keys", request).has("id", issued.text("id"), "secret", nil)
@@ -106,8 +107,8 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 		":upload": e.ok("POST /uploads", "student_id,1\ns002,x\n").text("upload_id"), ":job": e.wait(e.ok("POST /regrades")).text("id"),
 		":key": owner.ok("GET /keys").text("items.0.id"), ":quiz": e.labelledQuiz(), ":picture": "1",
 	}
-	stranger, admin, viewer, submitter, wrong := w.user(t), w.user(t, service.Admin), w.user(t), owner, owner
-	submitter.key, wrong.key = servicetest.Key(t, w.service, service.NewKey{Name: "room", User: owner.name, SubmitOnly: true}), "zk_wrong"
+	stranger, admin, viewer, submitter, wrong := w.user(t), w.user(t, access.Admin), w.user(t), owner, owner
+	submitter.key, wrong.key = servicetest.Key(t, w.service, accounts.NewKey{Name: "room", User: owner.name, SubmitOnly: true}), "zk_wrong"
 	e.ok("PUT /shares/"+viewer.name, object{"access": "view"})
 	forViewers := []string{"POST /exams/:exam/copies", "POST /exams/:exam/questions/:question/trial", "POST /exams/:exam/diagnosis"}
 	before := e.ok("GET ").Body.String()
@@ -183,7 +184,7 @@ func sharing(t *testing.T, w *world) {
 func submitOnly(t *testing.T, w *world) {
 	e := w.user(t).exam()
 	room := e
-	room.key = servicetest.Key(t, w.service, service.NewKey{Name: "room", User: e.name, SubmitOnly: true})
+	room.key = servicetest.Key(t, w.service, accounts.NewKey{Name: "room", User: e.name, SubmitOnly: true})
 	batch := object{"answers": []object{answer("s001", "1", reference)}}
 	// The full key's reply has scores, and must not be replayed to the other.
 	e.with("Idempotency-Key", "k").ok("POST /answers", batch).has("receipts.0.score", 4)

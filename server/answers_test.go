@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/simplifiedchinese"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/limits"
 	"zhubi/internal/service/servicetest"
 	"zhubi/server/api"
 )
@@ -46,7 +46,7 @@ func revisions(t *testing.T, w *world) {
 	e.ok("GET ").has("tally.answers", 2, "tally.marked", 1)
 
 	var drafts []object
-	for revision := range service.MaxRepeats + 1 {
+	for revision := range limits.MaxRepeats + 1 {
 		drafts = append(drafts, answer("s003", "1", fmt.Sprint(revision), "revision", revision+1))
 	}
 	e.submit(drafts...).has("rejected", 1, "receipts.100.error.code", "too_many")

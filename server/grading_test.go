@@ -12,7 +12,7 @@ import (
 	"zhubi/examples"
 	"zhubi/grader"
 	"zhubi/internal/exam"
-	"zhubi/internal/service"
+	"zhubi/internal/service/limits"
 	"zhubi/internal/service/servicetest"
 	"zhubi/internal/sheet"
 	"zhubi/internal/sheet/answersheet"
@@ -59,7 +59,7 @@ func badRequests(t *testing.T, w *world) {
 	c.do("POST /grade", `{"questions": [{"id": 1, "max_score": 1}, {"id": "1", "max_score": 1}]}`).refused(422, "repeated_question")
 	c.do("POST /grade", object{"questions": paper(), "method": "magic"}).refused(422, "bad_choice")
 	c.do("POST /grade", object{"questions": paper(), "ontologies": []string{"none"}}).refused(404, "dictionary_not_found")
-	c.do("POST /grade", object{"questions": paper(), "answers": make([]struct{}, service.MaxBatch+1)}).refused(413, "too_many")
+	c.do("POST /grade", object{"questions": paper(), "answers": make([]struct{}, limits.MaxBatch+1)}).refused(413, "too_many")
 	c.do("POST /grade", object{"questions": []object{{"id": 1, "max_score": 1, "references": make([]int, 2000)}}}).refused(422, "invalid_request")
 	c.with("Content-Type", "text/xml").do("POST /grade", good).refused(415, "unsupported_media_type")
 	c.do("POST /segment", strings.Repeat(" ", 1<<20)).refused(413, "too_large")
@@ -71,7 +71,7 @@ func badRequests(t *testing.T, w *world) {
 
 	e := c.exam()
 	e.do("POST /answers", `{"answer": []}`).refused(422, "missing_field")
-	e.submit(answer("s001", "1", strings.Repeat("长", service.MaxAnswerBytes/3+1)), answer("", "1", "x"), answer("s002", "1", "x", "revision", -1),
+	e.submit(answer("s001", "1", strings.Repeat("长", limits.MaxAnswerBytes/3+1)), answer("", "1", "x"), answer("s002", "1", "x", "revision", -1),
 		answer("s003", "1", strings.Repeat("长", grader.MaxAnswerLength+1))).
 		has("receipts.*.error.code", "[too_large missing_field bad_revision <nil>]", "receipts.3.status", "unscored", "rejected", 3)
 	// A mark without a score must not pass for removing one.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"zhubi/grader"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
 	"zhubi/server/api"
 )
 
@@ -192,7 +192,7 @@ func regrade(t *testing.T, w *world) {
 }
 
 func dictionaries(t *testing.T, w *world) {
-	expert, teacher := w.user(t, service.Expert), w.user(t)
+	expert, teacher := w.user(t, access.Expert), w.user(t)
 	const turtle = "@prefix : <http://example.org/> . @prefix s: <http://www.w3.org/2004/02/skos/core#> .\n" +
 		`:a a s:Concept; s:prefLabel "叶绿体"; :nickname "绿色质体" . :b a s:Concept; s:prefLabel "光能" .`
 	expert.do("POST /exams", object{"title": "x"}).refused(403, "forbidden")

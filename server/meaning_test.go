@@ -15,6 +15,8 @@ import (
 	"zhubi/internal/modelstore"
 	"zhubi/internal/modelstore/modeltest"
 	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/modelhost"
 	"zhubi/internal/service/servicetest"
 	"zhubi/internal/store"
 	"zhubi/internal/store/storetest"
@@ -44,7 +46,7 @@ func worldWith(t *testing.T, at store.Location, config service.Config) *world {
 func TestMeaning(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, at store.Location) {
 		model := &servicetest.Model{Name: "first", Each: time.Second}
-		w := worldWith(t, at, service.Config{Model: model, Meaning: modelstore.Auto, ReadingLimit: 10 * time.Second})
+		w := worldWith(t, at, service.Config{Model: modelhost.Config{Model: model, Meaning: modelstore.Auto, ReadingLimit: 10 * time.Second}})
 		for name, run := range map[string]func(*testing.T, client, *servicetest.Model){
 			"grade": gradeByMeaning, "limit": readingLimit, "kept verdicts": keptVerdicts, "arrival": modelArrives, "loss": modelIsLost,
 			"slow import": slowImport, "late answers": lateAnswers, "slow calibration": slowCalibration, "quiz": quizWithoutModel,
@@ -144,7 +146,7 @@ func modelIsLost(t *testing.T, c client, model *servicetest.Model) {
 
 	// This server has another version, and none of the first one's verdicts.
 	other := e
-	other.w = &world{service: servicetest.Idle(t, c.w.at, service.Config{Model: &servicetest.Model{Name: "second"}, Meaning: modelstore.Auto})}
+	other.w = &world{service: servicetest.Idle(t, c.w.at, service.Config{Model: modelhost.Config{Model: &servicetest.Model{Name: "second"}, Meaning: modelstore.Auto}})}
 	other.w.server = must(server.New(other.w.service, server.Config{}))
 	model.Absent.Store(true)
 	for _, e := range []client{other, e} {
@@ -229,9 +231,9 @@ func slowCalibration(t *testing.T, c client, model *servicetest.Model) {
 
 	// A caller who leaves neither waits for the reading nor ends it for others.
 	ctx, leave := context.WithCancel(t.Context())
-	actor, left := must(c.w.service.Authenticate(ctx, c.key)), make(chan error)
+	actor, left := must(c.w.service.Accounts.Authenticate(ctx, c.key)), make(chan error)
 	go func() {
-		_, err := c.w.service.Agreement(ctx, actor, strings.TrimPrefix(e.base, api.Prefix+"/exams/"), "1")
+		_, err := c.w.service.Marking.Agreement(ctx, actor, strings.TrimPrefix(e.base, api.Prefix+"/exams/"), "1")
 		left <- err
 	}()
 	<-reached
@@ -266,11 +268,11 @@ func TestAServerFetchesTheModelWhenItIsNeeded(t *testing.T) {
 		}
 	}))
 	request := object{"questions": paper(), "answers": inOwnWords(0, 1)}
-	worldWith(t, storetest.SQLite(t), service.Config{Models: models, Meaning: modelstore.Off}).user(t).ok("POST /grade", request)
-	w := worldWith(t, storetest.SQLite(t), service.Config{Models: models, Meaning: modelstore.Auto})
+	worldWith(t, storetest.SQLite(t), service.Config{Model: modelhost.Config{Models: models, Meaning: modelstore.Off}}).user(t).ok("POST /grade", request)
+	w := worldWith(t, storetest.SQLite(t), service.Config{Model: modelhost.Config{Models: models, Meaning: modelstore.Auto}})
 	c := w.user(t)
 	c.ok("POST /grade", object{"questions": paper()[1:], "answers": []object{answer("s1", "2", "B")}}).has("warnings.#", 0)
-	if status := must(w.service.ModelStatus(service.Operator())); status.Installing || asked.Load() != 0 {
+	if status := must(w.service.Model.Status(access.Operator())); status.Installing || asked.Load() != 0 {
 		t.Fatal("the hub was asked for a model that nothing needs")
 	}
 
@@ -283,7 +285,7 @@ func TestAServerFetchesTheModelWhenItIsNeeded(t *testing.T) {
 	e.wait(job).has("state", "done")
 	c.ok("POST /grade", request).has("results.0.marked_by", "meaning", "versions.meaning", models.Status().Version)
 
-	if err := w.service.RemoveModel(t.Context(), service.Operator()); err != nil {
+	if err := w.service.Model.Remove(t.Context(), access.Operator()); err != nil {
 		t.Fatal(err)
 	}
 	c.ok("POST /grade", request).has("results.0.marked_by", "words")

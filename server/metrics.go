@@ -27,11 +27,11 @@ func newMetrics(svc *service.Service, underWay func() int) *metrics {
 	add := promauto.With(registry)
 	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "zhubi_requests_under_way", Help: "Requests being served."}, func() float64 { return float64(underWay()) })
 	add.NewCounterFunc(prometheus.CounterOpts{Name: "zhubi_answers_graded_total", Help: "Answers that this server has graded."},
-		func() float64 { return float64(svc.Graded()) })
+		func() float64 { return float64(svc.Grading.CountGraded()) })
 	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "zhubi_jobs_running", Help: "Jobs running or queued, on all servers."}, func() float64 {
 		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 		defer cancel()
-		running, err := svc.RunningJobs(ctx)
+		running, err := svc.Jobs.CountRunning(ctx)
 		if err != nil {
 			return math.NaN()
 		}

@@ -7,13 +7,15 @@ import (
 	"sync"
 	"testing"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/accounts"
+	"zhubi/internal/service/limits"
+	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/servicetest"
 	"zhubi/server"
 	"zhubi/server/api"
 )
 
-func quizzes(t *testing.T, w *world) {
+func quizScenario(t *testing.T, w *world) {
 	for _, scenario := range []struct {
 		name string
 		run  func(*testing.T, *world)
@@ -197,7 +199,7 @@ func quizRetries(t *testing.T, w *world) {
 	q.start("s001").has("next_question.id", first.get("next_question.id"))
 	q.do("POST /attempts/s001/answers", object{"question_id": "z", "answer": "B"}).refused(409, "question_not_asked")
 	q.do("POST /attempts/s001/answers", object{"question_id": first.get("next_question.id"), "text": "B"}).refused(422, "bad_answer")
-	q.respond(first, strings.Repeat("长", service.MaxTextLength+1)).refused(413, "too_long")
+	q.respond(first, strings.Repeat("长", limits.MaxTextLength+1)).refused(413, "too_long")
 
 	var writers sync.WaitGroup
 	for range 8 {
@@ -263,7 +265,7 @@ func quizParameters(t *testing.T, w *world) {
 
 func quizSubmitOnly(t *testing.T, w *world) {
 	room := w.user(t).writtenBank().quiz("show_references", true)
-	room.key = servicetest.Key(t, w.service, service.NewKey{Name: "room", User: room.name, SubmitOnly: true})
+	room.key = servicetest.Key(t, w.service, accounts.NewKey{Name: "room", User: room.name, SubmitOnly: true})
 	for _, turn := range append(room.sit("s001", always(reference)), room.ok("GET /attempts/s001/next")) {
 		for _, hidden := range []string{halfRight, `"score"`, "master", "reference"} {
 			if strings.Contains(turn.Body.String(), hidden) {
@@ -280,22 +282,22 @@ func quizLinks(t *testing.T, w *world) {
 	token := q.with("Idempotency-Key", "k").ok("POST /links", request).has("links.#", 1).text("links.0.token")
 	q.with("Idempotency-Key", "k").ok("POST /links", request).has("links.0.student_id", "s001", "links.0.token", nil)
 	q.ok("POST /links", request).has("links.#", 0, "kept", "[s001]")
-	q.do("POST /links", object{"students": request["students"], "hours": service.MaxLinkHours + 1}).refused(422, "bad_hours")
+	q.do("POST /links", object{"students": request["students"], "hours": quizzes.MaxLinkHours + 1}).refused(422, "bad_hours")
 	if len(token) < 26 || strings.Contains(w.stored(t)+w.log.text(), token) {
 		t.Errorf("the token %s is short, stored or logged", token)
 	}
-	asked := must(w.service.StartByLink(t.Context(), token)).Question.ID
-	must(w.service.AnswerByLink(t.Context(), token, asked, "B"))
+	asked := must(w.service.Quizzes.StartByLink(t.Context(), token)).Question.ID
+	must(w.service.Quizzes.AnswerByLink(t.Context(), token, asked, "B"))
 	ended := func(token string) {
 		t.Helper()
-		if _, err := w.service.OpenLink(t.Context(), token); service.Explain(err).Code != "bad_link" {
+		if _, err := w.service.Quizzes.OpenLink(t.Context(), token); refusal.Explain(err).Code != "bad_link" {
 			t.Errorf("an ended link gives %v", err)
 		}
 	}
 	request["replace"] = true
 	second := q.ok("POST /links", request).text("links.0.token")
 	ended(token)
-	if turn := must(w.service.StartByLink(t.Context(), second)); turn.Answered != 1 {
+	if turn := must(w.service.Quizzes.StartByLink(t.Context(), second)); turn.Answered != 1 {
 		t.Errorf("a new link leads to %+v", turn)
 	}
 	q.ok("DELETE /links/s001")

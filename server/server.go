@@ -16,6 +16,8 @@ import (
 
 	"zhubi/internal/parallel"
 	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/refusal"
 	"zhubi/server/api"
 )
 
@@ -66,7 +68,7 @@ func New(svc *service.Service, config Config) (*Server, error) {
 	s.GET("/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
 	s.GET("/readyz", s.ready)
 	s.Use(s.observe, unescapeParams)
-	s.GET("/metrics", api.RequireRole(svc, service.Monitor), gin.WrapH(s.metrics.handler))
+	s.GET("/metrics", api.RequireRole(svc, access.Monitor), gin.WrapH(s.metrics.handler))
 	s.Use(s.admit)
 	s.NoRoute(func(c *gin.Context) { api.Refuse(c, http.StatusNotFound, "there is no such route; see /docs") })
 	s.NoMethod(func(c *gin.Context) {
@@ -92,7 +94,7 @@ func (s *Server) ready(c *gin.Context) {
 	ctx, cancel := context.WithTimeout(c.Request.Context(), 5*time.Second)
 	defer cancel()
 	if s.stopping.Load() || s.service.Ready(ctx) != nil {
-		api.Fail(c, service.ErrBusy())
+		api.Fail(c, refusal.ErrBusy())
 		return
 	}
 	c.String(http.StatusOK, "ready\n")
@@ -105,7 +107,7 @@ func (s *Server) admit(c *gin.Context) {
 		defer func() { <-s.room }()
 		c.Next()
 	default:
-		api.Fail(c, service.ErrBusy())
+		api.Fail(c, refusal.ErrBusy())
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
 	"zhubi/internal/store/storetest"
 	"zhubi/server"
 	"zhubi/server/api"
@@ -20,7 +20,7 @@ func operations(t *testing.T, w *world) {
 	visitor := w.anonymous(t).at("")
 	visitor.ok("GET /healthz")
 	visitor.ok("GET /readyz")
-	metrics := w.user(t, service.Monitor).at("").ok("GET /metrics").Body.String()
+	metrics := w.user(t, access.Monitor).at("").ok("GET /metrics").Body.String()
 	for _, want := range []string{`zhubi_requests_total{method="GET",route="/api/v1/me",status="401"}`, "zhubi_jobs_running 0", "zhubi_answers_graded_total", "go_goroutines"} {
 		if !strings.Contains(metrics, want) {
 			t.Errorf("the metrics lack %s", want)

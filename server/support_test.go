@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/accounts"
 	"zhubi/internal/service/servicetest"
 	"zhubi/internal/store"
 	"zhubi/internal/store/storetest"
@@ -78,7 +80,7 @@ func TestAPI(t *testing.T) {
 			{"revisions", revisions}, {"marks without text", marksWithoutText}, {"idempotency", idempotency}, {"awkward ids", awkwardIDs}, {"paging", paging},
 			{"marks", marks}, {"one of many writers wins", oneWriterWins}, {"review", review}, {"tallies", talliesStayExact},
 			{"uploads", uploads}, {"roster", roster}, {"editing", editing}, {"phrases", phrases}, {"regrade", regrade}, {"dictionaries", dictionaries},
-			{"quizzes", quizzes}, {"diagnosis", diagnosis}, {"finalising", finalising}, {"scores by part", scoresByPart}, {"deletion", deletion}, {"operations", operations},
+			{"quizzes", quizScenario}, {"diagnosis", diagnosis}, {"finalising", finalising}, {"scores by part", scoresByPart}, {"deletion", deletion}, {"operations", operations},
 		} {
 			if !testing.Short() || slices.Contains(concurrent, scenario.name) {
 				t.Run(scenario.name, func(t *testing.T) { scenario.run(t, w) })
@@ -106,11 +108,11 @@ type client struct {
 
 func (w *world) anonymous(t testing.TB) client { return client{t: t, w: w, base: api.Prefix} }
 
-func (w *world) user(t testing.TB, roles ...service.Role) client {
+func (w *world) user(t testing.TB, roles ...access.Role) client {
 	w.users++
 	c := w.anonymous(t)
 	c.name = "user" + strconv.Itoa(w.users)
-	c.key = servicetest.Key(t, w.service, service.NewKey{Name: c.name, Roles: roles})
+	c.key = servicetest.Key(t, w.service, accounts.NewKey{Name: c.name, Roles: roles})
 	return c
 }
 

@@ -8,6 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/accounts"
+	"zhubi/internal/service/paging"
 )
 
 func newKeyCommand() *cobra.Command {
@@ -28,7 +31,7 @@ func onDatabase(command *cobra.Command, run func(ctx context.Context, svc *servi
 }
 
 func newKeyCreateCommand() *cobra.Command {
-	var request service.NewKey
+	var request accounts.NewKey
 	var roles []string
 	command := &cobra.Command{
 		Use:     "create NAME",
@@ -43,9 +46,9 @@ func newKeyCreateCommand() *cobra.Command {
 	return onDatabase(command, func(ctx context.Context, svc *service.Service, args []string) error {
 		request.Name = args[0]
 		for _, role := range roles {
-			request.Roles = append(request.Roles, service.Role(role))
+			request.Roles = append(request.Roles, access.Role(role))
 		}
-		key, err := svc.CreateKey(ctx, service.Operator(), request)
+		key, err := svc.Accounts.CreateKey(ctx, access.Operator(), request)
 		if err == nil {
 			_, err = fmt.Fprintln(command.OutOrStdout(), key.Secret)
 		}
@@ -57,8 +60,8 @@ func newKeyListCommand() *cobra.Command {
 	command := &cobra.Command{Use: "list", Short: "List the keys, without their secrets", Example: "  zhubi key list", Args: cobra.NoArgs}
 	return onDatabase(command, func(ctx context.Context, svc *service.Service, _ []string) error {
 		lines := [][]string{{"id", "name", "user", "created", "scope"}}
-		for page := (service.Page{}); ; {
-			keys, err := svc.Keys(ctx, service.Operator(), page)
+		for page := (paging.Page{}); ; {
+			keys, err := svc.Accounts.Keys(ctx, access.Operator(), page)
 			if err != nil {
 				return err
 			}
@@ -81,6 +84,6 @@ func newKeyListCommand() *cobra.Command {
 func newKeyRevokeCommand() *cobra.Command {
 	command := &cobra.Command{Use: "revoke ID", Short: "Revoke the key that has this id in the list", Example: "  zhubi key revoke 4vsbz6togqned53d", Args: cobra.ExactArgs(1)}
 	return onDatabase(command, func(ctx context.Context, svc *service.Service, args []string) error {
-		return svc.RevokeKey(ctx, service.Operator(), args[0])
+		return svc.Accounts.RevokeKey(ctx, access.Operator(), args[0])
 	})
 }

@@ -18,6 +18,8 @@ import (
 
 	"zhubi/internal/modelstore"
 	"zhubi/internal/service"
+	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/modelhost"
 	"zhubi/internal/store"
 	"zhubi/nlp"
 	"zhubi/server"
@@ -97,8 +99,8 @@ func newServeCommand() *cobra.Command {
 	set.StringVar(&flags.publicURL, "url", "", "the `URL` that users reach the server at, if it is behind a proxy")
 	set.StringSliceVar(&flags.server.TrustedProxies, "trusted-proxy", nil, "`address` or network of a proxy whose X-Forwarded-For is believed; may be repeated")
 	set.IntVar(&flags.server.MaxRequests, "max-requests", server.DefaultMaxRequests, "requests under way before others get 503")
-	set.DurationVar(&flags.lease, "job-lease", service.DefaultLease, "how long a job may be silent before another server takes it over")
-	set.DurationVar(&flags.readingLimit, "reading-limit", service.DefaultReadingLimit, "how long the meaning model may read for one request; a larger batch is refused at once")
+	set.DurationVar(&flags.lease, "job-lease", jobs.DefaultLease, "how long a job may be silent before another server takes it over")
+	set.DurationVar(&flags.readingLimit, "reading-limit", modelhost.DefaultReadingLimit, "how long the meaning model may read for one request; a larger batch is refused at once")
 	set.StringVar(&flags.logLevel, "log-level", "info", "debug, info, warn or error")
 	set.StringVar(&flags.logFormat, "log-format", "text", "text or json")
 	return command
@@ -137,15 +139,15 @@ func serve(command *cobra.Command, flags *serveFlags) error {
 
 	ctx := command.Context()
 	flags.server.Log = log
-	config := service.Config{Segmenter: segmenter, Log: log, Lease: flags.lease, Meaning: flags.meaning.mode, ReadingLimit: flags.readingLimit}
-	if config.Models, err = flags.models(command, log); err != nil {
+	config := service.Config{Segmenter: segmenter, Log: log, Lease: flags.lease, Model: modelhost.Config{Meaning: flags.meaning.mode, ReadingLimit: flags.readingLimit}}
+	if config.Model.Models, err = flags.models(command, log); err != nil {
 		return err
 	}
-	if config.Meaning != modelstore.Off {
-		if config.Verdicts, err = flags.data.verdicts(); err != nil {
+	if config.Model.Meaning != modelstore.Off {
+		if config.Model.Verdicts, err = flags.data.verdicts(); err != nil {
 			log.Warn("the model's verdicts are kept in memory alone", "error", err)
 		}
-		defer config.Verdicts.Close()
+		defer config.Model.Verdicts.Close()
 	}
 	return flags.withService(ctx, config, func(svc *service.Service) error {
 		cilin, err := flags.installedCilinFile()
@@ -163,7 +165,7 @@ func serve(command *cobra.Command, flags *serveFlags) error {
 		if err := flags.announce(command, svc, listener.Addr()); err != nil {
 			return err
 		}
-		stopJobs, err := svc.Work(ctx)
+		stopJobs, err := svc.Jobs.Work(ctx)
 		if err != nil {
 			return err
 		}
@@ -205,7 +207,7 @@ func (f *serveFlags) announce(command *cobra.Command, svc *service.Service, addr
 	if url == "" {
 		url = "http://" + address.String()
 	}
-	token, err := svc.SetupToken(command.Context())
+	token, err := svc.Accounts.SetupToken(command.Context())
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,8 @@ import (
 	"time"
 
 	"zhubi/internal/exam"
-	"zhubi/internal/service"
+	"zhubi/internal/service/exams"
+	"zhubi/internal/service/marking"
 	"zhubi/internal/sharedtest"
 	"zhubi/internal/sheet"
 	"zhubi/internal/store"
@@ -54,7 +55,7 @@ func newLoad(b *testing.B, at store.Location, folder string, environment ...stri
 	l.server, l.client = startServer(b, at, environment...), http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1024}, Timeout: time.Minute}
 	var paper string
 	paper, l.answers = readExam(b, folder)
-	var e service.Exam
+	var e exams.Exam
 	l.server.call(b, apiCall{key: l.key, request: "POST /exams", body: `{"title": "load"}`}, &e)
 	l.exam = "/exams/" + e.ID
 	l.server.call(b, apiCall{key: l.key, request: "PUT " + l.exam + "/question-sheet", body: paper}, nil)
@@ -111,7 +112,7 @@ func (l *serverLoad) metric(name string) float64 {
 }
 
 func (l *serverLoad) checkStored(want int) {
-	var e service.Exam
+	var e exams.Exam
 	if l.server.call(l, apiCall{key: l.key, request: "GET " + l.exam}, &e); e.Tally.Answers != want {
 		l.Errorf("%d answers are stored, want %d", e.Tally.Answers, want)
 	}
@@ -224,13 +225,13 @@ func BenchmarkServeReview(b *testing.B) {
 				}
 				var waits []time.Duration
 				for range 20 {
-					var page service.Review
+					var page marking.Review
 					start := time.Now()
 					l.server.call(b, apiCall{key: l.key, request: "GET " + l.exam + "/questions/14/review?limit=20"}, &page)
 					waits = append(waits, time.Since(start))
 					first := page.Items[0]
 					l.send(apiCall{key: l.key, request: "POST " + l.exam + "/marks/group",
-						body: service.GroupMark{QuestionID: "14", Group: first.Name, Score: 2, Version: first.Version}})
+						body: marking.GroupMark{QuestionID: "14", Group: first.Name, Score: 2, Version: first.Version}})
 				}
 				slices.Sort(waits)
 				b.ReportMetric(waits[len(waits)/2].Seconds()*1000, "median-ms")

@@ -12,7 +12,13 @@ import (
 	"testing"
 	"time"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/editing"
+	"zhubi/internal/service/exams"
+	"zhubi/internal/service/imports"
+	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/outcome"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/scores"
 	"zhubi/internal/store"
 	"zhubi/internal/store/storetest"
 )
@@ -66,8 +72,8 @@ func (p *platform) must(request string, body, reply any) {
 }
 
 // until reads a job until it has come far enough.
-func (p *platform) until(job *service.Job, enough func() bool) {
-	for start := time.Now(); job.State == service.Running && !enough(); time.Sleep(5 * time.Millisecond) {
+func (p *platform) until(job *jobs.Job, enough func() bool) {
+	for start := time.Now(); job.State == jobs.Running && !enough(); time.Sleep(5 * time.Millisecond) {
 		if p.must("GET /jobs/"+job.ID, nil, job); time.Since(start) > patience {
 			p.t.Fatalf("the job did not finish: %+v", job)
 		}
@@ -79,12 +85,12 @@ func (p *platform) trickle(stop *atomic.Bool) map[string]float64 {
 	marks := map[string]float64{}
 	for n := 0; !stop.Load() && n < 2000; n++ {
 		student, mark := fmt.Sprint("live", n), float64(n%17)/4
-		var receipts service.Receipts
+		var receipts imports.Receipts
 		if !p.do("POST /answers", jsonObject{"answers": []jsonObject{{"student_id": student, "question_id": "text", "answer": "吸收光能"}}}, &receipts) {
 			break
 		}
 		receipt := receipts.Receipts[0]
-		if receipt.Outcome != service.Created {
+		if receipt.Outcome != outcome.Created {
 			p.t.Errorf("%s: the receipt is %+v", student, receipt)
 		}
 		if !p.do("POST /marks", jsonObject{"marks": []jsonObject{{"student_id": student, "question_id": "text", "score": mark, "version": receipt.Version}}}, nil) {
@@ -112,7 +118,7 @@ func TestKilledServerLosesNothing(t *testing.T) {
 			return s
 		}
 		victim := start(&p.victim)
-		var e service.Exam
+		var e exams.Exam
 		p.must("POST /exams", `{"title": "t", "questions": [`+killedQuestion+`, {"id": "choice", "max_score": 2, "reference": "A"}]}`, &e)
 		p.exam = "/exams/" + e.ID
 
@@ -124,17 +130,17 @@ func TestKilledServerLosesNothing(t *testing.T) {
 		defer stop.Store(true)
 
 		random, interrupted := mathrand.New(mathrand.NewPCG(6, 20)), map[string]int{}
-		var job service.Job
+		var job jobs.Job
 		imports, regrades := 0, 0
 		for round := range kills {
-			phase, want := []string{"import", "import", "preview", "apply"}[round%4], service.Done
+			phase, want := []string{"import", "import", "preview", "apply"}[round%4], jobs.Done
 			switch phase {
 			case "import":
 				job = p.startImport(imports)
 				imports++
 			case "preview":
 				regrades++
-				job, want = p.startRegrade(regrades), service.Ready
+				job, want = p.startRegrade(regrades), jobs.Ready
 			case "apply":
 				p.must("POST /regrades/"+job.ID+"/apply", nil, &job)
 			}
@@ -178,21 +184,21 @@ func TestKilledServerLosesNothing(t *testing.T) {
 	})
 }
 
-func (p *platform) startImport(number int) (job service.Job) {
+func (p *platform) startImport(number int) (job jobs.Job) {
 	var sheet strings.Builder
 	sheet.WriteString("student_id,text,choice\n")
 	for i := range sheetStudents {
 		fmt.Fprintf(&sheet, "%d-%d,叶绿体吸收光能,A\n", number, i)
 	}
-	var preview service.Preview
+	var preview imports.Preview
 	p.must("POST /uploads", sheet.String(), &preview)
 	p.must("POST /uploads/"+preview.UploadID+"/import", nil, &job)
 	return job
 }
 
 // startRegrade swaps the key between B and A, so that each regrade changes every choice's score.
-func (p *platform) startRegrade(number int) (job service.Job) {
-	var paper service.Paper
+func (p *platform) startRegrade(number int) (job jobs.Job) {
+	var paper editing.Paper
 	p.must("GET /questions", nil, &paper)
 	q := paper.Questions[1]
 	q.References = []string{[]string{"A", "B"}[number%2]}
@@ -202,18 +208,18 @@ func (p *platform) startRegrade(number int) (job service.Job) {
 }
 
 func (p *platform) verify(db *store.Store, examID string, marks map[string]float64, imports, regrades int) {
-	var e service.Exam
-	var jobs service.List[service.Job]
+	var e exams.Exam
+	var started paging.List[jobs.Job]
 	p.must("GET ", nil, &e)
-	p.must("GET /jobs", nil, &jobs)
+	p.must("GET /jobs", nil, &started)
 	tx := db.Peek(p.t.Context())
 	answers, err := tx.Answers(examID, store.AnswerFilter{}, 1<<30)
 	if want := 2*imports*sheetStudents + len(marks); err != nil || len(answers) != want || e.Tally.Answers != want || e.Tally.Marked != len(marks) {
 		p.t.Fatalf("%d answers are stored, and the tally is %+v; want %d: %v", len(answers), e.Tally, want, err)
 	}
-	for _, job := range jobs.Items {
-		if job.State != service.Done || len(jobs.Items) != imports+regrades {
-			p.t.Errorf("of %d jobs, one is %+v", len(jobs.Items), job)
+	for _, job := range started.Items {
+		if job.State != jobs.Done || len(started.Items) != imports+regrades {
+			p.t.Errorf("of %d jobs, one is %+v", len(started.Items), job)
 		}
 	}
 	stored := map[string]float64{}
@@ -234,8 +240,8 @@ func (p *platform) verify(db *store.Store, examID string, marks map[string]float
 		}
 		var number int
 		_, _ = fmt.Sscanf(answer.StudentID, "%d-", &number)
-		if err != nil || reasons[service.Submitted] != 1 || reasons[service.Resubmitted] != 0 || answer.Mark != nil && reasons[service.Marked] != 1 ||
-			answer.QuestionID == "choice" && reasons[service.Regraded] != regrades-number/2 {
+		if err != nil || reasons[scores.Submitted] != 1 || reasons[scores.Resubmitted] != 0 || answer.Mark != nil && reasons[scores.Marked] != 1 ||
+			answer.QuestionID == "choice" && reasons[scores.Regraded] != regrades-number/2 {
 			p.t.Fatalf("%v has the history %v: %v", answer.Cell, reasons, err)
 		}
 	}

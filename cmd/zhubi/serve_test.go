@@ -16,6 +16,9 @@ import (
 	"testing"
 
 	"zhubi/internal/service"
+	"zhubi/internal/service/exams"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/scores"
 	"zhubi/internal/store"
 	"zhubi/internal/store/storetest"
 )
@@ -149,7 +152,7 @@ func TestServeBackupAndRestore(t *testing.T) {
 	s.call(t, apiCall{request: "POST /setup", body: jsonObject{"token": token, "name": "root", "password": "long enough to pass"}}, nil)
 
 	key := keyFor(t, at, "platform")
-	var e service.Exam
+	var e exams.Exam
 	s.call(t, apiCall{key: key, request: "POST /exams", body: `{"title": "t", "questions": [{"id": 1, "max_score": 2, "reference": "B"}]}`}, &e)
 	submit := func(student string) apiCall {
 		return apiCall{key: key, request: "POST /exams/" + e.ID + "/answers", body: `{"answers": [{"student_id": "` + student + `", "question_id": 1, "answer": "B"}]}`}
@@ -175,7 +178,7 @@ func TestServeBackupAndRestore(t *testing.T) {
 	}
 	s = startServer(t, restored)
 	s.call(t, submit("restored"), nil)
-	var scores service.List[service.Score]
+	var scores paging.List[scores.Score]
 	s.call(t, apiCall{key: key, request: "GET /exams/" + e.ID + "/scores"}, &scores)
 	if got := scores.Items; len(got) != 2 || got[0].StudentID != "before" || *got[0].Score != 2 || got[1].StudentID != "restored" {
 		t.Errorf("the restored server has %+v", got)
@@ -230,10 +233,10 @@ func TestKeyCommands(t *testing.T) {
 		if err != nil || newErr != nil {
 			t.Fatal(err, newErr)
 		}
-		if _, err := svc.Authenticate(t.Context(), full); err == nil {
+		if _, err := svc.Accounts.Authenticate(t.Context(), full); err == nil {
 			t.Error("a revoked key still works")
 		}
-		if actor, err := svc.Authenticate(t.Context(), room); err != nil || !actor.SubmitOnly || actor.User.Name != "platform" {
+		if actor, err := svc.Accounts.Authenticate(t.Context(), room); err != nil || !actor.SubmitOnly || actor.User.Name != "platform" {
 			t.Errorf("got %+v, %v", actor, err)
 		}
 	})

@@ -2,40 +2,48 @@ package service
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"path"
 
 	"zhubi/examples"
+	"zhubi/internal/lists"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/exams"
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/grading"
+	"zhubi/internal/service/imports"
+	"zhubi/internal/service/jobs"
 	"zhubi/internal/sheet/questionsheet"
 )
 
-func exampleFile(name string) (File, error) {
+func exampleFile(name string) (files.File, error) {
 	data, err := examples.Files.ReadFile(path.Join(examples.PowerSystems, name))
-	return File{name, data}, err
+	return files.File{name, data}, err
 }
 
 // CreateExample gives the actor a copy of the example exam, and starts importing its answers.
-func (s *Service) CreateExample(ctx context.Context, a Actor) (Job, error) {
+func (s *Service) CreateExample(ctx context.Context, a access.Actor) (jobs.Job, error) {
 	paper, err := exampleFile("questions.csv")
 	answers, answersErr := exampleFile("answers.csv")
 	practice, practiceErr := exampleFile("practice.csv")
-	if err := firstError(err, answersErr, practiceErr); err != nil {
-		return Job{}, err
+	if err := cmp.Or(err, answersErr, practiceErr); err != nil {
+		return jobs.Job{}, err
 	}
 	questions, _, err := questionsheet.Read(paper.Name, bytes.NewReader(paper.Data))
 	if err != nil {
-		return Job{}, err
+		return jobs.Job{}, err
 	}
-	created, err := s.CreateExam(ctx, a, NewExam{"示例：电力系统分析", Settings{Ontologies: []string{examples.PowerSystems}}, mapped(questions, QuestionOf)})
+	created, err := s.Exams.Create(ctx, a, exams.NewExam{"示例：电力系统分析", grading.Settings{Ontologies: []string{examples.PowerSystems}}, lists.Map(questions, grading.QuestionOf)})
 	if err != nil {
-		return Job{}, err
+		return jobs.Job{}, err
 	}
-	if _, err := s.SetBank(ctx, a, created.ID, practice); err != nil {
-		return Job{}, err
+	if _, err := s.Banks.Set(ctx, a, created.ID, practice); err != nil {
+		return jobs.Job{}, err
 	}
-	upload, err := s.Upload(ctx, a, created.ID, answers)
+	upload, err := s.Imports.Upload(ctx, a, created.ID, answers)
 	if err != nil {
-		return Job{}, err
+		return jobs.Job{}, err
 	}
-	return s.StartImport(ctx, a, created.ID, upload, ImportOptions{})
+	return s.Imports.StartImport(ctx, a, created.ID, upload, imports.ImportOptions{})
 }

@@ -1,25 +1,42 @@
+// Package service wires together everything that needs a database. Its packages each do one thing that users do, and
+// the JSON API and the pages are thin layers over them, with no rules of their own.
+//
+// Every operation takes the [access.Actor] that [accounts.Service.Authenticate] returned, and checks its rights. Pass
+// any error to [refusal.Explain] for a class, a stable code and a message in either language.
+//
+// Each write advances the exam's clock, and an answer's version is the clock when its text or mark last changed. A
+// mark names the version that the teacher saw, and an edit the version of the question, so neither can overwrite
+// something unseen.
 package service
 
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"crypto/sha256"
-	"database/sql"
-	"encoding/hex"
-	"encoding/json"
 	"log/slog"
-	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/riverqueue/river"
-
-	"zhubi/internal/exam/quiz"
-	"zhubi/internal/modelstore"
+	"zhubi/internal/service/accounts"
+	"zhubi/internal/service/banks"
+	"zhubi/internal/service/designs"
+	"zhubi/internal/service/dictionaries"
+	"zhubi/internal/service/editing"
+	"zhubi/internal/service/exams"
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/grading"
+	"zhubi/internal/service/imports"
+	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/limits"
+	"zhubi/internal/service/marking"
+	"zhubi/internal/service/modelhost"
+	"zhubi/internal/service/papers"
+	"zhubi/internal/service/quizzes"
+	"zhubi/internal/service/regrades"
+	"zhubi/internal/service/reports"
+	"zhubi/internal/service/scores"
+	"zhubi/internal/service/storage"
+	"zhubi/internal/service/students"
 	"zhubi/internal/store"
-	"zhubi/internal/verdicts"
 	"zhubi/nlp"
 )
 
@@ -29,123 +46,95 @@ type Config struct {
 	Segmenter func() (*nlp.Segmenter, error)
 	// Log is never given students' text.
 	Log *slog.Logger
-	// Lease is how long a job may be silent before another server takes it over. The default is [DefaultLease].
+	// Now is [time.Now] by default.
+	Now func() time.Time
+	// Lease is how long a job may be silent before another server takes it over. The default is [jobs.DefaultLease].
 	Lease time.Duration
-	// Models keeps the meaning model. It may be nil.
-	Models *modelstore.Store
-	// Model, if set, is used in place of the one in Models.
-	Model Model
-	// Meaning is off by default. If it is on, the model must be installed.
-	Meaning modelstore.Mode
-	// Verdicts keeps what the model has said. By default they are kept in memory.
-	Verdicts *verdicts.Store
-	// ReadingLimit is how long the model may read for one request. The default is [DefaultReadingLimit].
-	ReadingLimit time.Duration
+	Model modelhost.Config
 }
 
 // Service is safe for concurrent use, and several may share one PostgreSQL database.
 type Service struct {
-	config    Config
-	db        *store.Store
-	queue     *river.Client[*sql.Tx]
-	toolkits  *cache[*toolkit]
-	papers    *cache[*paper]
-	lessons   *cache[lesson]
-	quizzes   *cache[*quiz.Quiz]
-	diagnoses *cache[Diagnosis]
-	// hashing and heavy bound the work that takes much memory: passwords, and whole files.
-	hashing, heavy slots
-	now            func() time.Time
-	graded         atomic.Int64
-	// unscrubbed is set while deleted rows may linger on disk.
-	unscrubbed atomic.Bool
-	keeping    keeping
-	// jobReading is held by the job that the model is reading for, and promised is the time that it owes requests.
-	jobReading chan struct{}
-	promised   atomic.Int64
-	// life is the context of work that outlives its request.
-	life context.Context
-	end  context.CancelFunc
+	Accounts     *accounts.Service
+	Banks        *banks.Service
+	Designs      *designs.Service
+	Dictionaries *dictionaries.Service
+	Editing      *editing.Service
+	Exams        *exams.Service
+	Grading      *grading.Service
+	Imports      *imports.Service
+	Jobs         *jobs.Service
+	Marking      *marking.Service
+	Quizzes      *quizzes.Service
+	Regrades     *regrades.Service
+	Reports      *reports.Service
+	Scores       *scores.Service
+	Students     *students.Service
+	Papers       *papers.Service
+	Model        *modelhost.Host
+
+	db  *storage.DB
+	end context.CancelFunc
 }
 
-// New returns a service on an open database. Call [Service.Prepare] before grading, and [Service.Work] to run jobs.
-// [Service.Close] ends what it has begun by itself.
-func New(db *store.Store, config Config) (*Service, error) {
+// heavyAtOnce bounds the work that takes much memory, such as reading or writing a whole file.
+const heavyAtOnce = 2
+
+// New returns a service on an open database. Call [Service.Prepare] before grading, and [jobs.Service.Work] to run
+// jobs. [Service.Close] ends what it has begun by itself.
+func New(opened *store.Store, config Config) (*Service, error) {
 	if config.Segmenter == nil {
 		config.Segmenter = sync.OnceValues(nlp.NewSegmenter)
 	}
-	config.Log, config.Lease = cmp.Or(config.Log, slog.New(slog.DiscardHandler)), cmp.Or(config.Lease, DefaultLease)
-	config.Meaning, config.ReadingLimit = cmp.Or(config.Meaning, modelstore.Off), cmp.Or(config.ReadingLimit, DefaultReadingLimit)
-	config.Verdicts = cmp.Or(config.Verdicts, new(verdicts.Store))
-	s := &Service{
-		config: config, db: db, now: func() time.Time { return time.Now().UTC().Truncate(time.Millisecond) },
-		toolkits: newCache[*toolkit](cachedToolkits), papers: newCache[*paper](cachedPaperBytes), lessons: newCache[lesson](cachedLessons),
-		hashing: make(slots, 2), heavy: make(slots, 2), quizzes: newCache[*quiz.Quiz](cachedQuizzes),
-		diagnoses: newCache[Diagnosis](cachedItemStatistics), jobReading: make(chan struct{}, 1),
+	if config.Now == nil {
+		config.Now = time.Now
 	}
-	s.life, s.end = context.WithCancel(context.Background())
-	if config.Models != nil {
-		if s.keeping.shared = config.Models.Share(); config.Model == nil {
-			s.config.Model = s.keeping.shared
-		}
+	db, log := storage.New(opened, config.Now), cmp.Or(config.Log, slog.New(slog.DiscardHandler))
+	queue, err := jobs.New(db, log, cmp.Or(config.Lease, jobs.DefaultLease))
+	if err != nil {
+		return nil, err
 	}
-	var err error
-	s.queue, err = s.newQueue()
-	return s, err
+	life, end := context.WithCancel(context.Background())
+	heavy := make(limits.Slots, heavyAtOnce)
+	gate := files.NewGate(db, heavy)
+
+	s := &Service{Jobs: queue, db: db, end: end}
+	s.Accounts = accounts.New(db)
+	s.Model = modelhost.New(life, log, config.Model)
+	s.Dictionaries = dictionaries.New(db, heavy)
+	s.Grading = grading.New(life, db, log, config.Segmenter, s.Model, s.Dictionaries)
+	s.Papers = papers.New(life, db, s.Model, s.Grading, s.Jobs)
+	s.Exams = exams.New(db, s.Model, s.Grading, s.Papers)
+	s.Editing = editing.New(db, gate, s.Grading, s.Papers)
+	s.Banks = banks.New(db, gate)
+	s.Designs = designs.New(heavy, s.Grading, s.Papers)
+	s.Scores = scores.New(db, s.Grading, s.Papers)
+	s.Imports = imports.New(db, gate, s.Model, s.Jobs, s.Papers, s.Scores)
+	s.Marking = marking.New(life, db, s.Model, s.Jobs, s.Papers, s.Exams)
+	s.Regrades = regrades.New(db, s.Grading, s.Jobs, s.Papers, s.Scores)
+	s.Reports = reports.New(db, heavy, s.Jobs, s.Papers, s.Scores)
+	s.Quizzes = quizzes.New(db, heavy, s.Grading, s.Papers, s.Exams, s.Scores)
+	s.Students = students.New(db, gate, s.Papers, s.Quizzes)
+	return s, nil
+}
+
+// Prepare loads what grading needs. Installed is the full Cilin from the data folder, or nil.
+func (s *Service) Prepare(ctx context.Context, installed []byte) error {
+	if err := s.Model.Prepare(ctx); err != nil {
+		return err
+	}
+	if err := s.Dictionaries.Seed(ctx, installed); err != nil {
+		return err
+	}
+	_, err := s.Grading.ToolkitFor(ctx, grading.Settings{})
+	return err
 }
 
 // Close stops any download and any reading that no request waits for, and lets the model go.
 func (s *Service) Close() {
 	s.end()
-	s.keeping.installer.Stop()
-	if s.keeping.shared != nil {
-		s.keeping.shared.Reset()
-	}
+	s.Model.Close()
 }
 
 // Ready reports whether the database answers.
 func (s *Service) Ready(ctx context.Context) error { return s.db.Ping(ctx) }
-
-// Graded counts the answers that this service has graded.
-func (s *Service) Graded() int64 { return s.graded.Load() }
-
-// RunningJobs counts the unfinished jobs of every server.
-func (s *Service) RunningJobs(ctx context.Context) (int, error) {
-	running, err := s.db.Peek(ctx).SilentJobs(s.now().Add(time.Hour))
-	return len(running), err
-}
-
-// slots bounds how many callers do something at once.
-type slots chan struct{}
-
-// longestWait is how long a caller waits for a slot before it is told to come back.
-const longestWait = 30 * time.Second
-
-func (s slots) take(ctx context.Context) (release func(), err error) {
-	select {
-	case s <- struct{}{}:
-		return func() { <-s }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case <-time.After(longestWait):
-		return nil, ErrBusy()
-	}
-}
-
-// newID returns 80 random bits.
-func newID() string { return strings.ToLower(rand.Text()[:16]) }
-
-// hash is for secrets that are long and random, and for cache keys.
-func hash(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:])
-}
-
-// fingerprint is equal for values whose JSON is.
-func fingerprint(values ...any) string {
-	text, _ := json.Marshal(values) // only a NaN fails, and compiling refuses those
-	return hash(string(text))
-}
-
-// versionOf is a short fingerprint.
-func versionOf(value any) string { return fingerprint(value)[:12] }

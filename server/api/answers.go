@@ -4,7 +4,12 @@ import (
 	"context"
 	"net/http"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/imports"
+	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/limits"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/students"
 )
 
 type answersInput struct {
@@ -20,10 +25,10 @@ type rosterInput struct {
 type uploadOptions struct {
 	InExam
 	Upload string `path:"upload"`
-	Body   *service.ImportOptions
+	Body   *imports.ImportOptions
 }
 
-func (in *uploadOptions) options() service.ImportOptions { return orZero(in.Body) }
+func (in *uploadOptions) options() imports.ImportOptions { return orZero(in.Body) }
 
 // orZero reads a body that may be left out.
 func orZero[T any](body *T) (value T) {
@@ -43,48 +48,48 @@ func (r *routes) answers() {
 	const tag = "Answers"
 	handle(r, route{id: "submit", method: http.MethodPost, path: "/exams/{exam}/answers", tag: tag, limit: MaxBodyBytes, lenient: true,
 		summary: "Grade and store answers, with a receipt for each"},
-		func(ctx context.Context, a service.Actor, in *examBody[answersInput]) (service.Receipts, error) {
-			return r.service.Submit(ctx, a, in.Exam, each(in.Body.Answers, answerInput.submission))
+		func(ctx context.Context, a access.Actor, in *examBody[answersInput]) (imports.Receipts, error) {
+			return r.service.Imports.Submit(ctx, a, in.Exam, each(in.Body.Answers, answerInput.submission))
 		})
-	handle(r, route{id: "upload", method: http.MethodPost, path: "/exams/{exam}/uploads", tag: tag, status: http.StatusCreated, limit: service.MaxFileBytes,
+	handle(r, route{id: "upload", method: http.MethodPost, path: "/exams/{exam}/uploads", tag: tag, status: http.StatusCreated, limit: limits.MaxFileBytes,
 		summary: "Upload a CSV or XLSX answer sheet, and preview it"},
-		func(ctx context.Context, a service.Actor, in *examFile) (service.Preview, error) {
-			upload, err := r.service.Upload(ctx, a, in.Exam, in.file())
+		func(ctx context.Context, a access.Actor, in *examFile) (imports.Preview, error) {
+			upload, err := r.service.Imports.Upload(ctx, a, in.Exam, in.file())
 			if err != nil {
-				return service.Preview{}, err
+				return imports.Preview{}, err
 			}
-			return r.service.PreviewUpload(ctx, a, in.Exam, upload, service.ImportOptions{})
+			return r.service.Imports.PreviewUpload(ctx, a, in.Exam, upload, imports.ImportOptions{})
 		})
 	handle(r, route{id: "preview-upload", method: http.MethodPost, path: "/exams/{exam}/uploads/{upload}/preview", tag: tag, pure: true,
 		summary: "Preview an upload with corrections"},
-		func(ctx context.Context, a service.Actor, in *uploadOptions) (service.Preview, error) {
-			return r.service.PreviewUpload(ctx, a, in.Exam, in.Upload, in.options())
+		func(ctx context.Context, a access.Actor, in *uploadOptions) (imports.Preview, error) {
+			return r.service.Imports.PreviewUpload(ctx, a, in.Exam, in.Upload, in.options())
 		})
 	handle(r, route{id: "import-upload", method: http.MethodPost, path: "/exams/{exam}/uploads/{upload}/import", tag: tag, status: http.StatusAccepted,
 		summary: "Start grading and storing an upload"},
-		func(ctx context.Context, a service.Actor, in *uploadOptions) (service.Job, error) {
-			return r.service.StartImport(ctx, a, in.Exam, in.Upload, in.options())
+		func(ctx context.Context, a access.Actor, in *uploadOptions) (jobs.Job, error) {
+			return r.service.Imports.StartImport(ctx, a, in.Exam, in.Upload, in.options())
 		})
 
 	handle(r, route{id: "set-roster", method: http.MethodPut, path: "/exams/{exam}/roster", tag: tag, limit: MaxBodyBytes, lenient: true, summary: "Replace the roster"},
-		func(ctx context.Context, a service.Actor, in *examBody[rosterInput]) (service.Roster, error) {
-			return r.service.SetRoster(ctx, a, in.Exam, each(in.Body.Students, studentInput.student))
+		func(ctx context.Context, a access.Actor, in *examBody[rosterInput]) (students.Roster, error) {
+			return r.service.Students.SetRoster(ctx, a, in.Exam, each(in.Body.Students, studentInput.student))
 		})
-	handle(r, route{id: "import-roster", method: http.MethodPut, path: "/exams/{exam}/roster-sheet", tag: tag, limit: service.MaxFileBytes,
+	handle(r, route{id: "import-roster", method: http.MethodPut, path: "/exams/{exam}/roster-sheet", tag: tag, limit: limits.MaxFileBytes,
 		summary: "Replace the roster from a CSV or XLSX sheet"},
-		func(ctx context.Context, a service.Actor, in *examFile) (service.Roster, error) {
-			return r.service.ImportRoster(ctx, a, in.Exam, in.file())
+		func(ctx context.Context, a access.Actor, in *examFile) (students.Roster, error) {
+			return r.service.Students.ImportRoster(ctx, a, in.Exam, in.file())
 		})
 	handle(r, route{id: "list-students", method: http.MethodGet, path: "/exams/{exam}/students", tag: tag, summary: "List students, or those who are absent"},
-		func(ctx context.Context, a service.Actor, in *struct {
+		func(ctx context.Context, a access.Actor, in *struct {
 			InExam
-			service.StudentFilter
-			service.Page
-		}) (service.List[service.Student], error) {
-			return r.service.Students(ctx, a, in.Exam, in.StudentFilter, in.Page)
+			students.StudentFilter
+			paging.Page
+		}) (paging.List[students.Student], error) {
+			return r.service.Students.List(ctx, a, in.Exam, in.StudentFilter, in.Page)
 		})
 	handleEmpty(r, route{id: "delete-student", method: http.MethodDelete, path: "/exams/{exam}/students/{student}", tag: tag, summary: "Delete a student's data for good"},
-		func(ctx context.Context, a service.Actor, in *InStudent) error {
-			return r.service.DeleteStudent(ctx, a, in.Exam, in.Student)
+		func(ctx context.Context, a access.Actor, in *InStudent) error {
+			return r.service.Students.Delete(ctx, a, in.Exam, in.Student)
 		})
 }

@@ -22,6 +22,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/limits"
 )
 
 // Prefix is where the API's routes start.
@@ -33,7 +35,7 @@ const (
 	MaxBodyBytes = 32 << 20
 	smallBody    = 256 << 10
 	// bodyBudget is how many bytes of all bodies may be under way before other requests get 503.
-	bodyBudget = 2 * service.MaxFileBytes
+	bodyBudget = 2 * limits.MaxFileBytes
 )
 
 type routes struct {
@@ -120,19 +122,19 @@ type route struct {
 type reply[T any] struct{ Body T }
 
 // handle adds a route that replies with JSON.
-func handle[In, Out any](r *routes, rt route, call func(context.Context, service.Actor, *In) (Out, error)) {
-	handleRaw(r, rt, func(ctx context.Context, a service.Actor, in *In) (*reply[Out], error) {
+func handle[In, Out any](r *routes, rt route, call func(context.Context, access.Actor, *In) (Out, error)) {
+	handleRaw(r, rt, func(ctx context.Context, a access.Actor, in *In) (*reply[Out], error) {
 		out, err := call(ctx, a, in)
 		return &reply[Out]{out}, err
 	})
 }
 
 // handleEmpty adds a route that replies with nothing.
-func handleEmpty[In any](r *routes, rt route, call func(context.Context, service.Actor, *In) error) {
-	handleRaw(r, rt, func(ctx context.Context, a service.Actor, in *In) (*struct{}, error) { return nil, call(ctx, a, in) })
+func handleEmpty[In any](r *routes, rt route, call func(context.Context, access.Actor, *In) error) {
+	handleRaw(r, rt, func(ctx context.Context, a access.Actor, in *In) (*struct{}, error) { return nil, call(ctx, a, in) })
 }
 
-func handleRaw[In, Out any](r *routes, rt route, call func(context.Context, service.Actor, *In) (*Out, error)) {
+func handleRaw[In, Out any](r *routes, rt route, call func(context.Context, access.Actor, *In) (*Out, error)) {
 	rt.limit = cmp.Or(rt.limit, smallBody)
 	op := huma.Operation{
 		OperationID: rt.id, Method: rt.method, Path: Prefix + rt.path, Tags: []string{rt.tag}, Summary: rt.summary, DefaultStatus: rt.status,

@@ -5,7 +5,8 @@ import (
 	"net/http"
 
 	"zhubi/internal/exam/design"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/designs"
 )
 
 // UnderModel is an exam's paper under a model of diagnosis.
@@ -18,20 +19,20 @@ func (r *routes) design() {
 	const tag = "Test design"
 	handle(r, route{id: "check-paper", method: http.MethodGet, path: "/exams/{exam}/completeness", tag: tag,
 		summary: "Find the knowledge states that the paper cannot tell apart, and the questions to add"},
-		func(ctx context.Context, a service.Actor, in *UnderModel) (*design.PaperCheck, error) {
-			return r.service.CheckPaper(ctx, a, in.Exam, in.Model)
+		func(ctx context.Context, a access.Actor, in *UnderModel) (*design.PaperCheck, error) {
+			return r.service.Designs.CheckPaper(ctx, a, in.Exam, in.Model)
 		})
 	handle(r, route{id: "pick-test", method: http.MethodGet, path: "/exams/{exam}/shortest-test", tag: tag,
 		summary: "Pick the fewest questions that diagnose all that the paper does, and simulate both"},
-		func(ctx context.Context, a service.Actor, in *struct {
+		func(ctx context.Context, a access.Actor, in *struct {
 			UnderModel
 			MaxError float64 `query:"max_error" doc:"The highest slip or guess to simulate; 0.15 by default."`
-		}) (service.ShortestTest, error) {
-			return r.service.PickTest(ctx, a, in.Exam, in.Model, in.MaxError)
+		}) (designs.ShortestTest, error) {
+			return r.service.Designs.PickTest(ctx, a, in.Exam, in.Model, in.MaxError)
 		})
 	handle(r, route{id: "design-test", method: http.MethodPost, path: "/design", tag: tag, pure: true,
 		summary: "Find the simplest complete Q matrices of a hierarchy"},
-		func(ctx context.Context, a service.Actor, in *struct{ Body service.DesignRequest }) (service.Design, error) {
-			return r.service.DesignTest(ctx, a, in.Body)
+		func(ctx context.Context, a access.Actor, in *struct{ Body designs.DesignRequest }) (designs.Design, error) {
+			return r.service.Designs.DesignTest(ctx, a, in.Body)
 		})
 }

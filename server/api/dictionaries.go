@@ -5,7 +5,11 @@ import (
 	"net/http"
 	"strings"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/dictionaries"
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/limits"
+	"zhubi/internal/service/paging"
 )
 
 // InDictionary is the path of a dictionary.
@@ -19,8 +23,8 @@ type dictionaryFile struct {
 	RawBody []byte   `contentType:"application/octet-stream"`
 }
 
-func (in *dictionaryFile) dictionary(kind service.DictionaryKind) service.NewDictionary {
-	file := service.NewDictionary{Kind: kind, Name: in.Name, Content: in.RawBody, Predicates: map[string]string{}}
+func (in *dictionaryFile) dictionary(kind dictionaries.DictionaryKind) dictionaries.NewDictionary {
+	file := dictionaries.NewDictionary{Kind: kind, Name: in.Name, Content: in.RawBody, Predicates: map[string]string{}}
 	for _, entry := range in.Map {
 		at := max(0, strings.LastIndex(entry, "="))
 		file.Predicates[entry[:at]] = strings.TrimPrefix(entry[at:], "=")
@@ -30,35 +34,35 @@ func (in *dictionaryFile) dictionary(kind service.DictionaryKind) service.NewDic
 
 func (r *routes) dictionaries() {
 	const tag = "Dictionaries"
-	r.dictionaryRoutes(tag, service.OntologyKind, "/ontologies", "an ontology or word list")
-	r.dictionaryRoutes(tag, service.ThesaurusKind, "/thesauruses", "a thesaurus")
-	handle(r, route{id: "check-ontology", method: http.MethodPost, path: "/ontologies/{name}/check", tag: tag, limit: service.MaxFileBytes, pure: true,
+	r.dictionaryRoutes(tag, dictionaries.OntologyKind, "/ontologies", "an ontology or word list")
+	r.dictionaryRoutes(tag, dictionaries.ThesaurusKind, "/thesauruses", "a thesaurus")
+	handle(r, route{id: "check-ontology", method: http.MethodPost, path: "/ontologies/{name}/check", tag: tag, limit: limits.MaxFileBytes, pure: true,
 		summary: "Check an ontology's file, storing nothing"},
-		func(ctx context.Context, a service.Actor, in *dictionaryFile) (service.OntologyCheck, error) {
-			return r.service.CheckOntology(ctx, a, in.dictionary(service.OntologyKind))
+		func(ctx context.Context, a access.Actor, in *dictionaryFile) (dictionaries.OntologyCheck, error) {
+			return r.service.Dictionaries.CheckOntology(ctx, a, in.dictionary(dictionaries.OntologyKind))
 		})
 	handle(r, route{id: "get-ontology-report", method: http.MethodGet, path: "/ontologies/{name}/check", tag: tag, summary: "Check a stored ontology"},
-		func(ctx context.Context, a service.Actor, in *InDictionary) (service.OntologyCheck, error) {
-			return r.service.OntologyReport(ctx, a, in.Name)
+		func(ctx context.Context, a access.Actor, in *InDictionary) (dictionaries.OntologyCheck, error) {
+			return r.service.Dictionaries.OntologyReport(ctx, a, in.Name)
 		})
 }
 
-func (r *routes) dictionaryRoutes(tag string, kind service.DictionaryKind, path, noun string) {
+func (r *routes) dictionaryRoutes(tag string, kind dictionaries.DictionaryKind, path, noun string) {
 	handle(r, route{id: "list-" + path[1:], method: http.MethodGet, path: path, tag: tag, summary: "List every version, by name"},
-		func(ctx context.Context, a service.Actor, page *service.Page) (service.List[service.Dictionary], error) {
-			return r.service.Dictionaries(ctx, a, kind, *page)
+		func(ctx context.Context, a access.Actor, page *paging.Page) (paging.List[dictionaries.Dictionary], error) {
+			return r.service.Dictionaries.List(ctx, a, kind, *page)
 		})
-	handle(r, route{id: "add-" + string(kind), method: http.MethodPut, path: path + "/{name}", tag: tag, limit: service.MaxFileBytes, summary: "Add a version of " + noun},
-		func(ctx context.Context, a service.Actor, in *dictionaryFile) (service.Dictionary, error) {
-			return r.service.AddDictionary(ctx, a, in.dictionary(kind))
+	handle(r, route{id: "add-" + string(kind), method: http.MethodPut, path: path + "/{name}", tag: tag, limit: limits.MaxFileBytes, summary: "Add a version of " + noun},
+		func(ctx context.Context, a access.Actor, in *dictionaryFile) (dictionaries.Dictionary, error) {
+			return r.service.Dictionaries.Add(ctx, a, in.dictionary(kind))
 		})
 	handleRaw(r, route{id: "download-" + string(kind), method: http.MethodGet, path: path + "/{name}", tag: tag, summary: "Download " + noun},
-		func(ctx context.Context, a service.Actor, in *InDictionary) (*download, error) {
-			d, content, err := r.service.DictionaryFile(ctx, a, kind, in.Name)
-			return newDownload("application/octet-stream", service.File{Name: d.Name, Data: content}), err
+		func(ctx context.Context, a access.Actor, in *InDictionary) (*download, error) {
+			d, content, err := r.service.Dictionaries.File(ctx, a, kind, in.Name)
+			return newDownload("application/octet-stream", files.File{Name: d.Name, Data: content}), err
 		})
 	handleEmpty(r, route{id: "delete-" + string(kind), method: http.MethodDelete, path: path + "/{name}", tag: tag, summary: "Delete a version that no exam uses"},
-		func(ctx context.Context, a service.Actor, in *InDictionary) error {
-			return r.service.DeleteDictionary(ctx, a, kind, in.Name)
+		func(ctx context.Context, a access.Actor, in *InDictionary) error {
+			return r.service.Dictionaries.Delete(ctx, a, kind, in.Name)
 		})
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"net/http"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/exams"
+	"zhubi/internal/service/paging"
 )
 
 // InExam is the path of an exam. huma reads only exported embedded types.
@@ -20,7 +22,7 @@ type examBody[T any] struct {
 
 type examPage struct {
 	InExam
-	service.Page
+	paging.Page
 }
 
 type examInput struct {
@@ -41,52 +43,52 @@ type InShare struct {
 }
 
 type shareInput struct {
-	Access service.Access `json:"access" enum:"submit,view,edit"`
+	Access access.Access `json:"access" enum:"submit,view,edit"`
 }
 
 func (r *routes) exams() {
 	const tag = "Exams"
 	handle(r, route{id: "list-exams", method: http.MethodGet, path: "/exams", tag: tag, summary: "List one's own and shared exams, the newest first"},
-		func(ctx context.Context, a service.Actor, in *struct {
-			service.Page
+		func(ctx context.Context, a access.Actor, in *struct {
+			paging.Page
 			Student string `query:"student_id" doc:"Only the exams that this student is in."`
-		}) (service.List[service.ExamSummary], error) {
-			return r.service.Exams(ctx, a, in.Student, in.Page)
+		}) (paging.List[exams.ExamSummary], error) {
+			return r.service.Exams.List(ctx, a, in.Student, in.Page)
 		})
 	handle(r, route{id: "create-exam", method: http.MethodPost, path: "/exams", tag: tag, status: http.StatusCreated, limit: MaxBodyBytes, lenient: true, summary: "Create an exam"},
-		func(ctx context.Context, a service.Actor, in *struct{ Body examInput }) (service.Exam, error) {
-			return r.service.CreateExam(ctx, a, service.NewExam{Title: string(in.Body.Title), Settings: in.Body.Settings.settings(), Questions: each(in.Body.Questions, questionInput.question)})
+		func(ctx context.Context, a access.Actor, in *struct{ Body examInput }) (exams.Exam, error) {
+			return r.service.Exams.Create(ctx, a, exams.NewExam{Title: string(in.Body.Title), Settings: in.Body.Settings.settings(), Questions: each(in.Body.Questions, questionInput.question)})
 		})
 	handle(r, route{id: "get-exam", method: http.MethodGet, path: "/exams/{exam}", tag: tag, summary: "Read an exam's progress and versions"},
-		func(ctx context.Context, a service.Actor, in *InExam) (service.Exam, error) {
-			return r.service.Exam(ctx, a, in.Exam)
+		func(ctx context.Context, a access.Actor, in *InExam) (exams.Exam, error) {
+			return r.service.Exams.Get(ctx, a, in.Exam)
 		})
 	handle(r, route{id: "update-exam", method: http.MethodPatch, path: "/exams/{exam}", tag: tag, summary: "Change the title, the method or the dictionaries"},
-		func(ctx context.Context, a service.Actor, in *examBody[service.ExamChange]) (service.Exam, error) {
-			return r.service.UpdateExam(ctx, a, in.Exam, in.Body)
+		func(ctx context.Context, a access.Actor, in *examBody[exams.ExamChange]) (exams.Exam, error) {
+			return r.service.Exams.Update(ctx, a, in.Exam, in.Body)
 		})
 	handleEmpty(r, route{id: "delete-exam", method: http.MethodDelete, path: "/exams/{exam}", tag: tag, summary: "Delete an exam for good"},
-		func(ctx context.Context, a service.Actor, in *InExam) error {
-			return r.service.DeleteExam(ctx, a, in.Exam)
+		func(ctx context.Context, a access.Actor, in *InExam) error {
+			return r.service.Exams.Delete(ctx, a, in.Exam)
 		})
 	handle(r, route{id: "copy-exam", method: http.MethodPost, path: "/exams/{exam}/copies", tag: tag, status: http.StatusCreated, summary: "Start a new exam with this one's paper"},
-		func(ctx context.Context, a service.Actor, in *examBody[titleInput]) (service.Exam, error) {
-			return r.service.CopyExam(ctx, a, in.Exam, in.Body.Title)
+		func(ctx context.Context, a access.Actor, in *examBody[titleInput]) (exams.Exam, error) {
+			return r.service.Exams.Copy(ctx, a, in.Exam, in.Body.Title)
 		})
 
 	handle(r, route{id: "list-shares", method: http.MethodGet, path: "/exams/{exam}/shares", tag: tag, summary: "List those with whom an exam is shared"},
-		func(ctx context.Context, a service.Actor, in *examPage) (service.List[service.Share], error) {
-			return r.service.Shares(ctx, a, in.Exam, in.Page)
+		func(ctx context.Context, a access.Actor, in *examPage) (paging.List[exams.Share], error) {
+			return r.service.Exams.Shares(ctx, a, in.Exam, in.Page)
 		})
 	handleEmpty(r, route{id: "share", method: http.MethodPut, path: "/exams/{exam}/shares/{user}", tag: tag, summary: "Share an exam"},
-		func(ctx context.Context, a service.Actor, in *struct {
+		func(ctx context.Context, a access.Actor, in *struct {
 			InShare
 			Body shareInput
 		}) error {
-			return r.service.Share(ctx, a, in.Exam, in.User, in.Body.Access)
+			return r.service.Exams.Share(ctx, a, in.Exam, in.User, in.Body.Access)
 		})
 	handleEmpty(r, route{id: "unshare", method: http.MethodDelete, path: "/exams/{exam}/shares/{user}", tag: tag, summary: "Stop sharing an exam"},
-		func(ctx context.Context, a service.Actor, in *InShare) error {
-			return r.service.Share(ctx, a, in.Exam, in.User, "")
+		func(ctx context.Context, a access.Actor, in *InShare) error {
+			return r.service.Exams.Share(ctx, a, in.Exam, in.User, "")
 		})
 }

@@ -15,6 +15,9 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/limits"
+	"zhubi/internal/service/refusal"
 )
 
 const retryHeader = "Idempotency-Key"
@@ -22,7 +25,7 @@ const retryHeader = "Idempotency-Key"
 // visit is what a handler knows of its request.
 type visit struct {
 	gin   *gin.Context
-	actor service.Actor
+	actor access.Actor
 	// request digests a request that has an idempotency key, as its body is read.
 	request hash.Hash
 }
@@ -39,7 +42,7 @@ func (r *routes) guard(rt route, ctx huma.Context, next func(huma.Context)) {
 		v.actor, err = authenticate(c, r.service)
 	}
 	if examID := c.Param("exam"); err == nil && examID != "" && size != 0 {
-		err = r.service.Visible(c.Request.Context(), v.actor, examID)
+		err = r.service.Exams.Visible(c.Request.Context(), v.actor, examID)
 	}
 	if size < 0 {
 		// A body of unknown length is charged as it is read.
@@ -53,13 +56,13 @@ func (r *routes) guard(rt route, ctx huma.Context, next func(huma.Context)) {
 		Refuse(c, http.StatusRequestEntityTooLarge, fmt.Sprintf("the body may have at most %d bytes", rt.limit))
 		return
 	case !r.bodies.TryAcquire(size):
-		Fail(c, service.ErrBusy())
+		Fail(c, refusal.ErrBusy())
 		return
 	}
 	body := &chargedBody{Reader: c.Request.Body, budget: r.bodies, charged: size}
 	defer func() { r.bodies.Release(body.charged) }()
 	c.Request.Body, body.refused = io.NopCloser(body), func() { c.Header("Retry-After", "1") }
-	if rt.limit == service.MaxFileBytes && strings.EqualFold(c.ContentType(), "multipart/form-data") && !takeFile(c, rt.limit) {
+	if rt.limit == limits.MaxFileBytes && strings.EqualFold(c.ContentType(), "multipart/form-data") && !takeFile(c, rt.limit) {
 		Refuse(c, http.StatusUnprocessableEntity, "the form has no file; send one, or send the file itself as the body")
 		return
 	}
@@ -99,7 +102,7 @@ func (b *chargedBody) Read(p []byte) (int, error) {
 	if b.read += int64(n); b.read > b.charged {
 		if !b.budget.TryAcquire(b.read - b.charged) {
 			b.refused()
-			return 0, service.ErrBusy()
+			return 0, refusal.ErrBusy()
 		}
 		b.charged = b.read
 	}
@@ -107,16 +110,16 @@ func (b *chargedBody) Read(p []byte) (int, error) {
 }
 
 // authenticate takes no cookie, so that no other site can make a browser call the API.
-func authenticate(c *gin.Context, svc *service.Service) (service.Actor, error) {
+func authenticate(c *gin.Context, svc *service.Service) (access.Actor, error) {
 	scheme, token, _ := strings.Cut(c.GetHeader("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
 		token = ""
 	}
-	return svc.Authenticate(c.Request.Context(), strings.TrimSpace(token))
+	return svc.Accounts.Authenticate(c.Request.Context(), strings.TrimSpace(token))
 }
 
 // RequireRole guards a route outside the API with an API key.
-func RequireRole(svc *service.Service, role service.Role) gin.HandlerFunc {
+func RequireRole(svc *service.Service, role access.Role) gin.HandlerFunc {
 	return func(c *gin.Context) {
 		actor, err := authenticate(c, svc)
 		if err == nil {

@@ -15,7 +15,8 @@ import (
 	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/internal/problem"
-	"zhubi/internal/service"
+	"zhubi/internal/service/grading"
+	"zhubi/internal/service/limits"
 )
 
 // Platforms send their own records, so questions and answers may have other fields, and numbers for ids.
@@ -129,8 +130,8 @@ type questionInput struct {
 // listSeparator joins the options chosen, or the blanks filled.
 const listSeparator = "；"
 
-func (in questionInput) question() service.Question {
-	q := service.Question{
+func (in questionInput) question() grading.Question {
+	q := grading.Question{
 		ID: string(cmp.Or(in.ID, in.QuestionID)), Text: string(in.Question), Material: string(in.Material), MaxScore: in.MaxScore.orZero(), References: in.References.strings(),
 		Type: grader.Type(in.Type), Step: in.Step.orZero(), PartialScore: in.PartialScore.value, AnyOrder: in.AnyOrder, Optional: in.Optional,
 		KnowledgePoints: in.KnowledgePoints.strings(), Version: string(in.Version),
@@ -225,10 +226,10 @@ func (in *answerInput) UnmarshalJSON(data []byte) error {
 
 var badAnswer = problem.NewKind("bad_answer", "%s", "作答记录的格式有误：%s")
 
-func (in answerInput) submission() service.Submission {
+func (in answerInput) submission() grading.Submission {
 	student := studentInput{StudentID: in.StudentID, Name: in.Name, Class: in.Class}.student()
 	answer := exam.Answer{Student: student, QuestionID: string(in.QuestionID), Text: in.Answer.text, TeacherScore: in.TeacherScore.value, Absent: in.Absent}
-	return service.Submission{Answer: answer, Revision: int64(in.Revision.orZero()), MarkOnly: !in.Answer.given && !in.Absent, Fault: in.fault}
+	return grading.Submission{Answer: answer, Revision: int64(in.Revision.orZero()), MarkOnly: !in.Answer.given && !in.Absent, Fault: in.fault}
 }
 
 // bounded is a list that stops being read just past the longest that the service takes, which then refuses it. A body
@@ -236,9 +237,9 @@ func (in answerInput) submission() service.Submission {
 type bounded[T interface{ most() int }] []T
 
 func (text) most() int          { return 1000 }
-func (questionInput) most() int { return service.MaxQuestions }
-func (answerInput) most() int   { return service.MaxBatch }
-func (studentInput) most() int  { return service.MaxRoster }
+func (questionInput) most() int { return limits.MaxQuestions }
+func (answerInput) most() int   { return limits.MaxBatch }
+func (studentInput) most() int  { return limits.MaxRoster }
 
 func (b *bounded[T]) UnmarshalJSON(data []byte) error {
 	var item T
@@ -254,13 +255,13 @@ func (b *bounded[T]) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// SettingsInput is [service.Settings] for a large body, in which every list must be bounded.
+// SettingsInput is [grading.Settings] for a large body, in which every list must be bounded.
 type SettingsInput struct {
-	service.Settings
+	grading.Settings
 	Ontologies texts `json:"ontologies,omitempty" doc:"Ontologies and word lists, each NAME or NAME@VERSION."`
 }
 
-func (in SettingsInput) settings() service.Settings {
+func (in SettingsInput) settings() grading.Settings {
 	in.Settings.Ontologies = in.Ontologies.strings()
 	return in.Settings
 }

@@ -5,7 +5,10 @@ import (
 	"net/http"
 
 	"zhubi/internal/exam"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/marking"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/scores"
 )
 
 // InAnswer is the path of an answer.
@@ -14,8 +17,8 @@ type InAnswer struct {
 	Question string `path:"question"`
 }
 
-func (in InAnswer) cell() service.Cell {
-	return service.Cell{StudentID: in.Student, QuestionID: in.Question}
+func (in InAnswer) cell() scores.Cell {
+	return scores.Cell{StudentID: in.Student, QuestionID: in.Question}
 }
 
 type markInput struct {
@@ -25,8 +28,8 @@ type markInput struct {
 	Version    int64    `json:"version" doc:"The answer's version when the teacher read it."`
 }
 
-func (in markInput) mark() service.Mark {
-	return service.Mark{Cell: service.Cell{StudentID: string(in.StudentID), QuestionID: string(in.QuestionID)}, Score: in.Score, Version: in.Version}
+func (in markInput) mark() marking.Mark {
+	return marking.Mark{Cell: scores.Cell{StudentID: string(in.StudentID), QuestionID: string(in.QuestionID)}, Score: in.Score, Version: in.Version}
 }
 
 type marksInput struct {
@@ -35,7 +38,7 @@ type marksInput struct {
 }
 
 type groupMarkInput struct {
-	service.GroupMark
+	marking.GroupMark
 	Note string `json:"note,omitempty" doc:"Why, for the history."`
 }
 
@@ -49,48 +52,48 @@ const marksBody = 2 << 20
 func (r *routes) marks() {
 	const tag, answer = "Scores and marks", "/exams/{exam}/students/{student}/scores/{question}"
 	handle(r, route{id: "list-scores", method: http.MethodGet, path: "/exams/{exam}/scores", tag: tag, summary: "List scores with their explanations"},
-		func(ctx context.Context, a service.Actor, in *struct {
+		func(ctx context.Context, a access.Actor, in *struct {
 			InExam
-			service.ScoreFilter
-			service.Page
-		}) (service.List[service.Score], error) {
-			return r.service.Scores(ctx, a, in.Exam, in.ScoreFilter, in.Page)
+			scores.ScoreFilter
+			paging.Page
+		}) (paging.List[scores.Score], error) {
+			return r.service.Scores.List(ctx, a, in.Exam, in.ScoreFilter, in.Page)
 		})
 	handle(r, route{id: "get-score", method: http.MethodGet, path: answer, tag: tag, summary: "Read one score"},
-		func(ctx context.Context, a service.Actor, in *InAnswer) (service.Score, error) {
-			return r.service.Score(ctx, a, in.Exam, in.cell())
+		func(ctx context.Context, a access.Actor, in *InAnswer) (scores.Score, error) {
+			return r.service.Scores.Get(ctx, a, in.Exam, in.cell())
 		})
 	handle(r, route{id: "get-history", method: http.MethodGet, path: answer + "/history", tag: tag, summary: "List every change to one answer, with who and why"},
-		func(ctx context.Context, a service.Actor, in *struct {
+		func(ctx context.Context, a access.Actor, in *struct {
 			InAnswer
-			service.Page
-		}) (service.List[service.State], error) {
-			return r.service.History(ctx, a, in.Exam, in.cell(), in.Page)
+			paging.Page
+		}) (paging.List[scores.State], error) {
+			return r.service.Scores.History(ctx, a, in.Exam, in.cell(), in.Page)
 		})
 	handle(r, route{id: "review", method: http.MethodGet, path: "/exams/{exam}/questions/{question}/review", tag: tag,
 		summary: "List groups of near-identical answers, the most worth marking first"},
-		func(ctx context.Context, a service.Actor, in *struct {
+		func(ctx context.Context, a access.Actor, in *struct {
 			InQuestion
-			service.Page
-			Show service.Show `query:"show" enum:"unmarked,flagged,marked,all" doc:"unmarked by default."`
-		}) (service.Review, error) {
-			return r.service.Review(ctx, a, in.Exam, in.Question, in.Show, in.Page)
+			paging.Page
+			Show marking.Show `query:"show" enum:"unmarked,flagged,marked,all" doc:"unmarked by default."`
+		}) (marking.Review, error) {
+			return r.service.Marking.Review(ctx, a, in.Exam, in.Question, in.Show, in.Page)
 		})
 	handle(r, route{id: "agreement", method: http.MethodGet, path: "/exams/{exam}/questions/{question}/agreement", tag: tag,
 		summary: "Compare the marks so far with the machine, each predicted without itself"},
-		func(ctx context.Context, a service.Actor, in *InQuestion) (exam.Agreement, error) {
-			return r.service.Agreement(ctx, a, in.Exam, in.Question)
+		func(ctx context.Context, a access.Actor, in *InQuestion) (exam.Agreement, error) {
+			return r.service.Marking.Agreement(ctx, a, in.Exam, in.Question)
 		})
 	handle(r, route{id: "mark", method: http.MethodPost, path: "/exams/{exam}/marks", tag: tag, limit: marksBody, summary: "Give or remove teachers' marks, all or none"},
-		func(ctx context.Context, a service.Actor, in *examBody[marksInput]) (service.Marking, error) {
-			return r.service.Mark(ctx, a, in.Exam, each(in.Body.Marks, markInput.mark), in.Body.Note)
+		func(ctx context.Context, a access.Actor, in *examBody[marksInput]) (marking.Marking, error) {
+			return r.service.Marking.Mark(ctx, a, in.Exam, each(in.Body.Marks, markInput.mark), in.Body.Note)
 		})
 	handle(r, route{id: "mark-group", method: http.MethodPost, path: "/exams/{exam}/marks/group", tag: tag, summary: "Give one mark to a group"},
-		func(ctx context.Context, a service.Actor, in *examBody[groupMarkInput]) (service.Marking, error) {
-			return r.service.MarkGroup(ctx, a, in.Exam, in.Body.GroupMark, in.Body.Note)
+		func(ctx context.Context, a access.Actor, in *examBody[groupMarkInput]) (marking.Marking, error) {
+			return r.service.Marking.MarkGroup(ctx, a, in.Exam, in.Body.GroupMark, in.Body.Note)
 		})
 	handle(r, route{id: "undo", method: http.MethodPost, path: "/exams/{exam}/marks/undo", tag: tag, summary: "Undo one's own marking"},
-		func(ctx context.Context, a service.Actor, in *examBody[*undoInput]) (service.Marking, error) {
-			return r.service.Undo(ctx, a, in.Exam, orZero(in.Body).Version)
+		func(ctx context.Context, a access.Actor, in *examBody[*undoInput]) (marking.Marking, error) {
+			return r.service.Marking.Undo(ctx, a, in.Exam, orZero(in.Body).Version)
 		})
 }

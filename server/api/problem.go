@@ -12,7 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/refusal"
 )
 
 const problemType = "application/problem+json"
@@ -37,28 +37,28 @@ func (p *Problem) GetStatus() int { return p.Status }
 func (p *Problem) ContentType(string) string { return problemType }
 
 // Status is the HTTP status of a class of error.
-func Status(class service.Class) int {
-	return map[service.Class]int{
-		service.Internal: http.StatusInternalServerError, service.Invalid: http.StatusUnprocessableEntity,
-		service.Unauthenticated: http.StatusUnauthorized, service.Forbidden: http.StatusForbidden, service.NotFound: http.StatusNotFound,
-		service.Conflict: http.StatusConflict, service.TooLarge: http.StatusRequestEntityTooLarge,
-		service.TooMany: http.StatusTooManyRequests, service.Unavailable: http.StatusServiceUnavailable,
+func Status(class refusal.Class) int {
+	return map[refusal.Class]int{
+		refusal.Internal: http.StatusInternalServerError, refusal.Invalid: http.StatusUnprocessableEntity,
+		refusal.Unauthenticated: http.StatusUnauthorized, refusal.Forbidden: http.StatusForbidden, refusal.NotFound: http.StatusNotFound,
+		refusal.Conflict: http.StatusConflict, refusal.TooLarge: http.StatusRequestEntityTooLarge,
+		refusal.TooMany: http.StatusTooManyRequests, refusal.Unavailable: http.StatusServiceUnavailable,
 	}[class]
 }
 
 func serviceProblem(err error) *Problem {
-	status, notice := Status(service.Explain(err).Class), service.NoticeOf(err)
+	status, notice := Status(refusal.Explain(err).Class), refusal.NoticeOf(err)
 	return &Problem{http.StatusText(status), status, notice.Code, notice.Message, notice.Chinese, notice.Row, notice.Column}
 }
 
 // problemOf also sets the headers that go with the error, and passes a hidden cause on to the log.
 func problemOf(c *gin.Context, err error) *Problem {
-	e := service.Explain(err)
+	e := refusal.Explain(err)
 	if e.Hidden {
 		_ = c.Error(err)
 	}
 	switch {
-	case e.Class == service.Unauthenticated:
+	case e.Class == refusal.Unauthenticated:
 		c.Header("WWW-Authenticate", "Bearer")
 	case e.RetryAfter > 0:
 		c.Header("Retry-After", strconv.Itoa(int(math.Ceil(e.RetryAfter.Seconds()))))
@@ -97,7 +97,7 @@ const listedFaults = 5
 func humaProblem(status int, message string, errs ...error) huma.StatusError {
 	var faults []string
 	for _, err := range errs[:min(len(errs), listedFaults)] {
-		if _, ours := errors.AsType[*service.Error](err); ours {
+		if _, ours := errors.AsType[*refusal.Error](err); ours {
 			return serviceProblem(err)
 		}
 		fault := err.Error()

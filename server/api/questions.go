@@ -6,7 +6,10 @@ import (
 	"net/http"
 
 	"zhubi/internal/exam"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/editing"
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/limits"
 )
 
 // InQuestion is the path of a question.
@@ -27,8 +30,8 @@ type InFile struct {
 }
 
 // file copies the body, whose buffer huma reuses.
-func (in InFile) file() service.File {
-	return service.File{Name: in.Filename, Data: bytes.Clone(in.RawBody)}
+func (in InFile) file() files.File {
+	return files.File{Name: in.Filename, Data: bytes.Clone(in.RawBody)}
 }
 
 type examFile struct {
@@ -49,62 +52,62 @@ type trialInput struct {
 func (r *routes) questions() {
 	const tag, all, one = "Questions", "/exams/{exam}/questions", "/exams/{exam}/questions/{question}"
 	handle(r, route{id: "get-paper", method: http.MethodGet, path: all, tag: tag, summary: "Read the paper as edited"},
-		func(ctx context.Context, a service.Actor, in *InExam) (service.Paper, error) {
-			return r.service.Paper(ctx, a, in.Exam)
+		func(ctx context.Context, a access.Actor, in *InExam) (editing.Paper, error) {
+			return r.service.Editing.Paper(ctx, a, in.Exam)
 		})
 	handle(r, route{id: "set-paper", method: http.MethodPut, path: all, tag: tag, limit: MaxBodyBytes, lenient: true, summary: "Replace all the questions"},
-		func(ctx context.Context, a service.Actor, in *examBody[paperInput]) (service.Paper, error) {
-			return r.service.SetQuestions(ctx, a, in.Exam, each(in.Body.Questions, questionInput.question), in.Body.Version)
+		func(ctx context.Context, a access.Actor, in *examBody[paperInput]) (editing.Paper, error) {
+			return r.service.Editing.SetQuestions(ctx, a, in.Exam, each(in.Body.Questions, questionInput.question), in.Body.Version)
 		})
-	handle(r, route{id: "import-paper", method: http.MethodPut, path: "/exams/{exam}/question-sheet", tag: tag, limit: service.MaxFileBytes,
+	handle(r, route{id: "import-paper", method: http.MethodPut, path: "/exams/{exam}/question-sheet", tag: tag, limit: limits.MaxFileBytes,
 		summary: "Replace all the questions from a Word paper, text, a sheet, Moodle XML, GIFT or Aiken"},
-		func(ctx context.Context, a service.Actor, in *struct {
+		func(ctx context.Context, a access.Actor, in *struct {
 			InExam
 			InFile
 			Version string `query:"version" doc:"The version of the paper being replaced; an empty paper needs none."`
-		}) (service.Paper, error) {
-			return r.service.ImportQuestions(ctx, a, in.Exam, in.file(), in.Version)
+		}) (editing.Paper, error) {
+			return r.service.Editing.ImportQuestions(ctx, a, in.Exam, in.file(), in.Version)
 		})
 	handleRaw(r, route{id: "export-paper", method: http.MethodGet, path: "/exams/{exam}/question-sheet", tag: tag, summary: "Download the questions as an XLSX sheet"},
-		func(ctx context.Context, a service.Actor, in *InExam) (*download, error) {
-			export, err := r.service.ExportQuestions(ctx, a, in.Exam)
+		func(ctx context.Context, a access.Actor, in *InExam) (*download, error) {
+			export, err := r.service.Editing.ExportQuestions(ctx, a, in.Exam)
 			return newDownload(export.ContentType, export.File), err
 		})
 	handle(r, route{id: "get-reading", method: http.MethodGet, path: "/exams/{exam}/reading", tag: tag, summary: "See what each stretch of the imported paper was taken for"},
-		func(ctx context.Context, a service.Actor, in *InExam) (service.Reading, error) {
-			return r.service.Reading(ctx, a, in.Exam)
+		func(ctx context.Context, a access.Actor, in *InExam) (editing.Reading, error) {
+			return r.service.Editing.Reading(ctx, a, in.Exam)
 		})
 	handleRaw(r, route{id: "get-picture", method: http.MethodGet, path: "/exams/{exam}/pictures/{picture}", tag: tag, summary: "Download a picture that a question names"},
-		func(ctx context.Context, a service.Actor, in *struct {
+		func(ctx context.Context, a access.Actor, in *struct {
 			InExam
 			Picture string `path:"picture" doc:"The src of an img tag in a question."`
 		}) (*download, error) {
-			picture, err := r.service.Picture(ctx, a, in.Exam, in.Picture)
+			picture, err := r.service.Editing.Picture(ctx, a, in.Exam, in.Picture)
 			return newDownload(picture.ContentType, picture.File), err
 		})
-	handle(r, route{id: "save-question", method: http.MethodPut, path: one, tag: tag, limit: service.MaxAnswerBytes, lenient: true, summary: "Add or replace one question"},
-		func(ctx context.Context, a service.Actor, in *questionBody[questionInput]) (service.Paper, error) {
+	handle(r, route{id: "save-question", method: http.MethodPut, path: one, tag: tag, limit: limits.MaxAnswerBytes, lenient: true, summary: "Add or replace one question"},
+		func(ctx context.Context, a access.Actor, in *questionBody[questionInput]) (editing.Paper, error) {
 			in.Body.ID = id(in.Question)
-			return r.service.SaveQuestion(ctx, a, in.Exam, in.Body.question())
+			return r.service.Editing.SaveQuestion(ctx, a, in.Exam, in.Body.question())
 		})
 	handle(r, route{id: "delete-question", method: http.MethodDelete, path: one, tag: tag, summary: "Remove a question that has no answers"},
-		func(ctx context.Context, a service.Actor, in *struct {
+		func(ctx context.Context, a access.Actor, in *struct {
 			InQuestion
 			Version string `query:"version" doc:"The question's version."`
-		}) (service.Paper, error) {
-			return r.service.DeleteQuestion(ctx, a, in.Exam, in.Question, in.Version)
+		}) (editing.Paper, error) {
+			return r.service.Editing.DeleteQuestion(ctx, a, in.Exam, in.Question, in.Version)
 		})
 	handle(r, route{id: "get-rubric", method: http.MethodGet, path: one + "/rubric", tag: tag, summary: "Read the marking scheme's scoring points"},
-		func(ctx context.Context, a service.Actor, in *InQuestion) (service.Rubric, error) {
-			return r.service.Rubric(ctx, a, in.Exam, in.Question)
+		func(ctx context.Context, a access.Actor, in *InQuestion) (editing.Rubric, error) {
+			return r.service.Editing.Rubric(ctx, a, in.Exam, in.Question)
 		})
 	handle(r, route{id: "accept-phrase", method: http.MethodPost, path: one + "/phrases", tag: tag, summary: "Accept a phrase as another way to earn a point"},
-		func(ctx context.Context, a service.Actor, in *questionBody[service.Phrase]) (service.Paper, error) {
-			return r.service.AcceptPhrase(ctx, a, in.Exam, in.Question, in.Body)
+		func(ctx context.Context, a access.Actor, in *questionBody[editing.Phrase]) (editing.Paper, error) {
+			return r.service.Editing.AcceptPhrase(ctx, a, in.Exam, in.Question, in.Body)
 		})
 	handle(r, route{id: "try-answer", method: http.MethodPost, path: one + "/trial", tag: tag, pure: true, summary: "Score a trial answer on the question as edited"},
-		func(ctx context.Context, a service.Actor, in *questionBody[trialInput]) (exam.ScoreRecord, error) {
-			score, err := r.service.Try(ctx, a, in.Exam, in.Question, in.Body.Answer)
+		func(ctx context.Context, a access.Actor, in *questionBody[trialInput]) (exam.ScoreRecord, error) {
+			score, err := r.service.Editing.Try(ctx, a, in.Exam, in.Question, in.Body.Answer)
 			return score.Record(), err
 		})
 }

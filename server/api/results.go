@@ -7,7 +7,15 @@ import (
 
 	"zhubi/internal/exam/analysis"
 	"zhubi/internal/exam/statistics"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/banks"
+	"zhubi/internal/service/exams"
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/limits"
+	"zhubi/internal/service/marking"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/reports"
 )
 
 // download is a reply that a browser saves and never runs.
@@ -17,7 +25,7 @@ type download struct {
 	Body        []byte
 }
 
-func newDownload(contentType string, file service.File) *download {
+func newDownload(contentType string, file files.File) *download {
 	return &download{contentType, mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}), file.Data}
 }
 
@@ -67,75 +75,75 @@ func (r *routes) results() {
 	const tag = "Results"
 	handle(r, route{id: "diagnose", method: http.MethodPost, path: "/exams/{exam}/diagnosis", tag: tag, status: http.StatusAccepted,
 		summary: "Start diagnosing mastery and recommending practice"},
-		func(ctx context.Context, a service.Actor, in *examBody[*diagnosisInput]) (service.Job, error) {
-			return r.service.Diagnose(ctx, a, in.Exam, orZero(in.Body).Model)
+		func(ctx context.Context, a access.Actor, in *examBody[*diagnosisInput]) (jobs.Job, error) {
+			return r.service.Reports.Diagnose(ctx, a, in.Exam, orZero(in.Body).Model)
 		})
 	handle(r, route{id: "get-diagnosis", method: http.MethodGet, path: "/exams/{exam}/diagnosis", tag: tag, summary: "Read the latest diagnosis, overall and by class"},
-		func(ctx context.Context, a service.Actor, in *InExam) (service.Diagnosis, error) {
-			return r.service.Diagnosis(ctx, a, in.Exam)
+		func(ctx context.Context, a access.Actor, in *InExam) (reports.Diagnosis, error) {
+			return r.service.Reports.Diagnosis(ctx, a, in.Exam)
 		})
 	handle(r, route{id: "list-diagnoses", method: http.MethodGet, path: "/exams/{exam}/diagnosis/students", tag: tag, summary: "List students' mastery and recommendations"},
-		func(ctx context.Context, a service.Actor, in *struct {
+		func(ctx context.Context, a access.Actor, in *struct {
 			InExam
-			service.Page
+			paging.Page
 			Class string `query:"class"`
-		}) (service.List[studentReport], error) {
+		}) (paging.List[studentReport], error) {
 			var class *string
 			if in.Class != "" {
 				class = &in.Class
 			}
-			d, err := r.service.Diagnoses(ctx, a, in.Exam, class, in.Page)
+			d, err := r.service.Reports.Diagnoses(ctx, a, in.Exam, class, in.Page)
 			reports := each(d.Students.Items, func(s analysis.StudentReport) studentReport { return reportOn(s, d.Knowledge.Points) })
-			return service.List[studentReport]{Items: reports, Next: d.Students.Next}, err
+			return paging.List[studentReport]{Items: reports, Next: d.Students.Next}, err
 		})
 	handle(r, route{id: "get-recommendations", method: http.MethodGet, path: "/exams/{exam}/diagnosis/students/{student}", tag: tag,
 		summary: "Read one student's mastery and recommendations"},
-		func(ctx context.Context, a service.Actor, in *InStudent) (studentReport, error) {
-			d, err := r.service.StudentDiagnosis(ctx, a, in.Exam, in.Student)
+		func(ctx context.Context, a access.Actor, in *InStudent) (studentReport, error) {
+			d, err := r.service.Reports.StudentDiagnosis(ctx, a, in.Exam, in.Student)
 			return reportOn(d.Student, d.Knowledge.Points), err
 		})
 
 	handle(r, route{id: "get-bank", method: http.MethodGet, path: "/exams/{exam}/bank", tag: tag, summary: "Count what the practice bank holds"},
-		func(ctx context.Context, a service.Actor, in *InExam) (service.Bank, error) {
-			return r.service.Bank(ctx, a, in.Exam)
+		func(ctx context.Context, a access.Actor, in *InExam) (banks.Bank, error) {
+			return r.service.Banks.Get(ctx, a, in.Exam)
 		})
-	handle(r, route{id: "set-bank", method: http.MethodPut, path: "/exams/{exam}/bank", tag: tag, limit: service.MaxFileBytes,
+	handle(r, route{id: "set-bank", method: http.MethodPut, path: "/exams/{exam}/bank", tag: tag, limit: limits.MaxFileBytes,
 		summary: "Replace the practice bank from a sheet of items and their knowledge points"},
-		func(ctx context.Context, a service.Actor, in *examFile) (service.Bank, error) {
-			return r.service.SetBank(ctx, a, in.Exam, in.file())
+		func(ctx context.Context, a access.Actor, in *examFile) (banks.Bank, error) {
+			return r.service.Banks.Set(ctx, a, in.Exam, in.file())
 		})
-	handle(r, route{id: "set-bank-results", method: http.MethodPut, path: "/exams/{exam}/bank/results", tag: tag, limit: service.MaxFileBytes,
+	handle(r, route{id: "set-bank-results", method: http.MethodPut, path: "/exams/{exam}/bank/results", tag: tag, limit: limits.MaxFileBytes,
 		summary: "Replace the past results on the practice bank from a sheet of scores"},
-		func(ctx context.Context, a service.Actor, in *examFile) (service.Bank, error) {
-			return r.service.SetBankResults(ctx, a, in.Exam, in.file())
+		func(ctx context.Context, a access.Actor, in *examFile) (banks.Bank, error) {
+			return r.service.Banks.SetResults(ctx, a, in.Exam, in.file())
 		})
 	handleEmpty(r, route{id: "delete-bank", method: http.MethodDelete, path: "/exams/{exam}/bank", tag: tag, summary: "Remove the practice bank"},
-		func(ctx context.Context, a service.Actor, in *InExam) error {
-			return r.service.DeleteBank(ctx, a, in.Exam)
+		func(ctx context.Context, a access.Actor, in *InExam) error {
+			return r.service.Banks.Delete(ctx, a, in.Exam)
 		})
 
 	handle(r, route{id: "draw-sample", method: http.MethodPost, path: "/exams/{exam}/sample", tag: tag, summary: "Draw a random sample of unflagged answers to check"},
-		func(ctx context.Context, a service.Actor, in *InExam) (service.Sample, error) {
-			return r.service.DrawSample(ctx, a, in.Exam)
+		func(ctx context.Context, a access.Actor, in *InExam) (marking.Sample, error) {
+			return r.service.Marking.DrawSample(ctx, a, in.Exam)
 		})
 	handle(r, route{id: "get-sample", method: http.MethodGet, path: "/exams/{exam}/sample", tag: tag, summary: "Read the sample"},
-		func(ctx context.Context, a service.Actor, in *InExam) (service.Sample, error) {
-			return r.service.Sample(ctx, a, in.Exam)
+		func(ctx context.Context, a access.Actor, in *InExam) (marking.Sample, error) {
+			return r.service.Marking.Sample(ctx, a, in.Exam)
 		})
 	handle(r, route{id: "finalise", method: http.MethodPost, path: "/exams/{exam}/finalise", tag: tag, summary: "Lock the scores"},
-		func(ctx context.Context, a service.Actor, in *examBody[*service.Waivers]) (service.Exam, error) {
-			return r.service.Finalise(ctx, a, in.Exam, orZero(in.Body))
+		func(ctx context.Context, a access.Actor, in *examBody[*marking.Waivers]) (exams.Exam, error) {
+			return r.service.Marking.Finalise(ctx, a, in.Exam, orZero(in.Body))
 		})
 	handle(r, route{id: "reopen", method: http.MethodPost, path: "/exams/{exam}/reopen", tag: tag, summary: "Unlock a finalised exam"},
-		func(ctx context.Context, a service.Actor, in *InExam) (service.Exam, error) {
-			return r.service.Reopen(ctx, a, in.Exam)
+		func(ctx context.Context, a access.Actor, in *InExam) (exams.Exam, error) {
+			return r.service.Marking.Reopen(ctx, a, in.Exam)
 		})
 	handleRaw(r, route{id: "export", method: http.MethodGet, path: "/exams/{exam}/export", tag: tag, summary: "Download the scores or the report, as a draft until finalised"},
-		func(ctx context.Context, a service.Actor, in *struct {
+		func(ctx context.Context, a access.Actor, in *struct {
 			InExam
-			Format service.ExportFormat `query:"format" enum:"xlsx,csv,json,report.xlsx,report.html" default:"xlsx"`
+			Format files.ExportFormat `query:"format" enum:"xlsx,csv,json,report.xlsx,report.html" default:"xlsx"`
 		}) (*download, error) {
-			export, err := r.service.Export(ctx, a, in.Exam, in.Format)
+			export, err := r.service.Reports.Export(ctx, a, in.Exam, in.Format)
 			return newDownload(export.ContentType, export.File), err
 		})
 }

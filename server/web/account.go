@@ -1,6 +1,8 @@
 package web
 
-import "zhubi/internal/service"
+import (
+	"zhubi/internal/service/accounts"
+)
 
 func accountRoutes() []route {
 	return []route{
@@ -23,7 +25,7 @@ func showSignIn(v *visit) error {
 	if v.actor.User.ID != "" {
 		return v.redirect(v.next("/"))
 	}
-	needed, err := v.service.NeedsSetup(v.ctx)
+	needed, err := v.service.Accounts.NeedsSetup(v.ctx)
 	if err != nil {
 		return err
 	}
@@ -31,11 +33,11 @@ func showSignIn(v *visit) error {
 }
 
 func signIn(v *visit) error {
-	return v.enter(v.service.SignIn(v.ctx, v.field("name"), v.field("password"), v.gin.ClientIP()))
+	return v.enter(v.service.Accounts.SignIn(v.ctx, v.field("name"), v.field("password"), v.gin.ClientIP()))
 }
 
 // enter keeps the session only until the browser closes, since school computers are shared.
-func (v *visit) enter(session service.Session, err error) error {
+func (v *visit) enter(session accounts.Session, err error) error {
 	if err != nil {
 		return err
 	}
@@ -44,7 +46,7 @@ func (v *visit) enter(session service.Session, err error) error {
 }
 
 func showSetUp(v *visit) error {
-	if needed, err := v.service.NeedsSetup(v.ctx); !needed || !v.checked("token") {
+	if needed, err := v.service.Accounts.NeedsSetup(v.ctx); !needed || !v.checked("token") {
 		return v.done(err, "/login", "")
 	}
 	return v.page("setup", v.field("token"))
@@ -61,17 +63,17 @@ func setUp(v *visit) error {
 	if err := v.checkNewPassword(); err != nil {
 		return err
 	}
-	return v.enter(v.service.SetUp(v.ctx, v.field("token"), v.field("name"), v.field("password")))
+	return v.enter(v.service.Accounts.SetUp(v.ctx, v.field("token"), v.field("name"), v.field("password")))
 }
 
 func signOut(v *visit) error {
 	v.setCookie(sessionCookie, "", -1)
-	return v.done(v.service.SignOut(v.ctx, v.actor), "/login", "")
+	return v.done(v.service.Accounts.SignOut(v.ctx, v.actor), "/login", "")
 }
 
 func changePassword(v *visit) error {
 	if err := v.checkNewPassword(); err != nil {
 		return err
 	}
-	return v.done(v.service.ChangePassword(v.ctx, v.actor, v.field("old"), v.field("password")), "/account", "密码已修改，其他设备上的登录已退出。")
+	return v.done(v.service.Accounts.ChangePassword(v.ctx, v.actor, v.field("old"), v.field("password")), "/account", "密码已修改，其他设备上的登录已退出。")
 }

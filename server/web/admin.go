@@ -4,47 +4,49 @@ import (
 	"errors"
 	"slices"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/accounts"
+	"zhubi/internal/service/paging"
 )
 
 func adminRoutes() []route {
 	return []route{
-		{pattern: "GET /admin", handle: showUsers, role: service.Admin},
-		{pattern: "POST /admin/users", handle: createUser, role: service.Admin},
-		{pattern: "POST /admin/users/change", handle: changeUser, role: service.Admin},
-		{pattern: "GET /admin/keys", handle: showKeys, role: service.Admin},
-		{pattern: "POST /admin/keys", handle: createKey, role: service.Admin},
-		{pattern: "POST /admin/keys/revoke", handle: revokeKey, role: service.Admin},
+		{pattern: "GET /admin", handle: showUsers, role: access.Admin},
+		{pattern: "POST /admin/users", handle: createUser, role: access.Admin},
+		{pattern: "POST /admin/users/change", handle: changeUser, role: access.Admin},
+		{pattern: "GET /admin/keys", handle: showKeys, role: access.Admin},
+		{pattern: "POST /admin/keys", handle: createKey, role: access.Admin},
+		{pattern: "POST /admin/keys/revoke", handle: revokeKey, role: access.Admin},
 	}
 }
 
 const listedAccounts = 50
 
 type usersPage struct {
-	Users []service.User
+	Users []access.User
 	Pager pager
 }
 
 // Roles lists every role, with a user's own chosen. A new user is a teacher.
-func (usersPage) Roles(held []service.Role) []choice {
-	list := choices("", string(service.Teacher), "教师", string(service.Expert), "领域专家", string(service.Monitor), "运行监控", string(service.Admin), "管理员")
+func (usersPage) Roles(held []access.Role) []choice {
+	list := choices("", string(access.Teacher), "教师", string(access.Expert), "领域专家", string(access.Monitor), "运行监控", string(access.Admin), "管理员")
 	for i, role := range list {
-		list[i].Chosen = slices.Contains(held, service.Role(role.Value)) || held == nil && i == 0
+		list[i].Chosen = slices.Contains(held, access.Role(role.Value)) || held == nil && i == 0
 	}
 	return list
 }
 
 func showUsers(v *visit) error {
-	users, err := v.service.Users(v.ctx, v.actor, service.NumberedPage(v.pageNumber(), listedAccounts))
+	users, err := v.service.Accounts.Users(v.ctx, v.actor, paging.Numbered(v.pageNumber(), listedAccounts))
 	if err != nil {
 		return err
 	}
 	return v.page("users", usersPage{users.Items, v.numberedPager(users.Next)})
 }
 
-func (v *visit) roles() (roles []service.Role, err error) {
+func (v *visit) roles() (roles []access.Role, err error) {
 	for _, role := range v.fields("role") {
-		roles = append(roles, service.Role(role))
+		roles = append(roles, access.Role(role))
 	}
 	if roles == nil {
 		err = invalid("请至少选择一种角色")
@@ -55,32 +57,32 @@ func (v *visit) roles() (roles []service.Role, err error) {
 func createUser(v *visit) error {
 	roles, err := v.roles()
 	if err == nil {
-		_, err = v.service.CreateUser(v.ctx, v.actor, service.NewUser{Name: v.text("name"), Password: v.field("password"), Roles: roles})
+		_, err = v.service.Accounts.CreateUser(v.ctx, v.actor, accounts.NewUser{Name: v.text("name"), Password: v.field("password"), Roles: roles})
 	}
 	return v.done(err, "/admin", "用户已添加。请把用户名和初始密码告诉本人。")
 }
 
 func changeUser(v *visit) error {
 	roles, err := v.roles()
-	change := service.UserChange{Roles: roles, Disabled: new(v.checked("disabled"))}
+	change := accounts.UserChange{Roles: roles, Disabled: new(v.checked("disabled"))}
 	if v.checked("password") {
 		change.Password = new(v.field("password"))
 	}
 	if err == nil {
-		_, err = v.service.UpdateUser(v.ctx, v.actor, v.field("name"), change)
+		_, err = v.service.Accounts.UpdateUser(v.ctx, v.actor, v.field("name"), change)
 	}
 	return v.done(err, v.next("/admin"), "用户已修改。")
 }
 
 type keysPage struct {
-	Keys  []service.Key
+	Keys  []accounts.Key
 	Pager pager
 	// Issued is a key that has just been made, whose secret is shown this once.
-	Issued service.IssuedKey
+	Issued accounts.IssuedKey
 }
 
 func (v *visit) keysPage() (keysPage, error) {
-	keys, err := v.service.Keys(v.ctx, v.actor, service.NumberedPage(v.pageNumber(), listedAccounts))
+	keys, err := v.service.Accounts.Keys(v.ctx, v.actor, paging.Numbered(v.pageNumber(), listedAccounts))
 	return keysPage{Keys: keys.Items, Pager: v.numberedPager(keys.Next)}, err
 }
 
@@ -93,7 +95,7 @@ func showKeys(v *visit) error {
 }
 
 func createKey(v *visit) error {
-	issued, err := v.service.CreateKey(v.ctx, v.actor, service.NewKey{Name: v.text("name"), User: v.text("user"), SubmitOnly: v.checked("submit_only")})
+	issued, err := v.service.Accounts.CreateKey(v.ctx, v.actor, accounts.NewKey{Name: v.text("name"), User: v.text("user"), SubmitOnly: v.checked("submit_only")})
 	page, listErr := v.keysPage()
 	if err := errors.Join(err, listErr); err != nil {
 		return err
@@ -103,5 +105,5 @@ func createKey(v *visit) error {
 }
 
 func revokeKey(v *visit) error {
-	return v.done(v.service.RevokeKey(v.ctx, v.actor, v.field("id")), "/admin/keys", "密钥已吊销。")
+	return v.done(v.service.Accounts.RevokeKey(v.ctx, v.actor, v.field("id")), "/admin/keys", "密钥已吊销。")
 }

@@ -7,7 +7,11 @@ import (
 	"strings"
 
 	"zhubi/internal/exam"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/imports"
+	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/students"
 	"zhubi/internal/sheet/answersheet"
 )
 
@@ -15,43 +19,43 @@ func answerRoutes() []route {
 	return []route{
 		{pattern: "GET /exams/:exam/answers", handle: showStudents},
 		{pattern: "GET /exams/:exam/answers/template", handle: downloadAnswerTemplate},
-		{pattern: "POST /exams/:exam/answers/upload", handle: uploadAnswers, access: service.CanEdit, upload: true},
-		{pattern: "GET /exams/:exam/answers/preview", handle: showPreview, access: service.CanEdit},
-		{pattern: "POST /exams/:exam/answers/import", handle: importAnswers, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/answers/upload", handle: uploadAnswers, access: access.CanEdit, upload: true},
+		{pattern: "GET /exams/:exam/answers/preview", handle: showPreview, access: access.CanEdit},
+		{pattern: "POST /exams/:exam/answers/import", handle: importAnswers, access: access.CanEdit},
 		{pattern: "GET /exams/:exam/answers/jobs/:job", handle: showImport},
-		{pattern: "POST /exams/:exam/jobs/:job/cancel", handle: cancelJob, access: service.CanEdit},
-		{pattern: "POST /exams/:exam/answers/roster", handle: uploadRoster, access: service.CanEdit, upload: true},
-		{pattern: "POST /exams/:exam/answers/roster/clear", handle: clearRoster, access: service.CanEdit},
-		{pattern: "POST /exams/:exam/answers/forget", handle: deleteStudent, access: service.Owns},
+		{pattern: "POST /exams/:exam/jobs/:job/cancel", handle: cancelJob, access: access.CanEdit},
+		{pattern: "POST /exams/:exam/answers/roster", handle: uploadRoster, access: access.CanEdit, upload: true},
+		{pattern: "POST /exams/:exam/answers/roster/clear", handle: clearRoster, access: access.CanEdit},
+		{pattern: "POST /exams/:exam/answers/forget", handle: deleteStudent, access: access.Owns},
 	}
 }
 
 const listedStudents = 50
 
 type studentsPage struct {
-	Students []service.Student
-	Filter   service.StudentFilter
+	Students []students.Student
+	Filter   students.StudentFilter
 	Pager    pager
 	// Roster is set if there is one, and Any if the exam has students at all.
 	Roster, Any bool
-	Imports     []service.Job
+	Imports     []jobs.Job
 }
 
 func showStudents(v *visit) error {
-	filter := service.StudentFilter{ID: v.text("id"), Absent: v.checked("absent")}
-	students, err := v.service.Students(v.ctx, v.actor, v.exam.ID, filter, v.cursorPage(listedStudents))
+	filter := students.StudentFilter{ID: v.text("id"), Absent: v.checked("absent")}
+	listed, err := v.service.Students.List(v.ctx, v.actor, v.exam.ID, filter, v.cursorPage(listedStudents))
 	// Those on a roster come first.
-	first, firstErr := v.service.Students(v.ctx, v.actor, v.exam.ID, service.StudentFilter{}, service.Page{Limit: 1})
-	imports, importsErr := v.recentJobs(service.ImportJob)
+	first, firstErr := v.service.Students.List(v.ctx, v.actor, v.exam.ID, students.StudentFilter{}, paging.Page{Limit: 1})
+	imports, importsErr := v.recentJobs(jobs.ImportJob)
 	if err := errors.Join(err, firstErr, importsErr); err != nil {
 		return err
 	}
 	some := len(first.Items) > 0
-	return v.page("answers", studentsPage{students.Items, filter, v.cursorPager(students.Next), some && first.Items[0].OnRoster, some, imports})
+	return v.page("answers", studentsPage{listed.Items, filter, v.cursorPager(listed.Next), some && first.Items[0].OnRoster, some, imports})
 }
 
 func downloadAnswerTemplate(v *visit) error {
-	return v.download(v.service.AnswerTemplate(v.ctx, v.actor, v.exam.ID))
+	return v.download(v.service.Editing.AnswerTemplate(v.ctx, v.actor, v.exam.ID))
 }
 
 func uploadAnswers(v *visit) error {
@@ -59,15 +63,15 @@ func uploadAnswers(v *visit) error {
 	if err != nil {
 		return err
 	}
-	id, err := v.service.Upload(v.ctx, v.actor, v.exam.ID, file)
+	id, err := v.service.Imports.Upload(v.ctx, v.actor, v.exam.ID, file)
 	return v.done(err, v.at("/answers/preview", "upload", id), "")
 }
 
 // columnField starts the name of the field that corrects a column, and the column's letter ends it.
 const columnField = "column-"
 
-func (v *visit) importOptions() service.ImportOptions {
-	options := service.ImportOptions{Sheet: v.text("sheet"), Attempt: answersheet.Attempt(v.field("attempt")), Columns: map[string]string{}}
+func (v *visit) importOptions() imports.ImportOptions {
+	options := imports.ImportOptions{Sheet: v.text("sheet"), Attempt: answersheet.Attempt(v.field("attempt")), Columns: map[string]string{}}
 	for name := range v.gin.Request.Form {
 		if letter, ok := strings.CutPrefix(name, columnField); ok && v.checked(name) {
 			options.Columns[letter] = v.field(name)
@@ -77,14 +81,14 @@ func (v *visit) importOptions() service.ImportOptions {
 }
 
 type previewPage struct {
-	service.Preview
-	Options  service.ImportOptions
+	imports.Preview
+	Options  imports.ImportOptions
 	Rows     []columnRow
 	Attempts []choice
 }
 
 type columnRow struct {
-	service.Column
+	imports.Column
 	Choices []choice
 }
 
@@ -93,7 +97,7 @@ const mappedColumns = 300
 
 func showPreview(v *visit) error {
 	options := v.importOptions()
-	preview, err := v.service.PreviewUpload(v.ctx, v.actor, v.exam.ID, v.field("upload"), options)
+	preview, err := v.service.Imports.PreviewUpload(v.ctx, v.actor, v.exam.ID, v.field("upload"), options)
 	if err != nil {
 		return err
 	}
@@ -125,7 +129,7 @@ func (v *visit) columnTargets() []string {
 		[]string{string(answersheet.QuestionID), "题号，一题一行", string(answersheet.AnswerText), "作答，一题一行", string(answersheet.TeacherMark), "教师评分，一题一行"})
 }
 
-func targetOf(column service.Column) string {
+func targetOf(column imports.Column) string {
 	switch {
 	case column.QuestionID == "":
 		return string(column.Role)
@@ -136,11 +140,11 @@ func targetOf(column service.Column) string {
 }
 
 func importAnswers(v *visit) error {
-	return v.follow(v.service.StartImport(v.ctx, v.actor, v.exam.ID, v.field("upload"), v.importOptions()))
+	return v.follow(v.service.Imports.StartImport(v.ctx, v.actor, v.exam.ID, v.field("upload"), v.importOptions()))
 }
 
 func showImport(v *visit) error {
-	job, err := v.job(service.ImportJob)
+	job, err := v.job(jobs.ImportJob)
 	if err != nil {
 		return err
 	}
@@ -152,15 +156,15 @@ func uploadRoster(v *visit) error {
 	if err != nil {
 		return err
 	}
-	roster, err := v.service.ImportRoster(v.ctx, v.actor, v.exam.ID, file)
+	roster, err := v.service.Students.ImportRoster(v.ctx, v.actor, v.exam.ID, file)
 	return v.done(err, v.at("/answers"), fmt.Sprintf("名单上有 %d 名学生。", roster.Students), roster.Warnings...)
 }
 
 func clearRoster(v *visit) error {
-	_, err := v.service.SetRoster(v.ctx, v.actor, v.exam.ID, nil)
+	_, err := v.service.Students.SetRoster(v.ctx, v.actor, v.exam.ID, nil)
 	return v.done(err, v.at("/answers"), "名单已清除，作答不受影响。")
 }
 
 func deleteStudent(v *visit) error {
-	return v.done(v.service.DeleteStudent(v.ctx, v.actor, v.exam.ID, v.field("student")), v.at("/answers"), "这名学生的作答和分数已删除。")
+	return v.done(v.service.Students.Delete(v.ctx, v.actor, v.exam.ID, v.field("student")), v.at("/answers"), "这名学生的作答和分数已删除。")
 }

@@ -8,7 +8,10 @@ import (
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
-	"zhubi/internal/service"
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/imports"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/scores"
 	"zhubi/internal/sheet"
 )
 
@@ -16,9 +19,9 @@ import (
 // answer as another did, so that most answers differ.
 func (p person) crowd(students int) string {
 	example := idOf(p.example())
-	scores, err := p.service.Scores(p.Context(), p.actor, example, service.ScoreFilter{}, service.Page{Limit: service.MaxPageSize})
+	scores, err := p.service.Scores.List(p.Context(), p.actor, example, scores.ScoreFilter{}, paging.Page{Limit: paging.MaxSize})
 	check(p, err)
-	created, err := p.service.CopyExam(p.Context(), p.actor, example, "crowd")
+	created, err := p.service.Exams.Copy(p.Context(), p.actor, example, "crowd")
 	check(p, err)
 	random, width := rand.New(rand.NewPCG(1, 2)), len(created.Questions)
 	var rows [][]any
@@ -32,9 +35,9 @@ func (p person) crowd(students int) string {
 	}
 	var file bytes.Buffer
 	check(p, sheet.WriteTable(&file, sheet.PlainCSV, []string{"student_id", "class", "question_id", "answer"}, rows))
-	upload, err := p.service.Upload(p.Context(), p.actor, created.ID, service.File{Data: file.Bytes()})
+	upload, err := p.service.Imports.Upload(p.Context(), p.actor, created.ID, files.File{Data: file.Bytes()})
 	check(p, err)
-	job, err := p.service.StartImport(p.Context(), p.actor, created.ID, upload, service.ImportOptions{})
+	job, err := p.service.Imports.StartImport(p.Context(), p.actor, created.ID, upload, imports.ImportOptions{})
 	check(p, err)
 	p.finish(job)
 	return examAddress(created.ID, "")

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/grading"
 	"zhubi/nlp"
 	"zhubi/ontology"
 )
@@ -39,7 +39,7 @@ type browser struct {
 }
 
 func (v *visit) browser() (browser, error) {
-	o, err := v.service.Ontology(v.ctx, v.actor, v.field("name"))
+	o, err := v.service.Grading.Ontology(v.ctx, v.actor, v.field("name"))
 	return browser{o, v.field("name")}, err
 }
 
@@ -136,7 +136,7 @@ func showBranch(v *visit) error {
 }
 
 func showSimilarity(v *visit) error {
-	similarity, err := v.service.Similarity(v.ctx, v.actor, service.Settings{Ontologies: []string{v.field("name")}}, v.text("first"), v.text("second"))
+	similarity, err := v.service.Grading.Similarity(v.ctx, v.actor, grading.Settings{Ontologies: []string{v.field("name")}}, v.text("first"), v.text("second"))
 	if err != nil {
 		return err
 	}

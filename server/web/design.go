@@ -8,7 +8,11 @@ import (
 	"zhubi/cdm"
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/design"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/designs"
+	"zhubi/internal/service/dictionaries"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/refusal"
 )
 
 func designRoutes() []route {
@@ -16,8 +20,8 @@ func designRoutes() []route {
 		{pattern: "GET /exams/:exam/check", handle: showCheck},
 		{pattern: "GET /exams/:exam/check/panel", handle: showCheckPanel},
 		{pattern: "GET /exams/:exam/check/shortest", handle: showShortestTest},
-		{pattern: "GET /design", handle: showDesign, role: service.Teacher},
-		{pattern: "POST /design", handle: designTest, role: service.Teacher, upload: true},
+		{pattern: "GET /design", handle: showDesign, role: access.Teacher},
+		{pattern: "POST /design", handle: designTest, role: access.Teacher, upload: true},
 	}
 }
 
@@ -29,13 +33,13 @@ type completenessPage struct {
 }
 
 func checkPaper(v *visit) (completenessPage, error) {
-	check, err := v.service.CheckPaper(v.ctx, v.actor, v.exam.ID, v.field("model"))
+	check, err := v.service.Designs.CheckPaper(v.ctx, v.actor, v.exam.ID, v.field("model"))
 	page := completenessPage{Check: check, Models: design.Models()}
 	switch {
 	case hasCode(err, "no_knowledge_points"):
 		page.Obstacle, err = "试题还没有知识点。在试卷中给每道题填上知识点，或选用一个本体，这里就会给出结论", nil
-	case err != nil && service.Explain(err).Class == service.Invalid:
-		page.Obstacle, err = inChinese(service.Explain(err)), nil
+	case err != nil && refusal.Explain(err).Class == refusal.Invalid:
+		page.Obstacle, err = inChinese(refusal.Explain(err)), nil
 	}
 	return page, err
 }
@@ -57,7 +61,7 @@ func showCheckPanel(v *visit) error {
 }
 
 func showShortestTest(v *visit) error {
-	test, err := v.service.PickTest(v.ctx, v.actor, v.exam.ID, v.field("model"), 0)
+	test, err := v.service.Designs.PickTest(v.ctx, v.actor, v.exam.ID, v.field("model"), 0)
 	if err != nil {
 		return err
 	}
@@ -65,27 +69,27 @@ func showShortestTest(v *visit) error {
 }
 
 func showDesign(v *visit) error {
-	ontologies, err := everything(func(p service.Page) (service.List[service.Dictionary], error) {
-		return v.service.Dictionaries(v.ctx, v.actor, service.OntologyKind, p)
+	ontologies, err := everything(func(p paging.Page) (paging.List[dictionaries.Dictionary], error) {
+		return v.service.Dictionaries.List(v.ctx, v.actor, dictionaries.OntologyKind, p)
 	})
 	if err != nil {
 		return err
 	}
-	return v.page("design", slices.DeleteFunc(ontologies, func(d service.Dictionary) bool { return !d.Latest }))
+	return v.page("design", slices.DeleteFunc(ontologies, func(d dictionaries.Dictionary) bool { return !d.Latest }))
 }
 
 // listedStates is the most knowledge states on the design page.
 const listedStates = 64
 
 type designResult struct {
-	service.Design
+	designs.Design
 	Plans  []designPlan
 	Copies int
 }
 
 type designPlan struct {
 	Matrix   qMatrix
-	Accuracy *service.Accuracy
+	Accuracy *designs.Accuracy
 	Variants []qMatrix
 }
 
@@ -101,7 +105,7 @@ func (d designResult) ReachabilityMatrix() qMatrix {
 }
 
 func designTest(v *visit) error {
-	request := service.DesignRequest{Copies: max(1, int(v.whole("copies")))}
+	request := designs.DesignRequest{Copies: max(1, int(v.whole("copies")))}
 	switch v.field("source") {
 	case "ontology":
 		request.Ontologies, request.Points = []string{v.field("ontology")}, exam.SplitPoints(v.text("points"))
@@ -117,7 +121,7 @@ func designTest(v *visit) error {
 			return err
 		}
 	}
-	design, err := v.service.DesignTest(v.ctx, v.actor, request)
+	design, err := v.service.Designs.DesignTest(v.ctx, v.actor, request)
 	if hasCode(err, "no_knowledge_points") {
 		return invalid("没有可用的知识点，请先填写要诊断的知识点")
 	} else if err != nil {

@@ -1,24 +1,28 @@
 package web
 
-import "zhubi/internal/service"
+import (
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/exams"
+	"zhubi/internal/service/paging"
+)
 
 func examRoutes() []route {
 	return []route{
 		{pattern: "GET /exams/:exam", handle: showExam},
-		{pattern: "POST /exams/:exam/title", handle: renameExam, access: service.CanEdit},
-		{pattern: "POST /exams/:exam/share", handle: shareExam, access: service.Owns},
-		{pattern: "POST /exams/:exam/delete", handle: deleteExam, access: service.Owns},
+		{pattern: "POST /exams/:exam/title", handle: renameExam, access: access.CanEdit},
+		{pattern: "POST /exams/:exam/share", handle: shareExam, access: access.Owns},
+		{pattern: "POST /exams/:exam/delete", handle: deleteExam, access: access.Owns},
 	}
 }
 
 type examPage struct {
-	Shares    []service.Share
+	Shares    []exams.Share
 	FullMarks float64
 }
 
 func showExam(v *visit) error {
-	shares, err := everything(func(p service.Page) (service.List[service.Share], error) {
-		return v.service.Shares(v.ctx, v.actor, v.exam.ID, p)
+	shares, err := everything(func(p paging.Page) (paging.List[exams.Share], error) {
+		return v.service.Exams.Shares(v.ctx, v.actor, v.exam.ID, p)
 	})
 	if err != nil {
 		return err
@@ -31,14 +35,14 @@ func showExam(v *visit) error {
 }
 
 func renameExam(v *visit) error {
-	_, err := v.service.UpdateExam(v.ctx, v.actor, v.exam.ID, service.ExamChange{Title: new(v.text("title"))})
+	_, err := v.service.Exams.Update(v.ctx, v.actor, v.exam.ID, exams.ExamChange{Title: new(v.text("title"))})
 	return v.done(err, v.at(""), "名称已修改。")
 }
 
 func shareExam(v *visit) error {
-	return v.done(v.service.Share(v.ctx, v.actor, v.exam.ID, v.field("user"), service.Access(v.field("access"))), v.at(""), "共享设置已保存。")
+	return v.done(v.service.Exams.Share(v.ctx, v.actor, v.exam.ID, v.field("user"), access.Access(v.field("access"))), v.at(""), "共享设置已保存。")
 }
 
 func deleteExam(v *visit) error {
-	return v.done(v.service.DeleteExam(v.ctx, v.actor, v.exam.ID), "/exams", "考试及其全部作答已删除。")
+	return v.done(v.service.Exams.Delete(v.ctx, v.actor, v.exam.ID), "/exams", "考试及其全部作答已删除。")
 }

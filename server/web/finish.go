@@ -4,22 +4,24 @@ import (
 	"slices"
 
 	"zhubi/internal/exam"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/marking"
 )
 
 func finishRoutes() []route {
 	return []route{
 		{pattern: "GET /exams/:exam/finish", handle: showFinish},
-		{pattern: "POST /exams/:exam/finish", handle: finalise, access: service.CanEdit},
-		{pattern: "POST /exams/:exam/finish/reopen", handle: reopen, access: service.Owns},
+		{pattern: "POST /exams/:exam/finish", handle: finalise, access: access.CanEdit},
+		{pattern: "POST /exams/:exam/finish/reopen", handle: reopen, access: access.Owns},
 		{pattern: "GET /exams/:exam/finish/sample", handle: showSample},
-		{pattern: "POST /exams/:exam/finish/sample", handle: drawSample, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/finish/sample", handle: drawSample, access: access.CanEdit},
 		{pattern: "GET /exams/:exam/export/:format", handle: export},
 	}
 }
 
 type samplePage struct {
-	service.Sample
+	marking.Sample
 	// Cards are the answers still to check.
 	Cards []card
 }
@@ -28,7 +30,7 @@ type samplePage struct {
 func (p samplePage) Complete() bool { return p.Drawn && p.Checked == len(p.Answers) }
 
 func (v *visit) showWithSample(name string) error {
-	sample, err := v.service.Sample(v.ctx, v.actor, v.exam.ID)
+	sample, err := v.service.Marking.Sample(v.ctx, v.actor, v.exam.ID)
 	if err != nil {
 		return err
 	}
@@ -41,21 +43,21 @@ func showFinish(v *visit) error { return v.showWithSample("finish") }
 func showSample(v *visit) error { return v.showWithSample("sample") }
 
 func drawSample(v *visit) error {
-	_, err := v.service.DrawSample(v.ctx, v.actor, v.exam.ID)
+	_, err := v.service.Marking.DrawSample(v.ctx, v.actor, v.exam.ID)
 	return v.done(err, v.at("/finish/sample"), "")
 }
 
 func finalise(v *visit) error {
-	waivers := service.Waivers{Sample: v.checked("skip_sample"), Unreviewed: v.checked("accept_unreviewed"), Edits: v.checked("ignore_edits")}
-	_, err := v.service.Finalise(v.ctx, v.actor, v.exam.ID, waivers)
+	waivers := marking.Waivers{Sample: v.checked("skip_sample"), Unreviewed: v.checked("accept_unreviewed"), Edits: v.checked("ignore_edits")}
+	_, err := v.service.Marking.Finalise(v.ctx, v.actor, v.exam.ID, waivers)
 	return v.done(err, v.at("/finish"), "成绩已定稿，可以导出了。")
 }
 
 func reopen(v *visit) error {
-	_, err := v.service.Reopen(v.ctx, v.actor, v.exam.ID)
+	_, err := v.service.Marking.Reopen(v.ctx, v.actor, v.exam.ID)
 	return v.done(err, v.at("/finish"), "已解除锁定，成绩回到草稿状态。")
 }
 
 func export(v *visit) error {
-	return v.download(v.service.Export(v.ctx, v.actor, v.exam.ID, service.ExportFormat(v.gin.Param("format"))))
+	return v.download(v.service.Reports.Export(v.ctx, v.actor, v.exam.ID, files.ExportFormat(v.gin.Param("format"))))
 }

@@ -11,7 +11,9 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"zhubi/internal/problem"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/limits"
+	"zhubi/internal/service/refusal"
 	"zhubi/server/api"
 )
 
@@ -21,8 +23,8 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 // The most bytes in a form. Percent escapes treble a paper's size.
 const (
 	publicFormBytes = 16 << 10
-	formBytes       = 4 * service.MaxPaperBytes
-	uploadBytes     = service.MaxFileBytes + 1<<20
+	formBytes       = 4 * limits.MaxPaperBytes
+	uploadBytes     = limits.MaxFileBytes + 1<<20
 	// uploadMemory is how much of an upload waits in memory; the rest waits on disk.
 	uploadMemory = 1 << 20
 )
@@ -53,18 +55,18 @@ func (s *site) handler(r route) gin.HandlerFunc {
 // admit refuses what it can before the body is read.
 func (v *visit) admit(r route) (err error) {
 	if v.origins.Check(v.gin.Request) != nil {
-		return refusal(service.Forbidden, "cross_origin", "这个请求来自其他网站，已被拒绝。请回到朱笔的页面再操作")
+		return refuse(refusal.Forbidden, "cross_origin", "这个请求来自其他网站，已被拒绝。请回到朱笔的页面再操作")
 	}
-	v.actor, err = v.service.Authenticate(v.ctx, v.cookie(sessionCookie))
-	if r.public && (err == nil || service.Explain(err).Class == service.Unauthenticated) {
+	v.actor, err = v.service.Accounts.Authenticate(v.ctx, v.cookie(sessionCookie))
+	if r.public && (err == nil || refusal.Explain(err).Class == refusal.Unauthenticated) {
 		return nil
 	}
 	if err == nil && r.role != "" {
 		err = v.actor.Require(r.role)
 	}
 	if id := v.gin.Param("exam"); err == nil && strings.Contains(r.pattern, "/:exam") {
-		if err = v.service.Authorize(v.ctx, v.actor, id, cmp.Or(r.access, service.CanView)); err == nil {
-			v.exam, err = v.service.Exam(v.ctx, v.actor, id)
+		if err = v.service.Exams.Authorize(v.ctx, v.actor, id, cmp.Or(r.access, access.CanView)); err == nil {
+			v.exam, err = v.service.Exams.Get(v.ctx, v.actor, id)
 		}
 	}
 	return err
@@ -83,7 +85,7 @@ func (v *visit) readForm(r route) error {
 		err = request.ParseMultipartForm(uploadMemory)
 	}
 	if _, large := errors.AsType[*http.MaxBytesError](err); large {
-		return refusal(service.TooLarge, "too_large", "提交的内容太大。文件最大 %d MB", service.MaxFileBytes>>20)
+		return refuse(refusal.TooLarge, "too_large", "提交的内容太大。文件最大 %d MB", limits.MaxFileBytes>>20)
 	}
 	if err != nil || !plainText(request.Form) {
 		return invalid("提交的内容无法读取，请刷新页面后重试")
@@ -102,8 +104,8 @@ func plainText(form url.Values) bool {
 
 // fail tells a script the reason as text, to show beside the form with all that was typed, and anyone else as a page.
 func (v *visit) fail(err error) {
-	e := service.Explain(err)
-	if e.Class == service.Internal {
+	e := refusal.Explain(err)
+	if e.Class == refusal.Internal {
 		_ = v.gin.Error(err)
 	}
 	status, message := api.Status(e.Class), inChinese(e)
@@ -130,7 +132,7 @@ type errorPage struct {
 }
 
 // inChinese words a refusal, with the pages' names for the API's fields.
-func inChinese(e *service.Error) string {
+func inChinese(e *refusal.Error) string {
 	names := map[string]string{
 		"title": "考试名称", "name": "名称", "phrase": "表述", "word": "词语", "file": "文件", "filename": "文件名", "paper": "试卷",
 		"answer": "作答", "a question's id": "题号", "questions": "题目", "ontologies": "本体", "students": "学生",
@@ -144,17 +146,17 @@ func inChinese(e *service.Error) string {
 	return p.Message(problem.Chinese)
 }
 
-func refusal(class service.Class, code, chinese string, args ...any) error {
+func refuse(class refusal.Class, code, chinese string, args ...any) error {
 	kind := problem.NewKind(code, chinese, chinese)
-	return &service.Error{Class: class, Problem: kind.At(problem.Place{}, args...)}
+	return &refusal.Error{Class: class, Problem: kind.At(problem.Place{}, args...)}
 }
 
 // invalid refuses a form that cannot be read.
 func invalid(chinese string, args ...any) error {
-	return refusal(service.Invalid, "bad_form", chinese, args...)
+	return refuse(refusal.Invalid, "bad_form", chinese, args...)
 }
 
-func noPage() error { return refusal(service.NotFound, "page_not_found", "没有这个页面") }
+func noPage() error { return refuse(refusal.NotFound, "page_not_found", "没有这个页面") }
 
 // hasCode reports whether an error is the service's refusal with that code.
-func hasCode(err error, code string) bool { return err != nil && service.Explain(err).Code == code }
+func hasCode(err error, code string) bool { return err != nil && refusal.Explain(err).Code == code }

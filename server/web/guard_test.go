@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
 )
 
 // try requests a route within an exam.
@@ -20,7 +20,7 @@ func (p person) try(r route, exam string, headers ...string) *httptest.ResponseR
 
 func TestEveryRouteRefusesThoseWithoutTheRight(t *testing.T) {
 	a := newApp(t)
-	owner, other, viewer, monitor := a.user("owner"), a.user("other", service.Admin), a.user("viewer"), a.user("monitor", service.Monitor)
+	owner, other, viewer, monitor := a.user("owner"), a.user("other", access.Admin), a.user("viewer"), a.user("monitor", access.Monitor)
 	exam := owner.example()
 	owner.act(exam+"/share", "user", "viewer", "access", "view")
 	open := append([]string{"GET /login", "POST /login", "GET /setup", "POST /setup"}, quizOpenRoutes()...)
@@ -65,7 +65,7 @@ func TestSetUpAndSignIn(t *testing.T) {
 	a := newApp(t)
 	visitor := a.visitor()
 	visitor.see("/login", "还没有管理员")
-	token, err := a.service.SetupToken(t.Context())
+	token, err := a.service.Accounts.SetupToken(t.Context())
 	check(t, err)
 	visitor.see("/setup?token="+token, "创建第一个账号")
 	expect(t, visitor.post("/setup", "token", "wrong", "name", "管理员", "password", password, "again", password), http.StatusUnauthorized, "初始化链接无效")

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/paging"
 )
 
 // How long a page waits for a job before it shows the progress instead.
@@ -14,24 +15,24 @@ const (
 )
 
 // jobAddress is the page that follows an import or a regrade.
-func jobAddress(job service.Job) string {
-	if job.Kind == service.ImportJob {
+func jobAddress(job jobs.Job) string {
+	if job.Kind == jobs.ImportJob {
 		return examAddress(job.ExamID, "/answers/jobs/"+job.ID)
 	}
 	return examAddress(job.ExamID, "/regrade/jobs/"+job.ID)
 }
 
 // job reads the job in the path. While it runs, the browser is told to ask again.
-func (v *visit) job(kind service.JobKind) (service.Job, error) {
-	job, err := v.service.WaitJob(v.ctx, v.actor, v.exam.ID, v.gin.Param("job"), jobWait)
+func (v *visit) job(kind jobs.JobKind) (jobs.Job, error) {
+	job, err := v.service.Jobs.Wait(v.ctx, v.actor, v.exam.ID, v.gin.Param("job"), jobWait)
 	if err == nil && job.Kind != kind {
 		return job, noPage()
 	}
-	if job.State == service.Running {
+	if job.State == jobs.Running {
 		v.refresh()
 	} else if err == nil {
 		// The job may have ended since the exam was read.
-		v.exam, err = v.service.Exam(v.ctx, v.actor, v.exam.ID)
+		v.exam, err = v.service.Exams.Get(v.ctx, v.actor, v.exam.ID)
 	}
 	return job, err
 }
@@ -52,10 +53,10 @@ func timeLeft(seconds int) string {
 func (v *visit) refresh() { v.gin.Header("Refresh", "1") }
 
 // follow leads to a job that has just been started or changed.
-func (v *visit) follow(job service.Job, err error) error { return v.done(err, jobAddress(job), "") }
+func (v *visit) follow(job jobs.Job, err error) error { return v.done(err, jobAddress(job), "") }
 
 func cancelJob(v *visit) error {
-	return v.follow(v.service.CancelJob(v.ctx, v.actor, v.exam.ID, v.gin.Param("job")))
+	return v.follow(v.service.Jobs.Cancel(v.ctx, v.actor, v.exam.ID, v.gin.Param("job")))
 }
 
 // The most jobs that a page looks through, and lists.
@@ -64,8 +65,8 @@ const (
 	listedJobs   = 5
 )
 
-func (v *visit) recentJobs(kind service.JobKind) (recent []service.Job, err error) {
-	jobs, err := v.service.Jobs(v.ctx, v.actor, v.exam.ID, service.Page{Limit: searchedJobs})
+func (v *visit) recentJobs(kind jobs.JobKind) (recent []jobs.Job, err error) {
+	jobs, err := v.service.Jobs.List(v.ctx, v.actor, v.exam.ID, paging.Page{Limit: searchedJobs})
 	for _, job := range jobs.Items {
 		if job.Kind == kind && len(recent) < listedJobs {
 			recent = append(recent, job)

@@ -7,6 +7,7 @@ import (
 
 	"zhubi/internal/exam"
 	"zhubi/internal/service"
+	"zhubi/internal/service/grading"
 	"zhubi/internal/service/servicetest"
 	"zhubi/internal/store/storetest"
 )
@@ -27,7 +28,7 @@ func TestSlowJobsShowTheirProgress(t *testing.T) {
 	waiting(jobAddress(job), "0 / 800")
 	teacher.see(teacher.act(sitting+"/jobs/"+job.ID+"/cancel"), "导入没有完成", ">重新上传</a>")
 
-	_, err = teacher.service.Submit(t.Context(), teacher.actor, job.ExamID, []service.Submission{{Answer: exam.Answer{Student: exam.Student{ID: "1"}, QuestionID: "1", Text: "B"}}})
+	_, err = teacher.service.Imports.Submit(t.Context(), teacher.actor, job.ExamID, []grading.Submission{{Answer: exam.Answer{Student: exam.Student{ID: "1"}, QuestionID: "1", Text: "B"}}})
 	check(t, err)
 	regrade := teacher.act(sitting + "/regrade")
 	waiting(regrade, "正在生成预览")

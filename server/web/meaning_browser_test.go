@@ -10,6 +10,8 @@ import (
 	"zhubi/internal/modelstore"
 	"zhubi/internal/modelstore/modeltest"
 	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/modelhost"
 	"zhubi/internal/service/servicetest"
 	"zhubi/internal/store/storetest"
 	"zhubi/nlp/meaning"
@@ -17,7 +19,7 @@ import (
 
 // comingModel is a model that a test can take away without deleting it.
 type comingModel struct {
-	service.Model
+	modelhost.Model
 	here atomic.Bool
 }
 
@@ -32,9 +34,9 @@ func TestMeaningInABrowser(t *testing.T) {
 	models, err := modelstore.FromEnvironment(dictionaries.Adapter)
 	check(t, err)
 	model := &comingModel{Model: models.Share()}
-	a := appOn(t, servicetest.Idle(t, storetest.SQLite(t), service.Config{Model: model, Meaning: modelstore.Auto}))
+	a := appOn(t, servicetest.Idle(t, storetest.SQLite(t), service.Config{Model: modelhost.Config{Model: model, Meaning: modelstore.Auto}}))
 	servicetest.Work(t, a.service)
-	teacher := a.user("示例教师", service.Admin)
+	teacher := a.user("示例教师", access.Admin)
 	exam := teacher.example()
 	const writtenQuestion = "19"
 	c := newChromium(t, a)
@@ -52,7 +54,7 @@ func TestMeaningInABrowser(t *testing.T) {
 	c.follow("预览分数变化")
 	c.wait(`/还需要约|会改变的分数/.test(document.body.innerText)`)
 	c.look("meaning-progress")
-	_, err = a.service.WaitJob(t.Context(), teacher.actor, path.Base(exam), path.Base(c.text("location.pathname")), 10*time.Minute)
+	_, err = a.service.Jobs.Wait(t.Context(), teacher.actor, path.Base(exam), path.Base(c.text("location.pathname")), 10*time.Minute)
 	check(t, err)
 	c.see("会改变的分数", "改为按语义评分")
 	c.look("meaning-preview")

@@ -4,26 +4,27 @@ import (
 	"strings"
 
 	"zhubi/internal/modelstore"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/modelhost"
 )
 
 const modelAddress = "/model"
 
 func modelRoutes() []route {
 	return []route{
-		{pattern: "GET /model", handle: showModel, role: service.Admin},
-		{pattern: "POST /model/install", handle: installModel, role: service.Admin},
-		{pattern: "POST /model/stop", handle: stopModelInstall, role: service.Admin},
-		{pattern: "POST /model/remove", handle: removeModel, role: service.Admin},
+		{pattern: "GET /model", handle: showModel, role: access.Admin},
+		{pattern: "POST /model/install", handle: installModel, role: access.Admin},
+		{pattern: "POST /model/stop", handle: stopModelInstall, role: access.Admin},
+		{pattern: "POST /model/remove", handle: removeModel, role: access.Admin},
 	}
 }
 
-type modelPage struct{ service.ModelStatus }
+type modelPage struct{ modelhost.ModelStatus }
 
 func (modelPage) Megabytes(bytes int64) int64 { return modelstore.Megabytes(bytes) }
 
 func showModel(v *visit) error {
-	status, err := v.service.ModelStatus(v.actor)
+	status, err := v.service.Model.Status(v.actor)
 	if err != nil {
 		return err
 	}
@@ -36,13 +37,13 @@ func showModel(v *visit) error {
 func installModel(v *visit) error {
 	// Windows puts quotes around a path that is copied.
 	folder := strings.Trim(v.text("folder"), `"`)
-	return v.done(v.service.InstallModel(v.actor, folder), modelAddress, "")
+	return v.done(v.service.Model.Install(v.actor, folder), modelAddress, "")
 }
 
 func stopModelInstall(v *visit) error {
-	return v.done(v.service.StopModelInstall(v.actor), modelAddress, "安装已停止。再次安装时会接着下载。")
+	return v.done(v.service.Model.StopInstall(v.actor), modelAddress, "安装已停止。再次安装时会接着下载。")
 }
 
 func removeModel(v *visit) error {
-	return v.done(v.service.RemoveModel(v.ctx, v.actor), modelAddress, "语义模型已删除。")
+	return v.done(v.service.Model.Remove(v.ctx, v.actor), modelAddress, "语义模型已删除。")
 }

@@ -8,6 +8,8 @@ import (
 
 	"zhubi/internal/modelstore/modeltest"
 	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/modelhost"
 	"zhubi/internal/service/servicetest"
 	"zhubi/internal/store/storetest"
 )
@@ -26,8 +28,8 @@ func TestAnAdministratorInstallsAndRemovesTheModel(t *testing.T) {
 		case <-r.Context().Done():
 		}
 	}))
-	a := appOn(t, servicetest.Idle(t, storetest.SQLite(t), service.Config{Models: store}))
-	admin, teacher := a.user("admin", service.Admin), a.user("teacher")
+	a := appOn(t, servicetest.Idle(t, storetest.SQLite(t), service.Config{Model: modelhost.Config{Models: store}}))
+	admin, teacher := a.user("admin", access.Admin), a.user("teacher")
 	install := func(folder string) {
 		admin.act("/model/install", "folder", folder)
 		for admin.send(http.MethodGet, "/model", "", nil).Header().Get("Refresh") != "" {

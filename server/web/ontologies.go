@@ -8,18 +8,20 @@ import (
 	"slices"
 	"strings"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/dictionaries"
+	"zhubi/internal/service/paging"
 	"zhubi/ontology"
 )
 
 func ontologyRoutes() []route {
 	return []route{
 		{pattern: "GET /ontologies", handle: showOntologies},
-		{pattern: "POST /ontologies/check", handle: checkOntology, role: service.Expert, upload: true},
-		{pattern: "POST /ontologies", handle: addDictionary, role: service.Expert, upload: true},
-		{pattern: "POST /ontologies/delete", handle: deleteDictionary, role: service.Expert},
+		{pattern: "POST /ontologies/check", handle: checkOntology, role: access.Expert, upload: true},
+		{pattern: "POST /ontologies", handle: addDictionary, role: access.Expert, upload: true},
+		{pattern: "POST /ontologies/delete", handle: deleteDictionary, role: access.Expert},
 		{pattern: "GET /ontologies/report", handle: showOntologyReport},
-		{pattern: "POST /ontologies/report", handle: remapOntology, role: service.Expert},
+		{pattern: "POST /ontologies/report", handle: remapOntology, role: access.Expert},
 		{pattern: "GET /ontologies/browse", handle: browseOntology},
 		{pattern: "GET /ontologies/branch", handle: showBranch},
 		{pattern: "POST /ontologies/similarity", handle: showSimilarity},
@@ -32,17 +34,17 @@ func ontologyTitle(reference string) string {
 	return cmp.Or(map[string]string{"power-systems": "电力系统分析", "data-structures": "数据结构"}[name], name)
 }
 
-func (v *visit) dictionaries(kind service.DictionaryKind) ([]service.Dictionary, error) {
-	return everything(func(p service.Page) (service.List[service.Dictionary], error) {
-		return v.service.Dictionaries(v.ctx, v.actor, kind, p)
+func (v *visit) dictionaries(kind dictionaries.DictionaryKind) ([]dictionaries.Dictionary, error) {
+	return everything(func(p paging.Page) (paging.List[dictionaries.Dictionary], error) {
+		return v.service.Dictionaries.List(v.ctx, v.actor, kind, p)
 	})
 }
 
-type ontologiesPage struct{ Ontologies, Thesauruses []service.Dictionary }
+type ontologiesPage struct{ Ontologies, Thesauruses []dictionaries.Dictionary }
 
 func showOntologies(v *visit) error {
-	ontologies, err := v.dictionaries(service.OntologyKind)
-	thesauruses, thesaurusesErr := v.dictionaries(service.ThesaurusKind)
+	ontologies, err := v.dictionaries(dictionaries.OntologyKind)
+	thesauruses, thesaurusesErr := v.dictionaries(dictionaries.ThesaurusKind)
 	if err := errors.Join(err, thesaurusesErr); err != nil {
 		return err
 	}
@@ -66,14 +68,14 @@ func (v *visit) predicates(base map[string]string) map[string]string {
 	return mapping
 }
 
-func (v *visit) uploadedDictionary() (service.NewDictionary, error) {
+func (v *visit) uploadedDictionary() (dictionaries.NewDictionary, error) {
 	file, err := v.file()
 	name := cmp.Or(v.text("name"), strings.TrimSuffix(file.Name, path.Ext(file.Name)))
-	return service.NewDictionary{Kind: service.DictionaryKind(v.field("kind")), Name: name, Content: file.Data, Predicates: v.predicates(nil)}, err
+	return dictionaries.NewDictionary{Kind: dictionaries.DictionaryKind(v.field("kind")), Name: name, Content: file.Data, Predicates: v.predicates(nil)}, err
 }
 
 type checkPage struct {
-	service.OntologyCheck
+	dictionaries.OntologyCheck
 	Reference string
 	Editable  bool
 	Rows      []predicateRow
@@ -89,7 +91,7 @@ type predicateRow struct {
 // listedPredicates bounds each kind of row.
 const listedPredicates = 100
 
-func newCheckPage(check service.OntologyCheck, mapping map[string]string) checkPage {
+func newCheckPage(check dictionaries.OntologyCheck, mapping map[string]string) checkPage {
 	page := checkPage{OntologyCheck: check}
 	var meanings []string
 	for _, relation := range ontology.Relations() {
@@ -131,7 +133,7 @@ func checkOntology(v *visit) error {
 	if err != nil {
 		return err
 	}
-	check, err := v.service.CheckOntology(v.ctx, v.actor, file)
+	check, err := v.service.Dictionaries.CheckOntology(v.ctx, v.actor, file)
 	if err != nil {
 		return err
 	}
@@ -143,33 +145,33 @@ func checkOntology(v *visit) error {
 func addDictionary(v *visit) error {
 	file, err := v.uploadedDictionary()
 	if err == nil {
-		_, err = v.service.AddDictionary(v.ctx, v.actor, file)
+		_, err = v.service.Dictionaries.Add(v.ctx, v.actor, file)
 	}
-	if file.Kind == service.ThesaurusKind {
+	if file.Kind == dictionaries.ThesaurusKind {
 		return v.done(err, "/ontologies", "词库已保存。已有的考试在重新评分之后才会用到它。")
 	}
 	return v.done(err, address("/ontologies/browse", "name", file.Name), "本体已保存，可以在“试卷”页选用。")
 }
 
 func deleteDictionary(v *visit) error {
-	return v.done(v.service.DeleteDictionary(v.ctx, v.actor, service.DictionaryKind(v.field("kind")), v.field("name")), "/ontologies", "已删除。")
+	return v.done(v.service.Dictionaries.Delete(v.ctx, v.actor, dictionaries.DictionaryKind(v.field("kind")), v.field("name")), "/ontologies", "已删除。")
 }
 
 func showOntologyReport(v *visit) error {
-	d, _, err := v.service.DictionaryFile(v.ctx, v.actor, service.OntologyKind, v.field("name"))
-	check, checkErr := v.service.OntologyReport(v.ctx, v.actor, v.field("name"))
+	d, _, err := v.service.Dictionaries.File(v.ctx, v.actor, dictionaries.OntologyKind, v.field("name"))
+	check, checkErr := v.service.Dictionaries.OntologyReport(v.ctx, v.actor, v.field("name"))
 	if err := errors.Join(err, checkErr); err != nil {
 		return err
 	}
 	page := newCheckPage(check, d.Predicates)
-	page.Reference, page.Editable = v.field("name"), v.actor.Is(service.Expert) && !d.BuiltIn
+	page.Reference, page.Editable = v.field("name"), v.actor.Is(access.Expert) && !d.BuiltIn
 	return v.page("check", page)
 }
 
 func remapOntology(v *visit) error {
-	d, content, err := v.service.DictionaryFile(v.ctx, v.actor, service.OntologyKind, v.field("name"))
+	d, content, err := v.service.Dictionaries.File(v.ctx, v.actor, dictionaries.OntologyKind, v.field("name"))
 	if err == nil {
-		_, err = v.service.AddDictionary(v.ctx, v.actor, service.NewDictionary{Kind: d.Kind, Name: d.Name, Content: content, Predicates: v.predicates(d.Predicates)})
+		_, err = v.service.Dictionaries.Add(v.ctx, v.actor, dictionaries.NewDictionary{Kind: d.Kind, Name: d.Name, Content: content, Predicates: v.predicates(d.Predicates)})
 	}
 	return v.done(err, address("/ontologies/report", "name", d.Name), "已保存为最新版本。")
 }

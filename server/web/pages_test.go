@@ -13,6 +13,9 @@ import (
 
 	"zhubi/internal/modelstore/modeltest"
 	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/modelhost"
+	"zhubi/internal/service/scores"
 	"zhubi/internal/service/servicetest"
 	"zhubi/internal/store/storetest"
 )
@@ -68,9 +71,9 @@ func (p person) await(address string, texts ...string) string {
 
 func TestNoLinkIsBrokenInAnyState(t *testing.T) {
 	models, _ := modeltest.Tiny(t)
-	a := appOn(t, servicetest.Idle(t, storetest.SQLite(t), service.Config{Models: models}))
+	a := appOn(t, servicetest.Idle(t, storetest.SQLite(t), service.Config{Model: modelhost.Config{Models: models}}))
 	servicetest.Work(t, a.service)
-	owner, viewer := a.user("owner", service.Admin), a.user("viewer")
+	owner, viewer := a.user("owner", access.Admin), a.user("viewer")
 	exam := owner.oddExam("<i>测验")
 	owner.act(exam+"/share", "user", "viewer", "access", "view")
 	if pages := owner.crawl("/"); pages < 50 {
@@ -96,9 +99,9 @@ func TestNoLinkIsBrokenInAnyState(t *testing.T) {
 	expect(t, owner.send(http.MethodGet, exam, "", nil), http.StatusNotFound)
 }
 
-func (p person) score(exam, student, question string) service.Score {
+func (p person) score(exam, student, question string) scores.Score {
 	p.Helper()
-	score, err := p.service.Score(p.Context(), p.actor, idOf(exam), service.Cell{StudentID: student, QuestionID: question})
+	score, err := p.service.Scores.Get(p.Context(), p.actor, idOf(exam), scores.Cell{StudentID: student, QuestionID: question})
 	check(p, err)
 	return score
 }
@@ -162,7 +165,7 @@ func TestTheReportFollowsMarksAndRecallsEarlierExams(t *testing.T) {
 }
 
 func TestEveryTemplateIsAcceptedAsDownloaded(t *testing.T) {
-	admin := newApp(t).user("admin", service.Admin)
+	admin := newApp(t).user("admin", access.Admin)
 	exam := strings.TrimSuffix(admin.act("/exams", "title", "模板"), "/paper")
 	upload := func(name, to string) string {
 		reply := admin.upload(to, name+".xlsx", admin.see("/templates/"+name))

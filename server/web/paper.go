@@ -8,26 +8,30 @@ import (
 
 	"zhubi/grader"
 	"zhubi/internal/modelstore"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/dictionaries"
+	"zhubi/internal/service/editing"
+	"zhubi/internal/service/exams"
+	"zhubi/internal/service/files"
 )
 
 func paperRoutes() []route {
 	return []route{
 		{pattern: "GET /exams/:exam/paper", handle: showPaper},
-		{pattern: "POST /exams/:exam/paper/upload", handle: uploadPaper, access: service.CanEdit, upload: true},
-		{pattern: "POST /exams/:exam/paper/paste", handle: pastePaper, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/paper/upload", handle: uploadPaper, access: access.CanEdit, upload: true},
+		{pattern: "POST /exams/:exam/paper/paste", handle: pastePaper, access: access.CanEdit},
 		{pattern: "GET /exams/:exam/paper/reading", handle: showReading},
 		{pattern: "GET /exams/:exam/paper/sheet", handle: exportPaper},
 		{pattern: "GET /exams/:exam/pictures/:picture", handle: showPicture},
-		{pattern: "POST /exams/:exam/paper/settings", handle: saveSettings, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/paper/settings", handle: saveSettings, access: access.CanEdit},
 	}
 }
 
 type paperPage struct {
-	service.Paper
-	Rubrics    []service.Rubric
+	editing.Paper
+	Rubrics    []editing.Rubric
 	Ontologies []choice
-	Reading    service.Reading
+	Reading    editing.Reading
 }
 
 // choice is an option of a list or a set of boxes.
@@ -45,10 +49,10 @@ func choices[T ~string](chosen T, pairs ...string) (list []choice) {
 }
 
 func showPaper(v *visit) error {
-	paper, err := v.service.Paper(v.ctx, v.actor, v.exam.ID)
-	rubrics, rubricsErr := v.service.Rubrics(v.ctx, v.actor, v.exam.ID)
-	ontologies, ontologiesErr := v.dictionaries(service.OntologyKind)
-	reading, readingErr := v.service.Reading(v.ctx, v.actor, v.exam.ID)
+	paper, err := v.service.Editing.Paper(v.ctx, v.actor, v.exam.ID)
+	rubrics, rubricsErr := v.service.Editing.Rubrics(v.ctx, v.actor, v.exam.ID)
+	ontologies, ontologiesErr := v.dictionaries(dictionaries.OntologyKind)
+	reading, readingErr := v.service.Editing.Reading(v.ctx, v.actor, v.exam.ID)
 	page := paperPage{Paper: paper, Rubrics: rubrics, Reading: reading}
 	for _, d := range ontologies {
 		c := choice{Value: d.Name, Text: ontologyTitle(d.Name)}
@@ -71,27 +75,27 @@ func uploadPaper(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.paperRead(v.service.ImportQuestions(v.ctx, v.actor, v.exam.ID, file, v.field("version")))
+	return v.paperRead(v.service.Editing.ImportQuestions(v.ctx, v.actor, v.exam.ID, file, v.field("version")))
 }
 
 func pastePaper(v *visit) error {
-	return v.paperRead(v.service.ImportQuestions(v.ctx, v.actor, v.exam.ID, service.File{Data: []byte(v.field("text"))}, v.field("version")))
+	return v.paperRead(v.service.Editing.ImportQuestions(v.ctx, v.actor, v.exam.ID, files.File{Data: []byte(v.field("text"))}, v.field("version")))
 }
 
 // paperRead leads to the paper's page, where the warnings stay.
-func (v *visit) paperRead(read service.Paper, err error) error {
+func (v *visit) paperRead(read editing.Paper, err error) error {
 	return v.done(err, v.at("/paper"), fmt.Sprintf("已读入 %d 道题，请核对得分点。", len(read.Questions)))
 }
 
 func exportPaper(v *visit) error {
-	return v.download(v.service.ExportQuestions(v.ctx, v.actor, v.exam.ID))
+	return v.download(v.service.Editing.ExportQuestions(v.ctx, v.actor, v.exam.ID))
 }
 
 func saveSettings(v *visit) error {
 	settings := v.exam.Settings
 	settings.Ontologies, settings.Method = v.fields("ontology"), grader.Method(v.field("method"))
 	settings.Meaning = modelstore.Mode(v.field("meaning"))
-	_, err := v.service.UpdateExam(v.ctx, v.actor, v.exam.ID, service.ExamChange{Settings: &settings})
+	_, err := v.service.Exams.Update(v.ctx, v.actor, v.exam.ID, exams.ExamChange{Settings: &settings})
 	return v.done(err, v.at("/paper"), v.saved())
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"zhubi/grader/outline"
 	"zhubi/grader/scheme"
-	"zhubi/internal/service"
+	"zhubi/internal/service/editing"
 )
 
 // wayForm is the table of scoring points for one way to answer one part of a question.
@@ -57,7 +57,7 @@ func wayForms(schemes [][]outline.Written) (forms []wayForm) {
 					form.PartField = partField(i, j)
 				}
 				for _, point := range way.Points {
-					text, variants := service.PointWording(point)
+					text, variants := editing.PointWording(point)
 					form.Rows = append(form.Rows, pointRow{point.Heading, text, variants, marks(point.Marks)})
 				}
 				// The last row is for a new point.
@@ -71,7 +71,7 @@ func wayForms(schemes [][]outline.Written) (forms []wayForm) {
 
 // editedSchemes applies the form to the schemes that it was drawn from. If nothing changed it returns none, so that the
 // references stay in the teacher's own words.
-func (v *visit) editedSchemes(rubric service.Rubric, fullMarks float64) (edited [][]outline.Written, err error) {
+func (v *visit) editedSchemes(rubric editing.Rubric, fullMarks float64) (edited [][]outline.Written, err error) {
 	schemes := rubric.Schemes
 	for i, s := range schemes {
 		parts := slices.Clone(s)
@@ -130,7 +130,7 @@ func (v *visit) editedWay(old scheme.Way, field string) (scheme.Way, error) {
 		if err != nil || value < 0 {
 			return way, invalid("请为得分点“%.40s”填写分值", text)
 		}
-		point.Text, point.Marks = service.PointText(text, tidy(variants[i])), value
+		point.Text, point.Marks = editing.PointText(text, tidy(variants[i])), value
 		way.Points = append(way.Points, point)
 	}
 	return way, nil

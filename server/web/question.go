@@ -8,20 +8,22 @@ import (
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/editing"
+	"zhubi/internal/service/exams"
 )
 
 func questionRoutes() []route {
 	return []route{
 		{pattern: "GET /exams/:exam/paper/question", handle: showQuestion},
-		{pattern: "POST /exams/:exam/paper/question", handle: saveQuestion, access: service.CanEdit},
-		{pattern: "POST /exams/:exam/paper/question/delete", handle: deleteQuestion, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/paper/question", handle: saveQuestion, access: access.CanEdit},
+		{pattern: "POST /exams/:exam/paper/question/delete", handle: deleteQuestion, access: access.CanEdit},
 		{pattern: "POST /exams/:exam/paper/question/try", handle: tryAnswer},
 	}
 }
 
 type questionPage struct {
-	service.Rubric
+	editing.Rubric
 	Ways  []wayForm
 	Types []choice
 	// Previous and Next are the ids of the neighbours.
@@ -38,7 +40,7 @@ func showQuestion(v *visit) (err error) {
 	var page questionPage
 	questions := v.exam.Questions
 	if id := v.field("q"); id != "" {
-		if page.Rubric, err = v.service.Rubric(v.ctx, v.actor, v.exam.ID, id); err != nil {
+		if page.Rubric, err = v.service.Editing.Rubric(v.ctx, v.actor, v.exam.ID, id); err != nil {
 			return err
 		}
 		if page.Read, err = v.readQuestion(id); err != nil {
@@ -71,14 +73,14 @@ func showQuestion(v *visit) (err error) {
 
 // position is a question's place in the paper, or -1.
 func (v *visit) position(id string) int {
-	return slices.IndexFunc(v.exam.Questions, func(q service.QuestionProgress) bool { return q.ID == id })
+	return slices.IndexFunc(v.exam.Questions, func(q exams.QuestionProgress) bool { return q.ID == id })
 }
 
 // editedRubric is what the form makes of the stored question.
-func (v *visit) editedRubric() (r service.Rubric, err error) {
+func (v *visit) editedRubric() (r editing.Rubric, err error) {
 	id := v.text("q")
 	if v.checked("version") {
-		if r, err = v.service.Rubric(v.ctx, v.actor, v.exam.ID, id); err != nil {
+		if r, err = v.service.Editing.Rubric(v.ctx, v.actor, v.exam.ID, id); err != nil {
 			return r, err
 		}
 	} else if v.position(id) >= 0 {
@@ -116,13 +118,13 @@ func (v *visit) editedRubric() (r service.Rubric, err error) {
 func saveQuestion(v *visit) error {
 	r, err := v.editedRubric()
 	if err == nil {
-		_, err = v.service.SetRubric(v.ctx, v.actor, v.exam.ID, r)
+		_, err = v.service.Editing.SetRubric(v.ctx, v.actor, v.exam.ID, r)
 	}
 	return v.done(err, v.at("/paper/question", "q", r.Question.ID), v.saved())
 }
 
 func deleteQuestion(v *visit) error {
-	_, err := v.service.DeleteQuestion(v.ctx, v.actor, v.exam.ID, v.field("q"), v.field("version"))
+	_, err := v.service.Editing.DeleteQuestion(v.ctx, v.actor, v.exam.ID, v.field("q"), v.field("version"))
 	return v.done(err, v.at("/paper"), "题目已删除。")
 }
 
@@ -131,7 +133,7 @@ func tryAnswer(v *visit) error {
 	if err != nil {
 		return err
 	}
-	score, err := v.service.TryRubric(v.ctx, v.actor, v.exam.ID, r, v.text("trial"))
+	score, err := v.service.Editing.TryRubric(v.ctx, v.actor, v.exam.ID, r, v.text("trial"))
 	if err != nil {
 		return err
 	}

@@ -7,11 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/editing"
+	"zhubi/internal/service/grading"
 )
 
 // editorForm is what a browser sends from the editor, once edit has changed its rows.
-func editorForm(r service.Rubric, edit func(*wayForm)) []string {
+func editorForm(r editing.Rubric, edit func(*wayForm)) []string {
 	q := r.Question
 	form := []string{"q", q.ID, "version", q.Version, "text", strings.ReplaceAll(q.Text, "\n", "\r\n"), "type", string(q.Type), "max_score", marks(q.MaxScore), "knowledge", strings.Join(q.KnowledgePoints, "、")}
 	for _, reference := range append(slices.Clone(q.References), "") {
@@ -28,9 +29,9 @@ func editorForm(r service.Rubric, edit func(*wayForm)) []string {
 	return form
 }
 
-func (p person) rubric(exam, question string) service.Rubric {
+func (p person) rubric(exam, question string) editing.Rubric {
 	p.Helper()
-	r, err := p.service.Rubric(p.Context(), p.actor, idOf(exam), question)
+	r, err := p.service.Editing.Rubric(p.Context(), p.actor, idOf(exam), question)
 	check(p, err)
 	return r
 }
@@ -85,6 +86,6 @@ func TestPointsCanBeAddedRemovedAndReweighed(t *testing.T) {
 
 func TestThePaperSaysHowManyPointsAreEnough(t *testing.T) {
 	teacher := newApp(t).user("teacher")
-	question := service.Question{Text: "简述发展农业的有利条件。", MaxScore: 4, References: []string{"①地形平坦 ②土壤肥沃 ③水源充足（每点2分，任答2点即可）"}}
+	question := grading.Question{Text: "简述发展农业的有利条件。", MaxScore: 4, References: []string{"①地形平坦 ②土壤肥沃 ③水源充足（每点2分，任答2点即可）"}}
 	teacher.see(teacher.examOf(question, "农业")+"/paper", "任答 2 点")
 }

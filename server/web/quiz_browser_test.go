@@ -8,7 +8,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/grading"
 	"zhubi/internal/sheet"
 )
 
@@ -30,9 +31,9 @@ func TestQuizInABrowser(t *testing.T) {
 		t.Skip("it starts a browser")
 	}
 	a := newApp(t)
-	teacher := a.user("示例教师", service.Admin)
+	teacher := a.user("示例教师", access.Admin)
 	exam := teacher.example()
-	lacking := teacher.examOf(service.Question{Text: "选出正确的一项。", MaxScore: 1, References: []string{"B"}}, "通分", "通分 约分", "通分 约分 分数加减")
+	lacking := teacher.examOf(grading.Question{Text: "选出正确的一项。", MaxScore: 1, References: []string{"B"}}, "通分", "通分 约分", "通分 约分 分数加减")
 	c := newChromium(t, a)
 	signIn := func(next string) {
 		c.open(address("/login", "next", next))

@@ -12,12 +12,14 @@ import (
 	"strings"
 
 	"zhubi/internal/exam"
-	"zhubi/internal/service"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/quizzes"
+	"zhubi/internal/service/students"
 	"zhubi/internal/sheet"
 )
 
 type linkForm struct {
-	Quiz    service.Quiz
+	Quiz    quizzes.Quiz
 	Classes []classSize
 	// Student is set when the page was opened for one student.
 	Student string
@@ -28,14 +30,14 @@ type classSize struct {
 	Students    int
 }
 
-func (v *visit) examStudents() ([]service.Student, error) {
-	return everything(func(p service.Page) (service.List[service.Student], error) {
-		return v.service.Students(v.ctx, v.actor, v.exam.ID, service.StudentFilter{}, p)
+func (v *visit) examStudents() ([]students.Student, error) {
+	return everything(func(p paging.Page) (paging.List[students.Student], error) {
+		return v.service.Students.List(v.ctx, v.actor, v.exam.ID, students.StudentFilter{}, p)
 	})
 }
 
 func showLinkForm(v *visit) error {
-	quiz, err := v.service.Quiz(v.ctx, v.actor, v.exam.ID, v.quizID())
+	quiz, err := v.service.Quizzes.Get(v.ctx, v.actor, v.exam.ID, v.quizID())
 	if err != nil {
 		return err
 	}
@@ -97,7 +99,7 @@ func (v *visit) chosenStudents() ([]exam.Student, error) {
 }
 
 type issuedLinks struct {
-	service.IssuedLinks
+	quizzes.IssuedLinks
 	// Start is what comes before each token.
 	Start string
 	// Local is set when the address is one that only this computer can open.
@@ -111,8 +113,8 @@ func issueLinks(v *visit) error {
 	if err != nil {
 		return err
 	}
-	request := service.LinkRequest{Students: students, Hours: int(v.whole("hours")), Replace: v.checked("replace")}
-	issued, err := v.service.IssueLinks(v.ctx, v.actor, v.exam.ID, v.quizID(), request)
+	request := quizzes.LinkRequest{Students: students, Hours: int(v.whole("hours")), Replace: v.checked("replace")}
+	issued, err := v.service.Quizzes.IssueLinks(v.ctx, v.actor, v.exam.ID, v.quizID(), request)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"strings"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/quizzes"
 )
 
 // quizLink has its token after the #, which a browser never sends, so that no server or proxy can log it.
@@ -14,13 +14,13 @@ func quizLink(token string) string { return "/quiz#" + url.PathEscape(token) }
 func showQuizDoor(v *visit) error { return v.page("quiz-student", nil) }
 
 type studentQuiz struct {
-	service.LinkedQuiz
+	quizzes.LinkedQuiz
 	Token  string
 	Review []quizAnswer
 }
 
 func openQuizLink(v *visit) error {
-	quiz, err := v.service.OpenLink(v.ctx, v.field("token"))
+	quiz, err := v.service.Quizzes.OpenLink(v.ctx, v.field("token"))
 	if err != nil {
 		return err
 	}
@@ -28,7 +28,7 @@ func openQuizLink(v *visit) error {
 }
 
 func startQuiz(v *visit) error {
-	_, err := v.service.StartByLink(v.ctx, v.field("token"))
+	_, err := v.service.Quizzes.StartByLink(v.ctx, v.field("token"))
 	return v.done(err, quizLink(v.field("token")), "")
 }
 
@@ -37,6 +37,6 @@ func answerQuiz(v *visit) error {
 	if answer == "" && !v.checked("skip") {
 		return invalid("还没有作答。如果不会，请点“不会，跳过”")
 	}
-	_, err := v.service.AnswerByLink(v.ctx, v.field("token"), v.field("question"), answer)
+	_, err := v.service.Quizzes.AnswerByLink(v.ctx, v.field("token"), v.field("question"), answer)
 	return v.done(err, quizLink(v.field("token")), "")
 }

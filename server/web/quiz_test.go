@@ -7,7 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/exams"
+	"zhubi/internal/service/grading"
 )
 
 func quizOpenRoutes() []string {
@@ -17,14 +18,14 @@ func quizOpenRoutes() []string {
 const quizReference = "叶绿体吸收光能"
 
 // examOf makes an exam with a question for each list of knowledge points, and returns its address.
-func (p person) examOf(model service.Question, points ...string) string {
+func (p person) examOf(model grading.Question, points ...string) string {
 	p.Helper()
-	var questions []service.Question
+	var questions []grading.Question
 	for i, names := range points {
 		model.ID, model.KnowledgePoints = string(rune('1'+i)), strings.Fields(names)
 		questions = append(questions, model)
 	}
-	created, err := p.service.CreateExam(p.Context(), p.actor, service.NewExam{Title: "题库", Questions: questions})
+	created, err := p.service.Exams.Create(p.Context(), p.actor, exams.NewExam{Title: "题库", Questions: questions})
 	check(p, err)
 	return examAddress(created.ID, "")
 }
@@ -41,7 +42,7 @@ func found(t testing.TB, pattern, page string) string {
 func TestAStudentTakesAQuizByLink(t *testing.T) {
 	a := newApp(t)
 	teacher, student := a.user("teacher"), a.visitor()
-	exam := teacher.examOf(service.Question{Text: "简述<b>光合作用</b>的开端。", MaxScore: 2, References: []string{quizReference}}, "光合作用", "光合作用")
+	exam := teacher.examOf(grading.Question{Text: "简述<b>光合作用</b>的开端。", MaxScore: 2, References: []string{quizReference}}, "光合作用", "光合作用")
 	expect(t, teacher.post(exam+"/quizzes", "title", "小测"), http.StatusUnprocessableEntity, "至少选择一个知识点")
 	for _, show := range []string{"", "on"} {
 		quiz := teacher.act(exam+"/quizzes", "title", "小测", "point", "光合作用", "show", show)
@@ -91,7 +92,7 @@ func TestAStudentTakesAQuizByLink(t *testing.T) {
 
 func TestThePanelSaysWhetherAPaperCanDiagnose(t *testing.T) {
 	teacher := newApp(t).user("teacher")
-	choice := service.Question{Text: "选出正确的一项。\nA. 甲\nB. 乙", MaxScore: 1, References: []string{"B"}}
+	choice := grading.Question{Text: "选出正确的一项。\nA. 甲\nB. 乙", MaxScore: 1, References: []string{"B"}}
 	lacking := teacher.examOf(choice, "通分", "通分 约分")
 	teacher.see(lacking, lacking+"/check/panel")
 	teacher.see(lacking+"/check/panel", "有盲区", "再加 1 道题")

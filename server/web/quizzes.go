@@ -6,23 +6,26 @@ import (
 	"zhubi/cdm/adaptive"
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/quiz"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/quizzes"
 )
 
 func quizRoutes() []route {
 	const quiz = "/exams/:exam/quizzes/:quiz"
 	return []route{
 		{pattern: "GET /exams/:exam/quizzes", handle: showQuizzes},
-		{pattern: "POST /exams/:exam/quizzes", handle: createQuiz, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/quizzes", handle: createQuiz, access: access.CanEdit},
 		{pattern: "GET " + quiz, handle: showQuiz},
 		{pattern: "GET " + quiz + "/export/:format", handle: exportQuiz},
-		{pattern: "POST " + quiz + "/delete", handle: deleteQuiz, access: service.Owns},
-		{pattern: "GET " + quiz + "/links", handle: showLinkForm, access: service.CanEdit},
-		{pattern: "POST " + quiz + "/links", handle: issueLinks, access: service.CanEdit},
+		{pattern: "POST " + quiz + "/delete", handle: deleteQuiz, access: access.Owns},
+		{pattern: "GET " + quiz + "/links", handle: showLinkForm, access: access.CanEdit},
+		{pattern: "POST " + quiz + "/links", handle: issueLinks, access: access.CanEdit},
 		{pattern: "GET " + quiz + "/attempt", handle: showAttempt},
-		{pattern: "POST " + quiz + "/attempt/mark", handle: markAttempt, access: service.CanEdit},
-		{pattern: "POST " + quiz + "/attempt/revoke", handle: revokeLink, access: service.CanEdit},
-		{pattern: "POST " + quiz + "/attempt/delete", handle: deleteAttempt, access: service.Owns},
+		{pattern: "POST " + quiz + "/attempt/mark", handle: markAttempt, access: access.CanEdit},
+		{pattern: "POST " + quiz + "/attempt/revoke", handle: revokeLink, access: access.CanEdit},
+		{pattern: "POST " + quiz + "/attempt/delete", handle: deleteAttempt, access: access.Owns},
 
 		{pattern: "GET /quiz", handle: showQuizDoor, public: true},
 		{pattern: "POST /quiz", handle: openQuizLink, public: true},
@@ -39,14 +42,14 @@ func (v *visit) inQuiz(path string, pairs ...any) string {
 }
 
 type quizzesPage struct {
-	Quizzes []service.Quiz
+	Quizzes []quizzes.Quiz
 	completenessPage
 	Selections []adaptive.Selection
 }
 
 func showQuizzes(v *visit) error {
-	quizzes, err := everything(func(p service.Page) (service.List[service.Quiz], error) {
-		return v.service.Quizzes(v.ctx, v.actor, v.exam.ID, p)
+	quizzes, err := everything(func(p paging.Page) (paging.List[quizzes.Quiz], error) {
+		return v.service.Quizzes.List(v.ctx, v.actor, v.exam.ID, p)
 	})
 	if err != nil {
 		return err
@@ -59,21 +62,21 @@ func showQuizzes(v *visit) error {
 }
 
 func createQuiz(v *visit) error {
-	request := service.NewQuiz{Title: v.text("title"), Points: v.fields("point"), ShowReferences: v.checked("show"), Options: adaptive.Options{
+	request := quizzes.NewQuiz{Title: v.text("title"), Points: v.fields("point"), ShowReferences: v.checked("show"), Options: adaptive.Options{
 		Selection: adaptive.Selection(v.field("selection")), MaxItems: int(v.whole("max_items")), Cut: float64(v.whole("cut")) / 100, Among: int(v.whole("among")),
 	}}
 	if len(request.Points) == 0 {
 		return invalid("请至少选择一个知识点")
 	}
-	quiz, err := v.service.CreateQuiz(v.ctx, v.actor, v.exam.ID, request)
+	quiz, err := v.service.Quizzes.Create(v.ctx, v.actor, v.exam.ID, request)
 	return v.done(err, v.at("/quizzes/"+quiz.ID), "测验已创建，可以给学生发链接了。")
 }
 
 const listedAttempts = 100
 
 type quizPage struct {
-	service.Quiz
-	Attempts []service.AttemptSummary
+	quizzes.Quiz
+	Attempts []quizzes.AttemptSummary
 	Pager    pager
 }
 
@@ -93,30 +96,30 @@ func (quizPage) Named(result *quiz.Progress, verdict string) (names []string) {
 }
 
 func showQuiz(v *visit) error {
-	quiz, err := v.service.Quiz(v.ctx, v.actor, v.exam.ID, v.quizID())
+	quiz, err := v.service.Quizzes.Get(v.ctx, v.actor, v.exam.ID, v.quizID())
 	if err != nil {
 		return err
 	}
-	attempts, err := v.service.Attempts(v.ctx, v.actor, v.exam.ID, quiz.ID, service.NumberedPage(v.pageNumber(), listedAttempts))
+	attempts, err := v.service.Quizzes.Attempts(v.ctx, v.actor, v.exam.ID, quiz.ID, paging.Numbered(v.pageNumber(), listedAttempts))
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(quiz.Mastery, func(a, b service.PointTally) int { return b.NotMastered - a.NotMastered })
+	slices.SortStableFunc(quiz.Mastery, func(a, b quizzes.PointTally) int { return b.NotMastered - a.NotMastered })
 	return v.page("quiz", quizPage{quiz, attempts.Items, v.numberedPager(attempts.Next)})
 }
 
 func exportQuiz(v *visit) error {
-	return v.download(v.service.ExportQuiz(v.ctx, v.actor, v.exam.ID, v.quizID(), service.ExportFormat(v.gin.Param("format"))))
+	return v.download(v.service.Quizzes.Export(v.ctx, v.actor, v.exam.ID, v.quizID(), files.ExportFormat(v.gin.Param("format"))))
 }
 
 func deleteQuiz(v *visit) error {
-	return v.done(v.service.DeleteQuiz(v.ctx, v.actor, v.exam.ID, v.quizID()), v.at("/quizzes"), "测验及其全部作答已删除。")
+	return v.done(v.service.Quizzes.Delete(v.ctx, v.actor, v.exam.ID, v.quizID()), v.at("/quizzes"), "测验及其全部作答已删除。")
 }
 
 // quizAnswer is an answer as the teacher's page and the student's show it.
-type quizAnswer struct{ service.AskedQuestion }
+type quizAnswer struct{ quizzes.AskedQuestion }
 
-func quizAnswers(asked []service.AskedQuestion) (answers []quizAnswer) {
+func quizAnswers(asked []quizzes.AskedQuestion) (answers []quizAnswer) {
 	for _, a := range asked {
 		answers = append(answers, quizAnswer{a})
 	}
@@ -141,17 +144,17 @@ func (a quizAnswer) Graded() exam.Score {
 }
 
 type attemptPage struct {
-	Quiz service.Quiz
-	service.AttemptSummary
+	Quiz quizzes.Quiz
+	quizzes.AttemptSummary
 	Answers []quizAnswer
 }
 
 func showAttempt(v *visit) error {
-	quiz, err := v.service.Quiz(v.ctx, v.actor, v.exam.ID, v.quizID())
+	quiz, err := v.service.Quizzes.Get(v.ctx, v.actor, v.exam.ID, v.quizID())
 	if err != nil {
 		return err
 	}
-	attempt, err := v.service.Attempt(v.ctx, v.actor, v.exam.ID, quiz.ID, v.field("student"))
+	attempt, err := v.service.Quizzes.Attempt(v.ctx, v.actor, v.exam.ID, quiz.ID, v.field("student"))
 	if err != nil {
 		return err
 	}
@@ -161,18 +164,18 @@ func showAttempt(v *visit) error {
 func markAttempt(v *visit) error {
 	score, err := v.number("score", "分数")
 	if err == nil {
-		mark := service.QuizMarking{QuestionID: v.field("question"), Score: score, Version: int(v.whole("version"))}
-		_, err = v.service.MarkAttempt(v.ctx, v.actor, v.exam.ID, v.quizID(), v.field("student"), mark)
+		mark := quizzes.QuizMarking{QuestionID: v.field("question"), Score: score, Version: int(v.whole("version"))}
+		_, err = v.service.Quizzes.MarkAttempt(v.ctx, v.actor, v.exam.ID, v.quizID(), v.field("student"), mark)
 	}
 	return v.done(err, v.inQuiz("/attempt", "student", v.field("student")), "分数已保存，诊断结果已更新。")
 }
 
 func revokeLink(v *visit) error {
-	err := v.service.RevokeLink(v.ctx, v.actor, v.exam.ID, v.quizID(), v.field("student"))
+	err := v.service.Quizzes.RevokeLink(v.ctx, v.actor, v.exam.ID, v.quizID(), v.field("student"))
 	return v.done(err, v.inQuiz("/attempt", "student", v.field("student")), "链接已收回，已有的作答保留。")
 }
 
 func deleteAttempt(v *visit) error {
-	err := v.service.DeleteAttempt(v.ctx, v.actor, v.exam.ID, v.quizID(), v.field("student"))
+	err := v.service.Quizzes.DeleteAttempt(v.ctx, v.actor, v.exam.ID, v.quizID(), v.field("student"))
 	return v.done(err, v.inQuiz(""), "记录已删除。再发一条链接，该生即可重测。")
 }

@@ -9,16 +9,17 @@ import (
 
 	"zhubi/internal/exam"
 	"zhubi/internal/paper/reading"
-	"zhubi/internal/service"
+	"zhubi/internal/service/editing"
+	"zhubi/internal/service/exams"
 )
 
 // readQuestion is a run of the paper's text that belongs to one question, or to none.
 type readQuestion struct {
 	ID        string
 	Stretches []reading.Stretch
-	Warnings  []service.ReadingNotice
+	Warnings  []editing.ReadingNotice
 	// Now is the question as it stands. It is set on the first of a question's runs, unless the question is gone.
-	Now    *service.QuestionProgress
+	Now    *exams.QuestionProgress
 	Edited bool
 }
 
@@ -33,15 +34,15 @@ func byQuestion(account []reading.Stretch) (runs []readQuestion) {
 	return runs
 }
 
-func warningsOn(read service.Reading, id string) []service.ReadingNotice {
-	return slices.DeleteFunc(slices.Clone(read.Warnings), func(n service.ReadingNotice) bool { return n.QuestionID != id })
+func warningsOn(read editing.Reading, id string) []editing.ReadingNotice {
+	return slices.DeleteFunc(slices.Clone(read.Warnings), func(n editing.ReadingNotice) bool { return n.QuestionID != id })
 }
 
 // WarningsOn lists the doubts about how a question was read, or with no id about the whole paper.
-func (p paperPage) WarningsOn(id string) []service.ReadingNotice { return warningsOn(p.Reading, id) }
+func (p paperPage) WarningsOn(id string) []editing.ReadingNotice { return warningsOn(p.Reading, id) }
 
 func showReading(v *visit) error {
-	read, err := v.service.Reading(v.ctx, v.actor, v.exam.ID)
+	read, err := v.service.Editing.Reading(v.ctx, v.actor, v.exam.ID)
 	if err != nil {
 		return err
 	}
@@ -54,13 +55,13 @@ func showReading(v *visit) error {
 	}
 	return v.page("reading", struct {
 		Runs     []readQuestion
-		Warnings []service.ReadingNotice
+		Warnings []editing.ReadingNotice
 	}{runs, warningsOn(read, "")})
 }
 
 // readQuestion gathers all that the file has of one question.
 func (v *visit) readQuestion(id string) (readQuestion, error) {
-	read, err := v.service.Reading(v.ctx, v.actor, v.exam.ID)
+	read, err := v.service.Editing.Reading(v.ctx, v.actor, v.exam.ID)
 	q := readQuestion{ID: id, Warnings: warningsOn(read, id)}
 	for _, run := range byQuestion(read.Account) {
 		if run.ID == id {
@@ -92,7 +93,7 @@ func (s screen) Shown(text string) template.HTML {
 }
 
 func showPicture(v *visit) error {
-	picture, err := v.service.Picture(v.ctx, v.actor, v.exam.ID, v.gin.Param("picture"))
+	picture, err := v.service.Editing.Picture(v.ctx, v.actor, v.exam.ID, v.gin.Param("picture"))
 	if err == nil {
 		v.gin.Data(http.StatusOK, picture.ContentType, picture.Data)
 	}

@@ -6,7 +6,9 @@ import (
 
 	"zhubi/internal/exam"
 	w "zhubi/internal/paper/docx/docxtest"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/exams"
+	"zhubi/internal/service/files"
 )
 
 func wordPaper() string {
@@ -29,13 +31,13 @@ func wordPaper() string {
 }
 
 func TestPicturesGoWithTheirExam(t *testing.T) {
-	teacher := newApp(t).user("示例教师", service.Teacher)
-	created, err := teacher.service.CreateExam(t.Context(), teacher.actor, service.NewExam{Title: "小测"})
+	teacher := newApp(t).user("示例教师", access.Teacher)
+	created, err := teacher.service.Exams.Create(t.Context(), teacher.actor, exams.NewExam{Title: "小测"})
 	check(t, err)
-	paper, err := teacher.service.ImportQuestions(t.Context(), teacher.actor, created.ID, service.File{Data: []byte(wordPaper())}, "")
+	paper, err := teacher.service.Editing.ImportQuestions(t.Context(), teacher.actor, created.ID, files.File{Data: []byte(wordPaper())}, "")
 	check(t, err)
 	picture := "/pictures/" + exam.PictureTag.FindStringSubmatch(paper.Questions[1].Material)[1]
-	copied, err := teacher.service.CopyExam(t.Context(), teacher.actor, created.ID, "副本")
+	copied, err := teacher.service.Exams.Copy(t.Context(), teacher.actor, created.ID, "副本")
 	check(t, err)
 	get := func(id string, status int) {
 		t.Helper()
@@ -57,8 +59,8 @@ func TestAWordPaperGivesScoresByPartInTheBrowser(t *testing.T) {
 		t.Skip("starts a browser")
 	}
 	a := newApp(t)
-	teacher := a.user("示例教师", service.Admin)
-	created, err := a.service.CreateExam(t.Context(), teacher.actor, service.NewExam{Title: "小测"})
+	teacher := a.user("示例教师", access.Admin)
+	created, err := a.service.Exams.Create(t.Context(), teacher.actor, exams.NewExam{Title: "小测"})
 	check(t, err)
 	c := newChromium(t, a)
 	c.open(address("/login", "next", examAddress(created.ID, "/paper")))

@@ -1,18 +1,23 @@
 package web
 
-import "zhubi/internal/service"
+import (
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/regrades"
+)
 
 func regradeRoutes() []route {
 	return []route{
 		{pattern: "GET /exams/:exam/regrade", handle: showRegrades},
-		{pattern: "POST /exams/:exam/regrade", handle: previewRegrade, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/regrade", handle: previewRegrade, access: access.CanEdit},
 		{pattern: "GET /exams/:exam/regrade/jobs/:job", handle: showRegrade},
-		{pattern: "POST /exams/:exam/regrade/jobs/:job", handle: applyRegrade, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/regrade/jobs/:job", handle: applyRegrade, access: access.CanEdit},
 	}
 }
 
 func showRegrades(v *visit) error {
-	jobs, err := v.recentJobs(service.RegradeJob)
+	jobs, err := v.recentJobs(jobs.RegradeJob)
 	if err != nil {
 		return err
 	}
@@ -20,16 +25,16 @@ func showRegrades(v *visit) error {
 }
 
 func previewRegrade(v *visit) error {
-	return v.follow(v.service.PreviewRegrade(v.ctx, v.actor, v.exam.ID))
+	return v.follow(v.service.Regrades.Preview(v.ctx, v.actor, v.exam.ID))
 }
 
 type regradePage struct {
-	service.Job
+	jobs.Job
 	Changes []scoreChange
 	Pager   pager
 }
 
-type scoreChange struct{ service.ScoreChange }
+type scoreChange struct{ regrades.ScoreChange }
 
 // Difference is 0 unless there is a score both before and after.
 func (c scoreChange) Difference() float64 {
@@ -40,10 +45,10 @@ func (c scoreChange) Difference() float64 {
 }
 
 func showRegrade(v *visit) error {
-	job, err := v.job(service.RegradeJob)
-	var changes service.List[service.ScoreChange]
-	if err == nil && job.State == service.Ready {
-		changes, err = v.service.RegradeChanges(v.ctx, v.actor, v.exam.ID, job.ID, v.cursorPage(listedStudents))
+	job, err := v.job(jobs.RegradeJob)
+	var changes paging.List[regrades.ScoreChange]
+	if err == nil && job.State == jobs.Ready {
+		changes, err = v.service.Regrades.Changes(v.ctx, v.actor, v.exam.ID, job.ID, v.cursorPage(listedStudents))
 	}
 	if err != nil {
 		return err
@@ -56,5 +61,5 @@ func showRegrade(v *visit) error {
 }
 
 func applyRegrade(v *visit) error {
-	return v.follow(v.service.ApplyRegrade(v.ctx, v.actor, v.exam.ID, v.gin.Param("job")))
+	return v.follow(v.service.Regrades.Apply(v.ctx, v.actor, v.exam.ID, v.gin.Param("job")))
 }

@@ -11,7 +11,12 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/models"
 	"zhubi/internal/report"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/banks"
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/reports"
 )
 
 func reportRoutes() []route {
@@ -20,10 +25,10 @@ func reportRoutes() []route {
 		{pattern: "GET /exams/:exam/report/student", handle: withDiagnosis(showStudent)},
 		{pattern: "GET /exams/:exam/report/students", handle: withDiagnosis(showAllStudents)},
 		{pattern: "GET /exams/:exam/report/settings", handle: showReportSettings},
-		{pattern: "POST /exams/:exam/report/model", handle: chooseModel, access: service.CanEdit},
-		{pattern: "POST /exams/:exam/report/bank", handle: uploadToBank((*service.Service).SetBank), access: service.CanEdit, upload: true},
-		{pattern: "POST /exams/:exam/report/bank/results", handle: uploadToBank((*service.Service).SetBankResults), access: service.CanEdit, upload: true},
-		{pattern: "POST /exams/:exam/report/bank/delete", handle: deleteBank, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/report/model", handle: chooseModel, access: access.CanEdit},
+		{pattern: "POST /exams/:exam/report/bank", handle: uploadToBank((*banks.Service).Set), access: access.CanEdit, upload: true},
+		{pattern: "POST /exams/:exam/report/bank/results", handle: uploadToBank((*banks.Service).SetResults), access: access.CanEdit, upload: true},
+		{pattern: "POST /exams/:exam/report/bank/delete", handle: deleteBank, access: access.CanEdit},
 	}
 }
 
@@ -41,13 +46,13 @@ func withDiagnosis(show func(*visit) error) func(*visit) error {
 		if id == "" {
 			return show(v)
 		}
-		job, err := v.service.WaitJob(v.ctx, v.actor, v.exam.ID, id, jobWait)
+		job, err := v.service.Jobs.Wait(v.ctx, v.actor, v.exam.ID, id, jobWait)
 		switch {
 		case err != nil:
 			return err
-		case job.State == service.Done:
+		case job.State == jobs.Done:
 			return show(v)
-		case job.State == service.Running:
+		case job.State == jobs.Running:
 			v.gin.Header("Refresh", "1; url="+v.with("job", id))
 		}
 		return v.page("analysing", job)
@@ -59,11 +64,11 @@ func (v *visit) diagnosisJob() (string, error) {
 	if v.checked("job") {
 		return v.field("job"), nil
 	}
-	last, err := v.service.Diagnosis(v.ctx, v.actor, v.exam.ID)
+	last, err := v.service.Reports.Diagnosis(v.ctx, v.actor, v.exam.ID)
 	if err == nil && !last.Stale || err != nil && !hasCode(err, "no_diagnosis") {
 		return "", err
 	}
-	job, err := v.service.Diagnose(v.ctx, v.actor, v.exam.ID, last.Model)
+	job, err := v.service.Reports.Diagnose(v.ctx, v.actor, v.exam.ID, last.Model)
 	return job.ID, err
 }
 
@@ -84,8 +89,8 @@ func (v *visit) reportAt(path string, class *string, page int) string {
 	return v.at(path) + "?" + query.Encode()
 }
 
-func (v *visit) diagnoses() (service.DiagnosisPage, error) {
-	return v.service.Diagnoses(v.ctx, v.actor, v.exam.ID, v.chosenClass(), service.NumberedPage(v.pageNumber(), report.PageSize))
+func (v *visit) diagnoses() (reports.DiagnosisPage, error) {
+	return v.service.Reports.Diagnoses(v.ctx, v.actor, v.exam.ID, v.chosenClass(), paging.Numbered(v.pageNumber(), report.PageSize))
 }
 
 // reportTitle carries the draft label onto paper.
@@ -130,7 +135,7 @@ func showReport(v *visit) error {
 type studentSheet struct {
 	exam.Student
 	View    template.HTML
-	Earlier []service.EarlierResult
+	Earlier []reports.EarlierResult
 	Stale   bool
 }
 
@@ -140,12 +145,12 @@ type studentsSheets struct {
 }
 
 func (v *visit) sheetOf(id string) (sheet studentSheet, err error) {
-	d, err := v.service.StudentDiagnosis(v.ctx, v.actor, v.exam.ID, id)
+	d, err := v.service.Reports.StudentDiagnosis(v.ctx, v.actor, v.exam.ID, id)
 	if err != nil {
 		return sheet, err
 	}
 	sheet.Student, sheet.Stale = d.Student.Student, d.Stale
-	if sheet.Earlier, err = v.service.EarlierResults(v.ctx, v.actor, v.exam.ID, sheet.Student); err != nil {
+	if sheet.Earlier, err = v.service.Reports.EarlierResults(v.ctx, v.actor, v.exam.ID, sheet.Student); err != nil {
 		return sheet, err
 	}
 	sheet.View, err = markup(func(w io.Writer) error {
@@ -180,13 +185,13 @@ func showAllStudents(v *visit) error {
 }
 
 type reportSettings struct {
-	Bank   service.Bank
+	Bank   banks.Bank
 	Models []choice
 }
 
 func showReportSettings(v *visit) error {
-	bank, err := v.service.Bank(v.ctx, v.actor, v.exam.ID)
-	last, lastErr := v.service.Diagnosis(v.ctx, v.actor, v.exam.ID)
+	bank, err := v.service.Banks.Get(v.ctx, v.actor, v.exam.ID)
+	last, lastErr := v.service.Reports.Diagnosis(v.ctx, v.actor, v.exam.ID)
 	if err != nil || lastErr != nil && !hasCode(lastErr, "no_diagnosis") {
 		return cmp.Or(err, lastErr)
 	}
@@ -199,21 +204,21 @@ func showReportSettings(v *visit) error {
 }
 
 func chooseModel(v *visit) error {
-	job, err := v.service.Diagnose(v.ctx, v.actor, v.exam.ID, v.field("model"))
+	job, err := v.service.Reports.Diagnose(v.ctx, v.actor, v.exam.ID, v.field("model"))
 	return v.done(err, v.at("/report", "job", job.ID), "")
 }
 
-func uploadToBank(set func(*service.Service, context.Context, service.Actor, string, service.File) (service.Bank, error)) func(*visit) error {
+func uploadToBank(set func(*banks.Service, context.Context, access.Actor, string, files.File) (banks.Bank, error)) func(*visit) error {
 	return func(v *visit) error {
 		file, err := v.file()
 		if err != nil {
 			return err
 		}
-		bank, err := set(v.service, v.ctx, v.actor, v.exam.ID, file)
+		bank, err := set(v.service.Banks, v.ctx, v.actor, v.exam.ID, file)
 		return v.done(err, v.at("/report/settings"), "已上传，每名学生的推荐练习会随之更新。", bank.Warnings...)
 	}
 }
 
 func deleteBank(v *visit) error {
-	return v.done(v.service.DeleteBank(v.ctx, v.actor, v.exam.ID), v.at("/report/settings"), "练习题库已删除。")
+	return v.done(v.service.Banks.Delete(v.ctx, v.actor, v.exam.ID), v.at("/report/settings"), "练习题库已删除。")
 }

@@ -8,7 +8,13 @@ import (
 	"zhubi/grader"
 	"zhubi/grader/why"
 	"zhubi/internal/exam"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/editing"
+	"zhubi/internal/service/exams"
+	"zhubi/internal/service/limits"
+	"zhubi/internal/service/marking"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/scores"
 )
 
 func reviewRoutes() []route {
@@ -18,9 +24,9 @@ func reviewRoutes() []route {
 		{pattern: "GET /exams/:exam/review/answers", handle: showAnswers},
 		{pattern: "GET /exams/:exam/review/history", handle: showHistory},
 		{pattern: "POST /exams/:exam/review/names", handle: hideNames},
-		{pattern: "POST /exams/:exam/review/mark", handle: mark, access: service.CanEdit},
-		{pattern: "POST /exams/:exam/review/undo", handle: undo, access: service.CanEdit},
-		{pattern: "POST /exams/:exam/review/phrase", handle: acceptPhrase, access: service.CanEdit},
+		{pattern: "POST /exams/:exam/review/mark", handle: mark, access: access.CanEdit},
+		{pattern: "POST /exams/:exam/review/undo", handle: undo, access: access.CanEdit},
+		{pattern: "POST /exams/:exam/review/phrase", handle: acceptPhrase, access: access.CanEdit},
 	}
 }
 
@@ -29,9 +35,9 @@ const listedCards = 10
 
 // card is an answer to mark, by itself or for its group.
 type card struct {
-	service.Score
+	scores.Score
 	// Group is nil when the mark is for this answer alone.
-	Group *service.Group
+	Group *marking.Group
 	// Stem is shown where a page mixes questions.
 	Stem string
 	// DraftVersion is the version of the question as edited, where a phrase can be accepted.
@@ -60,7 +66,7 @@ func (c card) Missed() (missed []grader.Point) {
 }
 
 // cardsOf shows answers one by one.
-func (v *visit) cardsOf(scores []service.Score) (cards []card) {
+func (v *visit) cardsOf(scores []scores.Score) (cards []card) {
 	for _, score := range scores {
 		c := card{Score: score}
 		if i := v.position(score.QuestionID); i >= 0 {
@@ -72,9 +78,9 @@ func (v *visit) cardsOf(scores []service.Score) (cards []card) {
 }
 
 type reviewPage struct {
-	Question service.QuestionProgress
-	Rubric   service.Rubric
-	Show     service.Show
+	Question exams.QuestionProgress
+	Rubric   editing.Rubric
+	Show     marking.Show
 	Filters  []choice
 	Cards    []card
 	Pager    pager
@@ -86,24 +92,24 @@ func showReview(v *visit) error {
 	if v.exam.Tally.Answers == 0 {
 		return v.page("review", nil)
 	}
-	id, show := v.field("q"), service.Show(v.field("show"))
+	id, show := v.field("q"), marking.Show(v.field("show"))
 	if id == "" || show == "" {
 		// The address names both, so that the page stays put when the last flagged answer is marked.
-		id, show = cmp.Or(id, v.nextToReview(-1), v.exam.Questions[0].ID), service.ShowAll
+		id, show = cmp.Or(id, v.nextToReview(-1), v.exam.Questions[0].ID), marking.ShowAll
 		if i := v.position(id); i >= 0 && v.exam.Questions[i].Tally.ToReview > 0 {
-			show = service.ShowFlagged
+			show = marking.ShowFlagged
 		} else if i >= 0 && v.exam.Questions[i].Tally.Marked < v.exam.Questions[i].Tally.Answers {
-			show = service.ShowUnmarked
+			show = marking.ShowUnmarked
 		}
 		return v.redirect(v.at("/review", "q", id, "show", show))
 	}
-	review, err := v.service.Review(v.ctx, v.actor, v.exam.ID, id, show, service.NumberedPage(v.pageNumber(), listedCards))
-	rubric, rubricErr := v.service.Rubric(v.ctx, v.actor, v.exam.ID, id)
+	review, err := v.service.Marking.Review(v.ctx, v.actor, v.exam.ID, id, show, paging.Numbered(v.pageNumber(), listedCards))
+	rubric, rubricErr := v.service.Editing.Rubric(v.ctx, v.actor, v.exam.ID, id)
 	if err := errors.Join(err, rubricErr); err != nil {
 		return err
 	}
 	page := reviewPage{Question: review.Question, Rubric: rubric, Show: show, Pager: v.numberedPager(review.Next), Next: v.nextToReview(v.position(id)),
-		Filters: choices(show, string(service.ShowFlagged), "待复核", string(service.ShowUnmarked), "机器评分", string(service.ShowMarked), "人工评分", string(service.ShowAll), "全部")}
+		Filters: choices(show, string(marking.ShowFlagged), "待复核", string(marking.ShowUnmarked), "机器评分", string(marking.ShowMarked), "人工评分", string(marking.ShowAll), "全部")}
 	for _, group := range review.Items {
 		page.Cards = append(page.Cards, card{Score: group.Example, Group: &group, DraftVersion: rubric.Question.Version})
 	}
@@ -130,46 +136,46 @@ type agreementPage struct {
 
 // showAgreement is fetched apart from the review, since its cost grows with the marks.
 func showAgreement(v *visit) error {
-	agreement, err := v.service.Agreement(v.ctx, v.actor, v.exam.ID, v.field("q"))
+	agreement, err := v.service.Marking.Agreement(v.ctx, v.actor, v.exam.ID, v.field("q"))
 	i := v.position(v.field("q"))
 	if err != nil || i < 0 {
 		return cmp.Or(err, noPage())
 	}
 	return v.fragment("review", "agreement", agreementPage{
-		agreement, agreement.MAE * v.exam.Questions[i].MaxScore, service.Settled(agreement), max(0, service.SettledAfter-agreement.Answers),
+		agreement, agreement.MAE * v.exam.Questions[i].MaxScore, exam.Settled(agreement), max(0, exam.SettledAfter-agreement.Answers),
 	})
 }
 
 type answersPage struct {
-	Filter service.ScoreFilter
+	Filter scores.ScoreFilter
 	Cards  []card
 	Pager  pager
 }
 
 // showAnswers lists a group's members, the answers of one status, or one student's answers in the paper's order.
 func showAnswers(v *visit) error {
-	filter, page := service.ScoreFilter{QuestionID: v.field("q"), Group: v.field("group"), StudentID: v.field("student")}, v.cursorPage(listedStudents)
+	filter, page := scores.ScoreFilter{QuestionID: v.field("q"), Group: v.field("group"), StudentID: v.field("student")}, v.cursorPage(listedStudents)
 	filter.Status = exam.Status(v.field("status"))
 	if filter.StudentID != "" {
-		page.Limit = service.MaxQuestions
+		page.Limit = limits.MaxQuestions
 	}
-	scores, err := v.service.Scores(v.ctx, v.actor, v.exam.ID, filter, page)
+	listed, err := v.service.Scores.List(v.ctx, v.actor, v.exam.ID, filter, page)
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(scores.Items, func(a, b service.Score) int { return v.position(a.QuestionID) - v.position(b.QuestionID) })
-	return v.page("marking", answersPage{filter, v.cardsOf(scores.Items), v.cursorPager(scores.Next)})
+	slices.SortStableFunc(listed.Items, func(a, b scores.Score) int { return v.position(a.QuestionID) - v.position(b.QuestionID) })
+	return v.page("marking", answersPage{filter, v.cardsOf(listed.Items), v.cursorPager(listed.Next)})
 }
 
 type historyPage struct {
-	service.Score
-	States []service.State
+	scores.Score
+	States []scores.State
 }
 
 func showHistory(v *visit) error {
-	score, err := v.service.Score(v.ctx, v.actor, v.exam.ID, v.cell())
-	states, statesErr := everything(func(p service.Page) (service.List[service.State], error) {
-		return v.service.History(v.ctx, v.actor, v.exam.ID, v.cell(), p)
+	score, err := v.service.Scores.Get(v.ctx, v.actor, v.exam.ID, v.cell())
+	states, statesErr := everything(func(p paging.Page) (paging.List[scores.State], error) {
+		return v.service.Scores.History(v.ctx, v.actor, v.exam.ID, v.cell(), p)
 	})
 	if err := errors.Join(err, statesErr); err != nil {
 		return err

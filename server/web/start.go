@@ -3,15 +3,19 @@ package web
 import (
 	"slices"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/exams"
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/paging"
 )
 
 func startRoutes() []route {
 	return []route{
 		{pattern: "GET /", handle: home},
-		{pattern: "GET /exams", handle: showExams, role: service.Teacher},
-		{pattern: "POST /exams", handle: createExam, role: service.Teacher},
-		{pattern: "POST /example", handle: openExample, role: service.Teacher},
+		{pattern: "GET /exams", handle: showExams, role: access.Teacher},
+		{pattern: "POST /exams", handle: createExam, role: access.Teacher},
+		{pattern: "POST /example", handle: openExample, role: access.Teacher},
 		{pattern: "GET /templates/:name", handle: downloadTemplate},
 	}
 }
@@ -29,12 +33,12 @@ func home(v *visit) error {
 const listedExams = 20
 
 type examsPage struct {
-	Exams []service.ExamSummary
+	Exams []exams.ExamSummary
 	Pager pager
 }
 
 func showExams(v *visit) error {
-	exams, err := v.service.Exams(v.ctx, v.actor, "", service.NumberedPage(v.pageNumber(), listedExams))
+	exams, err := v.service.Exams.List(v.ctx, v.actor, "", paging.Numbered(v.pageNumber(), listedExams))
 	if err != nil {
 		return err
 	}
@@ -43,22 +47,22 @@ func showExams(v *visit) error {
 
 func createExam(v *visit) error {
 	if from := v.field("from"); from != "" {
-		created, err := v.service.CopyExam(v.ctx, v.actor, from, v.text("title"))
+		created, err := v.service.Exams.Copy(v.ctx, v.actor, from, v.text("title"))
 		return v.done(err, examAddress(created.ID, "/paper"), "已复制试卷和评分标准，不含学生和作答。")
 	}
-	created, err := v.service.CreateExam(v.ctx, v.actor, service.NewExam{Title: v.text("title")})
+	created, err := v.service.Exams.Create(v.ctx, v.actor, exams.NewExam{Title: v.text("title")})
 	return v.done(err, examAddress(created.ID, "/paper"), "")
 }
 
 func openExample(v *visit) error {
 	job, err := v.service.CreateExample(v.ctx, v.actor)
 	if err == nil {
-		job, err = v.service.WaitJob(v.ctx, v.actor, job.ExamID, job.ID, exampleWait)
+		job, err = v.service.Jobs.Wait(v.ctx, v.actor, job.ExamID, job.ID, exampleWait)
 	}
-	if err == nil && job.State != service.Done {
+	if err == nil && job.State != jobs.Done {
 		return v.redirect(jobAddress(job))
 	}
 	return v.done(err, examAddress(job.ExamID, ""), "示例考试已评好分。题目、作答和学生都是虚构的，可以放心尝试。")
 }
 
-func downloadTemplate(v *visit) error { return v.download(service.Template(v.gin.Param("name"))) }
+func downloadTemplate(v *visit) error { return v.download(files.Template(v.gin.Param("name"))) }

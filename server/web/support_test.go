@@ -12,6 +12,9 @@ import (
 	"time"
 
 	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/accounts"
+	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/servicetest"
 	"zhubi/internal/store/storetest"
 	"zhubi/server"
@@ -48,20 +51,20 @@ func check(t testing.TB, err error) {
 // person makes requests as a browser without scripts would. One with no token has not signed in.
 type person struct {
 	*app
-	actor service.Actor
+	actor access.Actor
 	token string
 }
 
 func (a *app) visitor() person { return person{app: a} }
 
 // user adds a user and signs them in.
-func (a *app) user(name string, roles ...service.Role) person {
+func (a *app) user(name string, roles ...access.Role) person {
 	a.Helper()
-	_, err := a.service.CreateUser(a.Context(), service.Operator(), service.NewUser{Name: name, Password: password, Roles: roles})
+	_, err := a.service.Accounts.CreateUser(a.Context(), access.Operator(), accounts.NewUser{Name: name, Password: password, Roles: roles})
 	check(a, err)
-	session, err := a.service.SignIn(a.Context(), name, password, "")
+	session, err := a.service.Accounts.SignIn(a.Context(), name, password, "")
 	check(a, err)
-	actor, err := a.service.Authenticate(a.Context(), session.Token)
+	actor, err := a.service.Accounts.Authenticate(a.Context(), session.Token)
 	check(a, err)
 	return person{a, actor, session.Token}
 }
@@ -75,10 +78,10 @@ func (p person) example() string {
 	return examAddress(job.ExamID, "")
 }
 
-func (p person) finish(job service.Job) {
+func (p person) finish(job jobs.Job) {
 	p.Helper()
-	job, err := p.service.WaitJob(p.Context(), p.actor, job.ExamID, job.ID, 10*time.Minute)
-	if err != nil || job.State != service.Done {
+	job, err := p.service.Jobs.Wait(p.Context(), p.actor, job.ExamID, job.ID, 10*time.Minute)
+	if err != nil || job.State != jobs.Done {
 		p.Fatalf("the job is %s: %v, %v", job.State, job.Error, err)
 	}
 }

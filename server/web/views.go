@@ -21,13 +21,16 @@ import (
 
 	"zhubi/internal/exam"
 	"zhubi/internal/report"
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/exams"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/papers"
 )
 
 //go:embed templates static
-var files embed.FS
+var embedded embed.FS
 
-// views are the templates and the static files.
+// views are the templates and the static embedded.
 type views struct {
 	// pages are parsed when first shown, so that the server starts no slower for them.
 	pages  map[string]func() (*template.Template, error)
@@ -40,14 +43,14 @@ type views struct {
 func loadViews() (*views, error) {
 	// The report's styles are the base of the app's. In a layer, they give way to any of the app's own.
 	v := &views{pages: map[string]func() (*template.Template, error){}, assets: map[string][]byte{"report.css": []byte("@layer report {\n" + report.Stylesheet() + "}\n")}}
-	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(embedded, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || entry.IsDir():
 		case path.Dir(name) == "static":
-			v.assets[entry.Name()], err = files.ReadFile(name)
+			v.assets[entry.Name()], err = embedded.ReadFile(name)
 		case path.Dir(name) == "templates":
 			v.pages[strings.TrimSuffix(entry.Name(), ".html")] = sync.OnceValues(func() (*template.Template, error) {
-				return template.New("").Funcs(v.functions()).ParseFS(files, "templates/parts/*.html", name)
+				return template.New("").Funcs(v.functions()).ParseFS(embedded, "templates/parts/*.html", name)
 			})
 		}
 		return err
@@ -102,9 +105,9 @@ func marks(score float64) string { return exam.FormatMarks(math.Round(score*1e4)
 // screen is what every template is given.
 type screen struct {
 	Data  any
-	Actor service.Actor
+	Actor access.Actor
 	// Exam has no id outside an exam.
-	Exam service.Exam
+	Exam exams.Exam
 	// Here is the page's own address, for a form that comes back to it.
 	Here string
 	// News says what the last action did, and then any warnings.
@@ -112,21 +115,21 @@ type screen struct {
 	// Anonymous hides students' names while marking.
 	Anonymous bool
 	path      string
-	basis     func() (service.Basis, error)
+	basis     func() (papers.Basis, error)
 }
 
 // Basis is read only by the pages that show it.
-func (s screen) Basis() (service.Basis, error) { return s.basis() }
+func (s screen) Basis() (papers.Basis, error) { return s.basis() }
 
-func (s screen) IsAdmin() bool { return s.Actor.Is(service.Admin) }
+func (s screen) IsAdmin() bool { return s.Actor.Is(access.Admin) }
 
 // At is an address within the exam.
 func (s screen) At(path string, pairs ...any) string { return examAddress(s.Exam.ID, path, pairs...) }
 
 // MayEdit reports whether the visitor has the right to change the exam, and Editable whether it can be changed now.
-func (s screen) MayEdit() bool  { return s.Exam.Access == service.CanEdit || s.Owns() }
+func (s screen) MayEdit() bool  { return s.Exam.Access == access.CanEdit || s.Owns() }
 func (s screen) Editable() bool { return s.MayEdit() && s.Exam.FinalisedAt == nil }
-func (s screen) Owns() bool     { return s.Exam.Access == service.Owns }
+func (s screen) Owns() bool     { return s.Exam.Access == access.Owns }
 
 // With gives a part of a template other data, on the same screen.
 func (s screen) With(data any) screen {
@@ -180,7 +183,7 @@ func (v *visit) render(status int, name, block string, data any) error {
 		return err
 	}
 	s := screen{Data: data, Actor: v.actor, Exam: v.exam, Here: v.gin.Request.URL.RequestURI(), Anonymous: v.cookie(anonymousCookie) != "", path: v.gin.Request.URL.Path}
-	s.basis = sync.OnceValues(func() (service.Basis, error) { return v.service.Basis(v.ctx, v.actor, v.exam.ID) })
+	s.basis = sync.OnceValues(func() (papers.Basis, error) { return v.service.Papers.Basis(v.ctx, v.actor, v.exam.ID) })
 	if block == "layout" {
 		s.News = v.takeNews()
 	}
@@ -210,7 +213,7 @@ func (v *visit) with(name string, value any) string {
 	return v.gin.Request.URL.Path + "?" + query.Encode()
 }
 
-// numberedPager goes with [service.NumberedPage]; next is the list's cursor.
+// numberedPager goes with [paging.Numbered]; next is the list's cursor.
 func (v *visit) numberedPager(next string) (p pager) {
 	if n := v.pageNumber(); n > 1 {
 		p.Previous = v.with("page", n-1)
@@ -222,8 +225,8 @@ func (v *visit) numberedPager(next string) (p pager) {
 }
 
 // cursorPage and cursorPager are for the lists that can only be read forwards.
-func (v *visit) cursorPage(size int) service.Page {
-	return service.Page{Cursor: v.field("cursor"), Limit: size}
+func (v *visit) cursorPage(size int) paging.Page {
+	return paging.Page{Cursor: v.field("cursor"), Limit: size}
 }
 
 func (v *visit) cursorPager(next string) (p pager) {

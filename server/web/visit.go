@@ -15,7 +15,11 @@ import (
 	"github.com/gin-gonic/gin"
 	"golang.org/x/text/unicode/norm"
 
-	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/exams"
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/refusal"
 )
 
 // visit is one request, with who made it.
@@ -23,9 +27,9 @@ type visit struct {
 	*site
 	gin   *gin.Context
 	ctx   context.Context
-	actor service.Actor
+	actor access.Actor
 	// exam is set on the routes that name one.
-	exam service.Exam
+	exam exams.Exam
 }
 
 // field is a value of the form or the query, exactly as sent.
@@ -71,14 +75,14 @@ const lastPage = 1_000_000
 func (v *visit) pageNumber() int { return int(min(max(1, v.whole("page")), lastPage)) }
 
 // file reads the form's field "file".
-func (v *visit) file() (service.File, error) {
+func (v *visit) file() (files.File, error) {
 	file, header, err := v.gin.Request.FormFile("file")
 	if err != nil {
-		return service.File{}, invalid("请先选择文件")
+		return files.File{}, invalid("请先选择文件")
 	}
 	defer file.Close()
 	data, err := io.ReadAll(file)
-	return service.File{Name: header.Filename, Data: data}, err
+	return files.File{Name: header.Filename, Data: data}, err
 }
 
 // address adds pairs of name and value to a path, leaving out those with no value. Users' ids always go in the query,
@@ -125,7 +129,7 @@ func (v *visit) redirect(to string) error {
 }
 
 // done ends an action: it returns the error, or else redirects to a page that shows the news once.
-func (v *visit) done(err error, to, news string, warnings ...service.Notice) error {
+func (v *visit) done(err error, to, news string, warnings ...refusal.Notice) error {
 	if err != nil {
 		return err
 	}
@@ -151,7 +155,7 @@ func (v *visit) takeNews() []string {
 	return strings.Split(string(news), "\n")
 }
 
-func (v *visit) download(file service.Export, err error) error {
+func (v *visit) download(file files.Export, err error) error {
 	if err != nil {
 		return err
 	}
@@ -180,8 +184,8 @@ func (v *visit) setCookie(name, value string, seconds int) {
 }
 
 // everything reads all of a list that is known to be short.
-func everything[T any](read func(service.Page) (service.List[T], error)) (items []T, err error) {
-	for page := (service.Page{Limit: service.MaxPageSize}); ; {
+func everything[T any](read func(paging.Page) (paging.List[T], error)) (items []T, err error) {
+	for page := (paging.Page{Limit: paging.MaxSize}); ; {
 		list, err := read(page)
 		if items, page.Cursor = append(items, list.Items...), list.Next; err != nil || list.Next == "" {
 			return items, err

@@ -12,7 +12,7 @@ import (
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/simplifiedchinese"
 
-	"zhubi/internal/service"
+	"zhubi/internal/exam"
 )
 
 const typedPaper = `高二生物测验
@@ -51,7 +51,7 @@ func TestATeacherMarksAClassInTheBrowser(t *testing.T) {
 	}
 	a := newApp(t)
 	c := newChromium(t, a)
-	token, err := a.service.SetupToken(t.Context())
+	token, err := a.service.Accounts.SetupToken(t.Context())
 	check(t, err)
 	c.start(token)
 	c.setPaper()
@@ -354,7 +354,7 @@ func (c *chromium) tourExample() {
 	c.follow(`.questions [href$="q=15"]`)
 	c.follow(`[href*="show=unmarked"]`)
 	c.see("评过几份之后")
-	for range service.SettledAfter {
+	for range exam.SettledAfter {
 		c.press("\r")
 	}
 	c.see("机器与你平均相差")

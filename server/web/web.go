@@ -18,6 +18,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"zhubi/internal/service"
+	"zhubi/internal/service/access"
 )
 
 // route is one address, with who may use it. By default that is anyone who has signed in.
@@ -26,9 +27,9 @@ type route struct {
 	pattern string
 	handle  func(*visit) error
 	public  bool
-	role    service.Role
-	// access is needed to the exam in the path, which the visit then holds. The default is [service.CanView].
-	access service.Access
+	role    access.Role
+	// access is needed to the exam in the path, which the visit then holds. The default is [access.CanView].
+	access access.Access
 	// upload lets the form hold a file.
 	upload bool
 }
@@ -59,16 +60,16 @@ type tab struct {
 	// Step numbers the tabs that a teacher goes through in order.
 	Step int
 	// roles are those who see one of siteTabs.
-	roles []service.Role
+	roles []access.Role
 }
 
 func siteTabs() []tab {
 	return []tab{
-		{Text: "我的考试", Path: "/exams", roles: []service.Role{service.Teacher}},
-		{Text: "测验设计", Path: "/design", roles: []service.Role{service.Teacher}},
-		{Text: "领域本体", Path: "/ontologies", roles: []service.Role{service.Teacher, service.Expert}},
-		{Text: "用户与密钥", Path: "/admin", roles: []service.Role{service.Admin}},
-		{Text: "语义模型", Path: modelAddress, roles: []service.Role{service.Admin}},
+		{Text: "我的考试", Path: "/exams", roles: []access.Role{access.Teacher}},
+		{Text: "测验设计", Path: "/design", roles: []access.Role{access.Teacher}},
+		{Text: "领域本体", Path: "/ontologies", roles: []access.Role{access.Teacher, access.Expert}},
+		{Text: "用户与密钥", Path: "/admin", roles: []access.Role{access.Admin}},
+		{Text: "语义模型", Path: modelAddress, roles: []access.Role{access.Admin}},
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"zhubi/internal/service"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/accounts"
 	"zhubi/internal/store"
 	"zhubi/internal/store/storetest"
 	"zhubi/nlp"
@@ -32,7 +34,7 @@ func Idle(t testing.TB, at store.Location, config service.Config) *service.Servi
 // Work runs a service's jobs until the test ends.
 func Work(t testing.TB, svc *service.Service) {
 	t.Helper()
-	stop, err := svc.Work(t.Context())
+	stop, err := svc.Jobs.Work(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,9 +50,9 @@ func New(t testing.TB, at store.Location) *service.Service {
 }
 
 // Key creates a key, and returns its secret.
-func Key(t testing.TB, svc *service.Service, request service.NewKey) string {
+func Key(t testing.TB, svc *service.Service, request accounts.NewKey) string {
 	t.Helper()
-	key, err := svc.CreateKey(t.Context(), service.Operator(), request)
+	key, err := svc.Accounts.CreateKey(t.Context(), access.Operator(), request)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,11 @@
+// Package lists has what package slices lacks.
+package lists
+
+// Map converts each item. The result is never nil, so that JSON shows it as a list.
+func Map[T, U any](items []T, each func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = each(item)
+	}
+	return converted
+}

@@ -1,0 +1,91 @@
+// Package access says who is asking, and runs a transaction on an exam only for those who may.
+package access
+
+import (
+	"slices"
+	"strconv"
+
+	"zhubi/internal/service/ids"
+	"zhubi/internal/service/refusal"
+	"zhubi/internal/store"
+)
+
+// Role is something that a user may do. A user can have several.
+type Role = store.Role
+
+// The roles. An administrator has the others too, but sees no one else's exams.
+const (
+	// Teacher grades, and keeps exams.
+	Teacher Role = "teacher"
+	// Expert adds and deletes ontologies, word lists and thesauruses.
+	Expert Role = "expert"
+	// Monitor reads the server's metrics.
+	Monitor Role = "monitor"
+	// Admin manages users and their keys.
+	Admin Role = "admin"
+)
+
+// Actor is who is asking. The zero value may do nothing.
+type Actor struct {
+	User User `json:"user"`
+	// Key is the name of the API key in use. It is empty for someone who signed in.
+	Key        string `json:"key,omitempty"`
+	SubmitOnly bool   `json:"submit_only"`
+
+	// Session is the hash of the token of someone who signed in.
+	Session           string `json:"-"`
+	retryKey, request string
+}
+
+// Operator is whoever runs a command with access to the database.
+func Operator() Actor { return Actor{User: User{Name: "operator", Roles: []Role{Admin}}} }
+
+// Once returns the actor for one write that may be sent again: if the key has been used, the write is not repeated and
+// its first result is returned. Request tells one write from another, so that a key used for two is refused.
+func (a Actor) Once(key string, request []byte) Actor {
+	if key != "" {
+		// Only a hash of the key is stored, so the request's hash gives away no password in it.
+		a.retryKey, a.request = ids.Hash(a.User.ID, strconv.FormatBool(a.SubmitOnly), key), ids.Hash(key, string(request))
+	}
+	return a
+}
+
+// Is reports whether the actor has a role. A submit-only key has none.
+func (a Actor) Is(role Role) bool {
+	return !a.SubmitOnly && (slices.Contains(a.User.Roles, role) || slices.Contains(a.User.Roles, Admin))
+}
+
+// Require refuses an actor who has none of the roles.
+func (a Actor) Require(roles ...Role) error {
+	switch {
+	case slices.ContainsFunc(roles, a.Is):
+		return nil
+	case a.SubmitOnly:
+		return SubmitOnly.With()
+	}
+	return lacksRole.With(roles[0])
+}
+
+// Signature names the actor in histories.
+func (a Actor) Signature() string {
+	if a.Key == "" || a.Key == a.User.Name {
+		return a.User.Name
+	}
+	return a.User.Name + " (" + a.Key + ")"
+}
+
+// User is a person, or a platform that has only keys.
+type User = store.User
+
+var (
+	SubmitOnly = refusal.New(refusal.Forbidden, "submit_only", "this key can only submit answers", "该密钥只能提交作答")
+	lacksRole  = refusal.New(refusal.Forbidden, "forbidden", "this needs the role %q", "当前账号没有 %s 权限，请联系管理员")
+)
+
+var NoUser = refusal.New(refusal.NotFound, "user_not_found", "there is no user %q", "没有名为“%s”的用户")
+
+// Unkeyed returns the actor without an idempotency key, for a write that only prepares the one that the key is for.
+func (a Actor) Unkeyed() Actor {
+	a.retryKey = ""
+	return a
+}

@@ -1,0 +1,109 @@
+package accounts
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/ids"
+	"zhubi/internal/service/limits"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/refusal"
+	"zhubi/internal/store"
+)
+
+// Key is an API key, without its secret.
+type Key = store.Key
+
+// NewKey describes a key to create.
+type NewKey struct {
+	Name       string        `json:"name"`
+	User       string        `json:"user,omitempty" doc:"Whom the key acts for. By default, a user of the key's own name, who is created if need be."`
+	Roles      []access.Role `json:"roles,omitempty" enum:"teacher,expert,monitor,admin" doc:"The roles of a user who is created; teacher by default."`
+	SubmitOnly bool          `json:"submit_only,omitempty" doc:"The key can post answers, and never sees a reference or a score."`
+}
+
+// IssuedKey is a new key with its secret, which is stored nowhere and so is absent when a request is repeated.
+type IssuedKey struct {
+	Key
+	Secret string `json:"secret,omitempty"`
+}
+
+// CreateKey is for administrators.
+func (s *Service) CreateKey(ctx context.Context, a access.Actor, request NewKey) (IssuedKey, error) {
+	request.Name = strings.TrimSpace(request.Name)
+	if err := cmp.Or(a.Require(access.Admin), limits.CheckName("name", request.Name, true), checkRoles(request.Roles)); err != nil {
+		return IssuedKey{}, err
+	}
+	var secret string
+	key, err := access.Write(ctx, s.db, a, "", func(tx *store.Tx) (Key, error) {
+		user, err := s.keyUser(tx, request)
+		if err != nil {
+			return Key{}, err
+		}
+		secret = ids.Secret(keyPrefix)
+		key := Key{ID: ids.New(), Name: request.Name, User: user.Name, SubmitOnly: request.SubmitOnly, CreatedAt: s.db.Now()}
+		return key, tx.AddKey(key, user.ID, ids.Hash(secret))
+	})
+	if err != nil {
+		return IssuedKey{}, err
+	}
+	return IssuedKey{key, secret}, nil
+}
+
+// keyUser never lets a key gain a person's or an administrator's rights by the accident of its name.
+func (s *Service) keyUser(tx *store.Tx, request NewKey) (access.User, error) {
+	user, err := tx.UserNamed(cmp.Or(request.User, request.Name))
+	switch {
+	case errors.Is(err, store.ErrNotFound) && request.User == "":
+		return s.addUser(tx, request.Name, "", request.Roles)
+	case err != nil:
+		return user, access.NoUser.IfMissing(err, request.User)
+	case len(request.Roles) > 0 && !slices.Equal(distinct(request.Roles), user.Roles):
+		return user, rolesDiffer.With(user.Name)
+	case request.User == "" && (user.PasswordHash != "" || len(request.Roles) == 0 && slices.Contains(user.Roles, access.Admin)):
+		return user, keyNameTaken.With(user.Name)
+	}
+	return user, nil
+}
+
+// Keys lists every key for an administrator, and their own for anyone else.
+func (s *Service) Keys(ctx context.Context, a access.Actor, page paging.Page) (paging.List[Key], error) {
+	owner, err := keyOwner(a)
+	if err != nil {
+		return paging.List[Key]{}, err
+	}
+	return paging.Of(page, func(w store.Window) ([]Key, error) { return s.db.Peek(ctx).Keys(owner, w) })
+}
+
+// RevokeKey stops one of the keys that [Service.Keys] lists, at once and on every server.
+func (s *Service) RevokeKey(ctx context.Context, a access.Actor, id string) error {
+	owner, err := keyOwner(a)
+	if err != nil {
+		return err
+	}
+	return access.ErrorOf(access.Write(ctx, s.db, a, "", func(tx *store.Tx) (access.None, error) {
+		found, err := tx.RevokeKey(id, owner)
+		if err == nil && !found {
+			err = noKey.With(id)
+		}
+		return access.None{}, err
+	}))
+}
+
+// keyOwner is whose keys the actor may see, or "" for everyone's.
+func keyOwner(a access.Actor) (string, error) {
+	if a.Is(access.Admin) {
+		return "", nil
+	}
+	return a.User.ID, a.Require(access.Teacher, access.Expert)
+}
+
+var (
+	noKey        = refusal.New(refusal.NotFound, "key_not_found", "there is no key with the id %q", "没有编号为 %s 的密钥")
+	keyNameTaken = refusal.New(refusal.Conflict, "name_taken", "there is a user %q already: name them as the key's user, or give the key another name", "已有名为“%s”的用户：请指定其为密钥的所属用户，或换一个密钥名称")
+	rolesDiffer  = refusal.New(refusal.Conflict, "roles_differ", "the user %q exists with other roles, and a key has its user's roles", "用户“%s”已存在且角色不同；密钥的角色与所属用户一致")
+)

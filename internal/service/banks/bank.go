@@ -1,0 +1,159 @@
+package banks
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"zhubi/cdm"
+	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/lists"
+	"zhubi/internal/problem"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/limits"
+	"zhubi/internal/service/refusal"
+	"zhubi/internal/sheet/matrixsheet"
+	"zhubi/internal/store"
+)
+
+const bankName = "bank"
+
+// Stored is an exam's practice items, with any past results on them.
+type Stored struct {
+	analysis.BankList
+	// Scored are the items with results, and Scores has a row for each of Students, by item's id.
+	Scored   []cdm.Item
+	Students []string
+	Scores   []map[string]float64
+}
+
+// Bank counts what an exam's practice bank holds.
+type Bank struct {
+	Items    int              `json:"items"`
+	Labelled int              `json:"labelled" doc:"Items that name their knowledge points."`
+	Students int              `json:"students" doc:"Students with past results."`
+	Warnings []refusal.Notice `json:"warnings"`
+}
+
+func (b Stored) view(warnings []problem.Problem) Bank {
+	view := Bank{Students: len(b.Students), Warnings: refusal.Notices(warnings)}
+	for _, item := range b.items() {
+		view.Items, view.Labelled = view.Items+1, view.Labelled+min(1, len(item.Points))
+	}
+	return view
+}
+
+// items joins the listed items with those that only have results.
+func (b Stored) items() []cdm.Item {
+	if joined := analysis.NewPracticeBank(b.BankList, analysis.BankResults{Data: cdm.Data{Items: b.Scored}}, nil); joined != nil {
+		return joined.Items
+	}
+	return nil
+}
+
+// Of returns an empty bank if the exam has none.
+func Of(tx *store.Tx, examID string) (b Stored, err error) {
+	if err = tx.Document(examID, bankName, &b); errors.Is(err, store.ErrNotFound) {
+		err = nil
+	}
+	return b, err
+}
+
+// Practice returns nil for an empty bank.
+func (b Stored) Practice(questions []exam.Question) *analysis.PracticeBank {
+	scores := lists.Map(b.Scores, func(row map[string]float64) []float64 {
+		return lists.Map(b.Scored, func(item cdm.Item) float64 {
+			if score, answered := row[item.ID]; answered {
+				return score
+			}
+			return cdm.Missing()
+		})
+	})
+	return analysis.NewPracticeBank(b.BankList, analysis.BankResults{Data: cdm.Data{Items: b.Scored, Students: b.Students, Scores: scores}}, questions)
+}
+
+// Get reads an exam's practice bank, which is empty until one is set.
+func (s *Service) Get(ctx context.Context, a access.Actor, examID string) (Bank, error) {
+	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (Bank, error) {
+		b, err := Of(tx, e.ID)
+		return b.view(nil), err
+	})
+}
+
+// editBank is allowed on a finalised exam, since it changes no score.
+func (s *Service) editBank(ctx context.Context, a access.Actor, examID string, warnings []problem.Problem, edit func(*Stored)) (Bank, error) {
+	return access.LockExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (Bank, error) {
+		b, err := Of(tx, e.ID)
+		if err != nil {
+			return Bank{}, err
+		}
+		if edit(&b); len(b.Students)*len(b.items()) > limits.MaxBankCells {
+			return Bank{}, refusal.TooManyItems.With("students times items", limits.MaxBankCells)
+		}
+		// Results are read without the bank, which may well give the full marks that their reader missed.
+		warnings = slices.DeleteFunc(slices.Clone(warnings), func(p problem.Problem) bool {
+			return p.Code == "max_score_assumed" && slices.ContainsFunc(b.Items, func(item cdm.Item) bool { return item.ID == p.Args[0] && item.MaxScore > 0 })
+		})
+		return b.view(warnings), tx.SaveDocument(e.ID, bankName, b, time.Time{})
+	})
+}
+
+// Set replaces the practice that can be recommended with a sheet of items and their knowledge points, as
+// `zhubi recommend --bank` takes, which may also word them and give their full marks.
+func (s *Service) Set(ctx context.Context, a access.Actor, examID string, file files.File) (Bank, error) {
+	release, err := s.files.Admit(ctx, a, examID, file)
+	if err != nil {
+		return Bank{}, err
+	}
+	defer release()
+	list, warnings, err := matrixsheet.ReadBankList(file.Name, bytes.NewReader(file.Data))
+	if err != nil {
+		return Bank{}, err
+	}
+	return s.editBank(ctx, a, examID, warnings, func(b *Stored) { b.BankList = list })
+}
+
+// Delete removes the practice bank with its results.
+func (s *Service) Delete(ctx context.Context, a access.Actor, examID string) error {
+	_, err := s.editBank(ctx, a, examID, nil, func(b *Stored) { *b = Stored{} })
+	return s.db.Erased(ctx, err)
+}
+
+// SetResults replaces the past results on the bank's items, from a sheet of scores as `zhubi diagnose` takes.
+func (s *Service) SetResults(ctx context.Context, a access.Actor, examID string, file files.File) (Bank, error) {
+	release, err := s.files.Admit(ctx, a, examID, file)
+	if err != nil {
+		return Bank{}, err
+	}
+	defer release()
+	data, warnings, err := matrixsheet.Read(matrixsheet.Files{Scores: matrixsheet.Source{Name: file.Name, Reader: bytes.NewReader(file.Data)}})
+	if err != nil {
+		return Bank{}, err
+	}
+	rows := lists.Map(data.Scores, func(scores []float64) map[string]float64 {
+		row := map[string]float64{}
+		for i, score := range scores {
+			if !math.IsNaN(score) {
+				row[data.Items[i].ID] = score
+			}
+		}
+		return row
+	})
+	return s.editBank(ctx, a, examID, warnings, func(b *Stored) { b.Scored, b.Students, b.Scores = data.Items, data.Students, rows })
+}
+
+// Forget deletes a student's past results, and reports whether there were any.
+func Forget(tx *store.Tx, examID, studentID string) (bool, error) {
+	b, err := Of(tx, examID)
+	i := slices.Index(b.Students, studentID)
+	if err != nil || i < 0 {
+		return false, err
+	}
+	b.Students, b.Scores = slices.Delete(b.Students, i, i+1), slices.Delete(b.Scores, i, i+1)
+	return true, tx.SaveDocument(examID, bankName, b, time.Time{})
+}

@@ -1,0 +1,73 @@
+// Package files holds what users upload and download.
+package files
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/limits"
+	"zhubi/internal/service/storage"
+)
+
+// ExportFormat is a kind of export.
+type ExportFormat string
+
+// The formats. The last two analyse the scores as well, which takes longer, with the latest diagnosis's model.
+const (
+	ExportWorkbook       ExportFormat = "xlsx"
+	ExportCSV            ExportFormat = "csv"
+	ExportJSON           ExportFormat = "json"
+	ExportReportWorkbook ExportFormat = "report.xlsx"
+	ExportReportPage     ExportFormat = "report.html"
+)
+
+// Export is a file to download.
+type Export struct {
+	File
+	ContentType string
+	Draft       bool
+}
+
+// WorkbookType is the media type of XLSX.
+const WorkbookType = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+// ContentType is empty for an unknown format.
+func (f ExportFormat) ContentType() string {
+	return map[ExportFormat]string{
+		ExportWorkbook: WorkbookType, ExportReportWorkbook: WorkbookType,
+		ExportCSV: "text/csv; charset=utf-8", ExportJSON: "application/json", ExportReportPage: "text/html; charset=utf-8",
+	}[f]
+}
+
+// FileNameRune replaces what a file's name cannot hold, for [strings.Map].
+func FileNameRune(r rune) rune {
+	if r < ' ' || strings.ContainsRune(`/\:*?"<>|`, r) {
+		return '_'
+	}
+	return r
+}
+
+// File is a user's file. Its name is used only in messages.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// Gate lets a few files be read at a time.
+type Gate struct {
+	db    *storage.DB
+	heavy limits.Slots
+}
+
+// NewGate shares heavy with the other work that takes much memory.
+func NewGate(db *storage.DB, heavy limits.Slots) *Gate { return &Gate{db, heavy} }
+
+// Admit checks that the actor may change the exam, and waits for room to read a file.
+func (g *Gate) Admit(ctx context.Context, a access.Actor, examID string, file File) (release func(), err error) {
+	if err := cmp.Or(access.Authorize(ctx, g.db, a, examID, access.CanEdit), limits.CheckFile(file.Data), limits.CheckName("filename", file.Name, false)); err != nil {
+		return nil, err
+	}
+	return g.heavy.Take(ctx)
+}

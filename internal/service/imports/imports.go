@@ -1,0 +1,148 @@
+package imports
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"zhubi/grader"
+	"zhubi/internal/exam"
+	"zhubi/internal/lists"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/grading"
+	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/outcome"
+	"zhubi/internal/service/papers"
+	"zhubi/internal/service/refusal"
+	"zhubi/internal/service/scores"
+	"zhubi/internal/store"
+)
+
+// StartImport starts grading and storing an uploaded sheet. Importing it again duplicates nobody and replaces no mark.
+// A question that has no answers yet learns from the sheet's marks at once, as in `zhubi grade`.
+func (s *Service) StartImport(ctx context.Context, a access.Actor, examID, uploadID string, options ImportOptions) (jobs.Job, error) {
+	release, err := s.files.Admit(ctx, a, examID, files.File{})
+	if err != nil {
+		return jobs.Job{}, err
+	}
+	defer release()
+	r, err := s.readUpload(ctx, a, examID, uploadID, options)
+	if err == nil {
+		var pinned *papers.Paper
+		if _, pinned, err = s.papers.ExpectAnswers(ctx, a, examID, access.CanEdit); err == nil {
+			err = s.papers.CheckModel(ctx, pinned)
+		}
+	}
+	var chunks []store.Chunk
+	for answers := range slices.Chunk(r.answers, jobs.ChunkSize) {
+		chunk, chunkErr := store.NewChunk(answers)
+		chunks, err = append(chunks, chunk), cmp.Or(err, chunkErr)
+	}
+	// A refusal waits for the transaction, where a repeated request finds its first reply instead.
+	readErr := cmp.Or(err, r.problem)
+	return access.WriteExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (jobs.Job, error) {
+		if readErr != nil {
+			return jobs.Job{}, readErr
+		}
+		if found, err := tx.DeleteDocument(e.ID, uploadName(uploadID)); !found {
+			return jobs.Job{}, cmp.Or(err, noUpload.With())
+		}
+		if err := s.learnFromSheet(tx, e, r.answers); err != nil {
+			return jobs.Job{}, err
+		}
+		j := s.jobs.NewRow(a, e.ID, jobs.ImportJob, len(r.answers))
+		j.Detail.Import = &jobs.ImportState{jobs.ImportReport{File: r.file.Name, Refusals: []outcome.Receipt{}, Warnings: refusal.Notices(r.warnings)}, e.Clock, r.mapping.MarksOnly()}
+		j.Detail.Pace.Total = workIn(r.answers)
+		started, err := s.jobs.Start(ctx, tx, j)
+		if err != nil {
+			return jobs.Job{}, err
+		}
+		return started, tx.AddChunks(j.ID, chunks)
+	})
+}
+
+func (s *Service) learnFromSheet(tx *store.Tx, e *store.Exam, answers []exam.Answer) error {
+	pinned, err := s.papers.Get(tx, e.PinnedID)
+	tallies, talliesErr := tx.Tallies(e.ID)
+	if err := cmp.Or(err, talliesErr); err != nil {
+		return err
+	}
+	examples := map[string][]grader.Mark{}
+	for _, answer := range answers {
+		if answer.TeacherScore != nil && tallies[answer.QuestionID].Answers == 0 && pinned.CheckMark(scores.CellOf(answer), answer.TeacherScore, "") == nil {
+			examples[answer.QuestionID] = append(examples[answer.QuestionID], grader.Mark{ID: answer.Student.ID, Text: answer.Text, Score: *answer.TeacherScore})
+		}
+	}
+	if len(examples) == 0 {
+		return nil
+	}
+	pinned = pinned.Successor()
+	for questionID, marks := range examples {
+		slices.SortFunc(marks, func(a, b grader.Mark) int { return strings.Compare(a.ID, b.ID) })
+		pinned.Examples[questionID] = marks
+	}
+	return s.papers.Repin(tx, e, pinned)
+}
+
+func (s *Service) step(ctx context.Context, j *jobs.Row) error {
+	var pinned *papers.Paper
+	var answers []exam.Answer
+	err := s.db.Read(ctx, func(tx *store.Tx) error {
+		e, err := tx.Exam(j.ExamID, "")
+		if err == nil {
+			pinned, err = s.papers.Get(tx, e.PinnedID)
+		}
+		if err == nil && j.Done < j.Total {
+			answers, err = tx.Chunk(j.ID, j.Done/jobs.ChunkSize)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	compiled, err := s.papers.LearnStep(ctx, j, pinned)
+	if compiled == nil {
+		return err
+	}
+	began := time.Now()
+	answers = answers[min(j.Done%jobs.ChunkSize, len(answers)):]
+	read, err := s.papers.ReadAhead(ctx, pinned, compiled, answers)
+	if err != nil {
+		return err
+	}
+	answers = answers[:read]
+	b := newBatch(pinned, compiled, lists.Map(answers, func(a exam.Answer) grading.Submission {
+		return grading.Submission{Answer: a, MarkOnly: isMarkOnly(a, j.Detail.Import.MarksOnly)}
+	}))
+	if err := s.gradeBatch(ctx, b); err != nil {
+		return err
+	}
+	return s.jobs.Commit(ctx, j, 1, func(tx *store.Tx, e *store.Exam, next *jobs.Row) error {
+		state := next.Detail.Import
+		receipts, err := b.store(tx, *e, state.Received, scores.Cause{At: s.db.Now(), By: j.CreatedBy, Note: state.Report.File})
+		for _, receipt := range receipts {
+			state.Report.Count(receipt)
+		}
+		next.Detail.Pace.Advance(workIn(answers), began)
+		if next.Done += len(answers); next.Done >= next.Total {
+			next.State = jobs.Done
+		}
+		return err
+	})
+}
+
+func isMarkOnly(a exam.Answer, marksOnly []string) bool {
+	return !a.Absent && slices.Contains(marksOnly, a.QuestionID)
+}
+
+// workIn counts answers by their length, to which the time is nearly proportional, so that a sheet with its long
+// answers at the end is not thought nearly done.
+func workIn(answers []exam.Answer) (work int) {
+	for _, answer := range answers {
+		work += len(answer.Text) + 1
+	}
+	return work
+}

@@ -1,0 +1,72 @@
+package imports
+
+import (
+	"cmp"
+
+	"zhubi/internal/service/outcome"
+	"zhubi/internal/service/refusal"
+	"zhubi/internal/service/scores"
+	"zhubi/internal/store"
+)
+
+// merge decides between a stored answer and one that has arrived, leaving in next what is to be stored.
+// An answer from a sheet has no revision: it replaces what arrived before it, and leaves the sender's numbering alone.
+// A mark that came without a text is for the stored text, if that is the one that its sender can have seen.
+func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, markOnly bool) (r outcome.Receipt, changed bool, err error) {
+	fromSheet := next.Revision == 0
+	stale := old != nil && (fromSheet && next.Received < old.Received || !fromSheet && next.Revision < old.Revision)
+	if markOnly && old != nil && old.Text != "" && !stale {
+		if next.Revision > old.Revision {
+			return conflict(*old, markWithoutText), false, nil
+		}
+		next.Text, next.Absent = old.Text, old.Absent
+	}
+	switch {
+	case old == nil:
+		next.Revision, next.Reason = max(next.Revision, 1), scores.Submitted
+		r.Outcome, changed = outcome.Created, true
+	case old.Text == next.Text && old.Absent == next.Absent:
+		given := *next
+		*next = *old
+		// A higher revision of the same text still shuts out the ones between.
+		if given.Revision > old.Revision || fromSheet && given.Received > old.Received {
+			next.Revision, next.Received, changed = max(old.Revision, given.Revision), max(old.Received, given.Received), true
+		}
+		if given.Mark != nil && old.Mark == nil {
+			next.Mark, next.Version, next.Marking, next.Cause, changed = given.Mark, given.Version, 0, given.Cause, true
+			next.Reason = scores.Marked
+		}
+		r.Outcome, r.MarkKept = outcome.Unchanged, given.Mark != nil && *given.Mark != *next.Mark
+	case stale:
+		*next, r.Outcome = *old, outcome.Stale
+	case next.Revision == old.Revision:
+		return conflict(*old, revisionConflict), false, nil
+	default:
+		next.Revision, next.Reason = max(next.Revision, old.Revision), scores.Resubmitted
+		if wasMarked := old.Mark != nil || old.Recheck; wasMarked {
+			earlier, err := tx.EarlierMark(examID, *next)
+			if err != nil {
+				return r, false, err
+			}
+			if q, _ := b.pinned.Question(next.QuestionID); earlier != nil && *earlier > q.MaxScore {
+				earlier = nil
+			}
+			r.MarkKept = earlier != nil && next.Mark != nil && *earlier != *next.Mark
+			next.Mark = cmp.Or(earlier, next.Mark)
+			next.Recheck = next.Mark == nil
+		}
+		r.Outcome, r.LostMark, changed = outcome.Replaced, old.Mark != nil && next.Mark == nil, true
+	}
+	state := scores.StateOf(*next)
+	r.Cell, r.Revision, r.Score, r.Status, r.NeedsReview, r.Version = next.Cell, next.Revision, state.Score, state.Status, next.ToReview(), next.Version
+	return r, changed, nil
+}
+
+func conflict(stored store.Answer, why refusal.Kind) outcome.Receipt {
+	return outcome.Receipt{Cell: stored.Cell, Outcome: outcome.Refused, Revision: stored.Revision, Error: refusal.NoticeOf(why.With(stored.Revision))}
+}
+
+var (
+	revisionConflict = refusal.New(refusal.Conflict, "revision_conflict", "revision %d is stored with another text; send a higher revision to replace it", "已存有版本 %d 且内容不同；如需替换请提交更高的版本号")
+	markWithoutText  = refusal.New(refusal.Conflict, "revision_conflict", "revision %d is stored; send that revision to mark it, or send the new answer with the mark", "已存有版本 %d；如需为其评分请提交该版本号，否则请连同新的作答一起提交")
+)

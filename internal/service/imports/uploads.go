@@ -1,0 +1,223 @@
+package imports
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/xuri/excelize/v2"
+
+	"zhubi/internal/exam"
+	"zhubi/internal/lists"
+	"zhubi/internal/problem"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/grading"
+	"zhubi/internal/service/ids"
+	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/limits"
+	"zhubi/internal/service/papers"
+	"zhubi/internal/service/refusal"
+	"zhubi/internal/service/scores"
+	"zhubi/internal/sheet"
+	"zhubi/internal/sheet/answersheet"
+	"zhubi/internal/store"
+)
+
+// keptUploads is how many of an exam's files may wait to be imported.
+const keptUploads = 10
+
+func uploadName(id string) string { return "upload/" + id }
+
+// Upload keeps an answer sheet for [limits.Retention], and returns its id for [Service.PreviewUpload] and [Service.StartImport].
+func (s *Service) Upload(ctx context.Context, a access.Actor, examID string, file files.File) (string, error) {
+	release, err := s.files.Admit(ctx, a, examID, file)
+	if err != nil {
+		return "", err
+	}
+	defer release()
+	return access.WriteExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (string, error) {
+		id := ids.New()
+		if err := tx.TrimUploads(e.ID, keptUploads-1); err != nil {
+			return "", err
+		}
+		return id, tx.SaveDocument(e.ID, uploadName(id), file, s.db.Now().Add(limits.Retention))
+	})
+}
+
+// ImportOptions correct what would be worked out from the sheet.
+type ImportOptions struct {
+	Sheet   string              `json:"sheet,omitempty" doc:"The name of the workbook's sheet."`
+	Columns map[string]string   `json:"columns,omitempty" doc:"From a header or column letter to a question's id, the id and :score for its marks, or one of ignore, student_id, name, class, question_id, answer and teacher_score."`
+	Attempt answersheet.Attempt `json:"attempt,omitempty" enum:"first,last" doc:"Which of a student's repeated rows counts. By default a repeat is refused."`
+}
+
+// Column is the reading of one column of a sheet.
+type Column struct {
+	Letter     string           `json:"letter"`
+	Header     string           `json:"header"`
+	Role       answersheet.Role `json:"role"`
+	QuestionID string           `json:"question_id,omitempty"`
+	Samples    []string         `json:"samples"`
+}
+
+// Preview says what importing a sheet would do.
+type Preview struct {
+	UploadID string   `json:"upload_id"`
+	File     string   `json:"file"`
+	Sheet    string   `json:"sheet,omitempty"`
+	Columns  []Column `json:"columns"`
+	// Problem keeps the sheet from being imported with these options. The counts are then zero.
+	Problem   *refusal.Notice  `json:"problem,omitempty"`
+	Warnings  []refusal.Notice `json:"warnings"`
+	Students  int              `json:"students"`
+	Answers   int              `json:"answers"`
+	Marks     int              `json:"marks" doc:"Answers that come with a teacher's score."`
+	New       int              `json:"new"`
+	Unchanged int              `json:"unchanged"`
+	Replaced  int              `json:"replaced"`
+	LostMarks int              `json:"lost_marks" doc:"Marked answers whose text would change."`
+	// Both are empty without a roster.
+	Absent      []store.Student `json:"absent" doc:"Those on the roster who would still have sat nothing."`
+	NotOnRoster []store.Student `json:"not_on_roster"`
+}
+
+// sheetReading is a sheet, read as far as it could be.
+type sheetReading struct {
+	file     files.File
+	pinned   *papers.Paper
+	table    sheet.Table
+	mapping  answersheet.Mapping
+	answers  []exam.Answer
+	warnings []problem.Problem
+	problem  error
+}
+
+func (s *Service) readUpload(ctx context.Context, a access.Actor, examID, uploadID string, options ImportOptions) (sheetReading, error) {
+	r, err := access.ReadExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (r sheetReading, err error) {
+		if r.pinned, err = s.papers.Get(tx, e.PinnedID); err == nil {
+			err = noUpload.IfMissing(tx.Document(e.ID, uploadName(uploadID), &r.file))
+		}
+		return r, err
+	})
+	if err != nil {
+		return r, err
+	}
+	if !slices.Contains([]answersheet.Attempt{answersheet.OnlyAttempt, answersheet.FirstAttempt, answersheet.LastAttempt}, options.Attempt) {
+		return r, refusal.BadChoice.With("attempt", "first, last")
+	}
+	questions := lists.Map(r.pinned.Questions, grading.Question.Exam)
+	if len(questions) == 0 {
+		r.problem = noQuestions.With()
+		return r, nil
+	}
+	r.table, r.problem = answersheet.ReadTable(r.file.Name, bytes.NewReader(r.file.Data), questions, answersheet.Options(options))
+	if r.problem == nil {
+		r.mapping, r.problem = answersheet.DetectMapping(r.table, questions, options.Columns)
+	}
+	if r.problem == nil {
+		r.answers, r.warnings, r.problem = r.mapping.Read(r.table, questions, options.Attempt)
+	}
+	return r, nil
+}
+
+// PreviewUpload reads a sheet and stores nothing. Call it again with options until the preview is right.
+func (s *Service) PreviewUpload(ctx context.Context, a access.Actor, examID, uploadID string, options ImportOptions) (Preview, error) {
+	release, err := s.files.Admit(ctx, a, examID, files.File{})
+	if err != nil {
+		return Preview{}, err
+	}
+	defer release()
+	r, err := s.readUpload(ctx, a, examID, uploadID, options)
+	if err != nil {
+		return Preview{}, err
+	}
+	p := Preview{UploadID: uploadID, File: r.file.Name, Sheet: r.table.Sheet, Columns: r.columns(), Warnings: refusal.Notices(r.warnings), Absent: []store.Student{}, NotOnRoster: []store.Student{}}
+	if r.problem != nil {
+		p.Problem = refusal.NoticeOf(r.problem)
+		return p, nil //nolint:nilerr // the problem is the preview's news
+	}
+	return access.ReadExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (Preview, error) {
+		err := cmp.Or(p.compareAnswers(tx, e.ID, r.answers, r.mapping.MarksOnly()), p.compareRoster(tx, e.ID, r.answers))
+		return p, err
+	})
+}
+
+// The samples of a column in a preview.
+const (
+	sampleCells  = 3
+	sampleLength = 60
+)
+
+func (r sheetReading) columns() []Column {
+	columns := make([]Column, max(len(r.mapping.Columns), len(r.table.Header.Cells)))
+	for i := range columns {
+		letter, _ := excelize.ColumnNumberToName(i + 1) // a table has fewer columns than a worksheet can
+		columns[i] = Column{Letter: letter, Header: r.table.Header.Cell(i), Role: answersheet.Unmatched, Samples: []string{}}
+		if i < len(r.mapping.Columns) {
+			columns[i].Role, columns[i].QuestionID = cmp.Or(r.mapping.Columns[i].Role, answersheet.Ignored), r.mapping.Columns[i].Question
+		}
+		for _, row := range r.table.Rows[:min(sampleCells, len(r.table.Rows))] {
+			cell := []rune(row.Cell(i))
+			columns[i].Samples = append(columns[i].Samples, string(cell[:min(len(cell), sampleLength)]))
+		}
+	}
+	return columns
+}
+
+func (p *Preview) compareAnswers(tx *store.Tx, examID string, answers []exam.Answer, marksOnly []string) error {
+	p.Answers = len(answers)
+	for chunk := range slices.Chunk(answers, jobs.ChunkSize) {
+		stored, err := tx.AnswersAt(examID, lists.Map(chunk, scores.CellOf))
+		if err != nil {
+			return err
+		}
+		for _, answer := range chunk {
+			if answer.TeacherScore != nil {
+				p.Marks++
+			}
+			switch old, known := stored[scores.CellOf(answer)]; {
+			case !known:
+				p.New++
+			case old.Text == answer.Text && old.Absent == answer.Absent, old.Text != "" && isMarkOnly(answer, marksOnly):
+				p.Unchanged++
+			default:
+				if p.Replaced++; old.Mark != nil {
+					p.LostMarks++
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Preview) compareRoster(tx *store.Tx, examID string, answers []exam.Answer) error {
+	var inSheet exam.Roll
+	sat, listed := map[string]bool{}, map[string]bool{}
+	for _, answer := range answers {
+		inSheet.Add(answer.Student)
+		sat[answer.Student.ID] = sat[answer.Student.ID] || !answer.Absent
+	}
+	p.Students = len(inSheet.Students)
+	students, err := tx.Students(examID, store.StudentFilter{}, math.MaxInt32)
+	for _, student := range students {
+		if student.OnRoster {
+			if listed[student.ID] = true; student.Absent && !sat[student.ID] {
+				p.Absent = append(p.Absent, student)
+			}
+		}
+	}
+	for _, student := range inSheet.Students {
+		if len(listed) > 0 && !listed[student.ID] {
+			p.NotOnRoster = append(p.NotOnRoster, store.Student{ID: student.ID, Name: student.Name, Class: student.Class})
+		}
+	}
+	return err
+}
+
+var (
+	noUpload    = refusal.New(refusal.NotFound, "upload_not_found", "there is no such upload: it was imported already, or has expired", "上传的文件已导入或已过期，请重新上传")
+	noQuestions = refusal.New(refusal.Conflict, "no_questions", "the exam has no questions yet", "本场考试还没有题目，请先设置试卷")
+)

@@ -1,0 +1,79 @@
+package jobs
+
+import (
+	"zhubi/internal/service/grading"
+	"zhubi/internal/service/outcome"
+	"zhubi/internal/service/refusal"
+	"zhubi/internal/store"
+)
+
+// ImportReport counts what an import has done so far.
+type ImportReport struct {
+	File      string `json:"file"`
+	Created   int    `json:"created"`
+	Replaced  int    `json:"replaced"`
+	Unchanged int    `json:"unchanged"`
+	Stale     int    `json:"stale" doc:"Answers that were replaced by newer ones while the import ran."`
+	Rejected  int    `json:"rejected"`
+	MarksKept int    `json:"marks_kept" doc:"Scores in the sheet that differ from marks given already, which stay."`
+	LostMarks int    `json:"lost_marks" doc:"Marked answers whose text changed, and which went back to review."`
+	// Refusals are the first of the rejected answers.
+	Refusals []outcome.Receipt `json:"refusals"`
+	Warnings []refusal.Notice  `json:"warnings"`
+}
+
+const listedRefusals = 100
+
+// ImportState is what an import keeps between its steps.
+type ImportState struct {
+	Report ImportReport
+	// Received is the exam's clock at the start, so that a slow import replaces nothing that came after it.
+	Received int64
+	// MarksOnly are the questions for which the sheet has marks and no texts.
+	MarksOnly []string
+}
+
+// Count adds one answer's outcome.
+func (r *ImportReport) Count(receipt outcome.Receipt) {
+	switch receipt.Outcome {
+	case outcome.Created:
+		r.Created++
+	case outcome.Replaced:
+		r.Replaced++
+	case outcome.Unchanged:
+		r.Unchanged++
+	case outcome.Stale:
+		r.Stale++
+	case outcome.Refused:
+		if r.Rejected++; r.Rejected <= listedRefusals {
+			r.Refusals = append(r.Refusals, receipt)
+		}
+	}
+	if receipt.MarkKept {
+		r.MarksKept++
+	}
+	if receipt.LostMark {
+		r.LostMarks++
+	}
+}
+
+// RegradeReport says what a regrade would change, or has changed. The counts are filled once the preview is ready.
+type RegradeReport struct {
+	store.ChangeCounts
+	Questions []string         `json:"questions" doc:"The questions that are graded again."`
+	From      grading.Versions `json:"from"`
+	To        grading.Versions `json:"to"`
+	Applying  bool             `json:"applying" doc:"Someone has asked for the preview to be applied."`
+}
+
+// A regrade passes over the answers once for its preview. Applying passes over those that have changed since, and then,
+// in one transaction, grades the last few and puts every result in place. The new paper has the job's id.
+type RegradeState struct {
+	Report RegradeReport
+	// A pass takes the answers whose version is above Since, from After on. Began is the exam's clock at its start.
+	Since, Began int64
+	After        store.Cell
+	// Caught is set when only the last transaction is left.
+	Caught    bool
+	AppliedBy string
+}

@@ -1,0 +1,35 @@
+// Package jobs runs background work on exams, in steps that survive a restart.
+package jobs
+
+import (
+	"context"
+	"database/sql"
+	"log/slog"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"zhubi/internal/service/storage"
+)
+
+// Step does a little of a job, and saves it with [Service.Commit].
+type Step func(context.Context, *Row) error
+
+// Service starts, runs and cancels jobs. Other packages give it their steps.
+type Service struct {
+	db    *storage.DB
+	log   *slog.Logger
+	lease time.Duration
+	queue *river.Client[*sql.Tx]
+	steps map[JobKind]Step
+}
+
+// New returns a service that runs nothing until [Service.Work].
+func New(db *storage.DB, log *slog.Logger, lease time.Duration) (s *Service, err error) {
+	s = &Service{db: db, log: log, lease: lease, steps: map[JobKind]Step{}}
+	s.queue, err = s.newQueue()
+	return s, err
+}
+
+// Handle names the step for one kind of job.
+func (s *Service) Handle(kind JobKind, step Step) { s.steps[kind] = step }

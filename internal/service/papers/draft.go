@@ -1,0 +1,120 @@
+package papers
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"zhubi/internal/exam"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/grading"
+	"zhubi/internal/service/ids"
+	"zhubi/internal/service/refusal"
+	"zhubi/internal/store"
+)
+
+// EditDraft saves what edit makes of a copy of the draft.
+func (s *Service) EditDraft(tx *store.Tx, e *store.Exam, edit func(draft *Paper) error) (*Paper, error) {
+	draft, pinned, err := s.Both(tx, *e)
+	if err != nil {
+		return nil, err
+	}
+	draft = draft.Successor()
+	if err := edit(draft); err != nil {
+		return nil, err
+	}
+	return draft, s.SaveDraft(tx, e, draft, pinned)
+}
+
+// Draft reads an exam's paper as edited.
+func (s *Service) Draft(ctx context.Context, a access.Actor, examID string) (*Paper, error) {
+	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (*Paper, error) { return s.Get(tx, e.DraftID) })
+}
+
+// SaveDraft stores an edited paper, and pins as much of it as can change no stored score.
+func (s *Service) SaveDraft(tx *store.Tx, e *store.Exam, draft, old *Paper) error {
+	tallies, err := tx.Tallies(e.ID)
+	if err != nil {
+		return err
+	}
+	pinned := old.Successor()
+	versions, err := s.grading.Resolve(tx, draft.Settings)
+	if err := cmp.Or(err, grading.CheckSize(draft.Questions)); err != nil {
+		return err
+	}
+	if len(tallies) == 0 {
+		pinned.Versions = versions
+	}
+	pinned.Questions = slices.Clone(draft.Questions)
+	for _, was := range old.Questions {
+		i, answered := draft.Position(was.ID), tallies[was.ID].Answers > 0
+		switch {
+		case i < 0 && answered:
+			return questionHasAnswers.With(was.ID)
+		case i >= 0 && draft.Questions[i].Scoring() == was.Scoring():
+		case answered:
+			was.KnowledgePoints = draft.Questions[i].KnowledgePoints
+			pinned.Questions[i] = was
+			if err := CheckMarksFit(tx, e.ID, draft.Questions[i]); err != nil {
+				return err
+			}
+		default:
+			delete(pinned.Examples, was.ID)
+		}
+	}
+	e.DraftID = draft.ID
+	if err := draft.Add(tx, e.ID); err != nil {
+		return err
+	}
+	return s.Repin(tx, e, pinned)
+}
+
+// CheckMarksFit refuses a question whose full marks are below a mark given already.
+func CheckMarksFit(tx *store.Tx, examID string, q grading.Question) error {
+	highest, err := tx.HighestMark(examID, q.ID)
+	if err == nil && highest > q.MaxScore {
+		err = markAboveFull.With(q.ID, exam.FormatMarks(highest))
+	}
+	return err
+}
+
+// Pending says what a regrade would take into account.
+type Pending struct {
+	Edited   []string `json:"edited" doc:"Questions that have been edited."`
+	Marked   []string `json:"marked" doc:"Questions with marks that have not been learnt from."`
+	Versions bool     `json:"versions" doc:"The settings have changed, or there is another dictionary, grader or meaning model."`
+}
+
+// Any reports whether there is anything to regrade for.
+func (p Pending) Any() bool { return len(p.Edited)+len(p.Marked) > 0 || p.Versions }
+
+// Pending compares an exam's two papers.
+func (s *Service) Pending(tx *store.Tx, draft, pinned *Paper, tallies map[string]store.Tally) (Pending, error) {
+	p := Pending{Edited: []string{}, Marked: []string{}}
+	for i, q := range pinned.Questions {
+		if draft.Questions[i].Version != q.Version && draft.Questions[i].Scoring() != q.Scoring() {
+			p.Edited = append(p.Edited, q.ID)
+		}
+		var learnt int64
+		for _, mark := range pinned.Examples[q.ID] {
+			if mark.ID != "" {
+				learnt += store.MarkHash(mark.ID, mark.Text, mark.Score)
+			}
+		}
+		if learnt != tallies[q.ID].MarkHashes {
+			p.Marked = append(p.Marked, q.ID)
+		}
+	}
+	latest, err := s.grading.Resolve(tx, draft.Settings)
+	p.Versions = ids.Fingerprint(latest) != ids.Fingerprint(pinned.Versions)
+	if err != nil && refusal.Explain(err).Class == refusal.NotFound {
+		// A dictionary that was chosen but not yet pinned has been deleted, as a regrade will say.
+		err = nil
+	}
+	return p, err
+}
+
+var (
+	questionHasAnswers = refusal.New(refusal.Conflict, "question_has_answers", "question %q has answers, so it cannot be removed", "第 %s 题已有作答，不能删除")
+	markAboveFull      = refusal.New(refusal.Conflict, "mark_above_full", "question %q has a mark of %s, above its new full marks; change that mark first", "第 %s 题有一份教师评分为 %s 分，高于新的满分，请先修改该评分")
+)

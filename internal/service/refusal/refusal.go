@@ -1,0 +1,101 @@
+// Package refusal gives every error a class, a stable code and a message in English and Chinese.
+package refusal
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"zhubi/internal/problem"
+	"zhubi/internal/store"
+)
+
+// Class is the broad kind of an error, from which an interface takes its status.
+type Class int
+
+// The classes.
+const (
+	Internal Class = iota
+	Invalid
+	Unauthenticated
+	Forbidden
+	NotFound
+	Conflict
+	TooLarge
+	TooMany
+	Unavailable
+)
+
+// Error is a refusal that is fit to show.
+type Error struct {
+	Class Class
+	problem.Problem
+	// RetryAfter is set for TooMany and Unavailable.
+	RetryAfter time.Duration
+	// Hidden says that the message leaves out the cause, so that the original error should be logged.
+	Hidden bool
+}
+
+// Explain classifies any error from this package.
+func Explain(err error) *Error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e
+	}
+	if problem, ok := errors.AsType[problem.Problem](err); ok {
+		return &Error{Class: Invalid, Problem: problem}
+	}
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || store.IsTransient(err) {
+		e := ErrBusy()
+		e.Hidden = !errors.Is(err, context.Canceled)
+		return e
+	}
+	e := Failure.After(0)
+	e.Hidden = true
+	return e
+}
+
+// ErrBusy asks the caller to come back shortly.
+func ErrBusy() *Error { return Busy.After(time.Second) }
+
+// Kind is one way in which the service says no.
+type Kind struct {
+	class Class
+	problem.Kind
+}
+
+// New takes the wording as fmt formats over the same arguments.
+func New(class Class, code, english, chinese string) Kind {
+	return Kind{class, problem.NewKind(code, english, chinese)}
+}
+
+// With returns the refusal as an [*Error].
+func (r Kind) With(args ...any) error { return r.After(0, args...) }
+
+// Problem returns the refusal as a warning.
+func (r Kind) Problem(args ...any) problem.Problem { return r.At(problem.Place{}, args...) }
+
+// After is With for a refusal that says when to try again.
+func (r Kind) After(wait time.Duration, args ...any) *Error {
+	return &Error{Class: r.class, Problem: r.Problem(args...), RetryAfter: wait}
+}
+
+// IfMissing turns the store's ErrNotFound into the refusal.
+func (r Kind) IfMissing(err error, args ...any) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return r.With(args...)
+	}
+	return err
+}
+
+var (
+	Failure = New(Internal, "internal", "the server failed; its log has the cause", "服务器出错，原因见服务器日志")
+	Busy    = New(Unavailable, "busy", "the server is busy; try again shortly", "服务器繁忙，请稍后再试")
+
+	MissingField = New(Invalid, "missing_field", "%s is required", "请填写 %s")
+	BadName      = New(Invalid, "bad_name", "%s must be plain text of at most %d characters", "%s 必须是不超过 %d 字的普通文字")
+	BadChoice    = New(Invalid, "bad_choice", "%s must be one of: %s", "%s 只能是：%s")
+	BadCursor    = New(Invalid, "bad_cursor", "the cursor is not one that this list gave", "分页位置无效，请回到第一页")
+	TooManyItems = New(TooLarge, "too_many", "at most %[2]d %[1]s are allowed; send fewer at a time", "数量超过上限 %[2]d（%[1]s），请分批提交")
+	TooLong      = New(TooLarge, "too_long", "%s may have at most %d characters", "%s 最多 %d 字")
+	TooManyBytes = New(TooLarge, "too_large", "%s may have at most %d MiB", "%s 最大 %d MiB")
+)

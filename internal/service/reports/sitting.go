@@ -1,0 +1,40 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+
+	"zhubi/internal/exam/analysis"
+	"zhubi/internal/problem"
+	"zhubi/internal/report/export"
+	"zhubi/internal/service/banks"
+	"zhubi/internal/service/refusal"
+	"zhubi/internal/service/scores"
+)
+
+// reportOf names what the scores were made with, and labels them a draft until the exam is finalised.
+func reportOf(st *scores.Sitting) export.Report {
+	v := st.Pinned.Versions
+	report := export.Report{Questions: st.Compiled.Questions()}
+	report.Sources = analysis.Sources{Method: string(v.Method), Thesaurus: fmt.Sprintf("%s (%s)", v.Thesaurus.Name, v.Thesaurus.Version), Meaning: v.Meaning}
+	for _, pack := range v.Ontologies {
+		report.Ontologies = append(report.Ontologies, fmt.Sprintf("%s (%s)", pack.Name, pack.Version))
+	}
+	if st.Exam.FinalisedAt.IsZero() {
+		label := draftLabel.Problem(st.Tally.Unscored, st.Tally.ToReview-st.Tally.Unscored)
+		report.Draft, report.Warnings = label.Error(), []problem.Problem{label}
+	}
+	report.Warnings = slices.Concat(report.Warnings, st.Compiled.Warnings())
+	return report
+}
+
+func analyserOf(st *scores.Sitting, model string) (*analysis.Analyser, error) {
+	report := reportOf(st)
+	b, err := banks.Of(st.Tx, st.Exam.ID)
+	return analysis.NewAnalyser(report.Questions, analysis.Options{
+		Sources:  report.Sources,
+		Warnings: report.Warnings, Ontology: st.Kit.Ontology, Segmenter: st.Kit.Segmenter(), Model: model, Bank: b.Practice(report.Questions),
+	}), err
+}
+
+var draftLabel = refusal.New(refusal.Invalid, "draft", "draft, not finalised: %d unscored and %d unreviewed answers", "草稿，尚未定稿：%d 份作答待评分，%d 份未复核")

@@ -1,0 +1,197 @@
+package scores
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strconv"
+
+	"zhubi/grader"
+	"zhubi/internal/exam"
+	"zhubi/internal/lists"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/grading"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/papers"
+	"zhubi/internal/service/refusal"
+	"zhubi/internal/store"
+)
+
+// Cell names one answer of an exam.
+type Cell = store.Cell
+
+// Cause is the who, when and why of a change.
+type Cause = store.Cause
+
+// Why an answer's text or score changed.
+const (
+	Submitted   store.Reason = "submitted"
+	Resubmitted store.Reason = "resubmitted"
+	Marked      store.Reason = "marked"
+	Unmarked    store.Reason = "unmarked"
+	Undone      store.Reason = "undone"
+	Regraded    store.Reason = "regraded"
+)
+
+// Score is a stored answer with its score and explanation.
+type Score struct {
+	exam.ScoreRecord
+	Answer string `json:"answer"`
+	// MachineScore is kept beside a teacher's mark.
+	MachineScore    *float64         `json:"machine_score"`
+	LostMark        bool             `json:"lost_mark,omitempty" doc:"The answer is back in review because its text changed or its mark was removed."`
+	Revision        int64            `json:"revision"`
+	Version         int64            `json:"version" doc:"Give it back when marking."`
+	QuestionVersion string           `json:"question_version"`
+	Versions        grading.Versions `json:"versions"`
+	Changed         Cause            `json:"changed"`
+}
+
+// Exam converts the score to the pipeline's type, whose Explain method puts it into words.
+func (s Score) Exam() exam.Score {
+	answer := exam.Answer{Student: exam.Student{ID: s.StudentID, Name: s.Name, Class: s.Class}, QuestionID: s.QuestionID, Text: s.Answer, Absent: s.Status == exam.Absent}
+	if s.Status == exam.Teacher {
+		answer.TeacherScore = s.Score
+	}
+	return exam.Score{Answer: answer, Result: s.Result, Status: s.Status, Type: s.Type, MaxScore: s.MaxScore}
+}
+
+// Of reads a stored answer, with the teacher's mark laid over the machine's result.
+func Of(pinned *papers.Paper, a store.Answer) (Score, error) {
+	e, err := a.Explanation()
+	q, questionErr := pinned.Question(a.QuestionID)
+	if err := errors.Join(err, questionErr); err != nil {
+		return Score{}, err
+	}
+	score := exam.Score{Result: e.Result, Status: a.Status, Type: e.Type, MaxScore: q.MaxScore,
+		Answer: exam.Answer{Student: exam.Student{ID: a.StudentID, Name: a.Name, Class: a.Class}, QuestionID: a.QuestionID}}
+	score.Group, score.NeedsReview = a.Group, a.ToReview()
+	switch {
+	case a.Mark != nil:
+		score.Status, score.Score, score.Confidence, score.Flags, score.Calibration = exam.Teacher, *a.Mark, 1, nil, nil
+	case a.Machine != nil:
+		score.Score = *a.Machine
+	}
+	if score.Scored = score.HasScore(); score.Calibration != nil {
+		examples := pinned.Examples[a.QuestionID]
+		var nearest []grader.Neighbour
+		for _, n := range score.Calibration.Nearest {
+			if i, err := strconv.Atoi(n.ID); err == nil && i >= 0 && i < len(examples) && examples[i].ID != "" {
+				nearest = append(nearest, grader.Neighbour{Mark: examples[i], Similarity: n.Similarity})
+			}
+		}
+		score.Calibration.Nearest = nearest
+	}
+	versions := pinned.Versions
+	versions.Grader = e.Grader
+	return Score{score.Record(), a.Text, a.Machine, a.Recheck && a.Mark == nil, a.Revision, a.Version, q.Version, versions, a.Cause}, nil
+}
+
+// ScoreFilter chooses among an exam's answers. Zero fields choose all.
+type ScoreFilter struct {
+	StudentID   string      `query:"student_id"`
+	QuestionID  string      `query:"question_id"`
+	Class       string      `query:"class"`
+	Group       string      `query:"group"`
+	Status      exam.Status `query:"status" enum:"auto,teacher,blank,unscored,absent"`
+	NeedsReview bool        `query:"needs_review" doc:"Only the answers that wait for a person."`
+}
+
+// List lists answers by student's id and then question's id.
+func (s *Service) List(ctx context.Context, a access.Actor, examID string, f ScoreFilter, page paging.Page) (paging.List[Score], error) {
+	return papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (paging.List[Score], error) {
+		if f.Group != "" && f.QuestionID == "" {
+			return paging.List[Score]{}, refusal.MissingField.With("question_id")
+		}
+		answers, err := paging.After(page, func(a store.Answer) Cell { return a.Cell }, func(after Cell, limit int) ([]store.Answer, error) {
+			return tx.Answers(e.ID, store.AnswerFilter{
+				StudentID: f.StudentID, QuestionID: f.QuestionID, Class: f.Class, Group: f.Group, Status: f.Status, ToReview: f.NeedsReview, After: after,
+			}, limit)
+		})
+		if err != nil {
+			return paging.List[Score]{}, err
+		}
+		return paging.Convert(answers, func(a store.Answer) (Score, error) { return Of(pinned, a) })
+	})
+}
+
+func answerAt(tx *store.Tx, examID string, cell Cell) (store.Answer, error) {
+	found, err := tx.AnswersAt(examID, []Cell{cell})
+	answer, known := found[cell]
+	if err == nil && !known {
+		err = NoAnswer.With(cell.StudentID, cell.QuestionID)
+	}
+	return answer, err
+}
+
+// Get reads one answer.
+func (s *Service) Get(ctx context.Context, a access.Actor, examID string, cell Cell) (Score, error) {
+	return papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (Score, error) {
+		answer, err := answerAt(tx, e.ID, cell)
+		if err != nil {
+			return Score{}, err
+		}
+		return Of(pinned, answer)
+	})
+}
+
+// State is one entry in an answer's history.
+type State struct {
+	Cause
+	Score    *float64    `json:"score"`
+	Status   exam.Status `json:"status"`
+	Answer   string      `json:"answer"`
+	Revision int64       `json:"revision"`
+}
+
+// StateOf returns an answer's entry in its history.
+func StateOf(a store.Answer) State {
+	if a.Mark != nil {
+		return State{a.Cause, a.Mark, exam.Teacher, a.Text, a.Revision}
+	}
+	return State{a.Cause, a.Machine, a.Status, a.Text, a.Revision}
+}
+
+// History lists every text and score that an answer has had, from the first to the present one.
+func (s *Service) History(ctx context.Context, a access.Actor, examID string, cell Cell, page paging.Page) (paging.List[State], error) {
+	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (paging.List[State], error) {
+		present, err := answerAt(tx, e.ID, cell)
+		if err != nil {
+			return paging.List[State]{}, err
+		}
+		earlier, err := tx.History(e.ID, cell)
+		if err != nil {
+			return paging.List[State]{}, err
+		}
+		return paging.OfSlice(page, lists.Map(append(earlier, present), StateOf))
+	})
+}
+
+// OfStudent reads all of one student's scores.
+func OfStudent(tx *store.Tx, pinned *papers.Paper, examID, studentID string) ([]exam.Score, error) {
+	answers, err := tx.Answers(examID, store.AnswerFilter{StudentID: studentID}, math.MaxInt32)
+	if err != nil {
+		return nil, err
+	}
+	scores, err := paging.Convert(paging.List[store.Answer]{Items: answers}, func(a store.Answer) (Score, error) { return Of(pinned, a) })
+	return lists.Map(scores.Items, Score.Exam), err
+}
+
+// SameScore compares scores that may be missing.
+func SameScore(a, b *float64) bool { return a == b || a != nil && b != nil && *a == *b }
+
+// MarkOf makes an example of an answer, which must have a mark.
+func MarkOf(a store.Answer) grader.Mark {
+	return grader.Mark{ID: a.StudentID, Text: a.Text, Score: *a.Mark}
+}
+
+// MarkedAnswers reads the answers to a question that a teacher has marked.
+func MarkedAnswers(tx *store.Tx, examID, questionID string) ([]store.Answer, error) {
+	return tx.Answers(examID, store.AnswerFilter{QuestionID: questionID, Status: exam.Teacher}, math.MaxInt32)
+}
+
+func CellOf(a exam.Answer) Cell { return Cell{StudentID: a.Student.ID, QuestionID: a.QuestionID} }
+
+var NoAnswer = refusal.New(refusal.NotFound, "answer_not_found", "student %q has no answer to question %q", "学生 %s 没有第 %s 题的作答")
+
+var NoStudent = refusal.New(refusal.NotFound, "student_not_found", "the exam has no student %q", "本场考试没有学生 %s")

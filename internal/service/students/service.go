@@ -1,0 +1,22 @@
+// Package students lists an exam's students, keeps its roster, and deletes a student for good.
+package students
+
+import (
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/papers"
+	"zhubi/internal/service/quizzes"
+	"zhubi/internal/service/storage"
+)
+
+// Service keeps students.
+type Service struct {
+	db      *storage.DB
+	files   *files.Gate
+	papers  *papers.Service
+	quizzes *quizzes.Service
+}
+
+// New returns the service.
+func New(db *storage.DB, files *files.Gate, papers *papers.Service, quizzes *quizzes.Service) *Service {
+	return &Service{db: db, files: files, papers: papers, quizzes: quizzes}
+}
