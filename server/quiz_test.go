@@ -9,6 +9,7 @@ import (
 
 	"zhubi/internal/service/accounts"
 	"zhubi/internal/service/limits"
+	"zhubi/internal/service/quizzes"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/servicetest"
 	"zhubi/server"

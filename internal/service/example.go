@@ -19,7 +19,7 @@ import (
 
 func exampleFile(name string) (files.File, error) {
 	data, err := examples.Files.ReadFile(path.Join(examples.PowerSystems, name))
-	return files.File{name, data}, err
+	return files.File{Name: name, Data: data}, err
 }
 
 // CreateExample gives the actor a copy of the example exam, and starts importing its answers.
@@ -34,7 +34,7 @@ func (s *Service) CreateExample(ctx context.Context, a access.Actor) (jobs.Job, 
 	if err != nil {
 		return jobs.Job{}, err
 	}
-	created, err := s.Exams.Create(ctx, a, exams.NewExam{"示例：电力系统分析", grading.Settings{Ontologies: []string{examples.PowerSystems}}, lists.Map(questions, grading.QuestionOf)})
+	created, err := s.Exams.Create(ctx, a, exams.NewExam{Title: "示例：电力系统分析", Settings: grading.Settings{Ontologies: []string{examples.PowerSystems}}, Questions: lists.Map(questions, grading.QuestionOf)})
 	if err != nil {
 		return jobs.Job{}, err
 	}

@@ -130,7 +130,7 @@ func (s *Service) Reading(ctx context.Context, a access.Actor, examID string) (R
 func (s *Service) Picture(ctx context.Context, a access.Actor, examID, name string) (files.Export, error) {
 	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (files.Export, error) {
 		data, err := tx.Picture(e.ID, name)
-		picture := files.Export{File: files.File{name, data}, ContentType: http.DetectContentType(data)}
+		picture := files.Export{File: files.File{Name: name, Data: data}, ContentType: http.DetectContentType(data)}
 		if !strings.HasPrefix(picture.ContentType, "image/") {
 			picture.ContentType = "application/octet-stream"
 		}
@@ -146,7 +146,7 @@ func (s *Service) ExportQuestions(ctx context.Context, a access.Actor, examID st
 	}
 	var out bytes.Buffer
 	err = sheet.WriteTable(&out, sheet.XLSX, paper.SheetHeaderInChinese, paper.SheetRows(lists.Map(draft.Questions, grading.Question.Exam)))
-	return files.Export{File: files.File{"题目表.xlsx", out.Bytes()}, ContentType: files.WorkbookType}, err
+	return files.Export{File: files.File{Name: "题目表.xlsx", Data: out.Bytes()}, ContentType: files.WorkbookType}, err
 }
 
 var noPicture = refusal.New(refusal.NotFound, "picture_not_found", "the exam has no such picture", "没有这张图片")

@@ -154,7 +154,7 @@ func (s *Service) loadToolkit(ctx context.Context, versions Versions) (*Toolkit,
 			kit.thesaurus, err = cilin.Read(bytes.NewReader(content), d.Name)
 		} else if err == nil {
 			var pack *ontology.Pack
-			pack, err = dictionaries.ReadPack(dictionaries.NewDictionary{d.Kind, d.Name, content, d.Predicates})
+			pack, err = dictionaries.ReadPack(dictionaries.NewDictionary{Kind: d.Kind, Name: d.Name, Content: content, Predicates: d.Predicates})
 			packs = append(packs, pack)
 		}
 		if err != nil {

@@ -54,7 +54,7 @@ func (s *Service) StartImport(ctx context.Context, a access.Actor, examID, uploa
 			return jobs.Job{}, err
 		}
 		j := s.jobs.NewRow(a, e.ID, jobs.ImportJob, len(r.answers))
-		j.Detail.Import = &jobs.ImportState{jobs.ImportReport{File: r.file.Name, Refusals: []outcome.Receipt{}, Warnings: refusal.Notices(r.warnings)}, e.Clock, r.mapping.MarksOnly()}
+		j.Detail.Import = &jobs.ImportState{Report: jobs.ImportReport{File: r.file.Name, Refusals: []outcome.Receipt{}, Warnings: refusal.Notices(r.warnings)}, Received: e.Clock, MarksOnly: r.mapping.MarksOnly()}
 		j.Detail.Pace.Total = workIn(r.answers)
 		started, err := s.jobs.Start(ctx, tx, j)
 		if err != nil {

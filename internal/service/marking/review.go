@@ -94,7 +94,7 @@ func (s *Service) Review(ctx context.Context, a access.Actor, examID, questionID
 			example, err := scores.Of(pinned, member)
 			return Group{g, slices.Contains(picks, g.Name), example}, err
 		})
-		return Review{exams.QuestionProgress{q, tallies[questionID]}, list}, err
+		return Review{exams.QuestionProgress{Question: q, Tally: tallies[questionID]}, list}, err
 	})
 }
 

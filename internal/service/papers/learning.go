@@ -46,7 +46,7 @@ func (s *Service) ReadAll(ctx context.Context, pinned *Paper, compiled *exam.Pap
 func (s *Service) LearnStep(ctx context.Context, j *jobs.Row, pinned *Paper) (*exam.Paper, error) {
 	marked, state := pinned.marked(), j.Detail.Learning
 	if state.PaperID != pinned.ID {
-		state = jobs.Learning{pinned.ID, jobs.Pace{Total: len(marked)}}
+		state = jobs.Learning{PaperID: pinned.ID, Pace: jobs.Pace{Total: len(marked)}}
 	}
 	if pinned.Versions.Meaning == "" || state.Done >= len(marked) {
 		return s.Compile(ctx, pinned)

@@ -44,7 +44,7 @@ func (s *Service) Export(ctx context.Context, a access.Actor, examID, quizID str
 		var out bytes.Buffer
 		err := sheet.WriteTable(&out, sheet.Format(format), header, rows)
 		name := strings.Map(files.FileNameRune, quiz.Body.Title) + "-测验结果." + string(format)
-		return files.Export{File: files.File{name, out.Bytes()}, ContentType: format.ContentType()}, err
+		return files.Export{File: files.File{Name: name, Data: out.Bytes()}, ContentType: format.ContentType()}, err
 	})
 }
 

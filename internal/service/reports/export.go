@@ -43,7 +43,7 @@ func (s *Service) Export(ctx context.Context, a access.Actor, examID string, for
 		}
 		var out bytes.Buffer
 		err = s.writeExport(&out, st, format, title)
-		export.File = files.File{strings.Map(files.FileNameRune, title) + suffix, out.Bytes()}
+		export.File = files.File{Name: strings.Map(files.FileNameRune, title) + suffix, Data: out.Bytes()}
 		return err
 	})
 	return export, access.NoExam.IfMissing(err)
