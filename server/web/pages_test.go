@@ -135,11 +135,11 @@ func TestANumberIsReadAsItWasMeant(t *testing.T) {
 			t.Errorf("%s is read as %v, want %v: %v", text, got, want, err)
 		}
 	}
-	pages, err := fs.Glob(files, "templates/*.html")
-	parts, partsErr := fs.Glob(files, "templates/parts/*.html")
+	pages, err := fs.Glob(embedded, "templates/*.html")
+	parts, partsErr := fs.Glob(embedded, "templates/parts/*.html")
 	check(t, errors.Join(err, partsErr))
 	for _, name := range append(pages, parts...) {
-		if markup, err := files.ReadFile(name); err != nil || strings.Contains(string(markup), `type="number"`) {
+		if markup, err := embedded.ReadFile(name); err != nil || strings.Contains(string(markup), `type="number"`) {
 			t.Errorf("%s has a number field, which reads 0。5 as 5: %v", name, err)
 		}
 	}
