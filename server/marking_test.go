@@ -141,7 +141,6 @@ func phrases(t *testing.T, w *world) {
 	}
 	point := e.ok("GET /questions/1/rubric").has("points.*.marks", "[2 2]").text("points.0.text")
 	try := func(text string) reply { return e.ok("POST /questions/1/trial", object{"answer": text}) }
-	unrelated := try(offTopic).get("score")
 	for _, phrase := range accepted {
 		version := e.ok("GET /questions").get("questions.0.version")
 		e.ok("POST /questions/1/phrases", object{"point": point, "phrase": phrase, "version": version})
@@ -150,7 +149,8 @@ func phrases(t *testing.T, w *world) {
 	for _, phrase := range append(accepted, halfRight) {
 		try(phrase+"；把二氧化碳和水合成有机物").has("score", 4)
 	}
-	try(offTopic).has("score", unrelated)
+	// This shares not one character with the reference or the phrases, so no weights can give it anything.
+	try("我喜欢踢足球").has("score", 0, "points.*.reason", "[missing missing]")
 	e.do("POST /questions/1/phrases", object{"point": "没有", "phrase": "x", "version": ""}).refused(422, "point_not_found")
 	e.score("s001", "1").has("points.0.earned", before)
 	e.regrade()
