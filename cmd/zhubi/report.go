@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -67,6 +69,10 @@ func (f *reportFlags) paths() ([]string, error) {
 }
 
 func runReport(command *cobra.Command, flags *reportFlags) error {
+	// A report keeps most of what it reads, so room for as much garbage again would double its memory.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(40)
+	}
 	paths, err := flags.paths()
 	if err != nil {
 		return err
@@ -103,14 +109,15 @@ func runReport(command *cobra.Command, flags *reportFlags) error {
 // reportRun grades once for the analysis and the workbook, and keeps no explanation: a student's page grades theirs again.
 type reportRun struct {
 	*loadedExam
-	command *cobra.Command
-	title   string
-	sources export.Report
+	command  *cobra.Command
+	title    string
+	sources  export.Report
+	answered int
 	// scores feeds the analyser, and analysis reads them if nothing else has.
 	scores   iter.Seq[exam.Score]
 	analysis func() (*analysis.Analysis, error)
-	// answersOf holds positions in answers, by student.
-	answersOf map[string][]int
+	// answersOf gives positions in answers, by student. Only the students' pages need them.
+	answersOf func() map[string][]int
 }
 
 func newReportRun(command *cobra.Command, flags *reportFlags, e *loadedExam) (*reportRun, error) {
@@ -122,18 +129,23 @@ func newReportRun(command *cobra.Command, flags *reportFlags, e *loadedExam) (*r
 		return nil, err
 	}
 	e.warnings = append(e.warnings, warnings...)
-	run := &reportRun{loadedExam: e, command: command, title: cmp.Or(flags.title, "成绩与学情分析"), sources: e.report(), answersOf: map[string][]int{}}
-	for i, answer := range e.answers {
-		run.answersOf[answer.Student.ID] = append(run.answersOf[answer.Student.ID], i)
-	}
+	run := &reportRun{loadedExam: e, command: command, title: cmp.Or(flags.title, "成绩与学情分析"), sources: e.report(), answered: len(e.answers)}
+	run.answersOf = sync.OnceValue(func() map[string][]int {
+		positions := map[string][]int{}
+		for i, answer := range e.answers {
+			positions[answer.Student.ID] = append(positions[answer.Student.ID], i)
+		}
+		return positions
+	})
 	options := analysis.Options{
 		Sources:  run.sources.Sources,
 		Warnings: e.warnings, Ontology: e.ontology, Segmenter: e.segmenter, Model: flags.model, Bank: bank,
 	}
-	analyser, graded := analysis.NewAnalyser(e.paper.Questions(), options), false
-	scores, failure := e.paper.Scores(command.Context(), e.answers)
+	analyser := analysis.NewAnalyser(e.paper.Questions(), options)
+	var failure func() error
 	run.scores = func(yield func(exam.Score) bool) {
-		graded = true
+		var scores iter.Seq[exam.Score]
+		scores, failure = e.paper.Scores(command.Context(), e.answers)
 		for score := range new(tally).watch(scores, len(e.answers), true) {
 			if analyser.Add(score); !yield(score) {
 				return
@@ -141,11 +153,14 @@ func newReportRun(command *cobra.Command, flags *reportFlags, e *loadedExam) (*r
 		}
 	}
 	run.analysis = sync.OnceValues(func() (*analysis.Analysis, error) {
-		if !graded {
+		if failure == nil {
 			run.scores(func(exam.Score) bool { return true })
 		}
 		if err := failure(); err != nil {
 			return nil, err
+		}
+		if !flags.studentPages && analyser.Students() > report.MaxFileStudents {
+			e.answers = nil // no page will show them, and the diagnosis needs the room
 		}
 		return analyser.Finish(command.Context())
 	})
@@ -172,7 +187,7 @@ func (r *reportRun) writer(path string) func(io.Writer) error {
 
 func (r *reportRun) scoresOf(studentID string) ([]exam.Score, error) {
 	var answers []exam.Answer
-	for _, i := range r.answersOf[studentID] {
+	for _, i := range r.answersOf()[studentID] {
 		answers = append(answers, r.answers[i])
 	}
 	return r.paper.Grade(r.command.Context(), answers)
@@ -182,7 +197,7 @@ func (r *reportRun) scoresOf(studentID string) ([]exam.Score, error) {
 func (r *reportRun) studentPages(folder string) (files []plannedFile) {
 	names := pageNames{}
 	for i, answer := range r.answers {
-		if r.answersOf[answer.Student.ID][0] != i {
+		if r.answersOf()[answer.Student.ID][0] != i {
 			continue
 		}
 		position := len(files)
@@ -216,7 +231,7 @@ func (r *reportRun) summarise(paths []string) error {
 		r.command.PrintErrln("warning: no question names its knowledge_points, so they were suggested from the ontology; check them in the report")
 	}
 	stats := analysis.Overall
-	r.command.PrintErrf("%d students, %d answers, %d to review, %d unscored; %s\n", stats.Students, len(r.answers), stats.Unreviewed, stats.Unscored, r.loadedExam)
+	r.command.PrintErrf("%d students, %d answers, %d to review, %d unscored; %s\n", stats.Students, r.answered, stats.Unreviewed, stats.Unscored, r.loadedExam)
 	_, err = fmt.Fprintln(r.command.OutOrStdout(), "wrote", strings.Join(paths, ", "))
 	return err
 }

@@ -77,6 +77,9 @@ func (a *Analyser) Add(score exam.Score) {
 	}
 }
 
+// Students counts those whose scores have been added.
+func (a *Analyser) Students() int { return len(a.students) }
+
 func (a *Analyser) student(student exam.Student) *StudentReport {
 	at, known := a.studentAt[student.ID]
 	if !known {

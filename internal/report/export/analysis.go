@@ -6,8 +6,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/xuri/excelize/v2"
-
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/analysis"
 	"zhubi/internal/exam/statistics"
@@ -18,11 +16,10 @@ import (
 // It reads the scores once and then calls analyse, so an [analysis.Analyser] can watch them go by.
 // The analysis's notes stand in for the report's warnings.
 func WriteAnalysis(w io.Writer, report Report, scores iter.Seq[exam.Score], analyse func() (*analysis.Analysis, error)) error {
-	book, err := workbook.New(report.totalsName())
+	book, err := workbook.New(w, report.totalsName())
 	if err != nil {
 		return err
 	}
-	defer book.File.Close()
 	g := newGradebook(book, report)
 	if err := g.writeMarks(scores); err != nil {
 		return err
@@ -46,7 +43,7 @@ func WriteAnalysis(w io.Writer, report Report, scores iter.Seq[exam.Score], anal
 	if err := g.writeAbout(a.about()); err != nil {
 		return err
 	}
-	return book.File.Write(w)
+	return book.Finish()
 }
 
 type analysisBook struct {
@@ -77,7 +74,7 @@ func figure(style int, value *float64) any {
 	if value == nil {
 		return nil
 	}
-	return excelize.Cell{StyleID: style, Value: rounded(*value, 1e6)}
+	return workbook.Cell{Style: style, Value: rounded(*value, 1e6)}
 }
 
 func (a analysisBook) percent(value *float64) any { return figure(a.Styles.Percent, value) }

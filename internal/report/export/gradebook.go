@@ -8,8 +8,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/xuri/excelize/v2"
-
 	"zhubi/internal/exam"
 	"zhubi/internal/problem"
 	"zhubi/internal/sheet/headings"
@@ -33,32 +31,37 @@ type gradebook struct {
 	students  []studentMarks
 	// Positions by id.
 	questionAt, studentAt map[string]int
-	unscored, toReview    int
+	// partsFrom holds where each question's parts begin among a student's, and then their number.
+	partsFrom          []int
+	unscored, toReview int
 }
 
 type studentMarks struct {
 	exam.Student
-	marks []markCell
+	// marks follow the questions, and parts the parts of those that have any.
+	marks, parts []markCell
 }
 
-// markCell has no status when the input had no such answer.
+// markCell is small, since one is kept for every answer. It is zero when the input had no such answer.
 type markCell struct {
-	score              float64
-	status             exam.Status
-	review, incomplete bool
-	parts              []markCell
+	score                    float64
+	scored, unscored, absent bool
+	review, incomplete       bool
+}
+
+func markOf(s exam.Score) markCell {
+	return markCell{s.Score, s.HasScore(), s.Status == exam.Unscored, s.Status == exam.Absent, s.NeedsReview, s.Incomplete()}
 }
 
 func writeScoresWorkbook(w io.Writer, report Report, scores iter.Seq[exam.Score]) error {
-	book, err := workbook.New(report.totalsName())
+	book, err := workbook.New(w, report.totalsName())
 	if err != nil {
 		return err
 	}
-	defer book.File.Close()
-	return writeScores(book, w, report, scores)
+	return writeScores(book, report, scores)
 }
 
-func writeScores(b *workbook.Writer, w io.Writer, report Report, scores iter.Seq[exam.Score]) error {
+func writeScores(b *workbook.Writer, report Report, scores iter.Seq[exam.Score]) error {
 	g := newGradebook(b, report)
 	if err := g.writeMarks(scores); err != nil {
 		return err
@@ -70,11 +73,11 @@ func writeScores(b *workbook.Writer, w io.Writer, report Report, scores iter.Seq
 	if err := g.writeAbout(notes); err != nil {
 		return err
 	}
-	return b.File.Write(w)
+	return b.Finish()
 }
 
 func newGradebook(b *workbook.Writer, report Report) *gradebook {
-	g := &gradebook{Writer: b, report: report, questionAt: map[string]int{}, studentAt: map[string]int{}}
+	g := &gradebook{Writer: b, report: report, questionAt: map[string]int{}, studentAt: map[string]int{}, partsFrom: []int{0}}
 	for _, question := range report.Questions {
 		g.position(question)
 	}
@@ -88,6 +91,8 @@ func (g *gradebook) writeMarks(scores iter.Seq[exam.Score]) error {
 	if err := g.writeTotals(); err != nil {
 		return err
 	}
+	// The marks make room for the analysis that may follow.
+	defer func() { g.students = nil }()
 	return g.writeParts()
 }
 
@@ -97,6 +102,7 @@ func (g *gradebook) position(question exam.Question) int {
 	if !known {
 		i = len(g.questions)
 		g.questionAt[question.ID], g.questions = i, append(g.questions, question)
+		g.partsFrom = append(g.partsFrom, g.partsFrom[i]+countParts(question))
 	}
 	return i
 }
@@ -113,7 +119,8 @@ func (g *gradebook) keep(s exam.Score) exam.Question {
 	}
 	student := &g.students[i]
 	student.marks = append(student.marks, make([]markCell, len(g.questions)-len(student.marks))...)
-	student.marks[at] = markCell{s.Score, s.Status, s.NeedsReview, s.Incomplete(), partCells(s, g.questions[at])}
+	student.marks[at] = markOf(s)
+	g.keepParts(student, at, s)
 	return g.questions[at]
 }
 
@@ -175,10 +182,10 @@ func (g *gradebook) totalsRow(student studentMarks) []any {
 	sum, scored, unscored, toReview := 0.0, 0, 0, 0
 	for i, mark := range student.marks {
 		marks[i] = g.markValue(mark, g.questions[i].Optional)
-		if mark.status != "" && mark.status != exam.Unscored && mark.status != exam.Absent {
+		if mark.scored {
 			sum, scored = sum+mark.score, scored+1
 		}
-		unscored, toReview = unscored+exam.OneIf(mark.status == exam.Unscored || mark.incomplete), toReview+exam.OneIf(mark.review)
+		unscored, toReview = unscored+exam.OneIf(mark.unscored || mark.incomplete), toReview+exam.OneIf(mark.review)
 	}
 	g.unscored, g.toReview = g.unscored+unscored, g.toReview+toReview
 	var total any = rounded(sum, 1e6)
@@ -189,7 +196,7 @@ func (g *gradebook) totalsRow(student studentMarks) []any {
 		total = exam.StatusText(exam.Unscored, false)
 	}
 	if unscored > 0 {
-		total = excelize.Cell{StyleID: g.Styles.Attention, Value: total}
+		total = workbook.Cell{Style: g.Styles.Attention, Value: total}
 	}
 	return append([]any{g.Text(student.ID), student.Name, student.Class, total, unscored, toReview}, marks...)
 }
@@ -203,12 +210,12 @@ func (g *gradebook) writeAbout(more [][2]string) error {
 		{"主观题评分", g.report.MarkedBy(problem.Chinese)},
 		{"同义词词库", g.report.Thesaurus},
 		{"领域本体", cmp.Or(strings.Join(g.report.Ontologies, "、"), "无")},
-		{"概况", fmt.Sprintf("%d 名学生，%d 道题；%d 份作答待评分，%d 份需复核。", len(g.students), len(g.questions), g.unscored, g.toReview)},
+		{"概况", fmt.Sprintf("%d 名学生，%d 道题；%d 份作答待评分，%d 份需复核。", len(g.studentAt), len(g.questions), g.unscored, g.toReview)},
 		{"总分", "只合计已有分数的题目。未作答记 0 分；待评分、缺考和未选做的题目没有分数；“未评完”的题目只计已评的小题。"},
 		{"黄色单元格", "待评分或需复核的作答，以及还有题目待评分的总分。"},
 	}
 	for _, row := range append(rows, more...) {
-		if err := about.Add(row[0], excelize.Cell{StyleID: g.Styles.Wrapped, Value: row[1]}); err != nil {
+		if err := about.Add(row[0], workbook.Cell{Style: g.Styles.Wrapped, Value: row[1]}); err != nil {
 			return err
 		}
 	}

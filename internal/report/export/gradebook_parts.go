@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/xuri/excelize/v2"
-
 	"zhubi/internal/exam"
 	"zhubi/internal/sheet/headings"
 	"zhubi/internal/sheet/workbook"
@@ -13,15 +11,23 @@ import (
 
 const partsSheet = "小题得分"
 
-// partCells returns a score's cell for each of its question's parts, if it has any.
-func partCells(s exam.Score, question exam.Question) (cells []markCell) {
+func countParts(question exam.Question) int {
 	if question.Parts == nil {
-		return nil
+		return 0
 	}
-	for _, part := range s.ByPart(question) {
-		cells = append(cells, markCell{score: part.Score, status: part.Status, review: part.NeedsReview})
+	return len(exam.ByPart([]exam.Question{question}))
+}
+
+// keepParts notes the score of each part of the question at a position, if it has any.
+func (g *gradebook) keepParts(student *studentMarks, at int, s exam.Score) {
+	student.parts = append(student.parts, make([]markCell, g.partsFrom[len(g.questions)]-len(student.parts))...)
+	if question := g.questions[at]; question.Parts != nil {
+		for n, part := range s.ByPart(question) {
+			cell := markOf(part)
+			cell.incomplete = false // only a whole question is left half marked
+			student.parts[g.partsFrom[at]+n] = cell
+		}
 	}
-	return cells
 }
 
 // writeParts gives each part and blank a column, if some question has any.
@@ -30,19 +36,15 @@ func (g *gradebook) writeParts() error {
 		return nil
 	}
 	parts := workbook.Sheet{Book: g.Writer, Name: partsSheet, Frozen: 2, Columns: slices.Clone(studentColumnSpecs)}
-	widths := make([]int, len(g.questions))
-	for i := range g.questions {
-		for _, item := range exam.ByPart(g.questions[i : i+1]) {
-			parts.Columns = append(parts.Columns, column(fmt.Sprintf("%s（%s分）", item.ID, exam.FormatMarks(item.MaxScore)), 15))
-			widths[i]++
-		}
+	for _, item := range exam.ByPart(g.questions) {
+		parts.Columns = append(parts.Columns, column(fmt.Sprintf("%s（%s分）", item.ID, exam.FormatMarks(item.MaxScore)), 15))
 	}
 	for _, student := range g.students {
 		row := []any{g.Text(student.ID), student.Name, student.Class}
-		for i, mark := range student.marks {
-			cells := mark.parts
-			if cells == nil {
-				cells = slices.Repeat([]markCell{mark}, widths[i])
+		for i := range student.marks {
+			cells := student.marks[i : i+1]
+			if g.questions[i].Parts != nil {
+				cells = student.parts[g.partsFrom[i]:g.partsFrom[i+1]]
 			}
 			for _, cell := range cells {
 				row = append(row, g.markValue(cell, g.questions[i].Optional))
@@ -58,16 +60,17 @@ func (g *gradebook) writeParts() error {
 // markValue shows a score, or why there is none, in yellow if it needs a person.
 func (g *gradebook) markValue(mark markCell, optional bool) (value any) {
 	switch {
-	case mark.status == "":
-	case mark.status == exam.Unscored || mark.status == exam.Absent:
-		value = exam.StatusText(mark.status, optional)
+	case mark.unscored:
+		value = exam.StatusText(exam.Unscored, optional)
+	case mark.absent:
+		value = exam.StatusText(exam.Absent, optional)
 	case mark.incomplete:
 		value = exam.FormatMarks(mark.score) + headings.IncompleteSuffix
-	default:
+	case mark.scored:
 		value = mark.score
 	}
-	if mark.review || mark.status == exam.Unscored {
-		return excelize.Cell{StyleID: g.Styles.Attention, Value: value}
+	if mark.review || mark.unscored {
+		return workbook.Cell{Style: g.Styles.Attention, Value: value}
 	}
 	return value
 }

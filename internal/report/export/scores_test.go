@@ -97,11 +97,11 @@ func TestScoresAsWorkbook(t *testing.T) {
 }
 
 func TestFullSheetContinues(t *testing.T) {
-	writer := sheettest.Must(workbook.New(headings.TotalsSheet))
-	writer.SheetRows = 3
 	var out bytes.Buffer
+	writer := sheettest.Must(workbook.New(&out, headings.TotalsSheet))
+	writer.SheetRows = 3
 	report, scores := sampleScores()
-	sheettest.Check(writeScores(writer, &out, report, slices.Values(scores)))
+	sheettest.Check(writeScores(writer, report, slices.Values(scores)))
 	book := sheettest.Must(excelize.OpenReader(&out))
 	sheettest.Equal(t, strings.HasSuffix(sheetText(book, "成绩 2"), "分）\n-x,,,缺考,0,0,缺考"), true)
 	sheettest.Equal(t, len(sheettest.Must(book.GetRows("明细 3"))), 2)

@@ -1,27 +1,39 @@
 // Package workbook streams rows into an XLSX file.
+//
+// excelize makes the workbook's frame and styles. The sheets are written here, straight into the archive, since its
+// stream writer takes several times as long and spills students' answers into temporary files.
 package workbook
 
 import (
+	"archive/zip"
+	"bufio"
+	"bytes"
 	"fmt"
 	"io"
-	"strconv"
+	"strings"
 
+	"github.com/klauspost/compress/flate"
 	"github.com/xuri/excelize/v2"
-
-	"zhubi/internal/sheet/celltext"
 )
 
-// Writer streams sheets. Strings are stored as text, never as formulas.
+const sheetFolder = "xl/worksheets/"
+
+// Writer streams sheets, one after another. Strings are stored as text, never as formulas.
 type Writer struct {
-	File *excelize.File
 	// SheetRows is how many rows fit on a sheet, the header included.
 	SheetRows int
 	Styles    struct{ header, text, Wrapped, Attention, Percent, Hundredths, Mastered, Uncertain, Weak int }
+
+	frame   *excelize.File
+	archive *zip.Writer
+	// part takes the XML of the sheet that is being written. It keeps any error for the next write or the flush.
+	part *bufio.Writer
 }
 
-// New starts a workbook whose first sheet has this name. The caller closes its file.
-func New(firstSheet string) (*Writer, error) {
-	b := &Writer{File: excelize.NewFile(), SheetRows: excelize.TotalRows}
+// New starts a workbook whose first tab has this name, whenever that sheet is written. [Writer.Finish] completes it.
+func New(w io.Writer, firstSheet string) (*Writer, error) {
+	b := &Writer{SheetRows: excelize.TotalRows, frame: excelize.NewFile(), archive: zip.NewWriter(w), part: bufio.NewWriterSize(nil, 64<<10)}
+	b.archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
 	const textFormat, hundredthsFormat, percentFormat = 49, 2, 9
 	fill := func(colour string) excelize.Fill {
 		return excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{colour}}
@@ -41,93 +53,55 @@ func New(firstSheet string) (*Writer, error) {
 		{&b.Styles.Weak, excelize.Style{NumFmt: percentFormat, Fill: fill("F6CB9C")}},
 	} {
 		var err error
-		if *style.id, err = b.File.NewStyle(&style.Style); err != nil {
+		if *style.id, err = b.frame.NewStyle(&style.Style); err != nil {
 			return nil, err
 		}
 	}
-	return b, b.File.SetSheetName(b.File.GetSheetName(0), firstSheet)
+	return b, b.frame.SetSheetName(b.frame.GetSheetName(0), firstSheet)
 }
 
 // Text is a cell that stays text when it is edited, so that a student number keeps its digits.
-func (b *Writer) Text(value string) any {
-	return excelize.Cell{StyleID: b.Styles.text, Value: value}
-}
+func (b *Writer) Text(value string) any { return Cell{b.Styles.text, value} }
 
-type Column struct {
-	Header string
-	Width  float64
-}
-
-// Sheet streams one table, and continues on “name 2” when a sheet is full.
-type Sheet struct {
-	Book    *Writer
-	Name    string
-	Columns []Column
-	// Frozen is how many columns stay in view.
-	Frozen      int
-	stream      *excelize.StreamWriter
-	sheets, row int
-}
-
-func (s *Sheet) Add(cells ...any) error {
-	if s.stream == nil || s.row == s.Book.SheetRows {
-		if err := s.nextSheet(); err != nil {
-			return err
-		}
-	}
-	s.row++
-	return s.stream.SetRow("A"+strconv.Itoa(s.row), cells)
-}
-
-func (s *Sheet) nextSheet() (err error) {
-	name := s.Name
-	if s.sheets++; s.sheets > 1 {
-		name = fmt.Sprintf("%s %d", s.Name, s.sheets)
-		if err := s.stream.Flush(); err != nil {
-			return err
-		}
-	}
-	if _, err := s.Book.File.NewSheet(name); err != nil {
-		return err
-	}
-	if s.stream, err = s.Book.File.NewStreamWriter(name); err != nil {
-		return err
-	}
-	header := make([]any, len(s.Columns))
-	for i, column := range s.Columns {
-		header[i] = excelize.Cell{StyleID: s.Book.Styles.header, Value: column.Header}
-		if err := s.stream.SetColWidth(i+1, i+1, column.Width); err != nil {
-			return err
-		}
-	}
-	panes := excelize.Panes{Freeze: true, XSplit: s.Frozen, YSplit: 1, TopLeftCell: celltext.ColumnLetter(s.Frozen) + "2", ActivePane: "bottomRight"}
-	if s.Frozen == 0 {
-		panes.ActivePane = "bottomLeft"
-	}
-	if err := s.stream.SetPanes(&panes); err != nil {
-		return err
-	}
-	s.row = 1
-	return s.stream.SetRow("A1", header)
-}
-
-// Finish ends the table, which has its header even when it has no rows.
-func (s *Sheet) Finish() error {
-	if s.stream == nil {
-		if err := s.nextSheet(); err != nil {
-			return err
-		}
-	}
-	return s.stream.Flush()
-}
-
-func WriteTable(w io.Writer, header []string, rows [][]any) error {
-	const name = "结果"
-	book, err := New(name)
+// startPart adds a tab to the frame, and points part at its place in the archive.
+func (b *Writer) startPart(name string) error {
+	index, err := b.frame.NewSheet(name)
 	if err != nil {
 		return err
 	}
-	defer book.File.Close()
+	w, err := b.archive.Create(fmt.Sprintf("%ssheet%d.xml", sheetFolder, index+1))
+	b.part.Reset(w)
+	return err
+}
+
+// Finish writes the frame around the finished sheets.
+func (b *Writer) Finish() error {
+	saved, err := b.frame.WriteToBuffer()
+	if err != nil {
+		return err
+	}
+	frame, err := zip.NewReader(bytes.NewReader(saved.Bytes()), int64(saved.Len()))
+	if err != nil {
+		return err
+	}
+	for _, part := range frame.File {
+		if strings.HasPrefix(part.Name, sheetFolder) {
+			continue
+		}
+		if err := b.archive.Copy(part); err != nil {
+			return err
+		}
+	}
+	return b.archive.Close()
+}
+
+// WriteTable writes a workbook of one table.
+func WriteTable(w io.Writer, header []string, rows [][]any) error {
+	const name = "结果"
+	book, err := New(w, name)
+	if err != nil {
+		return err
+	}
 	table := Sheet{Book: book, Name: name}
 	for _, title := range header {
 		table.Columns = append(table.Columns, Column{title, 20})
@@ -147,5 +121,5 @@ func WriteTable(w io.Writer, header []string, rows [][]any) error {
 	if err := table.Finish(); err != nil {
 		return err
 	}
-	return book.File.Write(w)
+	return book.Finish()
 }
