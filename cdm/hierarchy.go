@@ -130,16 +130,6 @@ func (h Hierarchy) Reachability(points int) []State {
 	return columns
 }
 
-// Allows reports whether a state holds the prerequisites of all that it holds.
-func (h Hierarchy) Allows(s State) bool {
-	for k, before := range h.prerequisites {
-		if s.Has(k) && !s.Covers(StateOf(before...)) {
-			return false
-		}
-	}
-	return true
-}
-
 // States lists the allowed states, from the empty one to the full one, or refuses when there are more than limit.
 func (h Hierarchy) States(points, limit int) ([]State, error) {
 	if points > MaxPoints {

@@ -30,7 +30,10 @@ func TestAllowedStates(t *testing.T) {
 			t.Fatal(err)
 		}
 		states, err := h.States(6, 64)
-		if err != nil || len(states) != want || slices.ContainsFunc(states, func(s State) bool { return !h.Allows(s) }) {
+		lacksPrerequisite := func(s State) bool {
+			return slices.ContainsFunc(s.Points(), func(k int) bool { return !s.Covers(StateOf(h.Prerequisites(k)...)) })
+		}
+		if err != nil || len(states) != want || slices.ContainsFunc(states, lacksPrerequisite) {
 			t.Errorf("%q: %b, %v; want %d allowed states", edges, states, err, want)
 		}
 		if _, err := h.States(6, want-1); faultOf(err) != TooManyStates {

@@ -93,14 +93,6 @@ func (m *ItemModel) Probabilities(s State) []float64 { return m.Table[m.Group(s)
 // Expected is a state's mean score.
 func (m *ItemModel) Expected(s State) float64 { return floats.Dot(m.Probabilities(s), m.Scores) }
 
-// Ideal is a state's score without slips or guesses. Rules with an effect for each point give the share of points held.
-func (m *ItemModel) Ideal(s State) float64 {
-	if m.Rule == RPDINA {
-		return m.Scores[m.idealCategory(m.local(s))]
-	}
-	return m.share(m.Group(s)) * m.MaxScore
-}
-
 // Draw simulates the category of a state's answer.
 func (m *ItemModel) Draw(s State, rng *rand.Rand) int { return draw(m.Probabilities(s), rng.Float64()) }
 

@@ -30,7 +30,7 @@ func TestRulesMatchTheirFormulas(t *testing.T) {
 
 func TestIdealScoresRoundDown(t *testing.T) {
 	m := must(NewItemModel(RPDINA, Item{ID: "1", MaxScore: 4, Points: []int{0, 1, 2}}, make([]float64, 4), make([]float64, 4)))
-	if got := []float64{m.Ideal(0), m.Ideal(0b100), m.Ideal(0b101), m.Ideal(0b111)}; !slices.Equal(got, []float64{0, 1, 2, 4}) {
+	if got := []float64{m.Expected(0), m.Expected(0b100), m.Expected(0b101), m.Expected(0b111)}; !slices.Equal(got, []float64{0, 1, 2, 4}) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -33,15 +33,6 @@ type fit struct {
 	items  []*item
 }
 
-// Fit is [Estimate], followed by a diagnosis of the same students.
-func Fit(ctx context.Context, d cdm.Data) (*cdm.Result, error) {
-	m, err := Estimate(ctx, d)
-	if err != nil {
-		return nil, err
-	}
-	return m.DiagnoseContext(ctx, d, cdm.Options{Estimator: cdm.MAP})
-}
-
 // Estimate fits the fusion model by EM, with weak priors and a residual ability that is independent of the state.
 func Estimate(ctx context.Context, d cdm.Data) (*Model, error) {
 	if err := d.Validate(); err != nil {

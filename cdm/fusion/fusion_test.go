@@ -34,7 +34,11 @@ func TestFitRecoversWhatTheUnifiedModelIdentifies(t *testing.T) {
 	}
 	d.Scores = Simulate(items, states, random)
 	d.Scores[0][0] = cdm.Missing()
-	r, err := Fit(t.Context(), d)
+	m, err := Estimate(t.Context(), d)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := m.DiagnoseContext(t.Context(), d, cdm.Options{Estimator: cdm.MAP})
 	if err != nil || r.Unconverged {
 		t.Fatal(r, err)
 	}

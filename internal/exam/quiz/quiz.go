@@ -49,11 +49,6 @@ type Response struct {
 	Score      *float64 `json:"score"`
 }
 
-// ResponseOf is how a graded answer feeds a quiz.
-func ResponseOf(s exam.Score) Response {
-	return Response{s.Answer.QuestionID, s.Record().Score}
-}
-
 // Exposure counts the other attempts at a quiz, and for each question those that were shown it.
 // It matters only under a MaxExposure.
 type Exposure struct {

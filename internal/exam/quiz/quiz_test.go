@@ -50,10 +50,10 @@ func TestAQuizWithoutPastAnswersFindsAStateAndSurvivesStorage(t *testing.T) {
 		}
 		// The student has mastered a alone, and the first answer cannot be marked.
 		j := quiz.places[p.Next]
-		score := exam.Score{Answer: exam.Answer{QuestionID: p.Next}, Status: exam.Auto}
-		if score.Score = []float64{4, 0, float64(2 - j%2*2)}[j%3]; responses == nil {
-			score.Status = exam.Unscored
+		response := Response{QuestionID: p.Next}
+		if responses != nil {
+			response.Score = new([]float64{4, 0, float64(2 - j%2*2)}[j%3])
 		}
-		responses = append(responses, ResponseOf(score))
+		responses = append(responses, response)
 	}
 }
