@@ -12,51 +12,55 @@ import (
 	"zhubi/grader/outline"
 	"zhubi/internal/exam"
 	"zhubi/internal/paper/reading"
+	"zhubi/internal/paper/typed/layout"
+	"zhubi/internal/paper/typed/source"
 )
 
 var (
-	wholeChoice    = pattern(`^(?:故?选\s*:?)?[\s(\[【_]*([A-J](?:[\s,、]*[A-J])*)[\s)\]】_。.;,]*$`)
-	leadingChoice  = pattern(`^(?:故?选\s*:?)?[\s(\[【_]*([A-J]+(?:[,、][A-J]\b)*)(?:$|[^A-Za-z\d])`)
-	choiceRule     = pattern(`^[A-J]\s*或\s*[A-J]|[A-J]\s*项?\s*[给得]\s*\d`)
-	chosenAtLast   = pattern(`(?:^|故|所以|因此|本题|应)选择?\s*:?\s*([A-J]+)\b|(?:答案|正确选项)[应是为选:\s]+([A-J]+)\b`)
-	leadingTick    = pattern(`^[\s(\[【_]*(` + verdicts + `|不正确|不对|[是否]|(?i:true|false|[TFXYNV]))(?:$|[\s)\]】_。.,;:(])`)
-	givenAtLast    = pattern(`答案[为是]\s*:?\s*(.+)`)
-	seeAnalysis    = pattern(`^\(?(?:答案|证明)?详?见(?:试题)?(?:解析|详解|解答)\)?[。.]?$`)
-	formulaPicture = pattern(`[^\s>] *<img |> *[^\s<]`)
-	topicName      = pattern(`[^\s,;、。]{2,30}`)
+	wholeChoice    = source.Pattern(`^(?:故?选\s*:?)?[\s(\[【_]*([A-J](?:[\s,、]*[A-J])*)[\s)\]】_。.;,]*$`)
+	leadingChoice  = source.Pattern(`^(?:故?选\s*:?)?[\s(\[【_]*([A-J]+(?:[,、][A-J]\b)*)(?:$|[^A-Za-z\d])`)
+	choiceRule     = source.Pattern(`^[A-J]\s*或\s*[A-J]|[A-J]\s*项?\s*[给得]\s*\d`)
+	chosenAtLast   = source.Pattern(`(?:^|故|所以|因此|本题|应)选择?\s*:?\s*([A-J]+)\b|(?:答案|正确选项)[应是为选:\s]+([A-J]+)\b`)
+	leadingTick    = source.Pattern(`^[\s(\[【_]*(` + layout.Verdicts + `|不正确|不对|[是否]|(?i:true|false|[TFXYNV]))(?:$|[\s)\]】_。.,;:(])`)
+	givenAtLast    = source.Pattern(`答案[为是]\s*:?\s*(.+)`)
+	seeAnalysis    = source.Pattern(`^\(?(?:答案|证明)?详?见(?:试题)?(?:解析|详解|解答)\)?[。.]?$`)
+	formulaPicture = source.Pattern(`[^\s>] *<img |> *[^\s<]`)
+	topicName      = source.Pattern(`[^\s,;、。]{2,30}`)
 )
 
-func (r *reader) lastMatch(p func() *regexp.Regexp, spans []span) span {
-	if matches := r.findAll(p, spans...); matches != nil {
-		return matches[len(matches)-1].first()
+func (r *reader) lastMatch(p func() *regexp.Regexp, spans []source.Span) source.Span {
+	if matches := r.FindAll(p, spans...); matches != nil {
+		return matches[len(matches)-1].First()
 	}
-	return span{}
+	return source.Span{}
 }
 
 func (r *reader) stemOf(q *question) string {
-	slices.SortStableFunc(q.edits, func(a, b edit) int { return a.start - b.start })
+	slices.SortStableFunc(q.edits, func(a, b source.Edit) int { return a.Start - b.Start })
 	// Lines that are only a rule are room to write in, unless they are all the blanks there are.
-	stem := slices.DeleteFunc(slices.Clone(q.stem), func(s span) bool { return s.empty() || q.rules.form != blankForm && r.trim(s, "_").empty() })
-	return r.render(stem, q.edits)
+	stem := slices.DeleteFunc(slices.Clone(q.stem), func(s source.Span) bool {
+		return s.Empty() || q.rules.form != layout.BlankForm && r.Trim(s, "_").Empty()
+	})
+	return r.Render(stem, q.edits)
 }
 
 // finish makes the question that the grader takes. What cannot be a key of its type is left out, with a warning.
 func (r *reader) finish(q *question) exam.Question {
 	done := exam.Question{ID: q.id, Optional: q.rules.optional}
-	done.Text, done.Material, done.MaxScore = r.stemOf(q), r.render(q.material, r.underlining(q.material)), q.marks
+	done.Text, done.Material, done.MaxScore = r.stemOf(q), r.Render(q.material, r.underlining(q.material)), q.marks
 	if q.passage != nil {
-		done.Material = strings.TrimSpace(r.render(q.passage.spans, r.underlining(q.passage.spans)) + "\n" + done.Material)
+		done.Material = strings.TrimSpace(r.Render(q.passage.spans, r.underlining(q.passage.spans)) + "\n" + done.Material)
 	}
 	for _, o := range q.options {
-		var edits []edit
+		var edits []source.Edit
 		if q.showsUnderlining {
-			edits = r.underlining(o.text)
+			edits = r.underlining(o.Text)
 		}
-		done.Text += "\n" + string(rune(o.letter)) + ". " + r.render(o.text, edits)
+		done.Text += "\n" + string(rune(o.Letter)) + ". " + r.Render(o.Text, edits)
 	}
 	done.Text = strings.TrimSpace(done.Text)
-	for _, m := range r.findAll(topicName, q.topics...) {
-		done.KnowledgePoints = append(done.KnowledgePoints, r.written(m[0]))
+	for _, m := range r.FindAll(topicName, q.topics...) {
+		done.KnowledgePoints = append(done.KnowledgePoints, r.Written(m[0]))
 	}
 	var reference string
 	if done.Type, reference = r.shortKey(q); done.Type == "" {
@@ -65,7 +69,7 @@ func (r *reader) finish(q *question) exam.Question {
 	if partial := q.rules.partial; done.Type == grader.MultipleChoice && partial != nil && *partial <= done.MaxScore {
 		done.PartialScore = partial
 	}
-	if q.key.rank == ownAnswer {
+	if q.key.rank == layout.OwnAnswer {
 		q.doubt(studentsKey)
 	}
 	if reference != "" && r.isUsable(q, &done, reference) {
@@ -78,43 +82,43 @@ func (r *reader) finish(q *question) exam.Question {
 }
 
 // only narrows a question's key to one span, and returns its text.
-func (r *reader) only(q *question, s span) string {
-	q.key.pieces = []keyPiece{{spans: []span{s}}}
-	return r.written(s)
+func (r *reader) only(q *question, s source.Span) string {
+	q.key.pieces = []keyPiece{{spans: []source.Span{s}}}
+	return r.Written(s)
 }
 
 // longKey reads the key of blanks or of a written question, and leaves the type to the grader unless the heading settles it.
 func (r *reader) longKey(q *question, text string) (grader.Type, string) {
 	key := r.keyOrAnalysis(q)
-	if q.key.rank == scheme && !r.has(statesMarks, key...) {
+	if q.key.rank == layout.Scheme && !r.Has(layout.StatesMarks, key...) {
 		return "", "" // a note for markers is no answer
 	}
-	hasParts := r.has(subQuestion, q.stem...)
-	if given := r.lastMatch(givenAtLast, key); q.rules.form == blankForm && q.key.rank < answer && !given.empty() && !hasParts {
-		r.only(q, r.trim(given, "。."))
+	hasParts := r.Has(layout.SubQuestion, q.stem...)
+	if given := r.lastMatch(givenAtLast, key); q.rules.form == layout.BlankForm && q.key.rank < layout.Answer && !given.Empty() && !hasParts {
+		r.only(q, r.Trim(given, "。."))
 	}
 	reference := r.joinKey(q)
 	switch inferred := grader.Type(objective.Infer(text, []string{reference})); {
-	case q.rules.form == blankForm && !hasParts, q.inPassage:
+	case q.rules.form == layout.BlankForm && !hasParts, q.inPassage:
 		return grader.FillBlank, reference
-	case q.rules.form == writtenForm && inferred != "" && inferred != grader.FillBlank:
+	case q.rules.form == layout.WrittenForm && inferred != "" && inferred != grader.FillBlank:
 		return grader.Subjective, reference
-	case q.rules.form == verdictForm && reference == "":
+	case q.rules.form == layout.VerdictForm && reference == "":
 		return grader.TrueFalse, ""
 	}
 	return "", reference
 }
 
 // keyOrAnalysis makes the explanation the key of a question whose key is missing or only points to it.
-func (r *reader) keyOrAnalysis(q *question) []span {
+func (r *reader) keyOrAnalysis(q *question) []source.Span {
 	key := q.key.spans()
-	if len(q.key.analysis) == 0 || len(key) > 1 || len(key) == 1 && !r.has(seeAnalysis, key[0]) {
+	if len(q.key.analysis) == 0 || len(key) > 1 || len(key) == 1 && !r.Has(seeAnalysis, key[0]) {
 		return key
 	}
 	if len(key) == 0 {
 		q.doubt(analysisAsKey)
 	}
-	q.key.rank, q.key.pieces = analysis, []keyPiece{{spans: q.key.analysis}}
+	q.key.rank, q.key.pieces = layout.Analysis, []keyPiece{{spans: q.key.analysis}}
 	return q.key.analysis
 }
 
@@ -123,33 +127,33 @@ func (r *reader) joinKey(q *question) string {
 	var text strings.Builder
 	for i, piece := range q.key.pieces {
 		spans := slices.Clone(piece.spans)
-		spans[0].start, spans[len(spans)-1].end = r.trim(spans[0], "_").start, r.trim(spans[len(spans)-1], "_;").end
-		if spans[0].empty() {
+		spans[0].Start, spans[len(spans)-1].End = r.Trim(spans[0], "_").Start, r.Trim(spans[len(spans)-1], "_;").End
+		if spans[0].Empty() {
 			continue
 		}
 		switch {
-		case len(q.key.pieces) > 1 && !piece.part.empty() && !r.has(subQuestion, spans[0]):
-			text.WriteString("\n（" + r.text(piece.part) + "）")
+		case len(q.key.pieces) > 1 && !piece.part.Empty() && !r.Has(layout.SubQuestion, spans[0]):
+			text.WriteString("\n（" + r.Text(piece.part) + "）")
 		case i > 0:
 			text.WriteString("；")
 		}
-		text.WriteString(r.render(spans, r.keyEdits(q, spans)))
+		text.WriteString(r.Render(spans, r.keyEdits(q, spans)))
 	}
 	return strings.TrimSpace(text.String())
 }
 
 var (
-	blankLabel    = pattern(`第\s*[一二三四五六七八九十\d]+\s*空\s*:\s*`)
-	tickThenWords = pattern(`^(?:([√✓✔])|[×✗✘])[\s。.,;]*`)
+	blankLabel    = source.Pattern(`第\s*[一二三四五六七八九十\d]+\s*空\s*:\s*`)
+	tickThenWords = source.Pattern(`^(?:([√✓✔])|[×✗✘])[\s。.,;]*`)
 )
 
 // keyEdits takes 第一空： out of a key, and writes a tick or a cross before a reason as the word that students write.
-func (r *reader) keyEdits(q *question, spans []span) (edits []edit) {
-	if m := r.find(tickThenWords, spans[0]); m != nil && q.rules.form == writtenForm && r.has(emptyBracket, q.stem...) {
-		edits = append(edits, edit{m[0], map[bool]string{true: "错误。", false: "正确。"}[m[1].empty()]})
+func (r *reader) keyEdits(q *question, spans []source.Span) (edits []source.Edit) {
+	if m := r.Find(tickThenWords, spans[0]); m != nil && q.rules.form == layout.WrittenForm && r.Has(layout.EmptyBracket, q.stem...) {
+		edits = append(edits, source.Edit{Span: m[0], With: map[bool]string{true: "错误。", false: "正确。"}[m[1].Empty()]})
 	}
-	for _, m := range r.findAll(blankLabel, spans...) {
-		edits = append(edits, edit{m[0], ""})
+	for _, m := range r.FindAll(blankLabel, spans...) {
+		edits = append(edits, source.Edit{Span: m[0], With: ""})
 	}
 	return edits
 }

@@ -7,6 +7,8 @@ import (
 
 	"zhubi/grader/objective"
 	"zhubi/internal/exam"
+	"zhubi/internal/paper/typed/layout"
+	"zhubi/internal/paper/typed/source"
 	"zhubi/nlp"
 )
 
@@ -16,42 +18,41 @@ const (
 )
 
 var (
-	leadingMarks = pattern(`^\s*[(\[【]\s*(?:本小?题)?(?:满分|共)?\s*` + figure + `\s*分\s*[)\]】]\s*`)
-	marksInStem  = pattern(`[(\[【]\s*(?:([^()\[\]【】]{0,30}?)(本小?题|满分|共计?|总分)\s*)?` + figure + `\s*(?:分|['′]|(?i:points?|marks?))\s*(?:[,;][^()\[\]【】]{0,30})?[)\]】]`)
-	anyPart      = pattern(`(?:^|[\s。?;:)])\( ?(\d{1,2}) ?\)`)
+	leadingMarks = source.Pattern(`^\s*[(\[【]\s*(?:本小?题)?(?:满分|共)?\s*` + layout.Figure + `\s*分\s*[)\]】]\s*`)
+	anyPart      = source.Pattern(`(?:^|[\s。?;:)])\( ?(\d{1,2}) ?\)`)
 )
 
 // statedMarks reads the marks in a stem. Whole says that they are for the whole question, and not a sum that may lack a part.
 func (r *reader) statedMarks(q *question) (marks float64, whole bool) {
-	stated := r.findAll(marksInStem, q.stem...)
+	stated := r.FindAll(layout.MarksInStem, q.stem...)
 	if len(stated) == 0 {
 		return 0, false
 	}
-	parts := r.findAll(anyPart, q.stem...)
+	parts := r.FindAll(anyPart, q.stem...)
 	sum := 0.0
 	for _, m := range stated {
-		sum += r.number(m[3])
+		sum += r.Number(m[3])
 	}
 	first, last := stated[0], stated[len(stated)-1]
-	precedesParts := len(parts) > 0 && first[0].start < parts[0][1].start
-	var total match
+	precedesParts := len(parts) > 0 && first[0].Start < parts[0][1].Start
+	var total source.Match
 	switch {
-	case precedesParts, len(parts) == 0 && (len(stated) == 1 || !first[2].empty() || r.has(leadingMarks, q.stem[0])):
+	case precedesParts, len(parts) == 0 && (len(stated) == 1 || !first[2].Empty() || r.Has(leadingMarks, q.stem[0])):
 		total = first
-	case len(stated) > max(2, len(parts)) && 2*r.number(first[3]) == sum:
+	case len(stated) > max(2, len(parts)) && 2*r.Number(first[3]) == sum:
 		total = first
-	case len(stated) > max(2, len(parts)) && 2*r.number(last[3]) == sum, !last[2].empty() && len(stated) != len(parts):
+	case len(stated) > max(2, len(parts)) && 2*r.Number(last[3]) == sum, !last[2].Empty() && len(stated) != len(parts):
 		total = last
-	case len(stated) == 1 && len(parts) > 1 && first[0].start > parts[len(parts)-1][1].start:
+	case len(stated) == 1 && len(parts) > 1 && first[0].Start > parts[len(parts)-1][1].Start:
 		return sum, q.rules.each == 0
 	default:
 		return sum, len(stated) >= len(parts)
 	}
-	if r.has(leadingMarks, total[0]) {
-		q.edits = append(q.edits, edit{total[0], ""})
+	if r.Has(leadingMarks, total[0]) {
+		q.edits = append(q.edits, source.Edit{Span: total[0], With: ""})
 		q.statements = append(q.statements, total[0])
 	}
-	return r.number(total[3]), true
+	return r.Number(total[3]), true
 }
 
 // ownMarks returns the marks that the paper gives one question, or 0.
@@ -62,21 +63,21 @@ func (r *reader) ownMarks(q *question) float64 {
 	}
 	var own rules
 	for _, s := range q.stem {
-		if r.has(statesRule, s) {
+		if r.Has(layout.StatesRule, s) {
 			r.readRules(&own, s)
 		}
 	}
 	if q.number == 0 && q.section.total > 0 {
 		return q.section.total
 	}
-	parts := float64(len(r.findAll(anyPart, q.stem...)))
+	parts := float64(len(r.FindAll(anyPart, q.stem...)))
 	byBlanks := cmp.Or(own.eachBlank, q.rules.eachBlank) * float64(r.countBlanks(q))
 	if q.rules.each > 0 && own.eachBlank == 0 {
 		byBlanks = 0
 	}
 	if q.atLeast = stated; stated == 0 {
-		for _, m := range r.findAll(marksInStem, q.key.spans()...) {
-			q.atLeast += r.number(m[3])
+		for _, m := range r.FindAll(layout.MarksInStem, q.key.spans()...) {
+			q.atLeast += r.Number(m[3])
 		}
 	}
 	return cmp.Or(q.keyMarks, own.each*parts, byBlanks, q.rules.each)
@@ -116,7 +117,7 @@ func (p *questionnaire) shareTotals() {
 			q.doubt(marksAdded, exam.FormatMarks(q.marks))
 		case p.isShort(q):
 			q.marks, q.defaulted = exam.DefaultShortMarks, true
-		case q.rules.form == blankForm:
+		case q.rules.form == layout.BlankForm:
 			q.marks, q.defaulted = exam.DefaultShortMarks*float64(p.countBlanks(q)), true
 		default:
 			q.marks, q.defaulted = exam.DefaultWrittenMarks, true
@@ -125,8 +126,8 @@ func (p *questionnaire) shareTotals() {
 }
 
 func (r *reader) isShort(q *question) bool {
-	return q.options != nil || q.rules.form.isChoice() || q.rules.form == verdictForm || q.inPassage ||
-		r.has(isTick, q.key.spans()...) || r.has(closingVerdict, q.stem...)
+	return q.options != nil || q.rules.form.IsChoice() || q.rules.form == layout.VerdictForm || q.inPassage ||
+		r.Has(isTick, q.key.spans()...) || r.Has(closingVerdict, q.stem...)
 }
 
 // share divides marks among questions: as their keys' marks say if those add up, by blanks if that comes out even, or else equally.
@@ -140,7 +141,7 @@ func (r *reader) share(total float64, questions []*question) {
 	}
 	even := total / float64(len(questions))
 	perBlank := total / float64(blanks)
-	byBlanks := questions[0].rules.form == blankForm && math.Mod(perBlank, 0.5) == 0
+	byBlanks := questions[0].rules.form == layout.BlankForm && math.Mod(perBlank, 0.5) == 0
 	left, open := total, len(questions)
 	for _, q := range questions {
 		switch {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"zhubi/internal/paper/typed/layout"
 	"zhubi/nlp/quantity"
 )
 
@@ -51,11 +52,11 @@ func repeatSuffix(count int) string {
 func ordinalAbove(q *question) int {
 	own := q.section
 	for s := own; s.parent != nil; s = s.parent {
-		if s.heading.title.style == ordinal {
+		if s.heading.Title.Style == layout.Ordinal {
 			own = s
 		}
 	}
-	return cmp.Or(own.heading.number, own.place)
+	return cmp.Or(own.heading.Number, own.place)
 }
 
 // sectionsTellApart reports whether no two runs of numbers stand under one ordinal.

@@ -12,6 +12,8 @@ import (
 
 	"zhubi/internal/exam"
 	"zhubi/internal/paper/reading"
+	"zhubi/internal/paper/typed/layout"
+	"zhubi/internal/paper/typed/source"
 	"zhubi/internal/problem"
 	"zhubi/nlp"
 )
@@ -25,7 +27,7 @@ const (
 )
 
 type reader struct {
-	*document
+	layout.Reader
 	ctx context.Context
 	// count is the number of questions so far.
 	count  int
@@ -38,13 +40,13 @@ func (r *reader) stopped() bool { return r.ctx.Err() != nil || r.count > MaxQues
 
 // Read finds the questions in a paper's text. Its error is the context's, or an [problem.Problem].
 func Read(ctx context.Context, text string) (reading.Paper, error) {
-	r := &reader{document: newDocument(text), ctx: ctx}
-	lines := r.lines()
-	if r.settleHeadings(lines) > MaxQuestions {
+	r := &reader{Reader: layout.Reader{Document: source.NewDocument(text)}, ctx: ctx}
+	lines := r.Lines(ctx)
+	if r.SettleHeadings(lines) > MaxQuestions {
 		return reading.Paper{}, tooManyQuestions.At(problem.Place{}, MaxQuestions)
 	}
 	var questions []*question
-	for _, p := range r.readVolumes(r.volumes(lines)) {
+	for _, p := range r.readVolumes(r.Volumes(lines)) {
 		for i, q := range p.root.questions {
 			if r.stopped() {
 				break
@@ -68,12 +70,12 @@ func Read(ctx context.Context, text string) (reading.Paper, error) {
 }
 
 // readVolumes gives each volume of keys to the questions before it, or to those after it if it comes first.
-func (r *reader) readVolumes(volumes []volume) (papers []*questionnaire) {
-	var waiting []line
+func (r *reader) readVolumes(volumes []layout.Volume) (papers []*questionnaire) {
+	var waiting []layout.Line
 	for _, v := range volumes {
-		if v.isKeys {
-			waiting = append(waiting, v.lines...)
-		} else if p := r.readQuestions(v.lines); len(p.root.questions) > 0 {
+		if v.IsKeys {
+			waiting = append(waiting, v.Lines...)
+		} else if p := r.readQuestions(v.Lines); len(p.root.questions) > 0 {
 			papers = append(papers, p)
 		}
 		if papers != nil {

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"zhubi/internal/paper/reading"
+	"zhubi/internal/paper/typed/source"
 	"zhubi/internal/problem"
 	"zhubi/internal/sharedtest"
 )
@@ -86,7 +87,7 @@ func checkReading(t rapid.TB, text string) {
 	for _, stretch := range paper.Account {
 		whole.WriteString(stretch.Text)
 	}
-	if want := newDocument(text).original; whole.String() != want {
+	if want := source.NewDocument(text).Original; whole.String() != want {
 		t.Fatalf("the account is\n%q, not\n%q", whole.String(), want)
 	}
 	ids := map[string]bool{}

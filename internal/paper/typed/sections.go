@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"zhubi/internal/paper/reading"
+	"zhubi/internal/paper/typed/layout"
 )
 
 // questionnaire holds the sections and questions of one volume.
@@ -12,7 +13,7 @@ type questionnaire struct {
 	root, current *section
 	sections      []*section
 	// loose has the lines since the last heading or question that belong to neither.
-	loose []line
+	loose []layout.Line
 	// passage is the material for the questions that come next.
 	passage *passage
 	// blocks are the keys that stand among the questions but answer more than one.
@@ -20,29 +21,29 @@ type questionnaire struct {
 }
 
 type keyBlock struct {
-	lines []line
+	lines []layout.Line
 	// section is set for keys that precede their questions; otherwise they answer those up to upTo.
 	section *section
 	upTo    int
 }
 
 // readQuestions reads a volume of questions, with the keys that stand among them.
-func (r *reader) readQuestions(lines []line) *questionnaire {
+func (r *reader) readQuestions(lines []layout.Line) *questionnaire {
 	p := &questionnaire{reader: r, root: &section{}}
 	p.current = p.root
-	starts := r.starts(lines)
+	starts := r.Starts(lines)
 	for i := 0; i < len(lines) && !r.stopped(); {
 		switch {
-		case lines[i].kind == heading:
+		case lines[i].Kind == layout.Heading:
 			p.open(lines[i])
 			i++
 		case len(starts) > 0 && starts[0] == i:
 			starts = starts[1:]
 			end := i + 1
-			for end < len(lines) && lines[end].kind != heading && (len(starts) == 0 || end < starts[0]) {
+			for end < len(lines) && lines[end].Kind != layout.Heading && (len(starts) == 0 || end < starts[0]) {
 				end++
 			}
-			p.readLoose(lines[i].number)
+			p.readLoose(lines[i].Number)
 			p.loose = p.addQuestion(lines[i:end], len(starts) > 0 && end == starts[0])
 			i = end
 		default:
@@ -57,15 +58,15 @@ func (r *reader) readQuestions(lines []line) *questionnaire {
 }
 
 // open starts the section of a heading, beside the last one of its style or else inside the current one.
-func (p *questionnaire) open(heading line) {
+func (p *questionnaire) open(heading layout.Line) {
 	parent := p.current
-	if heading.title.style == booklet {
+	if heading.Title.Style == layout.Booklet {
 		parent = p.root
-	} else if heading.number > 1 && parent != p.root {
+	} else if heading.Number > 1 && parent != p.root {
 		parent = parent.parent
 	}
 	for s := p.current; s != p.root; s = s.parent {
-		if s.heading.title.style == heading.title.style {
+		if s.heading.Title.Style == heading.Title.Style {
 			parent = s.parent
 		}
 	}
@@ -78,16 +79,16 @@ func (p *questionnaire) open(heading line) {
 		p.passage = nil
 	}
 	p.current = &section{heading: heading, parent: parent, place: len(p.sections) + 1}
-	p.current.form = p.formOfHeading(heading)
-	p.readRules(&p.current.rules, heading.span)
+	p.current.form = p.FormOfHeading(heading)
+	p.readRules(&p.current.rules, heading.Span)
 	p.sections = append(p.sections, p.current)
-	p.claim(reading.Rule, nil, heading.span)
+	p.claim(reading.Rule, nil, heading.Span)
 }
 
 // isCaption reports a heading such as （一） that only names one of several passages.
 func (p *questionnaire) isCaption() bool {
 	s := p.current
-	return s.heading.title.style == bracketed && len(s.questions) == 0 && s.total == 0 && s.heading.title.name == ""
+	return s.heading.Title.Style == layout.Bracketed && len(s.questions) == 0 && s.total == 0 && s.heading.Title.Name == ""
 }
 
 // close ends the current section. One without numbered questions is a question itself.
@@ -97,24 +98,24 @@ func (p *questionnaire) close() {
 		p.loose, p.passage = nil, nil
 		return
 	}
-	if s == p.root || len(s.questions) > 0 || s.heading.title.style == booklet || !p.asks(s, loose) {
+	if s == p.root || len(s.questions) > 0 || s.heading.Title.Style == layout.Booklet || !p.asks(s, loose) {
 		p.readLoose(0)
 		p.passage = nil
 		return
 	}
-	first := line{span: s.heading.span, body: s.heading.body}
-	if s.heading.title.name == "" {
-		first.body = p.find(headingNumbers[s.heading.title.style], s.heading.span)[0].end
+	first := layout.Line{Span: s.heading.Span, Body: s.heading.Body}
+	if s.heading.Title.Name == "" {
+		first.Body = p.Find(layout.HeadingNumbers[s.heading.Title.Style], s.heading.Span)[0].End
 	}
-	p.addQuestion(slices.Concat([]line{first}, loose), false)
+	p.addQuestion(slices.Concat([]layout.Line{first}, loose), false)
 	p.loose, p.passage = nil, nil
 }
 
 // asks reports whether a section without numbered questions sets a task, as notes for revision do not.
-func (p *questionnaire) asks(s *section, lines []line) bool {
-	spans := append(spansOf(lines), s.heading.rest())
-	return (len(lines) > 0 || !s.heading.rest().empty()) && (s.total > 0 || s.heading.title.name != "" ||
-		p.has(asksSomething, spans...) || p.has(anyBlank, spans...) || slices.ContainsFunc(lines, func(l line) bool { return l.kind == label }))
+func (p *questionnaire) asks(s *section, lines []layout.Line) bool {
+	spans := append(layout.SpansOf(lines), s.heading.Rest())
+	return (len(lines) > 0 || !s.heading.Rest().Empty()) && (s.total > 0 || s.heading.Title.Name != "" ||
+		p.Has(layout.AsksSomething, spans...) || p.Has(layout.AnyBlank, spans...) || slices.ContainsFunc(lines, func(l layout.Line) bool { return l.Kind == layout.Label }))
 }
 
 func (p *questionnaire) add(q *question) {
@@ -148,7 +149,7 @@ func (p *questionnaire) attachBlocks() {
 		}
 		// Keys among the questions answer those that have none yet.
 		start := len(scope)
-		for start > 0 && scope[start-1].key.rank < ownAnswer {
+		for start > 0 && scope[start-1].key.rank < layout.OwnAnswer {
 			start--
 		}
 		if start == len(scope) {
@@ -159,14 +160,14 @@ func (p *questionnaire) attachBlocks() {
 }
 
 // latestRun narrows questions whose numbers start again to the last run, if the keys are too few to be for more.
-func latestRun(questions []*question, keys []line) []*question {
+func latestRun(questions []*question, keys []layout.Line) []*question {
 	start := len(questions)
 	for start > 0 && questions[start-1].run == questions[len(questions)-1].run {
 		start--
 	}
 	count := 0
 	for _, l := range keys {
-		if l.kind == keyed || l.kind == numbered {
+		if l.Kind == layout.Keyed || l.Kind == layout.Numbered {
 			count++
 		}
 	}

@@ -4,42 +4,38 @@ import (
 	"strings"
 
 	"zhubi/internal/paper/reading"
+	"zhubi/internal/paper/typed/layout"
+	"zhubi/internal/paper/typed/source"
 )
 
-// filledIn returns the underlined stretches of some lines.
-func (r *reader) filledIn(spans ...span) (found []filled) {
+// filledIn returns the answers that are underlined in some lines.
+func (r *reader) filledIn(spans ...source.Span) (found []filled) {
 	for _, s := range spans {
-		for at := s.start; at < s.end; at++ {
-			start := at
-			for at < s.end && r.underlined[at] {
-				at++
-			}
-			if text := r.trim(span{start, at}, "_"); !text.empty() {
-				found = append(found, filled{text, edit{r.withRules(span{start, at}, s), reading.Blank}})
-			}
+		for _, stretch := range r.UnderlinedIn(s) {
+			found = append(found, filled{r.Trim(stretch, "_"), source.Edit{Span: r.withRules(stretch, s), With: reading.Blank}})
 		}
 	}
 	return found
 }
 
 // withRules widens a span over the underscores beside it.
-func (r *reader) withRules(s, line span) span {
-	before, after := r.text(span{line.start, s.start}), r.text(span{s.end, line.end})
-	return span{line.start + len(strings.TrimRight(before, "_")), line.end - len(strings.TrimLeft(after, "_"))}
+func (r *reader) withRules(s, line source.Span) source.Span {
+	before, after := r.Text(source.Span{Start: line.Start, End: s.Start}), r.Text(source.Span{Start: s.End, End: line.End})
+	return source.Span{Start: line.Start + len(strings.TrimRight(before, "_")), End: line.End - len(strings.TrimLeft(after, "_"))}
 }
 
 // isBlanksNumber tells the number of a blank from a number that fills it.
 func (r *reader) isBlanksNumber(f filled, q *question) bool {
-	return r.has(subQuestion, f.answer) || r.integer(f.answer) == q.number
+	return r.Has(layout.SubQuestion, f.answer) || r.Integer(f.answer) == q.number
 }
 
 // underlining writes what is underlined in some lines: a number as a numbered blank, and other text between u tags.
-func (r *reader) underlining(spans []span) (edits []edit) {
+func (r *reader) underlining(spans []source.Span) (edits []source.Edit) {
 	for _, f := range r.filledIn(spans...) {
-		if text := r.written(f.answer); r.integer(f.answer) > 0 {
-			edits = append(edits, edit{f.edit.span, reading.Blank + text + reading.Blank})
+		if text := r.Written(f.answer); r.Integer(f.answer) > 0 {
+			edits = append(edits, source.Edit{Span: f.edit.Span, With: reading.Blank + text + reading.Blank})
 		} else {
-			edits = append(edits, edit{f.answer, "<u>" + text + "</u>"})
+			edits = append(edits, source.Edit{Span: f.answer, With: "<u>" + text + "</u>"})
 		}
 	}
 	return edits

@@ -1,22 +1,24 @@
-package typed
+package layout
 
 import (
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"zhubi/internal/paper/typed/source"
 )
 
-// option is a letter with its text.
-type option struct {
-	letter byte
-	label  span
-	text   []span
+// Option is a letter with its text.
+type Option struct {
+	Letter byte
+	Label  source.Span
+	Text   []source.Span
 }
 
 // optionMark is a letter that may open an option.
 type optionMark struct {
-	span
+	source.Span
 	letter byte
 	// line is its place among the stem's lines.
 	line      int
@@ -37,21 +39,21 @@ const (
 const mostOptionSets = 8
 
 var (
-	capitalOption = pattern(`[(\[]\s*([A-J])\s*[)\]][.、]?|([A-J])(\s*[.、:)])?`)
-	smallOption   = pattern(`\(([a-e])\)|\b([a-e])([.、)])`)
-	smallThird    = pattern(`(?:^|[\s(])c[.、)]`)
+	capitalOption = source.Pattern(`[(\[]\s*([A-J])\s*[)\]][.、]?|([A-J])(\s*[.、:)])?`)
+	smallOption   = source.Pattern(`\(([a-e])\)|\b([a-e])([.、)])`)
+	smallThird    = source.Pattern(`(?:^|[\s(])c[.、)]`)
 )
 
 // optionMarks takes small letters only after a stem with a blank, as they also number the parts of a problem.
-func (r *reader) optionMarks(lines []span) (marks []optionMark) {
+func (r Reader) optionMarks(lines []source.Span) (marks []optionMark) {
 	optionLetter := capitalOption
-	if r.has(smallThird, lines...) && !r.has(optionLine, lines...) && r.has(anyBlank, lines[0]) && !r.has(anyBlank, lines[1:]...) {
+	if r.Has(smallThird, lines...) && !r.Has(OptionLine, lines...) && r.Has(AnyBlank, lines[0]) && !r.Has(AnyBlank, lines[1:]...) {
 		optionLetter = smallOption
 	}
 	for i, s := range lines {
-		for _, m := range r.findAll(optionLetter, s) {
+		for _, m := range r.FindAll(optionLetter, s) {
 			if strength := r.strengthOf(m, s); strength > 0 {
-				marks = append(marks, optionMark{m[0], r.folded[m.first().start] &^ ('a' - 'A'), i, !m[1].empty(), strength})
+				marks = append(marks, optionMark{m[0], r.Folded[m.First().Start] &^ ('a' - 'A'), i, !m[1].Empty(), strength})
 			}
 		}
 	}
@@ -59,12 +61,12 @@ func (r *reader) optionMarks(lines []span) (marks []optionMark) {
 }
 
 // strengthOf is 0 for a letter that cannot open an option.
-func (r *reader) strengthOf(m match, line span) (strength int) {
-	before, _ := utf8.DecodeLastRuneInString(r.text(span{line.start, m[0].start}))
-	after, _ := utf8.DecodeRuneInString(r.text(span{m[0].end, line.end}))
-	letter, bracketed, stop := rune(r.folded[m.first().start]), !m[1].empty(), strings.TrimSpace(r.text(m[3]))
+func (r Reader) strengthOf(m source.Match, line source.Span) (strength int) {
+	before, _ := utf8.DecodeLastRuneInString(r.Text(source.Span{Start: line.Start, End: m[0].Start}))
+	after, _ := utf8.DecodeRuneInString(r.Text(source.Span{Start: m[0].End, End: line.End}))
+	letter, bracketed, stop := rune(r.Folded[m.First().Start]), !m[1].Empty(), strings.TrimSpace(r.Text(m[3]))
 	switch {
-	case m[0].start == line.start:
+	case m[0].Start == line.Start:
 		strength = apart + firstInRow
 	case strings.ContainsRune(" \t);。?:", before):
 		strength = apart
@@ -88,22 +90,22 @@ func optionRun(marks []optionMark) (run []optionMark, strength int) {
 	for letter := byte('B'); ; letter++ {
 		best, last := optionMark{}, run[len(run)-1]
 		for _, m := range marks {
-			inPlace := m.start >= last.end || m.strength >= sureMark
+			inPlace := m.Start >= last.End || m.strength >= sureMark
 			if m.letter == letter && m.bracketed == last.bracketed && inPlace && m.strength > best.strength {
 				best = m
 			}
 		}
 		if best.strength == 0 || letter > 'D' && best.strength < sureMark {
-			slices.SortFunc(run, func(a, b optionMark) int { return a.start - b.start })
+			slices.SortFunc(run, func(a, b optionMark) int { return a.Start - b.Start })
 			return run, strength
 		}
 		run, strength = append(run, best), strength+best.strength
 	}
 }
 
-// cutOptions parts a question's lines into its stem, its options, and whatever follows the last option's line.
+// CutOptions parts a question's lines into its stem, its options, and whatever follows the last option's line.
 // A question with several sets of options, or with more to ask after them, is left whole.
-func (r *reader) cutOptions(lines []span) (stem []span, options []option, after []span) {
+func (r Reader) CutOptions(lines []source.Span) (stem []source.Span, options []Option, after []source.Span) {
 	marks := r.optionMarks(lines)
 	var best []optionMark
 	strongest, tried := 0, 0
@@ -129,33 +131,33 @@ func (r *reader) cutOptions(lines []span) (stem []span, options []option, after 
 		return lines, nil, nil
 	}
 	first, last := best[0], best[len(best)-1]
-	if after = lines[last.line+1:]; r.has(subQuestion, lines[first.line+1:]...) && !r.has(materialLead, after...) {
+	if after = lines[last.line+1:]; r.Has(SubQuestion, lines[first.line+1:]...) && !r.Has(MaterialLead, after...) {
 		return lines, nil, nil
 	}
-	stem = r.within(lines[:first.line+1], span{0, first.start})
+	stem = r.within(lines[:first.line+1], source.Span{Start: 0, End: first.Start})
 	for i, m := range best {
-		end := optionMark{span: span{start: lines[last.line].end}, line: last.line}
+		end := optionMark{Span: source.Span{Start: lines[last.line].End}, line: last.line}
 		if i+1 < len(best) {
 			end = best[i+1]
 		}
-		options = append(options, option{m.letter, m.span, r.within(lines[m.line:end.line+1], span{m.end, end.start})})
+		options = append(options, Option{m.letter, m.Span, r.within(lines[m.line:end.line+1], source.Span{Start: m.End, End: end.Start})})
 	}
 	// The last option runs on if another does, or if it has had no text yet.
 	final := &options[len(options)-1]
-	if len(final.text) == 0 || slices.ContainsFunc(options, func(o option) bool { return len(o.text) > 1 }) && !r.has(materialLead, after...) {
-		final.text, after = append(final.text, after...), nil
+	if len(final.Text) == 0 || slices.ContainsFunc(options, func(o Option) bool { return len(o.Text) > 1 }) && !r.Has(MaterialLead, after...) {
+		final.Text, after = append(final.Text, after...), nil
 	}
-	slices.SortFunc(options, func(a, b option) int { return int(a.letter) - int(b.letter) })
+	slices.SortFunc(options, func(a, b Option) int { return int(a.Letter) - int(b.Letter) })
 	return stem, options, after
 }
 
 // areOptions tells options from points A, B and C of a figure, which have no text of their own.
-func (r *reader) areOptions(run []optionMark, strength int) bool {
+func (r Reader) areOptions(run []optionMark, strength int) bool {
 	if len(run) < 2 || strength < len(run)*punctuated && (len(run) < 4 || run[0].strength < apart+firstInRow) || len(run) == 2 && strength < 2*sureMark {
 		return false
 	}
 	for i, m := range run[1:] {
-		if m.start < run[i].end || m.line == run[i].line && r.trim(span{run[i].end, m.start}, "").empty() && m.start-run[i].end < 2 {
+		if m.Start < run[i].End || m.line == run[i].line && r.Trim(source.Span{Start: run[i].End, End: m.Start}, "").Empty() && m.Start-run[i].End < 2 {
 			return false
 		}
 	}
@@ -163,10 +165,10 @@ func (r *reader) areOptions(run []optionMark, strength int) bool {
 }
 
 // within returns what lies of some lines inside a span.
-func (r *reader) within(lines []span, bounds span) (inside []span) {
+func (r Reader) within(lines []source.Span, bounds source.Span) (inside []source.Span) {
 	for _, s := range lines {
-		if s = (span{max(s.start, bounds.start), min(s.end, bounds.end)}); !s.empty() && !r.trim(s, "").empty() {
-			inside = append(inside, r.trim(s, ""))
+		if s = (source.Span{Start: max(s.Start, bounds.Start), End: min(s.End, bounds.End)}); !s.Empty() && !r.Trim(s, "").Empty() {
+			inside = append(inside, r.Trim(s, ""))
 		}
 	}
 	return inside
