@@ -68,7 +68,10 @@ func review(t *testing.T, w *world) {
 	e.ok("POST /marks/group", decision).has("changed.*.student_id", "[s001 s002]", "skipped", 2)
 	e.do("POST /marks/group", decision).refused(409, "version_conflict")
 	marked := e.ok("GET /questions/1/review?show=marked").has("items.*.marked", "[3]", "items.0.conflicting", true, "items.0.teaches", false)
-	decision["version"], decision["replace"] = marked.get("items.0.version"), true
+	marked.has("items.0.marks.*.score", "[1 2.5]", "items.0.marks.*.count", "[1 2]", "items.0.marks.0.teacher", e.name)
+	only := object{"question_id": "1", "group": common["group"], "score": 2, "version": marked.get("items.0.version"), "only": object{"score": 1, "teacher": e.name}}
+	changed := e.ok("POST /marks/group", only).has("changed.*.student_id", "[s003]")
+	decision["version"], decision["replace"] = changed.get("version"), true
 	e.ok("POST /marks/group", decision).has("changed.*.student_id", "[s003 s009]")
 	e.ok("GET /questions/1/review").has("items.#", 5)
 

@@ -46,6 +46,8 @@ type Answer struct {
 	Absent      bool
 	Grading
 	Mark *float64
+	// Teacher gave the mark. It is only read.
+	Teacher string
 	// Recheck sends an answer back to review once it has lost a mark.
 	Recheck bool
 	// Revision is the sender's own number for the text.
@@ -67,14 +69,18 @@ const (
 	// Look-ups, unlike a join, leave the planner no slower way.
 	ofStudent    = ` FROM students s WHERE s.exam_id = a.exam_id AND s.id = a.student_id)`
 	nameAndClass = `(SELECT name` + ofStudent + `, (SELECT class` + ofStudent
-	answerQuery  = `SELECT a.student_id, a.question_id, ` + nameAndClass + `, ` + answerColumns + ` FROM answers a`
+	// A mark that an undo or a resubmission has brought back is still that of whoever gave it.
+	teacher = `CASE WHEN a.mark IS NULL THEN '' WHEN a.reason NOT IN ('undone', 'resubmitted') THEN a.changed_by
+		ELSE COALESCE((SELECT h.changed_by FROM history h WHERE h.exam_id = a.exam_id AND h.student_id = a.student_id AND h.question_id = a.question_id
+			AND h.mark = a.mark AND h.answer = a.answer AND h.reason <> 'undone' ORDER BY h.reason = 'resubmitted', h.replaced DESC LIMIT 1), a.changed_by) END`
+	answerQuery = `SELECT a.student_id, a.question_id, ` + nameAndClass + `, ` + teacher + `, ` + answerColumns + ` FROM answers a`
 	// byReviewIndex lets a query use the index on question and group.
 	byReviewIndex  = `grp <> ''`
 	historyColumns = `status, machine, mark, revision, changed_at, changed_by, reason, note, absent, answer`
 )
 
 func (a *Answer) fields() []any {
-	return []any{&a.StudentID, &a.QuestionID, &a.Name, &a.Class, &a.Group, &a.Status, &a.Machine, &a.Mark, &a.Flagged, &a.Recheck, &a.Confidence,
+	return []any{&a.StudentID, &a.QuestionID, &a.Name, &a.Class, &a.Teacher, &a.Group, &a.Status, &a.Machine, &a.Mark, &a.Flagged, &a.Recheck, &a.Confidence,
 		&a.Revision, &a.Received, &a.Version, &a.Marking, millis{&a.At}, &a.By, &a.Reason, &a.Note, &a.Absent, &a.Text, &a.Result}
 }
 

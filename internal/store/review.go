@@ -86,6 +86,9 @@ func (tx *Tx) recount(examID string) error {
 	}, examID)
 }
 
+// AbsentGroup holds those who did not sit a question.
+const AbsentGroup = string(exam.Absent)
+
 // Group sums up near-identical answers to one question.
 type Group struct {
 	Name     string `json:"group"`
@@ -95,6 +98,18 @@ type Group struct {
 	// Conflicting is set when members have different marks.
 	Conflicting bool  `json:"conflicting"`
 	Version     int64 `json:"version" doc:"Give this when marking the group: answers that changed later are left alone."`
+}
+
+// GivenMark is a mark with who gave it.
+type GivenMark struct {
+	Score   float64 `json:"score"`
+	Teacher string  `json:"teacher"`
+}
+
+// MarkCount is how many of a group's members have one mark from one teacher.
+type MarkCount struct {
+	GivenMark
+	Count int `json:"count"`
 }
 
 // Show chooses among a question's groups.
@@ -133,13 +148,26 @@ func (tx *Tx) Groups(examID, questionID string, show Show, first []string, w Win
 	var having string
 	switch show {
 	case ShowUnmarked:
-		having = ` HAVING COUNT(mark) < COUNT(*)`
+		having = ` HAVING COUNT(mark) < COUNT(*) AND grp <> '` + AbsentGroup + `'`
 	case ShowFlagged:
 		having = ` HAVING ` + countToReview + ` > 0`
 	case ShowMarked:
 		having, order, args = ` HAVING COUNT(mark) > 0`, `MAX(version) DESC, grp`, args[:2]
 	}
 	return all(tx, (*Group).fields, groupQuery+having+` ORDER BY `+order+w.sql(), args...)
+}
+
+// Group sums up one group.
+func (tx *Tx) Group(examID, questionID, name string) (Group, error) {
+	return one(tx, (*Group).fields, groupQuery+` HAVING grp = $3`, examID, questionID, name)
+}
+
+// MarkCounts lists the marks in a group, from the lowest.
+func (tx *Tx) MarkCounts(examID, questionID, group string) ([]MarkCount, error) {
+	return all(tx, func(m *MarkCount) []any { return []any{&m.Score, &m.Teacher, &m.Count} },
+		`SELECT mark, teacher, COUNT(*) FROM (SELECT mark, `+teacher+` AS teacher FROM answers a
+		WHERE exam_id = $1 AND question_id = $2 AND grp = $3 AND mark IS NOT NULL AND `+byReviewIndex+`) marked GROUP BY mark, teacher ORDER BY mark, teacher`,
+		examID, questionID, group)
 }
 
 // CommonGroups lists the groups that have marks, and then the largest of the others. Names are hashes, so groups of
@@ -193,11 +221,16 @@ func (tx *Tx) AddMarking(e Exam, userID string, changes []Change) error {
 		})
 }
 
+// LatestMarking names a user's latest act of marking, or is 0.
+func (tx *Tx) LatestMarking(examID, userID string) (int64, error) {
+	return one(tx, itself[int64], `SELECT COALESCE(MAX(marking), 0) FROM markings WHERE exam_id = $1 AND user_id = $2`, examID, userID)
+}
+
 // TakeMarking removes and returns one of a user's acts of marking, or the latest if marking is 0.
 func (tx *Tx) TakeMarking(examID, userID string, marking int64) ([]Undo, error) {
 	if marking == 0 {
 		var err error
-		if marking, err = one(tx, itself[int64], `SELECT COALESCE(MAX(marking), 0) FROM markings WHERE exam_id = $1 AND user_id = $2`, examID, userID); err != nil {
+		if marking, err = tx.LatestMarking(examID, userID); err != nil {
 			return nil, err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"testing"
 
 	"zhubi/grader"
@@ -43,7 +44,7 @@ func (p person) crowd(students int) string {
 	return examAddress(created.ID, "")
 }
 
-// BenchmarkPages times what a teacher waits for. To mark is to give a mark and load the review that follows.
+// BenchmarkPages times the busiest pages. To mark is to save a mark on a group and get its card back.
 func BenchmarkPages(b *testing.B) {
 	for _, students := range []int{50, 2000} {
 		b.Run(fmt.Sprint(students), func(b *testing.B) {
@@ -60,9 +61,9 @@ func BenchmarkPages(b *testing.B) {
 				})
 			}
 			b.Run("mark", func(b *testing.B) {
+				card := teacher.see(exam + review)
 				for n := 0; b.Loop(); n++ {
-					teacher.act(exam+"/review/mark", teacher.markForm(exam, "S7", "14", "score", fmt.Sprint(float64(n%6000)/1000))...)
-					teacher.see(exam + review)
+					card = teacher.save(exam+"/review/mark", card, http.StatusOK, "score", fmt.Sprint(float64(n%6000)/1000)).Card
 				}
 			})
 		})

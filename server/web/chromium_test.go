@@ -8,12 +8,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	devtools "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
@@ -31,6 +33,7 @@ type chromium struct {
 	ctx       context.Context
 	site      string
 	downloads string
+	lastKey   time.Time
 
 	mu sync.Mutex
 	// complaints are the console's errors, and any dialog but a confirmation.
@@ -177,10 +180,31 @@ func (c *chromium) follow(target string) {
 
 func (c *chromium) tab(path string) { c.Helper(); c.follow(`.exam-tabs [href$="` + path + `"]`) }
 
+// keys types without waiting for the page. The keys are dated a second apart, so that how hasty they seem does not
+// depend on the machine.
+func (c *chromium) keys(keys string) {
+	c.Helper()
+	for _, key := range keys {
+		if now := time.Now(); c.lastKey.Before(now) {
+			c.lastKey = now
+		}
+		c.lastKey = c.lastKey.Add(time.Second)
+		c.keysAtOnce(string(key))
+	}
+}
+
+// keysAtOnce types at the same instant as the last key.
+func (c *chromium) keysAtOnce(keys string) {
+	c.Helper()
+	c.do(chromedp.KeyEvent(keys, func(key *input.DispatchKeyEventParams) {
+		key.Timestamp = input.TimeSinceEpoch(c.lastKey.UnixMilli()) / 1000
+	}))
+}
+
 // press types keys, the last of which leads to a new page.
 func (c *chromium) press(keys string) {
 	c.Helper()
-	c.navigate(func() { c.do(chromedp.KeyEvent(keys)) })
+	c.navigate(func() { c.keys(keys) })
 }
 
 // fill takes pairs of selector and text.
@@ -217,40 +241,42 @@ func (c *chromium) download(target, name string) string {
 func (c *chromium) refused(text string) {
 	c.Helper()
 	c.wait(fmt.Sprintf(`document.querySelector(".problem")?.innerText.includes(%q)`, text))
-	c.excuse()
+	c.excuse(4)
 }
 
-// excuse takes back the browser's complaint about the status of a refusal that the test asked for.
-func (c *chromium) excuse() {
+// excuse takes back the browser's complaints about a status that the test asked for, given whole or by its first digit.
+func (c *chromium) excuse(status int) {
 	c.Helper()
 	c.until("the refusal's status in the console", func() bool {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		last := len(c.complaints) - 1
-		if last < 0 || !strings.Contains(c.complaints[last], "status of 4") {
-			return false
-		}
-		c.complaints = c.complaints[:last]
-		return true
+		before := len(c.complaints)
+		c.complaints = slices.DeleteFunc(c.complaints, func(complaint string) bool { return strings.Contains(complaint, fmt.Sprint("status of ", status)) })
+		return len(c.complaints) < before
 	})
 }
 
-// look checks that the page fits a laptop's and a tablet's width, and saves its pictures if they are wanted.
+// look checks that the page fits a tablet's and a laptop's width, and saves its pictures if they are wanted.
 func (c *chromium) look(name string) {
 	c.Helper()
-	for _, screen := range []struct {
-		suffix        string
-		width, height int64
-	}{{"-tablet", 768, 1024}, {"", 1366, 768}} {
-		c.do(chromedp.EmulateViewport(screen.width, screen.height))
-		if c.text("document.documentElement.scrollWidth <= innerWidth") != "true" {
-			c.Errorf("the page %q is wider than %d pixels", name, screen.width)
-		}
-		if *screenshots != "" {
-			c.text(`document.querySelector(".toast")?.remove()`)
-			picture, err := chromedp.Run(c.ctx, chromedp.CaptureScreenshot())
-			check(c, err)
-			check(c, os.WriteFile(filepath.Join(*screenshots, name+screen.suffix+".png"), picture, 0o600))
-		}
+	c.lookAt(name+"-tablet", 768, 1024)
+	c.lookAt(name, 1366, 768)
+}
+
+// lookOnPhone is look for a page that must serve on a phone. It leaves the browser that small.
+func (c *chromium) lookOnPhone(name string) { c.Helper(); c.lookAt(name, 375, 720) }
+
+func (c *chromium) lookAt(name string, width, height int64) {
+	c.Helper()
+	c.do(chromedp.EmulateViewport(width, height))
+	c.wait(fmt.Sprint("innerWidth === ", width))
+	if c.text("document.documentElement.scrollWidth <= innerWidth") != "true" {
+		c.Errorf("the page %q is wider than %d pixels", name, width)
+	}
+	if *screenshots != "" {
+		c.text(`document.querySelector(".toast")?.remove()`)
+		picture, err := chromedp.Run(c.ctx, chromedp.CaptureScreenshot())
+		check(c, err)
+		check(c, os.WriteFile(filepath.Join(*screenshots, name+".png"), picture, 0o600))
 	}
 }

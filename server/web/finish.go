@@ -22,8 +22,8 @@ func finishRoutes() []route {
 
 type samplePage struct {
 	marking.Sample
-	// Cards are the answers still to check.
-	Cards []card
+	// The deck has the answers still to check.
+	deck
 }
 
 // Complete reports whether the sample has been drawn and all of it checked.
@@ -35,8 +35,7 @@ func (v *visit) showWithSample(name string) error {
 		return err
 	}
 	cards := slices.DeleteFunc(v.cardsOf(sample.Answers), func(c card) bool { return c.Status == exam.Teacher })
-	slices.SortStableFunc(cards, func(a, b card) int { return v.position(a.QuestionID) - v.position(b.QuestionID) })
-	return v.page(name, samplePage{sample, cards})
+	return v.deckPage(name, samplePage{sample, deck{Cards: cards}})
 }
 
 func showFinish(v *visit) error { return v.showWithSample("finish") }

@@ -1,7 +1,9 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
+	"net/http"
 
 	"zhubi/internal/exam"
 	"zhubi/internal/service/editing"
@@ -10,37 +12,112 @@ import (
 	"zhubi/internal/service/scores"
 )
 
+// outcome is the reply to one of the saves that static/saves.js queues.
+type outcome struct {
+	News    string `json:"news"`
+	Refused bool   `json:"refused,omitempty"`
+	// Card is the markup of the card as it is now.
+	Card string `json:"card,omitempty"`
+	// Act is the version that undoes the save. It is 0 if nothing changed.
+	Act int64 `json:"act,omitempty"`
+}
+
+// queued makes a handler safe to repeat, since a save whose reply is lost is sent again.
+func queued(handle func(*visit) error) func(*visit) error {
+	return func(v *visit) error {
+		v.actor = v.actor.Once(v.field("once"), []byte(v.gin.Request.URL.Path+"?"+v.gin.Request.Form.Encode()))
+		return handle(v)
+	}
+}
+
+// reply ends a save, with the card that it concerned if there is one.
+func (v *visit) reply(o outcome, c *card) error {
+	switch {
+	case !v.scripted() && o.Refused:
+		return refuse(refusal.Conflict, "version_conflict", "没有保存：%s", o.News)
+	case !v.scripted():
+		// The form was sent before the page's scripts had loaded.
+		return v.done(nil, v.at("/review", "q", v.field("q")), o.News)
+	case c != nil:
+		markup, err := v.execute("review", "card", *c)
+		if err != nil {
+			return err
+		}
+		o.Card = string(markup)
+	}
+	status := http.StatusOK
+	if o.Refused {
+		status = http.StatusConflict
+	}
+	v.gin.JSON(status, o)
+	return nil
+}
+
 func (v *visit) cell() scores.Cell {
 	return scores.Cell{StudentID: v.field("student"), QuestionID: v.field("q")}
 }
 
-// mark marks a group or one answer, or takes one answer's mark away.
-func mark(v *visit) error {
-	back := v.next(v.at("/review"))
-	if v.checked("remove") {
-		_, err := v.service.Marking.Mark(v.ctx, v.actor, v.exam.ID, []marking.Mark{{Cell: v.cell(), Version: v.whole("version")}}, "")
-		return v.done(err, back, "已取消人工评分，这份作答回到待复核。")
+// readCard reads an answer as it is now, alone or standing for its group.
+func (v *visit) readCard(cell scores.Cell, grouped bool) (*card, error) {
+	group, err := v.service.Marking.GroupOf(v.ctx, v.actor, v.exam.ID, cell)
+	c := v.cardOf(group.Example, nil, v.field("asked"))
+	if grouped {
+		c.Group = &group
 	}
-	score, err := v.number("score", "分数")
+	return &c, err
+}
+
+// changedMeanwhile stands for the service's message, which names the student, who may be hidden.
+const changedMeanwhile = "这份作答刚被修改过，卡片上是现在的内容，请看过再评。"
+
+// mark marks one answer or its likes in a group, or takes one answer's mark away.
+func mark(v *visit) error {
+	var score *float64
+	if !v.checked("remove") {
+		given, err := v.number("score", "分数")
+		if err != nil {
+			return err
+		}
+		score = &given
+	}
+	act, err := v.giveMark(score)
+	conflict := hasCode(err, "version_conflict")
+	if err != nil && !conflict {
+		return err
+	}
+	c, err := v.readCard(v.cell(), v.checked("group"))
 	if err != nil {
 		return err
 	}
-	var act marking.Marking
-	if v.checked("group") {
-		act, err = v.service.Marking.MarkGroup(v.ctx, v.actor, v.exam.ID, marking.GroupMark{
-			QuestionID: v.field("q"), Group: v.field("group"), Score: score, Version: v.whole("version"), Replace: v.checked("replace"),
-		}, "")
-	} else {
-		act, err = v.service.Marking.Mark(v.ctx, v.actor, v.exam.ID, []marking.Mark{{Cell: v.cell(), Score: &score, Version: v.whole("version")}}, "")
+	// Others in a group may take the mark although the answer on the card has changed.
+	o := outcome{Refused: conflict || score != nil && (c.Status != exam.Teacher || *c.ScoreRecord.Score != *score)}
+	if o.Refused {
+		o.News = changedMeanwhile
 	}
-	if hasCode(err, "version_conflict") {
-		// The service's message names the student, who may be hidden.
-		return refuse(refusal.Conflict, "version_conflict", "这份作答刚被修改过，你的评分没有保存。请刷新页面后再评")
+	switch {
+	case len(act.Changed) == 0:
+		o.News = cmp.Or(o.News, "分数没有变。")
+	case score == nil:
+		o.Act, o.News = act.Version, "已取消人工评分，这份作答回到待复核。"
+	default:
+		o.Act, o.News = act.Version, o.News+fmt.Sprintf("已将 %d 份作答评为 %s 分。%s", len(act.Changed), marks(*score), skipped(act))
 	}
-	if len(act.Changed) == 0 {
-		return v.done(err, back, "分数没有变。")
+	return v.reply(o, c)
+}
+
+func (v *visit) giveMark(score *float64) (marking.Marking, error) {
+	if !v.checked("group") || score == nil {
+		return v.service.Marking.Mark(v.ctx, v.actor, v.exam.ID, []marking.Mark{{Cell: v.cell(), Score: score, Version: v.whole("version")}}, "")
 	}
-	return v.done(err, back, fmt.Sprintf("已将 %d 份作答评为 %s 分。%s按 U 撤销。", len(act.Changed), marks(score), skipped(act)))
+	mark := marking.GroupMark{QuestionID: v.field("q"), Group: v.field("group"), Score: *score, Version: v.whole("version")}
+	if v.checked("shown") {
+		shown, err := v.number("shown", "原来的分数")
+		if err != nil {
+			return marking.Marking{}, err
+		}
+		mark.Only = &marking.GivenMark{Score: shown, Teacher: v.field("teacher")}
+	}
+	return v.service.Marking.MarkGroup(v.ctx, v.actor, v.exam.ID, mark, "")
 }
 
 func skipped(act marking.Marking) string {
@@ -50,22 +127,15 @@ func skipped(act marking.Marking) string {
 	return fmt.Sprintf("另有 %d 份刚有变动，没有改。", act.Skipped)
 }
 
-func undo(v *visit) error {
-	marking, err := v.service.Marking.Undo(v.ctx, v.actor, v.exam.ID, 0)
-	back, news := v.next(v.at("/review")), "没有撤销任何评分。"
-	if hasCode(err, "nothing_to_undo") {
-		return v.done(nil, back, "没有可以撤销的评分。")
-	}
-	if len(marking.Changed) > 0 {
-		id := marking.Changed[0].QuestionID
-		if news = fmt.Sprintf("已撤销%s %d 份作答的评分。", exam.QuestionTitle(id), len(marking.Changed)); v.checked("q") && v.field("q") != id {
-			back = v.at("/review", "q", id)
-		}
-	}
-	return v.done(err, back, news+skipped(marking))
-}
-
 func acceptPhrase(v *visit) error {
-	_, err := v.service.Editing.AcceptPhrase(v.ctx, v.actor, v.exam.ID, v.field("q"), editing.Phrase{Point: v.field("point"), Phrase: v.text("phrase"), Version: v.field("version")})
-	return v.done(err, v.next(v.at("/review")), "已加入评分标准。“重新评分”之后，这样写的作答都会得到这一分。")
+	// A phrase adds to the question as it is now, and so overwrites no one's edit.
+	rubric, err := v.service.Editing.Rubric(v.ctx, v.actor, v.exam.ID, v.field("q"))
+	if err != nil {
+		return err
+	}
+	phrase := editing.Phrase{Point: v.field("point"), Phrase: v.text("phrase"), Version: rubric.Question.Version}
+	if _, err := v.service.Editing.AcceptPhrase(v.ctx, v.actor, v.exam.ID, v.field("q"), phrase); err != nil {
+		return err
+	}
+	return v.reply(outcome{News: fmt.Sprintf("已把“%s”加入评分标准。重新评分之后，这样写的作答都会得到这一分。按 U 撤销。", phrase.Phrase)}, nil)
 }

@@ -124,9 +124,8 @@ func TestAMarkIsNeverMisreadOrOverwrittenUnseen(t *testing.T) {
 	}
 	teacher.act(exam+"/review/mark", teacher.markForm(exam, "a/b&c", "1+1", "remove", "1", "score", "1.25")...)
 	teacher.see(address(exam+"/review/history", "student", "a/b&c", "q", "1+1"), "人工评分", "取消评分", "1.25")
-	if to := teacher.act(exam+"/review/undo", "q", "../a?b#c", "next", "/account"); to != address(exam+"/review", "q", "1+1") {
-		t.Errorf("undoing a mark on another question leads to %s", to)
-	}
+	// Undoing from another question's page brings the answer, with its own question.
+	holds(t, teacher.save(exam+"/review/undo", "", http.StatusOK, "asked", "../a?b#c").Card, "举一个例子", `value="1.25"`)
 }
 
 func TestANumberIsReadAsItWasMeant(t *testing.T) {

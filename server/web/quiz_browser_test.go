@@ -2,7 +2,6 @@ package web
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,19 +11,6 @@ import (
 	"zhubi/internal/service/grading"
 	"zhubi/internal/sheet"
 )
-
-// lookOnPhone is look for the student's page.
-func (c *chromium) lookOnPhone(name string) {
-	c.Helper()
-	if c.text("document.documentElement.scrollWidth <= innerWidth") != "true" {
-		c.Errorf("the page %q is wider than a phone", name)
-	}
-	if *screenshots != "" {
-		picture, err := chromedp.Run(c.ctx, chromedp.CaptureScreenshot())
-		check(c, err)
-		check(c, os.WriteFile(filepath.Join(*screenshots, name+".png"), picture, 0o600))
-	}
-}
 
 func TestQuizInABrowser(t *testing.T) {
 	if testing.Short() {

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"zhubi/grader"
-	"zhubi/grader/why"
 	"zhubi/internal/exam"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/editing"
@@ -20,70 +18,29 @@ import (
 func reviewRoutes() []route {
 	return []route{
 		{pattern: "GET /exams/:exam/review", handle: showReview},
+		{pattern: "POST /exams/:exam/review", handle: showReview},
 		{pattern: "GET /exams/:exam/review/agreement", handle: showAgreement},
 		{pattern: "GET /exams/:exam/review/answers", handle: showAnswers},
+		{pattern: "POST /exams/:exam/review/answers", handle: showAnswers},
 		{pattern: "GET /exams/:exam/review/history", handle: showHistory},
 		{pattern: "POST /exams/:exam/review/names", handle: hideNames},
-		{pattern: "POST /exams/:exam/review/mark", handle: mark, access: access.CanEdit},
-		{pattern: "POST /exams/:exam/review/undo", handle: undo, access: access.CanEdit},
-		{pattern: "POST /exams/:exam/review/phrase", handle: acceptPhrase, access: access.CanEdit},
+		{pattern: "POST /exams/:exam/review/mark", handle: queued(mark), access: access.CanEdit},
+		{pattern: "POST /exams/:exam/review/undo", handle: queued(undo), access: access.CanEdit},
+		{pattern: "POST /exams/:exam/review/phrase", handle: queued(acceptPhrase), access: access.CanEdit},
 	}
 }
 
-// listedCards is how many answers, or groups of them, a page shows.
-const listedCards = 10
-
-// card is an answer to mark, by itself or for its group.
-type card struct {
-	scores.Score
-	// Group is nil when the mark is for this answer alone.
-	Group *marking.Group
-	// Stem is shown where a page mixes questions.
-	Stem string
-	// DraftVersion is the version of the question as edited, where a phrase can be accepted.
-	DraftVersion string
-}
-
-// Covers counts the answers that a mark on the card goes to.
-func (c card) Covers() int {
-	switch {
-	case c.Group == nil:
-		return 1
-	case c.Status == exam.Teacher:
-		return c.Group.Size
-	}
-	return c.Group.Size - c.Group.Marked
-}
-
-// Missed lists the points that another wording could still earn.
-func (c card) Missed() (missed []grader.Point) {
-	for _, point := range c.Points {
-		if c.Type == grader.Subjective && c.Status != exam.Blank && point.Reason != why.Matched && point.Reason != why.Surplus {
-			missed = append(missed, point)
-		}
-	}
-	return missed
-}
-
-// cardsOf shows answers one by one.
-func (v *visit) cardsOf(scores []scores.Score) (cards []card) {
-	for _, score := range scores {
-		c := card{Score: score}
-		if i := v.position(score.QuestionID); i >= 0 {
-			c.Stem = v.exam.Questions[i].Text
-		}
-		cards = append(cards, c)
-	}
-	return cards
-}
+// listedCards is how many groups are sent at a time: twice what static/cursor.js keeps in reserve.
+const listedCards = 20
 
 type reviewPage struct {
 	Question exams.QuestionProgress
+	// Unmarked leaves out the absent.
+	Unmarked int
 	Rubric   editing.Rubric
 	Show     marking.Show
 	Filters  []choice
-	Cards    []card
-	Pager    pager
+	deck
 	// Next is the id of another question with answers to review.
 	Next string
 }
@@ -103,17 +60,25 @@ func showReview(v *visit) error {
 		}
 		return v.redirect(v.at("/review", "q", id, "show", show))
 	}
-	review, err := v.service.Marking.Review(v.ctx, v.actor, v.exam.ID, id, show, paging.Numbered(v.pageNumber(), listedCards))
+	size := listedCards
+	if v.wantsCounts() {
+		size = 1
+	}
+	review, err := v.service.Marking.Review(v.ctx, v.actor, v.exam.ID, id, show, paging.Page{Limit: size}, v.shownGroups(id)...)
 	rubric, rubricErr := v.service.Editing.Rubric(v.ctx, v.actor, v.exam.ID, id)
 	if err := errors.Join(err, rubricErr); err != nil {
 		return err
 	}
-	page := reviewPage{Question: review.Question, Rubric: rubric, Show: show, Pager: v.numberedPager(review.Next), Next: v.nextToReview(v.position(id)),
+	page := reviewPage{Question: review.Question, Rubric: rubric, Show: show, deck: deck{Asked: id}, Next: v.nextToReview(v.position(id)),
 		Filters: choices(show, string(marking.ShowFlagged), "待复核", string(marking.ShowUnmarked), "机器评分", string(marking.ShowMarked), "人工评分", string(marking.ShowAll), "全部")}
+	page.Unmarked = review.Question.Tally.Answers - review.Question.Tally.Marked - review.Absent
 	for _, group := range review.Items {
-		page.Cards = append(page.Cards, card{Score: group.Example, Group: &group, DraftVersion: rubric.Question.Version})
+		page.Cards = append(page.Cards, v.cardOf(group.Example, &group, id))
 	}
-	return v.page("review", page)
+	if review.Next != "" {
+		page.More = v.at("/review", "q", id, "show", show)
+	}
+	return v.deckPage("review", page)
 }
 
 // nextToReview is the id of the first question after a position, going round, that has answers to review.
@@ -148,8 +113,7 @@ func showAgreement(v *visit) error {
 
 type answersPage struct {
 	Filter scores.ScoreFilter
-	Cards  []card
-	Pager  pager
+	deck
 }
 
 // showAnswers lists a group's members, the answers of one status, or one student's answers in the paper's order.
@@ -159,12 +123,11 @@ func showAnswers(v *visit) error {
 	if filter.StudentID != "" {
 		page.Limit = limits.MaxQuestions
 	}
-	listed, err := v.service.Scores.List(v.ctx, v.actor, v.exam.ID, filter, page)
+	scores, err := v.service.Scores.List(v.ctx, v.actor, v.exam.ID, filter, page)
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(listed.Items, func(a, b scores.Score) int { return v.position(a.QuestionID) - v.position(b.QuestionID) })
-	return v.page("marking", answersPage{filter, v.cardsOf(listed.Items), v.cursorPager(listed.Next)})
+	return v.deckPage("marking", answersPage{filter, deck{Cards: v.cardsOf(scores.Items), More: v.cursorPager(scores.Next).Next}})
 }
 
 type historyPage struct {

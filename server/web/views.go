@@ -174,13 +174,21 @@ func (v *visit) fragment(name, block string, data any) error {
 }
 
 func (v *visit) render(status int, name, block string, data any) error {
+	markup, err := v.execute(name, block, data)
+	if err == nil {
+		v.gin.Data(status, "text/html; charset=utf-8", markup)
+	}
+	return err
+}
+
+func (v *visit) execute(name, block string, data any) ([]byte, error) {
 	parse, known := v.views.pages[name]
 	if !known {
-		return fmt.Errorf("there is no template %q", name)
+		return nil, fmt.Errorf("there is no template %q", name)
 	}
 	t, err := parse()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	s := screen{Data: data, Actor: v.actor, Exam: v.exam, Here: v.gin.Request.URL.RequestURI(), Anonymous: v.cookie(anonymousCookie) != "", path: v.gin.Request.URL.Path}
 	s.basis = sync.OnceValues(func() (papers.Basis, error) { return v.service.Papers.Basis(v.ctx, v.actor, v.exam.ID) })
@@ -188,11 +196,8 @@ func (v *visit) render(status int, name, block string, data any) error {
 		s.News = v.takeNews()
 	}
 	var out bytes.Buffer
-	if err := t.ExecuteTemplate(&out, block, s); err != nil {
-		return err
-	}
-	v.gin.Data(status, "text/html; charset=utf-8", out.Bytes())
-	return nil
+	err = t.ExecuteTemplate(&out, block, s)
+	return out.Bytes(), err
 }
 
 // markup takes in what one of package report's templates wrote, which has escaped users' text already.

@@ -114,7 +114,7 @@ func (v *visit) next(fallback string) string {
 	return next
 }
 
-// scripted reports whether static/forms.js sent the request.
+// scripted reports whether one of the pages' scripts sent the request.
 func (v *visit) scripted() bool { return v.gin.GetHeader("Zhubi-Script") != "" }
 
 // redirect sends the browser on. A script is only told where, so that the page is not fetched twice.

@@ -2,12 +2,12 @@ package web
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/simplifiedchinese"
@@ -134,11 +134,11 @@ func (c *chromium) previewSurvey() {
 // moveTo goes down the cards with the keyboard, from the first, to the one with the text.
 func (c *chromium) moveTo(text string) {
 	c.Helper()
-	c.do(chromedp.KeyEvent(strings.Repeat(kb.ArrowUp, listedCards)))
+	c.keys(strings.Repeat(kb.ArrowUp, listedCards))
 	c.until("a card with "+text, func() bool {
 		found := strings.Contains(c.text(`document.querySelector(".card.current .card-answer").innerText`), text)
 		if !found {
-			c.do(chromedp.KeyEvent(kb.ArrowDown))
+			c.keys(kb.ArrowDown)
 		}
 		return found
 	})
@@ -153,18 +153,17 @@ func (c *chromium) review() {
 	c.follow("[name=hide]")
 
 	c.moveTo("[图片]")
-	c.press("5\r")
+	c.keys("5\r")
 	c.see("评为 5 分")
-	c.press("u")
+	c.keys("u")
 	c.see("已撤销第2题 1 份")
-	c.moveTo("[图片]")
-	c.press("3.5\r")
+	c.keys("3.5\r")
 	c.moveTo("等 2 份")
-	c.press("\r")
+	c.keys("\r")
 	c.see("已将 2 份作答评为 6 分", "机器与你平均相差")
 	for _, answer := range []string{script, "=1+1"} {
 		c.moveTo(answer)
-		c.press("0\r")
+		c.keys("0\r")
 	}
 }
 
@@ -179,11 +178,11 @@ func (c *chromium) number(expression string) float64 {
 func (c *chromium) acceptPhrase() float64 {
 	c.moveTo("让空气更清新")
 	before := c.number(element(".card.current [name=score]") + ".value")
-	c.text(`getSelection().selectAllChildren(document.querySelector(".card.current .zb-written"))`)
+	c.text(`getSelection().selectAllChildren(document.querySelector(".card.current [data-part=answer] .zb-written"))`)
 	c.wait(`document.querySelector(".card.current [name=phrase]").value === "让空气更清新"`)
 	c.fill(".card.current [name=point]", "释放氧气")
 	c.look("review-phrase")
-	c.follow("加入评分标准")
+	c.click("加入评分标准")
 	c.see("评分标准改过")
 
 	c.tab("/answers")
@@ -229,8 +228,8 @@ func (c *chromium) finalise(regraded float64) {
 	c.look("finish")
 	c.download(`[href$="/export/xlsx"]`, "生物测验（草稿）-成绩.xlsx")
 	c.follow("开始抽查")
-	for c.text(`document.querySelector(".card") !== null`) == "true" {
-		c.press("\r")
+	for c.text(`document.querySelector(".card.current") !== null`) == "true" {
+		c.keys("\r")
 	}
 	c.see("抽查完毕")
 	c.press("\r")
@@ -281,7 +280,7 @@ func (c *chromium) sitAgain() {
 	c.look("earlier")
 	c.open("/exams/none")
 	c.see("考试不存在")
-	c.excuse()
+	c.excuse(http.StatusNotFound)
 	c.look("error")
 }
 
@@ -355,11 +354,11 @@ func (c *chromium) tourExample() {
 	c.follow(`[href*="show=unmarked"]`)
 	c.see("评过几份之后")
 	for range exam.SettledAfter {
-		c.press("\r")
+		c.keys("\r")
 	}
 	c.see("机器与你平均相差")
 	c.look("review-agreement")
-	c.press("1\r")
+	c.keys("1\r")
 	c.follow("记录")
 	c.look("history")
 	c.tab("/regrade")
@@ -374,7 +373,7 @@ func (c *chromium) tourExample() {
 	c.tab("/finish")
 	c.look("finish-early")
 	c.follow("去评分")
-	c.press("3\r")
+	c.keys("3\r")
 	c.see("每份作答都有分数了")
 	c.press("\r")
 	c.follow("开始抽查")

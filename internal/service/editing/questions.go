@@ -87,17 +87,22 @@ func (s *Service) editQuestions(ctx context.Context, a access.Actor, examID stri
 
 // SaveQuestion adds a question at the end, or replaces the one with its id, whose Version it must carry.
 func (s *Service) SaveQuestion(ctx context.Context, a access.Actor, examID string, q grading.Question) (Paper, error) {
-	return s.editQuestions(ctx, a, examID, []grading.Question{q}, nil, func(draft *papers.Paper, checked []grading.Question) error {
+	return s.editQuestions(ctx, a, examID, []grading.Question{q}, nil, putQuestion(q.Version))
+}
+
+// putQuestion is the edit that saves one question, which was read at a version.
+func putQuestion(version string) func(*papers.Paper, []grading.Question) error {
+	return func(draft *papers.Paper, checked []grading.Question) error {
 		switch i := draft.Position(checked[0].ID); {
-		case i < 0 && q.Version == "":
+		case i < 0 && version == "":
 			draft.Questions = append(draft.Questions, checked[0])
-		case i < 0 || draft.Questions[i].Version != q.Version && draft.Questions[i].Version != checked[0].Version:
+		case i < 0 || draft.Questions[i].Version != version && draft.Questions[i].Version != checked[0].Version:
 			return editConflict.With()
 		default:
 			draft.Questions[i] = checked[0]
 		}
 		return nil
-	})
+	}
 }
 
 // DeleteQuestion removes a question that has no answers. Version is the question's.

@@ -23,11 +23,19 @@ type Mark struct {
 
 // GroupMark is one decision on near-identical answers.
 type GroupMark struct {
-	QuestionID string  `json:"question_id"`
-	Group      string  `json:"group"`
-	Score      float64 `json:"score"`
-	Version    int64   `json:"version" doc:"The group's version when the teacher read it."`
-	Replace    bool    `json:"replace,omitempty" doc:"Also change the members that have marks."`
+	QuestionID string     `json:"question_id"`
+	Group      string     `json:"group"`
+	Score      float64    `json:"score"`
+	Version    int64      `json:"version" doc:"The group's version when the teacher read it."`
+	Replace    bool       `json:"replace,omitempty" doc:"Also change the members that have marks."`
+	Only       *GivenMark `json:"only,omitempty" doc:"Change only the members that have this mark from this teacher."`
+}
+
+func (m GroupMark) covers(member store.Answer) bool {
+	if m.Only != nil {
+		return member.Mark != nil && *m.Only == GivenMark{Score: *member.Mark, Teacher: member.Teacher}
+	}
+	return member.Mark == nil || m.Replace
 }
 
 // Marking is one act of marking or undoing.
@@ -37,29 +45,34 @@ type Marking struct {
 	Skipped int           `json:"skipped" doc:"Answers left alone because they have changed since."`
 }
 
-// marking runs one act of marking: decide returns the changes, and how many answers it left alone.
-func (s *Service) marking(ctx context.Context, a access.Actor, examID, note string, decide func(*store.Tx, store.Exam, *papers.Paper) ([]store.Change, int, error)) (Marking, error) {
-	return access.WriteExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (Marking, error) {
-		pinned, err := s.papers.Get(tx, e.PinnedID)
-		if err != nil {
-			return Marking{}, err
+// decision returns the changes of one act of marking, and how many answers it left alone.
+type decision func(*store.Tx, store.Exam, *papers.Paper) ([]store.Change, int, error)
+
+// marking runs one act of marking.
+func (s *Service) marking(ctx context.Context, a access.Actor, examID, note string, decide decision) (Marking, error) {
+	return access.WriteExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (Marking, error) { return s.act(tx, a, *e, note, decide) })
+}
+
+func (s *Service) act(tx *store.Tx, a access.Actor, e store.Exam, note string, decide decision) (Marking, error) {
+	pinned, err := s.papers.Get(tx, e.PinnedID)
+	if err != nil {
+		return Marking{}, err
+	}
+	changes, skipped, err := decide(tx, e, pinned)
+	if err != nil {
+		return Marking{}, err
+	}
+	var undoable []store.Change
+	for i := range changes {
+		next := &changes[i].New
+		if next.Version, next.At, next.By, next.Note = e.Clock, s.db.Now(), a.Signature(), note; next.Reason != scores.Undone {
+			next.Marking, undoable = e.Clock, append(undoable, changes[i])
 		}
-		changes, skipped, err := decide(tx, *e, pinned)
-		if err != nil {
-			return Marking{}, err
-		}
-		var undoable []store.Change
-		for i := range changes {
-			next := &changes[i].New
-			if next.Version, next.At, next.By, next.Note = e.Clock, s.db.Now(), a.Signature(), note; next.Reason != scores.Undone {
-				next.Marking, undoable = e.Clock, append(undoable, changes[i])
-			}
-		}
-		if err := tx.AddMarking(*e, a.User.ID, undoable); err != nil {
-			return Marking{}, err
-		}
-		return Marking{e.Clock, lists.Map(changes, func(c store.Change) scores.Cell { return c.New.Cell }), skipped}, tx.SaveAnswers(*e, changes)
-	})
+	}
+	if err := tx.AddMarking(e, a.User.ID, undoable); err != nil {
+		return Marking{}, err
+	}
+	return Marking{e.Clock, lists.Map(changes, func(c store.Change) scores.Cell { return c.New.Cell }), skipped}, tx.SaveAnswers(e, changes)
 }
 
 // remark appends the change that gives an answer a mark, unless it has that mark.
@@ -114,9 +127,14 @@ func (s *Service) MarkGroup(ctx context.Context, a access.Actor, examID string, 
 			return nil, 0, err
 		}
 		for _, old := range members {
-			if old.Version > m.Version {
+			switch {
+			case old.Version > m.Version:
 				skipped++
-			} else if old.Mark == nil || m.Replace {
+			case !m.covers(old):
+			case old.Mark == nil && old.Group == store.AbsentGroup:
+				// Even a 0 would turn each absence into a total.
+				return nil, 0, absentGroup.With()
+			default:
 				changes = remark(changes, old, &m.Score)
 			}
 		}
@@ -127,34 +145,9 @@ func (s *Service) MarkGroup(ctx context.Context, a access.Actor, examID string, 
 	})
 }
 
-// Undo reverses one of the actor's acts of marking, named by its version, or their latest if version is 0.
-// Answers that have changed since are left alone. Acts can be undone one after another, back to the first.
-func (s *Service) Undo(ctx context.Context, a access.Actor, examID string, version int64) (Marking, error) {
-	return s.marking(ctx, a, examID, "", func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (changes []store.Change, skipped int, err error) {
-		undos, err := tx.TakeMarking(e.ID, a.User.ID, version)
-		if len(undos) == 0 {
-			return nil, 0, cmp.Or(err, nothingToUndo.With())
-		}
-		stored, err := tx.AnswersAt(e.ID, lists.Map(undos, func(u store.Undo) scores.Cell { return u.Cell }))
-		for _, undo := range undos {
-			old := stored[undo.Cell]
-			if old.Marking != undo.Marking || pinned.CheckMark(undo.Cell, undo.Mark, "") != nil {
-				skipped++
-				continue
-			}
-			next := old
-			next.Mark, next.Recheck, next.Marking, next.Reason = undo.Mark, undo.Recheck, undo.EarlierMarking, scores.Undone
-			// If the machine has learnt this very mark, its score is only an echo of it.
-			next.Recheck = next.Recheck || pinned.LearntFrom(old.Cell)
-			changes = append(changes, store.Change{Old: &old, New: next})
-		}
-		return changes, skipped, err
-	})
-}
-
 var (
 	markedTwice   = refusal.New(refusal.Invalid, "marked_twice", "student %q, question %q is in the list twice", "学生 %s 第 %s 题重复出现")
 	markConflict  = refusal.New(refusal.Conflict, "version_conflict", "student %q, question %q was changed by %s since that version; read it again", "学生 %s 第 %s 题刚被 %s 修改过，请刷新后再评")
 	groupConflict = refusal.New(refusal.Conflict, "version_conflict", "the group has changed since that version; read it again", "这组作答已有变动，请刷新后再评")
-	nothingToUndo = refusal.New(refusal.NotFound, "nothing_to_undo", "you have no such marking to undo", "没有可撤销的评分")
+	absentGroup   = refusal.New(refusal.Invalid, "absent_group", "absent students cannot be marked as a group; mark each one who sat the question", "缺考的学生不能一起评分，请在学生的答卷里逐个补录")
 )

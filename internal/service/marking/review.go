@@ -34,9 +34,16 @@ const (
 	ShowAll      = store.ShowAll
 )
 
+// GivenMark is a mark with who gave it.
+type GivenMark = store.GivenMark
+
+// MarkCount is how many of a group's members have one mark from one teacher.
+type MarkCount = store.MarkCount
+
 // Group is near-identical answers to one question. [scores.Service.List] lists its members.
 type Group struct {
 	store.Group
+	Marks   []MarkCount  `json:"marks,omitempty" doc:"The marks that members have, with who gave them."`
 	Teaches bool         `json:"teaches" doc:"Marking it would teach the machine the most."`
 	Example scores.Score `json:"example" doc:"The member most in need of a mark, or a marked one when marked groups are asked for."`
 }
@@ -44,6 +51,7 @@ type Group struct {
 // Review is one page of a question's answers.
 type Review struct {
 	Question exams.QuestionProgress `json:"question"`
+	Absent   int                    `json:"absent" doc:"Unmarked absences. The tally counts them as answers, but they are not listed as unmarked."`
 	paging.List[Group]
 }
 
@@ -65,7 +73,8 @@ type lesson struct {
 
 // Review lists a question's groups, the most worth marking first: those that would teach the most, then the flagged
 // ones, each from the least confident. The order changes with every mark, so to work through it, ask for the first page.
-func (s *Service) Review(ctx context.Context, a access.Actor, examID, questionID string, show Show, page paging.Page) (Review, error) {
+// The groups named in except are left out.
+func (s *Service) Review(ctx context.Context, a access.Actor, examID, questionID string, show Show, page paging.Page, except ...string) (Review, error) {
 	show = cmp.Or(show, ShowUnmarked)
 	var picks []string
 	var err error
@@ -79,11 +88,23 @@ func (s *Service) Review(ctx context.Context, a access.Actor, examID, questionID
 	if err != nil {
 		return Review{}, err
 	}
+	left := map[string]bool{}
+	for _, name := range except {
+		left[name] = true
+	}
 	return papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (Review, error) {
 		q, err := pinned.Question(questionID)
 		tallies, talliesErr := tx.Tallies(e.ID)
-		groups, groupsErr := paging.Of(page, func(w store.Window) ([]store.Group, error) { return tx.Groups(e.ID, questionID, show, picks, w) })
-		if err := cmp.Or(err, talliesErr, groupsErr); err != nil {
+		groups, groupsErr := paging.Of(page, func(w store.Window) ([]store.Group, error) {
+			groups, err := tx.Groups(e.ID, questionID, show, picks, store.Window{Offset: w.Offset, Limit: w.Limit + len(except)})
+			groups = slices.DeleteFunc(groups, func(g store.Group) bool { return left[g.Name] })
+			return groups[:min(w.Limit, len(groups))], err
+		})
+		absent, absentErr := tx.Group(e.ID, questionID, store.AbsentGroup)
+		if errors.Is(absentErr, store.ErrNotFound) {
+			absentErr = nil
+		}
+		if err := cmp.Or(err, talliesErr, groupsErr, absentErr); err != nil {
 			return Review{}, err
 		}
 		list, err := paging.Convert(groups, func(g store.Group) (Group, error) {
@@ -91,11 +112,35 @@ func (s *Service) Review(ctx context.Context, a access.Actor, examID, questionID
 			if err != nil {
 				return Group{}, err
 			}
-			example, err := scores.Of(pinned, member)
-			return Group{g, slices.Contains(picks, g.Name), example}, err
+			group, err := describe(tx, e.ID, pinned, g, member)
+			group.Teaches = slices.Contains(picks, g.Name)
+			return group, err
 		})
-		return Review{exams.QuestionProgress{Question: q, Tally: tallies[questionID]}, list}, err
+		return Review{exams.QuestionProgress{Question: q, Tally: tallies[questionID]}, absent.Size - absent.Marked, list}, err
 	})
+}
+
+// GroupOf reads the group that an answer is in, with that answer as its example.
+func (s *Service) GroupOf(ctx context.Context, a access.Actor, examID string, cell scores.Cell) (Group, error) {
+	return papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (Group, error) {
+		member, err := scores.AnswerAt(tx, e.ID, cell)
+		if err != nil {
+			return Group{}, err
+		}
+		g, err := tx.Group(e.ID, cell.QuestionID, member.Group)
+		if err != nil {
+			return Group{}, err
+		}
+		return describe(tx, e.ID, pinned, g, member)
+	})
+}
+
+func describe(tx *store.Tx, examID string, pinned *papers.Paper, g store.Group, example store.Answer) (group Group, err error) {
+	group.Group = g
+	if group.Example, err = scores.Of(pinned, example); err == nil && g.Marked > 0 {
+		group.Marks, err = tx.MarkCounts(examID, example.QuestionID, g.Name)
+	}
+	return group, err
 }
 
 // picks names the groups whose marks would teach the most, given the marks so far.

@@ -39,6 +39,7 @@ type Score struct {
 	Answer string `json:"answer"`
 	// MachineScore is kept beside a teacher's mark.
 	MachineScore    *float64         `json:"machine_score"`
+	Teacher         string           `json:"teacher,omitempty" doc:"Who gave the mark."`
 	LostMark        bool             `json:"lost_mark,omitempty" doc:"The answer is back in review because its text changed or its mark was removed."`
 	Revision        int64            `json:"revision"`
 	Version         int64            `json:"version" doc:"Give it back when marking."`
@@ -84,7 +85,7 @@ func Of(pinned *papers.Paper, a store.Answer) (Score, error) {
 	}
 	versions := pinned.Versions
 	versions.Grader = e.Grader
-	return Score{score.Record(), a.Text, a.Machine, a.Recheck && a.Mark == nil, a.Revision, a.Version, q.Version, versions, a.Cause}, nil
+	return Score{score.Record(), a.Text, a.Machine, a.Teacher, a.Recheck && a.Mark == nil, a.Revision, a.Version, q.Version, versions, a.Cause}, nil
 }
 
 // ScoreFilter chooses among an exam's answers. Zero fields choose all.
@@ -115,7 +116,8 @@ func (s *Service) List(ctx context.Context, a access.Actor, examID string, f Sco
 	})
 }
 
-func answerAt(tx *store.Tx, examID string, cell Cell) (store.Answer, error) {
+// AnswerAt reads one stored answer, or refuses.
+func AnswerAt(tx *store.Tx, examID string, cell Cell) (store.Answer, error) {
 	found, err := tx.AnswersAt(examID, []Cell{cell})
 	answer, known := found[cell]
 	if err == nil && !known {
@@ -127,7 +129,7 @@ func answerAt(tx *store.Tx, examID string, cell Cell) (store.Answer, error) {
 // Get reads one answer.
 func (s *Service) Get(ctx context.Context, a access.Actor, examID string, cell Cell) (Score, error) {
 	return papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (Score, error) {
-		answer, err := answerAt(tx, e.ID, cell)
+		answer, err := AnswerAt(tx, e.ID, cell)
 		if err != nil {
 			return Score{}, err
 		}
@@ -155,7 +157,7 @@ func StateOf(a store.Answer) State {
 // History lists every text and score that an answer has had, from the first to the present one.
 func (s *Service) History(ctx context.Context, a access.Actor, examID string, cell Cell, page paging.Page) (paging.List[State], error) {
 	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (paging.List[State], error) {
-		present, err := answerAt(tx, e.ID, cell)
+		present, err := AnswerAt(tx, e.ID, cell)
 		if err != nil {
 			return paging.List[State]{}, err
 		}

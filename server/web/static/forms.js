@@ -7,13 +7,14 @@
 //   data-load="URL"      on an element: fill it with that fragment; within <details>, once opened
 //   data-print, data-back  on a button
 
-const headers = { "Zhubi-Script": "1" };
-const offline = "连接不上朱笔。请检查网络，或确认朱笔仍在运行，然后重试。";
+import { request } from "./request.js";
+import { atRest } from "./saves.js";
+
 /** The latest request for each element, so that a slow reply cannot replace a newer one. @type {WeakMap<Element, symbol>} */
 const turns = new WeakMap();
 
 /** @param {Element} place @param {string} text */
-function showProblem(place, text) {
+export function showProblem(place, text) {
   const problem = Object.assign(document.createElement("p"), { className: "problem", textContent: text });
   problem.setAttribute("role", "alert");
   place.append(problem);
@@ -35,19 +36,10 @@ function takeTurn(element) {
   };
 }
 
-/** @param {string} address @param {RequestInit} [options] */
-async function request(address, options) {
-  try {
-    const reply = await fetch(address, { headers, ...options });
-    return { ok: reply.ok, next: reply.headers.get("Zhubi-Location"), text: await reply.text() };
-  } catch {
-    return { ok: false, next: null, text: offline };
-  }
-}
-
 /** @param {Element} element @param {string | null} address */
-async function load(element, address) {
+export async function load(element, address) {
   element.removeAttribute("data-load");
+  element.setAttribute("data-loaded", address ?? "");
   const endTurn = takeTurn(element);
   const { ok, text } = await request(address ?? "");
   if (endTurn()) element[ok ? "innerHTML" : "textContent"] = text;
@@ -74,7 +66,9 @@ async function send(form, button) {
   const body = form.enctype === "multipart/form-data" ? data : new URLSearchParams(/** @type {any} */ (data));
   const into = document.getElementById(button?.dataset.into ?? form.dataset.into ?? "");
   const endTurn = into && takeTurn(into);
-  const { ok, next, text } = await request(button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", { method: "POST", body });
+  await atRest();
+  const { ok, headers, text } = await request(button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", { method: "POST", body });
+  const next = headers.get("Zhubi-Location");
   if (next) {
     form.dispatchEvent(new Event("saved", { bubbles: true }));
     go(next);
@@ -94,7 +88,7 @@ async function send(form, button) {
 
 document.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
-  if (form.method !== "post") return;
+  if (form.method !== "post" || event.defaultPrevented) return;
   event.preventDefault();
   // A preview that follows the user's edits must swallow neither their next edit nor their press of a button.
   const quiet = event.submitter?.hidden && event.submitter.dataset.into;

@@ -1,62 +1,112 @@
 // @ts-check
-// Marking from the keyboard. The current card's score is always selected, so digits replace it and Enter confirms it.
+// The keys and clicks of marking. The current card's score is selected, so digits replace it and Enter confirms it.
 
-const cards = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".card")]);
-const lastMarked = "zhubi-last-marked";
-let current = -1;
+import { boxOf, deck, setScore, setState } from "./cards.js";
+import * as cursor from "./cursor.js";
+import { acceptPhrase, mark, removeMark, undo } from "./marking.js";
+import { caughtUp, showBar, unsaved, warn } from "./progress.js";
+import { retryNow } from "./saves.js";
 
-/** @param {Element} card */
-const scoreOf = (card) => /** @type {HTMLInputElement} */ (card.querySelector("[name=score]"));
+/** Nobody reads an answer in fewer milliseconds, so an Enter that soon after the last is a slip. */
+const readingTime = 400;
+const referenceOpen = "zhubi-reference-open";
+const undoForm = /** @type {HTMLFormElement | null} */ (document.getElementById("undo"));
+let lastEnter = 0;
 
-/** @param {number} index */
-function choose(index) {
-  cards[current]?.classList.remove("current");
-  current = Math.max(0, Math.min(index, cards.length - 1));
-  cards[current].classList.add("current");
+/** @param {Event} event */
+const cardOf = (event) => /** @type {HTMLElement | null} */ (/** @type {Element} */ (event.target).closest(".card"));
+
+/** @param {KeyboardEvent} event */
+function onEnter(event) {
+  const hasty = event.repeat || event.timeStamp - Math.max(lastEnter, cursor.appearedAt) < readingTime;
+  lastEnter = event.timeStamp;
+  warn("");
+  if (cursor.dropEarly() || cursor.waiting()) {
+    warn("这里没有可以评分的作答，刚才的按键没有记分。");
+    cursor.fetchMore();
+  } else if (hasty && cursor.current.dataset.state !== "typed") {
+    warn("按得太快，这一份没有确认。看过之后请再按 Enter。");
+  } else if (cursor.current.id === "end") {
+    caughtUp().then(() => { if (cursor.current.id === "end") document.getElementById("onward")?.click(); });
+  } else {
+    mark(cursor.current);
+  }
 }
 
-/** @param {number} index */
-function moveTo(index) {
-  if (cards.length === 0) return;
-  choose(index);
-  cards[current].scrollIntoView({ block: "nearest" });
-  // On a tablet, focus would cover the answer with a keyboard.
-  if (matchMedia("(pointer: coarse)").matches) return;
-  scoreOf(cards[current]).focus({ preventScroll: true });
-  scoreOf(cards[current]).select();
-}
-
-/** After a mark, go on to the card after it; if it has left the list, to the one that took its place. */
-function startingCard() {
-  const last = JSON.parse(sessionStorage.getItem(lastMarked) ?? "null");
-  sessionStorage.removeItem(lastMarked);
-  if (last?.page !== location.href) return 0;
-  return cards[last.index]?.dataset.key === last.key ? last.index + last.advance : last.index;
-}
+/** Keys go by their place, which a Chinese input method leaves alone. @type {Record<string, (event: KeyboardEvent) => void>} */
+const commands = {
+  ArrowDown: () => cursor.step(1),
+  KeyJ: () => cursor.step(1),
+  ArrowUp: () => cursor.step(-1),
+  KeyK: () => cursor.step(-1),
+  KeyU: (event) => { if (undoForm && !event.repeat) undo(undoForm); },
+  KeyN() {
+    const link = document.getElementById("skip");
+    if (link) cursor.leave();
+    link?.click();
+  },
+  Escape() {
+    const box = boxOf(cursor.current);
+    if (!box || cursor.current.dataset.state === "saving") return;
+    setScore(cursor.current, box.defaultValue);
+    setState(cursor.current, "");
+  },
+};
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const target = /** @type {Element} */ (event.target);
-  const inScore = target.matches("[name=score]");
-  if (event.altKey || (!inScore && target.matches("input:not([type=checkbox]), textarea, select"))) return;
-  const command = event.ctrlKey || event.metaKey;
-  // Keys go by their place, which a Chinese input method leaves alone.
-  if (event.code === (command ? "KeyZ" : "KeyU")) {
-    if (!event.repeat) /** @type {HTMLFormElement | null} */ (document.getElementById("undo"))?.requestSubmit();
-  } else if (command) {
-    return;
-  } else if (event.code === "KeyN") {
-    document.getElementById("skip")?.click();
-  } else if (event.code === "ArrowDown" || event.code === "KeyJ") {
-    moveTo(current + 1);
-  } else if (event.code === "ArrowUp" || event.code === "KeyK") {
-    moveTo(current - 1);
-  } else if (event.key === "Enter" && event.repeat) {
-    // A key held down must not confirm answers that nobody has read.
-  } else {
-    if (target === document.body && /^([0-9.]|Enter)$/.test(event.key)) moveTo(current);
-    return;
+  const inBox = target.matches("[name=score]");
+  if (event.altKey || (!inBox && target.matches("input:not([type=checkbox]), textarea, select"))) return;
+  const held = event.ctrlKey || event.metaKey;
+  const command = held ? event.code === "KeyZ" && commands.KeyU : commands[event.code];
+  if (command) {
+    event.preventDefault();
+    command(event);
+    showBar();
+  } else if (event.key === "Enter" && !event.isComposing && (inBox || target === document.body)) {
+    event.preventDefault();
+    onEnter(event);
+  } else if (!held && !inBox && /^([0-9.,]|Backspace)$/.test(event.key)) {
+    if (cursor.waiting() || !boxOf(cursor.current)) return cursor.typeEarly(event.key);
+    cursor.moveTo(cursor.current);
+    boxOf(cursor.current)?.focus();
+    boxOf(cursor.current)?.select();
   }
+}
+
+/** @param {Event} event */
+function onInput(event) {
+  const [box, card] = [/** @type {HTMLInputElement} */ (event.target), cardOf(event)];
+  if (!card || box.name !== "score") return;
+  // An input method types a command's letter although the key was taken.
+  if (/^[jknu]+$/i.test(box.value)) setScore(card, box.defaultValue);
+  else setState(card, "typed", "尚未确认");
+}
+
+/** A click in a box selects the whole score, where a caret would make 2.45 of 4 typed over 2.5. @param {MouseEvent} event */
+function selectScore(event) {
+  const box = event.target;
+  if (!(box instanceof HTMLInputElement) || box.name !== "score") return;
+  event.preventDefault();
+  box.focus();
+  box.select();
+}
+
+/** The first click of two brings the next card's button under the pointer. @param {MouseEvent} event */
+function ignoreSecondClick(event) {
+  if (event.detail > 1 && /** @type {Element} */ (event.target).closest("button")) event.preventDefault();
+}
+
+/** @param {SubmitEvent} event */
+function onSubmit(event) {
+  const [form, card] = [/** @type {HTMLFormElement} */ (event.target), cardOf(event)];
+  if (form === undoForm) undo(form);
+  else if (form.id === "more") cursor.fetchMore();
+  else if (!card) return;
+  else if (form.closest(".phrase")) acceptPhrase(card, form);
+  else if (event.submitter?.matches("[name=remove]")) removeMark(card);
+  else mark(card);
   event.preventDefault();
 }
 
@@ -66,7 +116,7 @@ function offerSelection() {
   if (!selection || selection.isCollapsed) return;
   const range = selection.getRangeAt(0);
   const around = range.commonAncestorContainer;
-  const answer = (around instanceof Element ? around : around.parentElement)?.closest(".zb-written");
+  const answer = (around instanceof Element ? around : around.parentElement)?.closest("[data-part=answer] .zb-written");
   const phrase = answer?.closest(".card")?.querySelector("details.phrase");
   if (!phrase) return;
   const words = range.cloneContents();
@@ -75,20 +125,49 @@ function offerSelection() {
   phrase.setAttribute("open", "");
 }
 
-if (cards.length > 0 || document.getElementById("undo")) {
+/** References are all open or all closed, on this page and the next, as the teacher last chose. */
+function showReferences() {
+  for (const reference of document.querySelectorAll("details.reference")) reference.toggleAttribute("open", sessionStorage.getItem(referenceOpen) === "true");
+}
+
+/** @param {MouseEvent} event */
+function toggleReferences(event) {
+  const reference = /** @type {Element} */ (event.target).closest("details.reference > summary")?.parentElement;
+  if (!reference) return;
+  event.preventDefault();
+  sessionStorage.setItem(referenceOpen, String(!reference.hasAttribute("open")));
+  showReferences();
+  if (!cursor.waiting()) cursor.moveTo(cursor.current);
+}
+
+/** Has scrolling bring a card clear of the question, where that stays in view. @param {HTMLElement} asked */
+function scrollClearOf(asked) {
+  const pad = () => { document.documentElement.style.scrollPaddingTop = getComputedStyle(asked).position === "sticky" ? `${asked.offsetHeight}px` : ""; };
+  new ResizeObserver(pad).observe(asked);
+}
+
+if (deck) {
   history.scrollRestoration = "manual";
   document.addEventListener("keydown", onKey);
+  document.addEventListener("submit", onSubmit, true);
+  document.addEventListener("click", toggleReferences);
   document.addEventListener("selectionchange", offerSelection);
-  cards.forEach((card, index) => {
-    card.addEventListener("pointerdown", () => choose(index));
-    card.addEventListener("focusin", () => choose(index));
-    scoreOf(card).addEventListener("focus", () => scoreOf(card).select());
-    card.addEventListener("saved", (event) => {
-      const advance = /** @type {Element} */ (event.target).matches(".card-mark") ? 1 : 0;
-      sessionStorage.setItem(lastMarked, JSON.stringify({ page: location.href, key: card.dataset.key, index, advance }));
+  // Some keyboards send Enter's character although its press was taken, and by then the next card has the focus.
+  deck.addEventListener("keypress", (event) => { if (event.key === "Enter" && event.target === boxOf(cursor.current)) event.preventDefault(); });
+  deck.addEventListener("input", onInput);
+  deck.addEventListener("mousedown", selectScore);
+  deck.addEventListener("click", ignoreSecondClick);
+  deck.addEventListener("dealt", showReferences);
+  for (const type of ["pointerdown", "focusin"]) {
+    deck.addEventListener(type, (event) => {
+      cursor.choose(cardOf(event) ?? cursor.current);
+      showBar();
     });
-  });
+  }
+  document.getElementById("retry")?.addEventListener("click", retryNow);
+  document.getElementById("unsaved")?.addEventListener("click", () => cursor.moveTo(unsaved()[0]));
   document.querySelector(".questions [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
-  moveTo(startingCard());
-  document.getElementById("onward")?.focus();
+  /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".asked")).forEach(scrollClearOf);
+  showReferences();
+  cursor.start();
 }
