@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -21,6 +22,7 @@ import (
 	"zhubi/internal/report/export"
 	"zhubi/internal/sheet/answersheet"
 	"zhubi/nlp"
+	"zhubi/ontology"
 )
 
 // examFlags are the flags of every command that reads a paper.
@@ -186,14 +188,26 @@ func readAnswers(path string, questions []exam.Question, options answersheet.Opt
 	return answersheet.Read(path, file, questions, options)
 }
 
+// scores grades every answer, and names any that the grader fails on.
+func (e *loadedExam) scores(command *cobra.Command) (scores iter.Seq[exam.Score], failure func() error) {
+	graded, failure := e.paper.Scores(command.Context(), e.answers)
+	return func(yield func(exam.Score) bool) {
+		for score := range graded {
+			if score.Crash != "" {
+				command.PrintErrf("warning: the grader failed on student %q, question %q, which a person must mark\n", score.Answer.Student.ID, score.Answer.QuestionID)
+			}
+			if !yield(score) {
+				return
+			}
+		}
+	}, failure
+}
+
 // report says how the exam's scores are made.
 func (e *loadedExam) report() export.Report {
-	report := export.Report{Questions: e.paper.Questions(), Warnings: e.warnings}
-	report.Sources = analysis.Sources{Method: e.method, Thesaurus: fmt.Sprintf("%s (%s)", e.thesaurus.Name(), e.thesaurus.Version()), Meaning: e.judge.version()}
-	for _, pack := range e.ontology.Packs() {
-		report.Ontologies = append(report.Ontologies, fmt.Sprintf("%s (%s)", pack.Name, pack.Version))
-	}
-	return report
+	thesaurus := ontology.PackInfo{Name: e.thesaurus.Name(), Version: e.thesaurus.Version()}
+	sources := analysis.SourcesOf(grader.Method(e.method), thesaurus, e.ontology.Packs(), e.judge.version())
+	return export.Report{Questions: e.paper.Questions(), Warnings: e.warnings, Sources: sources}
 }
 
 // String names what marks the answers, for a command's last line.

@@ -53,7 +53,7 @@ func grade(command *cobra.Command, flags *examFlags, byPart bool) error {
 		return err
 	}
 	var tally tally
-	scores, failure := e.paper.Scores(command.Context(), e.answers)
+	scores, failure := e.scores(command)
 	scores = tally.watch(scores, len(e.answers), flags.out.path != "-")
 	report := e.report()
 	if byPart {

@@ -145,7 +145,7 @@ func newReportRun(command *cobra.Command, flags *reportFlags, e *loadedExam) (*r
 	var failure func() error
 	run.scores = func(yield func(exam.Score) bool) {
 		var scores iter.Seq[exam.Score]
-		scores, failure = e.paper.Scores(command.Context(), e.answers)
+		scores, failure = e.scores(command)
 		for score := range new(tally).watch(scores, len(e.answers), true) {
 			if analyser.Add(score); !yield(score) {
 				return

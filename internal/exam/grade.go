@@ -1,6 +1,7 @@
 package exam
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"math"
@@ -9,6 +10,7 @@ import (
 
 	"zhubi/grader"
 	"zhubi/grader/entail"
+	"zhubi/internal/parallel"
 	"zhubi/internal/problem"
 )
 
@@ -34,8 +36,25 @@ var notChosen = []string{"/", "未选", "不选", "没选", "未选做", "不选
 
 // Grade scores a batch of answers that passed [Paper.Check], on every core. A teacher's mark stands as given, beside
 // the machine's explanation. The error is the context's or the meaning model's.
-func (p *Paper) Grade(ctx context.Context, answers []Answer) ([]Score, error) {
+//
+// No one answer ends a run. A batch that the grader panics on is halved until the answer at fault stands alone, and
+// that one is left to a person.
+func (p *Paper) Grade(ctx context.Context, answers []Answer) (scores []Score, err error) {
 	scores, tasks := p.tasks(answers)
+	defer func() {
+		switch failure := recover(); {
+		case failure == nil:
+		case len(answers) == 1:
+			scores[0].crashed(parallel.PanicStack(failure))
+		default:
+			first, firstErr := p.Grade(ctx, answers[:len(answers)/2])
+			second, secondErr := p.Grade(ctx, answers[len(answers)/2:])
+			scores, err = append(first, second...), cmp.Or(firstErr, secondErr)
+		}
+	}()
+	if len(tasks) == 0 {
+		return scores, ctx.Err()
+	}
 	results, err := p.grader.Grade(ctx, tasks)
 	if err != nil {
 		return nil, err
@@ -48,6 +67,15 @@ func (p *Paper) Grade(ctx context.Context, answers []Answer) ([]Score, error) {
 		}
 	}
 	return scores, nil
+}
+
+// crashed keeps a teacher's mark, and leaves any other answer unscored.
+func (s *Score) crashed(stack []byte) {
+	if s.Crash = string(stack); s.Status == Teacher {
+		s.Result = grader.Result{Score: *s.Answer.TeacherScore, Scored: true, Confidence: 1}
+	} else {
+		s.Status, s.Result = Unscored, grader.Result{NeedsReview: true}
+	}
 }
 
 // tasks gives each answer its status, and returns those that the grader must read.
@@ -72,8 +100,10 @@ func (p *Paper) tasks(answers []Answer) (scores []Score, tasks []grader.Task) {
 	return scores, tasks
 }
 
-// Queries returns what grading some answers would ask the meaning model.
+// Queries returns what grading some answers would ask the meaning model. If the grader panics on one, there are none:
+// they are then read as they are graded, where [Paper.Grade] finds the one at fault.
 func (p *Paper) Queries(ctx context.Context, answers []Answer) ([]entail.Query, error) {
+	defer func() { _ = recover() }()
 	_, tasks := p.tasks(answers)
 	return p.grader.Queries(ctx, tasks)
 }

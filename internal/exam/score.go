@@ -25,6 +25,8 @@ type Score struct {
 	Status   Status
 	Type     grader.Type
 	MaxScore float64
+	// Crash is the stack on which the grader panicked over this answer, if it did. It quotes no text.
+	Crash string
 }
 
 // HasScore reports whether the Score field holds a mark.

@@ -74,9 +74,9 @@ func OpenJobs[D any](tx *Tx, examID string) ([]Job[D], error) {
 	return all(tx, (*Job[D]).fields, `SELECT id, `+jobColumns+` FROM jobs WHERE exam_id = $1 AND state IN `+openStates+` ORDER BY created_at, id`, examID)
 }
 
-// TouchJob says that a job's worker is alive.
-func (tx *Tx) TouchJob(id string, now time.Time) error {
-	return tx.exec(`UPDATE jobs SET touched_at = $2 WHERE id = $1`, id, now)
+// TouchJob says that a job's worker is alive, and reports whether the job is still running.
+func (tx *Tx) TouchJob(id string, now time.Time) (running bool, err error) {
+	return tx.changes(`UPDATE jobs SET touched_at = $2 WHERE id = $1 AND state = 'running'`, id, now)
 }
 
 // SilentJobs lists the running jobs that nobody has touched since a time.

@@ -9,6 +9,7 @@ import (
 	"zhubi/internal/exam/knowledge"
 	"zhubi/internal/exam/statistics"
 	"zhubi/internal/problem"
+	"zhubi/ontology"
 )
 
 // Analysis is everything that a report says about one sitting, bar the explanation of each answer. An [Analyser] makes it.
@@ -43,6 +44,16 @@ type Sources struct {
 	Ontologies []string `json:"ontologies"`
 	// Meaning is the version of the meaning model, or empty if none was used.
 	Meaning string `json:"meaning_model"`
+}
+
+// SourcesOf names each dictionary with its version.
+func SourcesOf(method grader.Method, thesaurus ontology.PackInfo, packs []ontology.PackInfo, meaning string) Sources {
+	name := func(d ontology.PackInfo) string { return d.Name + " (" + d.Version + ")" }
+	sources := Sources{Method: string(method), Thesaurus: name(thesaurus), Meaning: meaning}
+	for _, pack := range packs {
+		sources.Ontologies = append(sources.Ontologies, name(pack))
+	}
+	return sources
 }
 
 func (s *Summary) note(kind problem.Kind, args ...any) {

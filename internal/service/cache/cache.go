@@ -4,50 +4,55 @@ package cache
 import (
 	"context"
 	"fmt"
-	"math"
-	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"github.com/maypok86/otter/v2"
 
 	"zhubi/internal/parallel"
 	"zhubi/internal/service/modelhost"
 )
 
-// Cache keeps the most recently used values up to a total weight, and makes each only once however many ask for it.
+// Cache keeps the most used values up to a total weight.
 type Cache[V any] struct {
-	mu             sync.Mutex
-	entries        *simplelru.LRU[string, *cacheEntry[V]]
-	weight, budget int
+	budget  int
+	entries atomic.Pointer[otter.Cache[string, entry[V]]]
 }
 
-type cacheEntry[V any] struct {
-	get    func() (V, error)
+type entry[V any] struct {
+	value  V
 	weight int
 }
 
 // New returns a cache whose values together weigh at most the budget.
 func New[V any](budget int) *Cache[V] {
 	c := &Cache[V]{budget: budget}
-	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ string, e *cacheEntry[V]) { c.weight -= e.weight }) // only a size under 1 fails
+	c.Clear()
 	return c
 }
 
-// Get returns the key's value, from load if need be. A failure is not kept.
-func (c *Cache[V]) Get(key string, load func() (value V, weight int, err error)) (V, error) {
-	c.mu.Lock()
-	entry, known := c.entries.Get(key)
-	if !known {
-		entry = &cacheEntry[V]{}
-		entry.get = sync.OnceValues(func() (V, error) {
-			value, weight, err := load()
-			c.settle(key, entry, weight, err)
-			return value, err
-		})
-		c.entries.Add(key, entry)
-	}
-	c.mu.Unlock()
-	return entry.get()
+// Clear forgets every value, even one that is still being loaded.
+func (c *Cache[V]) Clear() {
+	c.entries.Store(otter.Must(&otter.Options[string, entry[V]]{
+		MaximumWeight: uint64(c.budget),
+		// No value counts for more than a quarter, so that a few large ones do not keep evicting each other.
+		Weigher: func(_ string, e entry[V]) uint32 { return uint32(max(1, min(e.weight, c.budget/4))) },
+	}))
+}
+
+// Get returns the key's value, from load if need be. A failure is not kept, and a caller who was waiting for another's
+// load runs its own if the other gave up.
+func (c *Cache[V]) Get(ctx context.Context, key string, load func() (value V, weight int, err error)) (V, error) {
+	e, err := c.entries.Load().Get(ctx, key, otter.LoaderFunc[string, entry[V]](func(context.Context, string) (e entry[V], err error) {
+		defer func() {
+			if failure := recover(); failure != nil {
+				err = fmt.Errorf("panic: %s", parallel.PanicStack(failure))
+			}
+		}()
+		e.value, e.weight, err = load()
+		return e, err
+	}))
+	return e.value, err
 }
 
 // Await is Get for a load that may be slow, and that goes on whatever becomes of the caller. With patience above 0, it
@@ -57,13 +62,8 @@ func (c *Cache[V]) Await(ctx context.Context, patience time.Duration, key string
 	ended := make(chan error, 1)
 	go func() {
 		var err error
-		defer func() {
-			if failure := recover(); failure != nil {
-				err = fmt.Errorf("panic: %s", parallel.PanicStack(failure))
-			}
-			ended <- err
-		}()
-		value, err = c.Get(key, load)
+		value, err = c.Get(context.WithoutCancel(ctx), key, load)
+		ended <- err
 	}()
 	var timeUp <-chan time.Time
 	if patience > 0 {
@@ -77,28 +77,4 @@ func (c *Cache[V]) Await(ctx context.Context, patience time.Duration, key string
 	case <-ctx.Done():
 		return nothing, ctx.Err()
 	}
-}
-
-func (c *Cache[V]) settle(key string, entry *cacheEntry[V], weight int, err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if present, _ := c.entries.Peek(key); present != entry {
-		return
-	}
-	if err != nil {
-		c.entries.Remove(key)
-		return
-	}
-	// No value counts for more than a quarter, so that a few large ones do not keep evicting each other.
-	entry.weight = max(1, min(weight, c.budget/4))
-	for c.weight += entry.weight; c.weight > c.budget; {
-		c.entries.RemoveOldest()
-	}
-}
-
-// Clear forgets every value.
-func (c *Cache[V]) Clear() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.entries.Purge()
 }

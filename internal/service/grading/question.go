@@ -2,7 +2,6 @@ package grading
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -89,17 +88,7 @@ func (kit *Toolkit) Compile(ctx context.Context, questions []Question) (Compiled
 	if err := CheckSize(questions); err != nil {
 		return Compiled{}, err
 	}
-	for {
-		// Requests for one paper share the work, so another's cancellation can end it.
-		c, err := kit.compileShared(ctx, questions)
-		if ctx.Err() != nil || !errors.Is(err, context.Canceled) && !errors.Is(err, context.DeadlineExceeded) {
-			return c, err
-		}
-	}
-}
-
-func (kit *Toolkit) compileShared(ctx context.Context, questions []Question) (Compiled, error) {
-	return kit.Compiled.Get(ids.Fingerprint(questions), func() (c Compiled, weight int, err error) {
+	return kit.Compiled.Get(ctx, ids.Fingerprint(questions), func() (c Compiled, weight int, err error) {
 		c.Given = make([]Question, len(questions))
 		for i, q := range questions {
 			if err := limits.CheckName("a question's id", q.ID, true); err != nil {

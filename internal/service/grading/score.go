@@ -1,46 +1,28 @@
 package grading
 
 import (
-	"cmp"
 	"context"
+	"slices"
 
-	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/internal/parallel"
 )
 
-// scoredAtOnce is the number of answers whose evidence is held at one time.
-const scoredAtOnce = 256
-
-// Score grades answers on every core, and hands each to take.
+// Score grades answers on every core, and hands each to take, on every core too.
 func (s *Service) Score(ctx context.Context, paper *exam.Paper, answers []exam.Answer, take func(int, exam.Score)) error {
-	for from := 0; from < len(answers); from += scoredAtOnce {
-		scores, err := s.scoreBatch(ctx, paper, answers[from:min(from+scoredAtOnce, len(answers))])
-		if err != nil {
-			return err
-		}
-		s.graded.Add(int64(len(scores)))
-		parallel.For(len(scores), func(i int) { take(from+i, scores[i]) })
+	graded, failure := paper.Scores(ctx, answers)
+	scores := slices.AppendSeq(make([]exam.Score, 0, len(answers)), graded)
+	if err := failure(); err != nil {
+		return err
 	}
-	return nil
-}
-
-// scoreBatch lets no one answer bring the server down. A batch that the grader fails on is halved until the answer at
-// fault stands alone, and that one is left unscored.
-func (s *Service) scoreBatch(ctx context.Context, paper *exam.Paper, answers []exam.Answer) (scores []exam.Score, err error) {
-	defer func() {
-		switch failure := recover(); {
-		case failure == nil:
-		case len(answers) == 1:
-			s.log.Error("the grader failed on an answer", "stack", string(parallel.PanicStack(failure)))
-			scores = []exam.Score{{Answer: answers[0], Status: exam.Unscored, Result: grader.Result{NeedsReview: true}}}
-		default:
-			first, firstErr := s.scoreBatch(ctx, paper, answers[:len(answers)/2])
-			second, secondErr := s.scoreBatch(ctx, paper, answers[len(answers)/2:])
-			scores, err = append(first, second...), cmp.Or(firstErr, secondErr)
+	s.graded.Add(int64(len(scores)))
+	parallel.For(len(scores), func(i int) {
+		if stack := scores[i].Crash; stack != "" {
+			s.log.Error("the grader failed on an answer", "stack", stack)
 		}
-	}()
-	return paper.Grade(ctx, answers)
+		take(i, scores[i])
+	})
+	return nil
 }
 
 // ScoreOne is Score for a single answer.

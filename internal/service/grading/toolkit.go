@@ -120,13 +120,12 @@ func (s *Service) GradingKitFor(ctx context.Context, settings Settings) (*Toolki
 func (s *Service) Toolkit(ctx context.Context, versions Versions) (*Toolkit, error) {
 	// Whichever grader the paper was pinned under, this release's is the one that runs.
 	versions.Grader = grader.Version
-	return s.toolkits.Get(ids.Fingerprint(versions), func() (*Toolkit, int, error) {
-		// Others may be waiting for the result, so it outlives this caller.
+	return s.toolkits.Get(ctx, ids.Fingerprint(versions), func() (*Toolkit, int, error) {
 		load := s.loadToolkit
 		if versions.Meaning != "" {
 			load = s.addModel
 		}
-		kit, err := load(context.WithoutCancel(ctx), versions)
+		kit, err := load(ctx, versions)
 		return kit, 1, err
 	})
 }

@@ -2,7 +2,6 @@
 package jobs
 
 import (
-	"context"
 	"database/sql"
 	"log/slog"
 	"time"
@@ -11,9 +10,6 @@ import (
 
 	"zhubi/internal/service/storage"
 )
-
-// Step does a little of a job, and saves it with [Service.Commit].
-type Step func(context.Context, *Row) error
 
 // Service starts, runs and cancels jobs. Other packages give it their steps.
 type Service struct {
@@ -30,6 +26,3 @@ func New(db *storage.DB, log *slog.Logger, lease time.Duration) (s *Service, err
 	s.queue, err = s.newQueue()
 	return s, err
 }
-
-// Handle names the step for one kind of job.
-func (s *Service) Handle(kind JobKind, step Step) { s.steps[kind] = step }

@@ -4,34 +4,28 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
 
-	"zhubi/internal/parallel"
 	"zhubi/internal/service/modelhost"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/storage"
 	"zhubi/internal/store"
 )
 
-// DefaultLease is how long a job may be silent before another server takes it over.
-const DefaultLease = 20 * time.Second
-
 // A job is a series of steps, each committed with the job's progress, so any server can take it up at any time. River
-// carries turns at a job. It would rescue a dead server's turn only after minutes, so a job that has been silent for a
-// lease is simply queued again; if two turns then meet, the step counter stops one.
+// carries turns at a job: it queues them, retries them, and puts back those that must wait.
 const (
 	jobWorkers  = 4
 	jobAttempts = 3
 	// turnLength is how long a job keeps a worker before it lets others go first.
 	turnLength  = 5 * time.Second
 	stepTimeout = 30 * time.Minute
-	// ChunkSize is the most answers in one step.
-	ChunkSize = 500
+	// modelPause is how long a job waits for a model that is being fetched.
+	modelPause = time.Second
 )
 
 type turn struct {
@@ -103,35 +97,18 @@ func (s *Service) every(ctx context.Context, interval time.Duration, chore func(
 	}
 }
 
-// revive queues the jobs that have been silent since a time.
-func (s *Service) revive(ctx context.Context, since time.Time) error {
-	silent, err := s.db.Peek(ctx).SilentJobs(since)
-	for _, id := range silent {
-		err = errors.Join(err, s.db.Write(ctx, func(tx *store.Tx) error {
-			if err := tx.TouchJob(id, s.db.Now()); err != nil {
-				return err
-			}
-			return s.enqueue(ctx, tx, id)
-		}))
-	}
-	return err
-}
-
-// errOvertaken says that a job was cancelled, or moved on by another worker, during a step.
-var errOvertaken = errors.New("the job has moved on")
-
 func (s *Service) takeTurn(ctx context.Context, t *river.Job[turn]) error {
-	ctx, cancel := context.WithCancel(modelhost.Manner{InJob: true}.In(ctx))
-	var heartbeat sync.WaitGroup
-	defer heartbeat.Wait()
-	defer cancel()
+	if running, err := s.renew(ctx, t.Args.JobID); !running && err == nil {
+		return nil
+	}
+	ctx, release := s.holdLease(modelhost.Manner{InJob: true}.In(ctx), t.Args.JobID)
+	defer release()
 	j, err := store.ReadJob[Detail](s.db.Peek(ctx), t.Args.JobID)
-	heartbeat.Go(func() { s.every(ctx, s.lease/4, func() error { return s.beat(ctx, t.Args.JobID, cancel) }) })
 	for start := time.Now(); err == nil && j.State == Running; {
 		if time.Since(start) > turnLength {
 			return river.JobSnooze(0)
 		}
-		err = s.stepOrWait(ctx, &j)
+		err = s.step(ctx, &j)
 	}
 	switch {
 	case err == nil || errors.Is(err, errOvertaken):
@@ -139,6 +116,10 @@ func (s *Service) takeTurn(ctx context.Context, t *river.Job[turn]) error {
 	case errors.Is(ctx.Err(), context.Canceled):
 		// The server is stopping, and another may go on at once; or the job is over, which the next turn will see.
 		return river.JobSnooze(0)
+	case errors.Is(err, storage.ErrRepinned) || errors.Is(err, modelhost.ErrStillReading):
+		return river.JobSnooze(0)
+	case errors.Is(err, modelhost.ErrModelComing):
+		return river.JobSnooze(modelPause)
 	case store.IsTransient(err):
 		// However long the database is away, the job is queued again once it is back.
 		s.log.Warn("a job's step could not reach the database", "job", t.Args.JobID, "error", err)
@@ -160,77 +141,6 @@ func (s *Service) takeTurn(ctx context.Context, t *river.Job[turn]) error {
 	})
 	if errors.Is(err, errOvertaken) {
 		return nil
-	}
-	return err
-}
-
-// beat shows that a long step is alive, and breaks it off once its job is over.
-func (s *Service) beat(ctx context.Context, jobID string, cancel func()) error {
-	j, err := store.ReadJob[Detail](s.db.Peek(ctx), jobID)
-	if errors.Is(err, store.ErrNotFound) || err == nil && j.State != Running {
-		cancel()
-		return nil
-	}
-	return s.db.Write(ctx, func(tx *store.Tx) error { return tx.TouchJob(jobID, s.db.Now()) })
-}
-
-// modelPause is how long a job waits before it looks again for a model that is being fetched.
-const modelPause = time.Second
-
-// stepOrWait returns nil too for a step that is to be tried again.
-func (s *Service) stepOrWait(ctx context.Context, j *Row) error {
-	switch err := s.step(ctx, j); {
-	case errors.Is(err, storage.ErrRepinned):
-		return nil
-	case errors.Is(err, modelhost.ErrModelComing):
-		select {
-		case <-ctx.Done():
-		case <-time.After(modelPause):
-		}
-	case !errors.Is(err, modelhost.ErrStillReading):
-		return err
-	}
-	// Saving the job shows that it is alive, and finds out whether it has been cancelled.
-	return s.Commit(context.WithoutCancel(ctx), j, 0, func(*store.Tx, *store.Exam, *Row) error { return nil })
-}
-
-func (s *Service) step(ctx context.Context, j *Row) (err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("panic: %s", parallel.PanicStack(value))
-		}
-	}()
-	if step := s.steps[j.Kind]; step != nil {
-		return step(ctx, j)
-	}
-	return fmt.Errorf("unknown kind of job %q", j.Kind)
-}
-
-// Commit saves a step's work with the progress that work notes in next, unless the job has moved on meanwhile.
-// Ticks is 1 if the step changes the exam, and otherwise 0.
-func (s *Service) Commit(ctx context.Context, j *Row, ticks int, work func(tx *store.Tx, e *store.Exam, next *Row) error) error {
-	var next Row
-	err := s.db.Write(ctx, func(tx *store.Tx) error {
-		e, err := tx.LockExam(j.ExamID, "", ticks)
-		if err == nil {
-			next, err = store.ReadJob[Detail](tx, j.ID)
-		}
-		if errors.Is(err, store.ErrNotFound) || err == nil && next.Step != j.Step {
-			return errOvertaken
-		}
-		if err == nil {
-			err = work(tx, &e, &next)
-		}
-		if err == nil {
-			err = s.saveJob(tx, &next)
-		}
-		if err == nil && !next.State.Open() {
-			err = tx.DeleteUnusedPapers(e)
-		}
-		return err
-	})
-	if err == nil {
-		*j = next
 	}
 	return err
 }

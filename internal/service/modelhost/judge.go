@@ -133,7 +133,10 @@ func (h *Host) MeaningFor(setting modelstore.Mode) (string, error) {
 func (h *Host) Admit(ctx context.Context, version string, paper *exam.Paper, answers []exam.Answer, tooSlow refusal.Kind) (done func(), err error) {
 	var queries []entail.Query
 	if version != "" {
-		queries = h.keeper(ctx, version).Missing(ctx, append(QueriesOf(ctx, paper, answers), paper.StandInQueries(answers)...))
+		if queries, err = paper.Queries(ctx, answers); err != nil {
+			return nil, err
+		}
+		queries = h.keeper(ctx, version).Missing(ctx, append(queries, paper.StandInQueries(answers)...))
 	}
 	if len(queries) == 0 {
 		return func() {}, nil
@@ -168,14 +171,6 @@ func IsModelMissing(err error) bool {
 }
 
 func comeBack(r refusal.Kind) *refusal.Error { return r.After(10 * time.Second) }
-
-// QueriesOf returns what grading some answers would ask the model. If the grader fails on one, they are read when they
-// are graded, where the one at fault is found.
-func QueriesOf(ctx context.Context, paper *exam.Paper, answers []exam.Answer) (queries []entail.Query) {
-	defer func() { _ = recover() }()
-	queries, _ = paper.Queries(ctx, answers) // only the context fails, which its caller's next step sees
-	return queries
-}
 
 var (
 	ErrModelComing = comeBack(refusal.New(refusal.Unavailable, "model_not_ready", "the server is fetching the meaning model; try again shortly", "服务器正在获取语义模型，请稍后再试"))

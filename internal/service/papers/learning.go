@@ -34,7 +34,10 @@ func (s *Service) ReadAhead(ctx context.Context, pinned *Paper, compiled *exam.P
 
 // ReadAll has the model read every answer, and keeps its verdicts.
 func (s *Service) ReadAll(ctx context.Context, pinned *Paper, compiled *exam.Paper, answers []exam.Answer) error {
-	_, err := s.model.Judge(pinned.Versions.Meaning).Judge(ctx, modelhost.QueriesOf(ctx, compiled, answers))
+	queries, err := compiled.Queries(ctx, answers)
+	if err == nil {
+		_, err = s.model.Judge(pinned.Versions.Meaning).Judge(ctx, queries)
+	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return modelhost.ErrStillReading
 	}

@@ -46,7 +46,7 @@ func (s *Service) Get(tx *store.Tx, id string) (*Paper, error) {
 		}
 		return p, weight, err
 	}
-	if p, err := s.cache.Get(id, load); err == nil {
+	if p, err := s.cache.Get(context.Background(), id, load); err == nil {
 		return p, nil
 	}
 	// The failure may be that of another caller's transaction.

@@ -139,10 +139,9 @@ func (s *Service) Delete(ctx context.Context, a access.Actor, examID, quizID str
 
 // engine returns what chooses a quiz's questions. It must not be called inside a transaction.
 func (s *Service) engine(ctx context.Context, row quizRow) (*quiz.Quiz, error) {
-	return s.engines.Get(row.ID, func() (*quiz.Quiz, int, error) {
+	return s.engines.Get(ctx, row.ID, func() (*quiz.Quiz, int, error) {
 		var model cdm.Model
-		// Others may be waiting for the result, so it outlives this caller.
-		if err := s.db.Peek(context.WithoutCancel(ctx)).QuizModel(row.ID, &model); err != nil {
+		if err := s.db.Peek(ctx).QuizModel(row.ID, &model); err != nil {
 			return nil, 0, noQuiz.IfMissing(err)
 		}
 		engine, err := quiz.New(&model, row.Body.Options)

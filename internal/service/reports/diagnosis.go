@@ -107,7 +107,7 @@ func (s *Service) diagnosisOf(tx *store.Tx, e store.Exam) (d Diagnosis, err erro
 	}
 	var key string
 	if err = tx.Document(e.ID, DiagnosisKeyName, &key); err == nil {
-		if d, err = s.diagnoses.Get(key, load); err != nil {
+		if d, err = s.diagnoses.Get(context.Background(), key, load); err != nil {
 			// The failure may be that of another caller's transaction.
 			d, _, err = load()
 		}

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"fmt"
 	"slices"
 
 	"zhubi/internal/exam/analysis"
@@ -16,10 +15,7 @@ import (
 func reportOf(st *scores.Sitting) export.Report {
 	v := st.Pinned.Versions
 	report := export.Report{Questions: st.Compiled.Questions()}
-	report.Sources = analysis.Sources{Method: string(v.Method), Thesaurus: fmt.Sprintf("%s (%s)", v.Thesaurus.Name, v.Thesaurus.Version), Meaning: v.Meaning}
-	for _, pack := range v.Ontologies {
-		report.Ontologies = append(report.Ontologies, fmt.Sprintf("%s (%s)", pack.Name, pack.Version))
-	}
+	report.Sources = analysis.SourcesOf(v.Method, v.Thesaurus, v.Ontologies, v.Meaning)
 	if st.Exam.FinalisedAt.IsZero() {
 		label := draftLabel.Problem(st.Tally.Unscored, st.Tally.ToReview-st.Tally.Unscored)
 		report.Draft, report.Warnings = label.Error(), []problem.Problem{label}
