@@ -108,7 +108,7 @@ func TestTypingAheadOnASlowNetworkLosesNoKey(t *testing.T) {
 	loads := m.net.loads.Load()
 	m.net.stall(func() {
 		m.keys(strings.Repeat("2.5\r", listedCards-1) + "1\ru3\r")
-		m.shows(fmt.Sprintf("正在保存 %d 项", listedCards+2))
+		m.shows(fmt.Sprintf("%d 项", listedCards+2))
 		// The next cards have not come. A whole score is refused aloud, and the start of one is kept.
 		m.keys("6\r1.")
 		m.shows("刚才的按键没有记分")

@@ -8,6 +8,11 @@
 // tab, add a line to examTabs or siteTabs. Every page loads all the scripts and stylesheets in static.
 //
 // The content security policy allows no inline script or style. static/forms.js has the attributes that stand in for them.
+//
+// # Marking
+//
+// A page with a [deck] marks without loading again. static/review.js turns keys into the acts of marking.js, which show at
+// once and wait their turn in saves.js. The reply to each is an [outcome], with its card drawn afresh.
 package web
 
 import (
