@@ -115,6 +115,19 @@ def run_together(answers: list[Answer]) -> Answer:
     return Answer("，".join(a.text.rstrip("。") for a in answers), labels, max(marks, default=None))
 
 
+def roughened(answer: Answer, question: Question, other: Question, rng: random.Random) -> str:
+    """Add what real answers have and written ones lack: stray words, and sentences that earn nothing."""
+    draw, text = rng.random(), answer.text
+    idle = [a for a in question.answers if set(a.labels) == {"0"} and a is not answer and len(a.text) > 6]
+    if draw < 0.12 and idle and not is_weak(answer):
+        return run_together(rng.sample([answer, rng.choice(idle)], 2)).text
+    for _ in range(len(text) // 12 if draw > 0.8 else 0):
+        stray, at = rng.choice(other.answers).text, rng.randrange(len(text))
+        start = rng.randrange(len(stray) or 1)
+        text = text[:at] + stray[start : start + 2] + text[at:]
+    return text
+
+
 def strewn(question: Question, other: Question, rng: random.Random) -> str:
     """Put the pieces of a reference, one by one, into sentences on something else."""
     pieces = [point[at : at + 2] for point in question.points for at in range(0, len(point) - 1, 2)]
@@ -154,6 +167,7 @@ def examples(questions: list[Question], rng: random.Random) -> Iterator[Example]
         other = rng.choice([q for q in before if q.subject == question.subject][:3] or before[:6])
         for answer in question.answers:
             example = varied(question, answer, rng)
+            example.answer = roughened(answer, question, other, rng)
             yield with_distractor(example, answer, question, other, rng) if rng.random() < 0.3 else example
         yield from (as_labelled(question, answer) for answer in made_up(question, other, rng))
 
