@@ -159,6 +159,9 @@ func isIdentifier(runes []rune) bool {
 
 // appendWords cuts a run of Chinese characters that begins at rune offset start.
 func (s *Segmenter) appendWords(tokens []Token, run string, start int) []Token {
+	if _, size := utf8.DecodeRuneInString(run); size > 0 && size == len(run) {
+		return append(tokens, Token{run, start, start + 1, Word})
+	}
 	for _, segment := range s.gse.Segment([]byte(run)) {
 		word := run[segment.Start():segment.End()]
 		end := start + utf8.RuneCountInString(word)

@@ -57,7 +57,7 @@ type comparison struct {
 }
 
 // comparisons remembers the latest words that were compared, since a class writes the same few values again and again.
-type comparisons [64]atomic.Pointer[comparison]
+type comparisons [1024]atomic.Pointer[comparison]
 
 var comparisonSeed = maphash.MakeSeed()
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"zhubi/dictionaries"
 )
@@ -78,40 +79,62 @@ func (w Words) IsModal(text string) bool {
 	return known && !onStatement
 }
 
-// endings are the characters that may follow a verdict.
-const endings = "的了啊呀!.。 "
+// isEnding reports whether a character may follow a verdict.
+func isEnding(r rune) bool {
+	switch r {
+	case '的', '了', '啊', '呀', '!', '.', '。', ' ':
+		return true
+	}
+	return false
+}
+
+// leads are what may come before a verdict, by their first characters. Of two that start alike, the longer comes first.
+var leads = sync.OnceValue(func() map[rune][]string {
+	byInitial := map[rune][]string{}
+	for _, lead := range list("[lead]") {
+		initial, _ := utf8.DecodeRuneInString(lead)
+		byInitial[initial] = append(byInitial[initial], lead)
+	}
+	return byInitial
+})
 
 // Says reads a clause that is a verdict and nothing else.
 func (w Words) Says(clause string) (yes, ok bool) {
-	for clause = strings.ToLower(clause); ; {
-		bare := strings.TrimRight(strings.TrimLeft(clause, " "), endings)
-		if yes, ok := w[bare]; ok {
-			return yes, true
-		}
-		if yes, ok := w[strings.TrimPrefix(bare, "是")]; ok {
-			return yes, true
-		}
-		if yes, ok := w[strings.TrimPrefix(bare, "不是")]; ok {
-			return !yes, true
-		}
-		// Of two leads that start alike, the longer comes first in the list.
-		leads := list("[lead]")
-		at := slices.IndexFunc(leads, func(lead string) bool { return strings.HasPrefix(bare, lead) })
-		if at < 0 {
-			return false, false
-		}
-		clause = bare[len(leads[at]):]
+	return w.says(strings.ToLower(clause))
+}
+
+func (w Words) says(clause string) (yes, ok bool) {
+	bare := strings.TrimRightFunc(strings.TrimLeft(clause, " "), isEnding)
+	if yes, ok := w[bare]; ok {
+		return yes, true
 	}
+	predicate, affirmed := strings.CutPrefix(bare, "是")
+	if !affirmed {
+		predicate = strings.TrimPrefix(bare, "不是")
+	}
+	if predicate != bare {
+		if yes, ok := w[predicate]; ok {
+			return yes == affirmed, true
+		}
+	}
+	initial, _ := utf8.DecodeRuneInString(bare)
+	for _, lead := range leads()[initial] {
+		if rest, led := strings.CutPrefix(bare, lead); led {
+			return w.says(rest)
+		}
+	}
+	return false, false
 }
 
 // OffersBoth reports whether a clause is two opposite verdicts: 正确或错误, 可能对也可能不对.
 func (w Words) OffersBoth(clause string) bool {
-	if _, single := w.Says(clause); single {
+	clause = strings.ToLower(clause)
+	if _, single := w.says(clause); single {
 		return false
 	}
 	for at := range clause {
-		if first, ok := w.Says(clause[:at]); ok {
-			if second, ok := w.Says(strings.TrimLeft(clause[at:], "/、")); ok && first != second {
+		if first, ok := w.says(clause[:at]); ok {
+			if second, ok := w.says(strings.TrimLeft(clause[at:], "/、")); ok && first != second {
 				return true
 			}
 		}
