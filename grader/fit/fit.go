@@ -40,14 +40,12 @@ const (
 	batchSize = 128
 	// rate is Adam's first step, which falls to nothing.
 	rate = 0.06
-	// shrinkage draws each rise towards 0, and kinship towards its mean over the roles, so that a role with few samples
-	// borrows from the others.
-	shrinkage = 0.0015
-	kinship   = 0.006
 	// smallError is the error under which the loss is quadratic. Beyond it the loss is linear, so that a stray mark pulls no harder than a fair one.
 	smallError = 0.35
 	// firstRise starts every curve above 0, since a point with no credit at all gives no gradient.
 	firstRise = 0.15
+	// leastItem is the least credit of a list's item. An item is named or not, so one that is likelier not earns nothing.
+	leastItem = 0.5
 )
 
 // Mode fits the weights of one mode in place, by Adam with each weight held to its sign. The result depends only on
@@ -55,6 +53,8 @@ const (
 func Mode(weights *model.Weights, byMeaning bool, samples []Sample) {
 	mode := weights.Mode(byMeaning)
 	var gradient model.Mode
+	*mode = model.Mode{}
+	guess := firstGuess(byMeaning)
 	values, slopes := parameters(mode, byMeaning), parameters(&gradient, byMeaning)
 	for _, value := range values {
 		*value = firstRise
@@ -70,7 +70,7 @@ func Mode(weights *model.Weights, byMeaning bool, samples []Sample) {
 			for _, i := range batch {
 				addGradient(&gradient, weights, byMeaning, &samples[i])
 			}
-			addShrinkage(&gradient, mode, byMeaning)
+			addShrinkage(&gradient, mode, &guess, byMeaning)
 			optimiser.step(values, slopes, rate*(1-float64(optimiser.steps)/float64(steps)))
 			bound(mode)
 		}
@@ -78,6 +78,7 @@ func Mode(weights *model.Weights, byMeaning bool, samples []Sample) {
 	for _, value := range values {
 		*value = rounded(*value)
 	}
+	mode.Heads[model.Item].Least = leastItem
 	fitRisk(weights, byMeaning, samples)
 }
 
@@ -96,23 +97,6 @@ func parameters(mode *model.Mode, byMeaning bool) (values []*float64) {
 		}
 	}
 	return values
-}
-
-func addShrinkage(gradient, mode *model.Mode, byMeaning bool) {
-	for s := range evidence.Count {
-		for segment := range model.Segments {
-			sum, count := 0.0, 0.0
-			for role := range model.Roles {
-				if role.Uses(s, byMeaning) {
-					sum, count = sum+mode.Heads[role].Rises[s][segment], count+1
-				}
-			}
-			for role := range model.Roles {
-				rise := mode.Heads[role].Rises[s][segment]
-				gradient.Heads[role].Rises[s][segment] += shrinkage*rise + kinship*(rise-sum/max(count, 1))
-			}
-		}
-	}
 }
 
 func bound(mode *model.Mode) {

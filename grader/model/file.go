@@ -30,7 +30,7 @@ func (w *Weights) rows() (rows []row) {
 		mode, prefix := w.Mode(byMeaning), map[bool]string{false: "words ", true: "meaning "}[byMeaning]
 		for role := range Roles {
 			head, name := &mode.Heads[role], prefix+role.String()
-			rows = append(rows, row{name + " bias", []*float64{&head.Bias}})
+			rows = append(rows, row{name + " bias", []*float64{&head.Bias}}, row{name + " least", []*float64{&head.Least}})
 			for s := range evidence.Count {
 				if rises := &head.Rises[s]; role.Uses(s, byMeaning) {
 					rows = append(rows, row{name + " " + s.String(), []*float64{&rises[0], &rises[1], &rises[2], &rises[3]}})

@@ -41,7 +41,7 @@ func (r Role) String() string {
 	return [Roles]string{"item", "statement", "prose", "passage", "outline", "blank", "example", "recital", "decision", "result"}[r]
 }
 
-// longProse is the number of characters from which an explanation is a passage.
+// longProse is the number of characters from which an explanation is a passage, and a list an outline.
 const longProse = 80
 
 // RoleOf returns the role of a point in a way.
@@ -51,7 +51,7 @@ func RoleOf(way *evidence.Way, kind scheme.Kind, o *evidence.Observation) Role {
 		return Result
 	case kind == scheme.Verdict, kind == scheme.Conclusion && style != scheme.List && way.Asks.Choice:
 		return Decision
-	case style == scheme.List:
+	case style == scheme.List && way.Length < longProse:
 		return Item
 	case style == scheme.Statements:
 		return Statement
@@ -61,7 +61,7 @@ func RoleOf(way *evidence.Way, kind scheme.Kind, o *evidence.Observation) Role {
 		return Example
 	case way.Asks.Blank:
 		return Blank
-	case style == scheme.Outline:
+	case style == scheme.Outline, style == scheme.List:
 		return Outline
 	case way.Length >= longProse:
 		return Passage
@@ -85,6 +85,8 @@ const Segments = 4
 type Head struct {
 	// Bias is at most [MaxBias].
 	Bias float64
+	// Least is the credit below which a point earns nothing.
+	Least float64
 	// Rises holds how far each signal's curve climbs over each segment. None is negative.
 	Rises [evidence.Count][Segments]float64
 }
@@ -142,7 +144,11 @@ func (w *Weights) Credit(role Role, o *evidence.Observation) float64 {
 	case o.IsRefuted():
 		return 0
 	}
-	credit, _ := w.Mode(o.ByMeaning).Heads[role].Estimate(&o.Signals)
+	head := &w.Mode(o.ByMeaning).Heads[role]
+	credit, _ := head.Estimate(&o.Signals)
+	if credit < head.Least {
+		credit = 0
+	}
 	return max(min(credit, 1-o.Signals[evidence.Refuted]), o.Signals[evidence.Stated])
 }
 
