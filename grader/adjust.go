@@ -13,6 +13,8 @@ const (
 	enoughMarks = 10
 	// smallChange is a share of full marks that a few marks cannot tell from chance in a counted list.
 	smallChange = 0.15
+	// mostLift is the most that leniency alone multiplies a score by.
+	mostLift = 3
 	// tossUp is the risk of a score that is no better than a guess.
 	tossUp = 0.5
 	// suspectRisk is the least risk of a score that resemblance has carried far past a fault.
@@ -51,11 +53,13 @@ func (m *Marker) predictMark(r *reading) (nearest []Neighbour) {
 		nearest = append(nearest, Neighbour{group[len(group)/2], hundredths(n.Similarity)})
 	}
 	r.risk = p.Risk
+	most := mostLift * r.share
 	switch {
 	case !enough && m.trust() == listTrust && math.Abs(p.Score-r.share) <= smallChange:
-	case m.guided() && r.share == 0 && p.Score > 0 && !isVouchedFor(nearest):
+	case r.givesUp && r.share == 0:
+	case m.guided() && p.Score > most && !isVouchedFor(nearest):
 		// The teacher's leniency is no evidence. If it would have made a large difference, she should look.
-		if p.Score > LargeError {
+		if r.share = most; p.Score > most+LargeError {
 			r.risk = max(r.risk, suspectRisk)
 		}
 	default:
@@ -77,7 +81,7 @@ func (m *Marker) predictMark(r *reading) (nearest []Neighbour) {
 // vouchingSimilarity is the least likeness at which a rewarded answer is evidence for another.
 const vouchingSimilarity = 0.25
 
-// isVouchedFor reports whether an answer that earned nothing on the points resembles one that the teacher rewarded.
+// isVouchedFor reports whether an answer that earned little on the points resembles one that the teacher rewarded.
 func isVouchedFor(nearest []Neighbour) bool {
 	return slices.ContainsFunc(nearest, func(n Neighbour) bool { return n.Score > 0 && n.Similarity >= vouchingSimilarity })
 }

@@ -10,7 +10,7 @@ import (
 
 // explain turns a leaf's outcome into a reading, whose points quote the student's words.
 func explain(o subjective.Outcome, words *doc.Doc, marks float64) reading {
-	r := reading{share: o.Earned / marks, risk: o.Risk, ceiling: o.Ceiling, Result: Result{Scored: true, Flags: o.Flags, Points: make([]Point, len(o.Points))}}
+	r := reading{share: o.Earned / marks, risk: o.Risk, ceiling: o.Ceiling, givesUp: o.GivesUp, Result: Result{Scored: true, Flags: o.Flags, Points: make([]Point, len(o.Points))}}
 	for i, p := range o.Points {
 		point := Point{Text: p.Label, Marks: p.Marks, Earned: p.Earned(), Reason: p.Reason}
 		switch {

@@ -110,9 +110,9 @@ func TestWithNoReferenceTheBestMarkedAnswersServeAsOne(t *testing.T) {
 }
 
 func TestLenientMarksDoNotLiftAnAnswerWithNoEvidence(t *testing.T) {
-	marks := []grader.Mark{{Text: "气压", Score: 9}, {Text: "沸点不一样", Score: 9}, {Text: "锅内压力", Score: 10}}
-	m := check[*grader.Marker](t)(markerOf(t, newGrader(t, grader.Config{}), "为什么高压锅煮饭快？", "锅内气压高，水的沸点升高。").WithMarks(t.Context(), marks))
-	for _, got := range results(t, m, "不知道", "昨天食堂没开门") {
+	marks := []grader.Mark{{Text: "气压", Score: 9}, {Text: "沸点不一样", Score: 9}, {Text: "锅内压力", Score: 10}, {Text: "不知道对不对，气压吧", Score: 9}}
+	m := check[*grader.Marker](t)(markerOf(t, newGrader(t, grader.Config{}), "为什么高压锅煮饭快？", "锅内气压高，水不易沸腾，沸点升高。").WithMarks(t.Context(), marks))
+	for _, got := range results(t, m, "不知道", "这题我不会", "昨天食堂没开门") {
 		if got.Score != 0 {
 			t.Errorf("got %+v", got)
 		}
@@ -136,5 +136,22 @@ func TestTheTunedModelReads(t *testing.T) {
 	}
 	if span := got[2].Points[0].Span; span == nil || span.Start < 29*len([]rune(padding)) {
 		t.Errorf("the end of a long answer was not quoted: %+v", span)
+	}
+}
+
+func TestAPackNeitherLiftsAnotherTermNorLowersARightAnswer(t *testing.T) {
+	const turtle = `@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+<urn:a> a skos:Concept ; skos:prefLabel "小肠黏膜" ; skos:altLabel "小肠内壁" .
+<urn:b> a skos:Concept ; skos:prefLabel "口腔黏膜" .`
+	pack := ontology.New(check[*ontology.Pack](t)(ontology.Read(strings.NewReader(turtle), "黏膜.ttl", nil)))
+	scores := func(config grader.Config) []grader.Result {
+		return results(t, markerOf(t, newGrader(t, config), "氨基酸在哪里被吸收？", "在小肠黏膜被吸收"), "口腔黏膜", "小肠的黏膜", "小肠内壁")
+	}
+	plain, packed := scores(grader.Config{}), scores(grader.Config{Ontology: pack})
+	if packed[0].Score > plain[0].Score || packed[0].Score > 1 {
+		t.Errorf("another term went from %v to %v", plain[0].Score, packed[0].Score)
+	}
+	if packed[1].Score != 10 || packed[2].Score != 10 {
+		t.Errorf("right answers got %v and %v", packed[1].Score, packed[2].Score)
 	}
 }

@@ -33,6 +33,8 @@ type reading struct {
 	words *doc.Doc
 	// empty is set for an answer with nothing but punctuation.
 	empty bool
+	// givesUp is set for one that only says that the student has none.
+	givesUp bool
 	// share is the part of full marks that the points earned.
 	share float64
 	// risk is the chance that share is far from a teacher's mark.

@@ -36,7 +36,7 @@ type markedQuestion struct {
 const (
 	teachersWeight = 1000
 	ownByWords     = 350
-	ownByMeaning   = 700
+	ownByMeaning   = 1400
 	madeUpWeight   = 1500
 	// foreignWeight is for each question that is given other questions' references.
 	foreignWeight = 8

@@ -112,7 +112,7 @@ func extend(units []doc.Span, unit, word int) []doc.Span {
 }
 
 func (a *Answer) searchWord(i int) {
-	w := &a.Words[i]
+	w, before, letters := &a.Words[i], len(a.unsorted), 0
 	for at := w.Start; at < w.End && (at == w.Start || w.Kind != nlp.Latin); at++ {
 		start := a.question.initials[nlp.Lower(a.Text.Runes[at])]
 		if start == nil {
@@ -120,8 +120,13 @@ func (a *Answer) searchWord(i int) {
 		}
 		if start.letter != 0 {
 			a.unsorted = append(a.unsorted, hit{key: start.letter, Span: doc.Span{First: i, End: i + 1}})
+			letters++
 		}
 		a.findForms(i, at, start.forms)
+	}
+	// A term that an expert lists and links to nothing here is another thing, whatever characters it shares.
+	if w.Kind == nlp.Term && len(a.unsorted) == before+letters && a.marks[i]&known == 0 {
+		a.unsorted = a.unsorted[:before]
 	}
 	a.findValues(i)
 }

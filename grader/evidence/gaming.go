@@ -61,7 +61,7 @@ func (a *Answer) inQuotation(h *hit) bool {
 }
 
 // longestExcuse is the most words in which a student says that there is no answer.
-const longestExcuse = 3
+const longestExcuse = 6
 
 // markNoAnswer notes an answer such as 不知道, whose words are not unknown ones that might be a paraphrase.
 func (a *Answer) markNoAnswer() {
@@ -69,6 +69,9 @@ func (a *Answer) markNoAnswer() {
 		a.markWords(a.All(), known)
 	}
 }
+
+// GivesUp reports whether the answer only says that the student has none.
+func (a *Answer) GivesUp() bool { return a.givesUp }
 
 // IsCopied reports whether the answer is nothing but the question or its material.
 func (a *Answer) IsCopied() bool { return a.allCopied }

@@ -103,6 +103,9 @@ func (a *Answer) AddMeaning(w *Way, observations []Observation, premise Premise,
 		if finding.Stated >= likely && !o.IsFinal(w.Points[i].Kind) {
 			o.Signals[Refuted] = 0
 		}
+		// Another word in a word's place, or a seeming opposite, may be only another way to put it.
+		o.Signals[Replaced] *= 1 - o.Signals[Entailed]
+		o.Signals[Opposed] *= 1 - o.Signals[Entailed]
 		if finding.Start >= finding.End || o.IsStated() {
 			continue
 		}

@@ -42,7 +42,7 @@ func (a *Answer) observeWay(w *Way) []Observation {
 		if w.Example {
 			observations[i].DropFaults()
 		}
-		if observations[i].Recited = recited; !recited {
+		if observations[i].Recited = recited || unknown == 1 && observations[i].Signals[Replaced] > 0; !recited {
 			observations[i].Signals[Diluted] = unknown / (unknown + halfDiluted)
 		}
 		observations[i].Signals[Developed] = own * min(float64(length)/float64(2*w.Length), 1)
@@ -83,6 +83,9 @@ func (v *view) observePoint(index int, p *point) Observation {
 		if i == 0 || o.IsStated() && !best.IsRefuted() || best.Fault.Reason == "" && o.closeness() > best.closeness() || o.IsStated() && claims[0].item {
 			best = o
 		}
+	}
+	if v.givesUp && !best.IsStated() {
+		return Observation{}
 	}
 	return best
 }

@@ -195,10 +195,31 @@ func (s *sight) replacement(o Observation) (at int, instead doc.Span) {
 		return at, instead
 	}
 	k := &keys[c.slots[at].key]
-	if rest := c.frame - k.weight; k.weight <= lightWeight || rest < lightWeight || o.Signals[Frame]*c.frame < echoShare*rest {
+	if k.weight <= lightWeight {
 		return at, instead
 	}
-	return at, s.standIn(at)
+	if rest := c.frame - k.weight; rest >= lightWeight && o.Signals[Frame]*c.frame >= echoShare*rest {
+		instead = s.standIn(at)
+	}
+	if instead.Empty() && o.Signals[Wording]*c.weight >= echoShare*(c.weight-c.slots[at].weight) {
+		instead = s.otherKind(at)
+	}
+	return at, instead
+}
+
+// otherKind returns the word that makes a compound into another of its family, as 温带 does for 热带 before 雨林,
+// if the place says nothing else.
+func (s *sight) otherKind(slot int) doc.Span {
+	slots := s.claim.slots
+	if slot+1 == len(slots) || slots[slot].stop != slots[slot+1].start || !s.isFirm(slot+1) {
+		return doc.Span{}
+	}
+	head := s.pro[slot+1]
+	at := head.First - 1
+	if strangers, _ := s.strangers(s.place, 0); strangers != 1 || at < s.place.First || s.Words[at].End != head.start || !s.isUnknown(at) {
+		return doc.Span{}
+	}
+	return doc.Span{First: at, End: at + 1}
 }
 
 // longestStandIn is the most words that can take one word's place.

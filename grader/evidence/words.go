@@ -83,10 +83,10 @@ func (a *Answer) findForms(i, at int, forms []form) {
 }
 
 // formEnd returns where a form that starts at a character ends, or -1 if it is not there. A page's margin may have
-// broken the word itself.
+// broken the word itself, and a long term may be spelt out with 的.
 func formEnd(f *form, runes []rune, at int) int {
 	for _, r := range f.runes[1:] {
-		if at++; at < len(runes) && runes[at] == '\n' && f.relation == same {
+		if at++; at < len(runes) && f.relation == same && (runes[at] == '\n' || runes[at] == '的' && r != '的' && len(f.runes) > 3) {
 			at++
 		}
 		if at >= len(runes) || nlp.Lower(runes[at]) != r {

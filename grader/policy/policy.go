@@ -226,7 +226,7 @@ func (o *Outcome) flag(answer *evidence.Answer, way *evidence.Way, marks float64
 		}
 		add(why.Hedging, p.Reason == why.Hedged)
 		add(why.MisspeltTerm, p.Misspelt && p.Credit > 0)
-		add(why.ReplacedWord, p.Signals[evidence.Replaced] > 0.5 && !p.ByMeaning && p.Credit > 0 && !p.Ruled)
+		add(why.ReplacedWord, p.Signals[evidence.Replaced] > 0.5 && !p.ByMeaning && !p.Ruled)
 	}
 	short := o.Earned < marks-1e-9
 	add(why.UnlistedPoint, way.Open && short && answer.Unknown(answer.All()) > 0)

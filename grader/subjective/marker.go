@@ -106,6 +106,8 @@ type Outcome struct {
 	ByMeaning bool
 	// Plain is set when every point is plainly there, wrong or absent, and the answer has no unknown word.
 	Plain bool
+	// GivesUp is set when the answer only says that the student has none.
+	GivesUp bool
 	// Ceiling is the share of the marks that is left once what is wrong beyond doubt is taken away.
 	Ceiling float64
 }
@@ -148,7 +150,7 @@ func (r *Reading) Score(weights *model.Weights) Outcome {
 			best.Ceiling -= (1 - p.Credit) * p.Marks / total
 		}
 	}
-	best.ByMeaning = best.Points[0].ByMeaning
+	best.ByMeaning, best.GivesUp = best.Points[0].ByMeaning, r.answer.GivesUp()
 	unknown := r.answer.Unknown(r.answer.All())
 	best.Doubts.Complete(best.Earned/r.marker.marks, unknown, best.Points[0].Observation)
 	best.Risk = best.Doubts.Chance(&weights.Mode(best.ByMeaning).Risk)
