@@ -70,7 +70,7 @@ func TestADirectAnswerNeedsNoElaboration(t *testing.T) {
 
 func TestTerseAnswers(t *testing.T) {
 	run(t, plainGrader(), []trial{
-		{"该地有哪些发展渔业的条件？", "饵料丰富；水温适宜", []expectation{full("饵料丰，水温宜"), between(1, 9, "饵丰、温宜")}},
+		{"该地有哪些发展渔业的条件？", "饵料丰富；水温适宜", []expectation{full("饵料丰，水温宜"), costs(why.ReplacedWord, 0, 9, "饵丰、温宜")}},
 		{"心脏有哪些瓣膜？", "房室瓣膜和动脉瓣膜", []expectation{full("房室、动脉")}},
 		{"合同有哪些形式？", "书面协议、口头协议", []expectation{full("书面的和口头的"), costs(why.ReplacedWord, 0, 8, "书面通知、口头通知")}},
 		{"什么是惯性？", "物体保持原有运动状态的性质，即抵抗速度改变的本领。", []expectation{full("物体保持原有运动状态的性质"), full("抵抗速度改变的本领")}},

@@ -183,7 +183,7 @@ func TestAReplacedWordIsNoticedWithoutADictionary(t *testing.T) {
 	run(t, plainGrader(), []trial{
 		{"什么是商品？", "商品是用于交换的劳动产品。", []expectation{costs(why.ReplacedWord, 0, 9.5, "商品是用于观赏的劳动产品")}},
 		{"怎样调压？", "调节发电机励磁。", []expectation{costs(why.ReplacedWord, 0, 9.5, "调节发电机的转速")}},
-		{"胰蛋白酶在哪里起作用？", "在小肠黏膜上起作用", []expectation{costs(why.ReplacedWord, 0, 5, "口腔黏膜")}},
+		{"胰蛋白酶在哪里起作用？", "在小肠黏膜上起作用", []expectation{nothing(why.Confused, "口腔黏膜")}},
 		{"胰岛素由什么分泌？", "由胰岛B细胞分泌。", []expectation{full("胰岛b细胞"), nothing(why.Confused, "由胰岛A细胞分泌")}},
 		{"这句诗怎样写雪？", "把雪花比作梨花。", []expectation{nothing(why.Swapped, "把梨花比作雪花")}},
 		{"怎样稀释浓硫酸？", "将浓硫酸沿器壁注入水中。", []expectation{nothing(why.Swapped, "将水沿器壁注入浓硫酸中")}},

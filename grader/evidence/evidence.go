@@ -91,7 +91,7 @@ type Observation struct {
 	Lacks, Instead string
 	// Misspelt is set when a required term was matched only by its sound.
 	Misspelt bool
-	// Recited is set when the answer has no words of its own on the subject, or just one in place of the point's.
+	// Recited is set when the answer has no words of its own on the subject, so that it cannot be a paraphrase.
 	Recited bool
 	// Unattributed is set when the point is about one of several things, and the words that state it name none.
 	Unattributed bool

@@ -42,7 +42,7 @@ func (a *Answer) observeWay(w *Way) []Observation {
 		if w.Example {
 			observations[i].DropFaults()
 		}
-		if observations[i].Recited = recited || unknown == 1 && observations[i].Signals[Replaced] > 0; !recited {
+		if observations[i].Recited = recited; !recited {
 			observations[i].Signals[Diluted] = unknown / (unknown + halfDiluted)
 		}
 		observations[i].Signals[Developed] = own * min(float64(length)/float64(2*w.Length), 1)

@@ -132,6 +132,9 @@ func (s *sight) observe() Observation {
 		return o
 	}
 	s.own(o.Signals[Wording])
+	if fault := s.otherKind(o); fault.Reason != "" {
+		return Observation{Fault: fault, Signals: Signals{Opposed: o.Signals[Wording]}}
+	}
 	if slot, instead := s.replacement(o); !instead.Empty() {
 		o.Signals[Replaced], o.Lacks, o.Instead = 1, s.question.keys[s.claim.slots[slot].key].text, s.Quote(instead)
 	}
