@@ -41,8 +41,9 @@ func FitContext(ctx context.Context, d Data, settings Settings) (*Model, error) 
 	}
 	r := newResponses(m.Items, columns, d.Scores)
 	f := fitter{model: m, priors: !settings.MaximumLikelihood, soft: m.Items[0].Soft}
+	tests := itemsOfPoints(m.Paper(), len(m.Points))
 	for j, totals := range r.totals(m.Items) {
-		f.items = append(f.items, newItemFitter(&m.Items[j], totals, f.priors))
+		f.items = append(f.items, newItemFitter(&m.Items[j], totals, worthOf(&m.Items[j], totals, tests), f.priors))
 	}
 	if c == nil {
 		f.fitBySampling(ctx, r)

@@ -33,6 +33,8 @@ type itemFitter struct {
 	item *ItemModel
 	// totals counts the students in each category.
 	totals []float64
+	// worth is how many right-or-wrong answers the prior takes a score to stand for.
+	worth float64
 	// prior is a table of imagined students.
 	prior [][]float64
 	// cells has a term for each entry of the table, then one for each effect if there are priors.
@@ -47,9 +49,9 @@ type itemFitter struct {
 }
 
 // newItemFitter also gives the item its starting table.
-func newItemFitter(item *ItemModel, totals []float64, priors bool) *itemFitter {
+func newItemFitter(item *ItemModel, totals []float64, worth float64, priors bool) *itemFitter {
 	categories := len(item.Scores)
-	f := &itemFitter{item: item, totals: totals, leniency: firstLeniency, prior: NewMatrix(item.groups(), categories, tinyCount)}
+	f := &itemFitter{item: item, totals: totals, worth: worth, leniency: firstLeniency, prior: NewMatrix(item.groups(), categories, tinyCount)}
 	item.Table = NewMatrix(item.groups(), categories, 0)
 	if points := len(item.Points); item.Soft {
 		f.x = append(slices.Repeat([]float64{1 / float64(points)}, points), make([]float64, categories+points)...)
@@ -74,6 +76,7 @@ func newItemFitter(item *ItemModel, totals []float64, priors bool) *itemFitter {
 func (f *itemFitter) imagine(logOdds float64) [][]float64 {
 	item := f.item
 	table := NewMatrix(item.groups(), len(item.Scores), 0)
+	logOdds *= f.worth
 	for group, row := range table {
 		for y := range row {
 			row[y] = (f.totals[y] + 0.5) * math.Exp(logOdds*(f.lean(group)-0.5)*item.Scores[y]/item.MaxScore)

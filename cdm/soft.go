@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"zhubi/internal/parallel"
 )
@@ -26,7 +27,25 @@ const (
 	defaultDoubt = 0.25
 	// cellStudents for each score step is the number in a cell of the table at which they count as much as the curve.
 	cellStudents = 3
+	// unexplainedShare is the part of a lone item's variance that is taken to remain among students in one state.
+	unexplainedShare = 0.5
+	// mostWorth keeps a class that all scored much the same from being split over half a mark.
+	mostWorth = 6
 )
+
+// worthOf is how many right-or-wrong answers the prior takes an item's score to stand for. That is one, and the other
+// items on its points then show what it is really worth. A written item that alone tests its points has no such check, and
+// at the worth of one choice they would follow the student's other points instead of its marks.
+func worthOf(item *ItemModel, totals []float64, tests [][]int) float64 {
+	if !item.Soft || len(item.Scores) == 2 || slices.ContainsFunc(item.Points, func(k int) bool { return len(tests[k]) > 1 }) {
+		return 1
+	}
+	students := slices.Clone(totals[:len(item.Scores)])
+	floats.AddConst(0.5, students)
+	mean, variance := stat.PopMeanVariance(item.Scores, students)
+	// The mean of n right-or-wrong answers has 1/n of the variance of one.
+	return min(mean*(item.MaxScore-mean)/(unexplainedShare*variance), mostWorth)
+}
 
 // lean is the part of the whole tilt that the prior expects of a group.
 func (f *itemFitter) lean(group int) float64 {

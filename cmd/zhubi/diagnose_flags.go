@@ -27,7 +27,7 @@ func (f *diagnosisFlags) register(command *cobra.Command) {
 	flags.StringVar(&f.qmatrix, "qmatrix", "", "`file` of each item's knowledge points: a 0/1 column a point, or a question sheet")
 	flags.StringVar(&f.items, "items", "", "`file` of each item's type and full marks")
 	flags.StringVar(&f.hierarchy, "hierarchy", "", "`file` of prerequisite links between knowledge points")
-	flags.StringVar(&f.model, "model", models.Names()[0], strings.Join(models.Names(), ", "))
+	flags.StringVar(&f.model, "model", models.Default, strings.Join(models.Names(), ", "))
 	flags.StringVar(&f.estimate, "estimate", "bayes", "bayes, or ml for maximum likelihood without priors")
 	flags.StringVar(&f.saved, "load", "", "use the model in this `file`, from diagnose --save, instead of fitting one")
 	f.out.register(command)

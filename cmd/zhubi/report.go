@@ -46,7 +46,7 @@ func newReportCommand() *cobra.Command {
 	flags.register(command)
 	command.Flags().StringVar(&flags.target, "out", "", "`folder` to write into, or one .html, .xlsx or .json file")
 	command.Flags().StringVar(&flags.title, "title", "", "`name` of the exam in the report")
-	command.Flags().StringVar(&flags.model, "model", models.Names()[0], "`name` of the diagnosis model, as for diagnose")
+	command.Flags().StringVar(&flags.model, "model", models.Default, "`name` of the diagnosis model, as for diagnose")
 	flags.bank.register(command)
 	command.Flags().BoolVar(&flags.studentPages, "student-pages", false, "also write each student's page as a file of its own, to hand out")
 	return command

@@ -16,9 +16,9 @@ func functions() template.FuncMap {
 	return template.FuncMap{
 		"marks": func(marks float64) string { return exam.FormatMarks(math.Round(marks*1e6) / 1e6) },
 		"title": exam.QuestionTitle, "classTitle": exam.ClassTitle,
-		"keyText": exam.KeyText, "typeText": exam.TypeText, "statusText": exam.StatusText, "level": statistics.LevelOf,
+		"keyText": exam.KeyText, "typeText": exam.TypeText, "statusText": exam.StatusText,
 		"difficulty": statistics.RateDifficulty, "discrimination": statistics.RateDiscrimination, "reliability": statistics.RateReliability,
-		"levelText": func(probability float64) string { return statistics.LevelOf(probability).In(problem.Chinese) },
+		"levelText": func(verdict statistics.Verdict) string { return verdict.Level().In(problem.Chinese) },
 		"reason":    func(point grader.Point) string { return exam.ReasonText(point, problem.Chinese) },
 		"limits":    limits, "fixed": fixed, "percent": percent, "chance": chance, "shade": shade, "clip": clip, "opening": opening,
 		"outcome": outcomeOf, "length": length, "join": strings.Join, "upper": strings.ToUpper,
@@ -53,9 +53,9 @@ func chance(probability float64) string {
 }
 
 // shade is the class of a heat map's cell: its level, and whether there is little doubt of it.
-func shade(probability float64) string {
-	class := "zb-" + string(statistics.LevelOf(probability))
-	if math.Abs(probability-0.5) >= 0.4 {
+func shade(verdict statistics.Verdict) string {
+	class := "zb-" + string(verdict.Level())
+	if math.Abs(verdict.Probability-0.5) >= 0.4 && !verdict.Belied() {
 		class += " zb-sure"
 	}
 	return class

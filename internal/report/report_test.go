@@ -154,6 +154,7 @@ func TestAVerdictThatTheMarksBelieIsPointedOut(t *testing.T) {
 	for probability, belied := range map[float64]bool{0.95: false, 0.05: true} {
 		view.Student.Mastery[0] = probability
 		wantAll(t, drawn(t, func(w io.Writer) error { return WriteStudent(w, view) }), belied, "与得分不符")
+		wantAll(t, drawn(t, func(w io.Writer) error { return WriteStudent(w, view) }), false, `"zb-level zb-weak`)
 	}
 }
 

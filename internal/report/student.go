@@ -30,7 +30,7 @@ func WriteStudent(w io.Writer, view StudentView) error {
 	s := view.Summary
 	page := studentPage{
 		Title: view.Title, Back: view.Back, StudentReport: view.Student,
-		Sources: s.Sources, FullMarks: s.FullMarks, Knowledge: s.Knowledge,
+		Sources: s.Sources, FullMarks: s.FullMarks, Knowledge: s.Knowledge, Verdicts: view.Student.Verdicts(s.Items),
 	}
 	if d := s.Diagnosis; d != nil {
 		page.Inseparable, page.BarelyMeasured, page.Thin = d.Inseparable, d.BarelyMeasured, d.Thin
@@ -42,15 +42,8 @@ func WriteStudent(w io.Writer, view StudentView) error {
 			scores[score.Answer.QuestionID] = score
 		}
 	}
-	page.Earned, page.Possible = make([]float64, len(s.Knowledge.Points)), make([]float64, len(s.Knowledge.Points))
 	for i, item := range s.Items {
-		mark := view.Student.Marks[i]
-		page.Answers = append(page.Answers, newAnswer(item, mark, scores[item.ID]))
-		for _, point := range item.KnowledgePoints {
-			if mark.Score != nil && !mark.Incomplete {
-				page.Earned[point], page.Possible[point] = page.Earned[point]+*mark.Score, page.Possible[point]+item.MaxScore
-			}
-		}
+		page.Answers = append(page.Answers, newAnswer(item, view.Student.Marks[i], scores[item.ID]))
 	}
 	return render(w, "student", page)
 }
@@ -73,21 +66,8 @@ type studentPage struct {
 	BarelyMeasured       []bool
 	Thin                 bool
 	Unscored, Unreviewed int
-	// Earned and Possible are marks by knowledge point.
-	Earned, Possible []float64
-	Answers          []answer
-}
-
-// The score rates from which a point does not look weak, and under which it does not look mastered.
-const (
-	soundRate = 0.7
-	poorRate  = 0.4
-)
-
-// Belied reports whether the marks on a knowledge point suggest the opposite of the model's verdict.
-func (p studentPage) Belied(point int) bool {
-	level, earned, possible := statistics.LevelOf(p.Mastery[point]), p.Earned[point], p.Possible[point]
-	return possible > 0 && (level == statistics.Weak && earned >= soundRate*possible || level == statistics.Mastered && earned < poorRate*possible)
+	Verdicts             []statistics.Verdict
+	Answers              []answer
 }
 
 type answer struct {

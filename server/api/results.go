@@ -30,7 +30,7 @@ func newDownload(contentType string, file files.File) *download {
 }
 
 type diagnosisInput struct {
-	Model string `json:"model,omitempty" doc:"Any model that zhubi diagnose takes; rp-dina by default."`
+	Model string `json:"model,omitempty" doc:"Any model that zhubi diagnose takes. Only the default, rp-dina, is sound for one class."`
 }
 
 type studentReport struct {
@@ -48,7 +48,7 @@ type studentReport struct {
 type mastery struct {
 	KnowledgePoint string           `json:"knowledge_point"`
 	Probability    float64          `json:"probability"`
-	Level          statistics.Level `json:"level" enum:"mastered,uncertain,weak"`
+	Level          statistics.Level `json:"level" enum:"mastered,uncertain,weak" doc:"Also uncertain where the marks on the point contradict the probability."`
 }
 
 type recommendation struct {
@@ -59,14 +59,15 @@ type recommendation struct {
 	Chinese string `json:"reason_zh"`
 }
 
-func reportOn(s analysis.StudentReport, points []string) studentReport {
+func reportOn(s analysis.StudentReport, summary *analysis.Summary) studentReport {
+	points := summary.Knowledge.Points
 	report := studentReport{s.Student.ID, s.Student.Name, s.Student.Class, s.Total, s.Absent, s.Complete, []mastery{},
 		each(s.StudyFirst, func(point int) string { return points[point] }),
 		each(s.Practice, func(p analysis.Practice) recommendation {
 			return recommendation{p.ItemID, string(p.Kind), p.InPaper, p.Reason.English, p.Reason.Chinese}
 		})}
-	for point, probability := range s.Mastery {
-		report.Mastery = append(report.Mastery, mastery{points[point], probability, statistics.LevelOf(probability)})
+	for point, verdict := range s.Verdicts(summary.Items) {
+		report.Mastery = append(report.Mastery, mastery{points[point], verdict.Probability, verdict.Level()})
 	}
 	return report
 }
@@ -93,14 +94,14 @@ func (r *routes) results() {
 				class = &in.Class
 			}
 			d, err := r.service.Reports.Diagnoses(ctx, a, in.Exam, class, in.Page)
-			reports := each(d.Students.Items, func(s analysis.StudentReport) studentReport { return reportOn(s, d.Knowledge.Points) })
+			reports := each(d.Students.Items, func(s analysis.StudentReport) studentReport { return reportOn(s, &d.Summary) })
 			return paging.List[studentReport]{Items: reports, Next: d.Students.Next}, err
 		})
 	handle(r, route{id: "get-recommendations", method: http.MethodGet, path: "/exams/{exam}/diagnosis/students/{student}", tag: tag,
 		summary: "Read one student's mastery and recommendations"},
 		func(ctx context.Context, a access.Actor, in *InStudent) (studentReport, error) {
 			d, err := r.service.Reports.StudentDiagnosis(ctx, a, in.Exam, in.Student)
-			return reportOn(d.Student, d.Knowledge.Points), err
+			return reportOn(d.Student, &d.Summary), err
 		})
 
 	handle(r, route{id: "get-bank", method: http.MethodGet, path: "/exams/{exam}/bank", tag: tag, summary: "Count what the practice bank holds"},

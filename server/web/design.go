@@ -8,6 +8,7 @@ import (
 	"zhubi/cdm"
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/design"
+	"zhubi/internal/exam/models"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/designs"
 	"zhubi/internal/service/dictionaries"
@@ -29,12 +30,11 @@ type completenessPage struct {
 	Check *design.PaperCheck
 	// Obstacle says why the paper cannot be checked yet.
 	Obstacle string
-	Models   []string
 }
 
 func checkPaper(v *visit) (completenessPage, error) {
-	check, err := v.service.Designs.CheckPaper(v.ctx, v.actor, v.exam.ID, v.field("model"))
-	page := completenessPage{Check: check, Models: design.Models()}
+	check, err := v.service.Designs.CheckPaper(v.ctx, v.actor, v.exam.ID, models.Default)
+	page := completenessPage{Check: check}
 	switch {
 	case hasCode(err, "no_knowledge_points"):
 		page.Obstacle, err = "试题还没有知识点。在试卷中给每道题填上知识点，或选用一个本体，这里就会给出结论", nil
@@ -61,7 +61,7 @@ func showCheckPanel(v *visit) error {
 }
 
 func showShortestTest(v *visit) error {
-	test, err := v.service.Designs.PickTest(v.ctx, v.actor, v.exam.ID, v.field("model"), 0)
+	test, err := v.service.Designs.PickTest(v.ctx, v.actor, v.exam.ID, models.Default, 0)
 	if err != nil {
 		return err
 	}

@@ -159,8 +159,16 @@ func TestTheReportFollowsMarksAndRecallsEarlierExams(t *testing.T) {
 	if page := teacher.await(second+student, "第一次测验", "75%"); strings.Contains(page, "别人的考试") {
 		t.Error("another teacher's exam is recalled")
 	}
-	teacher.await(teacher.act(second+"/report/model", "model", "dina"), "考试分析报告")
-	teacher.see(second+"/report/settings", `value="dina" selected`)
+	// A report by a model that the pages do not offer opens, and can be made again by the default.
+	job, err := teacher.service.Reports.Diagnose(t.Context(), teacher.actor, strings.TrimPrefix(second, "/exams/"), "hocdf")
+	check(t, err)
+	teacher.finish(job)
+	teacher.see(second+"/report", "考试分析报告")
+	teacher.see(second+"/report/settings", "hocdf", "改用默认模型")
+	teacher.await(teacher.act(second+"/report/model"), "考试分析报告")
+	if strings.Contains(teacher.see(second+"/report/settings"), "诊断模型") {
+		t.Error("a model is offered besides the default")
+	}
 }
 
 func TestEveryTemplateIsAcceptedAsDownloaded(t *testing.T) {

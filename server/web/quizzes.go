@@ -44,7 +44,6 @@ func (v *visit) inQuiz(path string, pairs ...any) string {
 type quizzesPage struct {
 	Quizzes []quizzes.Quiz
 	completenessPage
-	Selections []adaptive.Selection
 }
 
 func showQuizzes(v *visit) error {
@@ -58,12 +57,12 @@ func showQuizzes(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.page("quizzes", quizzesPage{quizzes, check, adaptive.Selections()})
+	return v.page("quizzes", quizzesPage{quizzes, check})
 }
 
 func createQuiz(v *visit) error {
 	request := quizzes.NewQuiz{Title: v.text("title"), Points: v.fields("point"), ShowReferences: v.checked("show"), Options: adaptive.Options{
-		Selection: adaptive.Selection(v.field("selection")), MaxItems: int(v.whole("max_items")), Cut: float64(v.whole("cut")) / 100, Among: int(v.whole("among")),
+		MaxItems: int(v.whole("max_items")), Cut: float64(v.whole("cut")) / 100, Among: int(v.whole("among")),
 	}}
 	if len(request.Points) == 0 {
 		return invalid("请至少选择一个知识点")

@@ -25,7 +25,7 @@ func reportRoutes() []route {
 		{pattern: "GET /exams/:exam/report/student", handle: withDiagnosis(showStudent)},
 		{pattern: "GET /exams/:exam/report/students", handle: withDiagnosis(showAllStudents)},
 		{pattern: "GET /exams/:exam/report/settings", handle: showReportSettings},
-		{pattern: "POST /exams/:exam/report/model", handle: chooseModel, access: access.CanEdit},
+		{pattern: "POST /exams/:exam/report/model", handle: useDefaultModel, access: access.CanEdit},
 		{pattern: "POST /exams/:exam/report/bank", handle: uploadToBank((*banks.Service).Set), access: access.CanEdit, upload: true},
 		{pattern: "POST /exams/:exam/report/bank/results", handle: uploadToBank((*banks.Service).SetResults), access: access.CanEdit, upload: true},
 		{pattern: "POST /exams/:exam/report/bank/delete", handle: deleteBank, access: access.CanEdit},
@@ -185,8 +185,9 @@ func showAllStudents(v *visit) error {
 }
 
 type reportSettings struct {
-	Bank   banks.Bank
-	Models []choice
+	Bank banks.Bank
+	// OtherModel names the model of the last diagnosis, unless that was the default.
+	OtherModel string
 }
 
 func showReportSettings(v *visit) error {
@@ -196,15 +197,14 @@ func showReportSettings(v *visit) error {
 		return cmp.Or(err, lastErr)
 	}
 	page := reportSettings{Bank: bank}
-	for _, name := range models.Names() {
-		page.Models = append(page.Models, choice{name, name, name == last.Model})
+	if last.Model != models.Default {
+		page.OtherModel = last.Model
 	}
-	page.Models[0].Text += "（默认）"
 	return v.page("bank", page)
 }
 
-func chooseModel(v *visit) error {
-	job, err := v.service.Reports.Diagnose(v.ctx, v.actor, v.exam.ID, v.field("model"))
+func useDefaultModel(v *visit) error {
+	job, err := v.service.Reports.Diagnose(v.ctx, v.actor, v.exam.ID, models.Default)
 	return v.done(err, v.at("/report", "job", job.ID), "")
 }
 

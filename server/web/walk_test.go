@@ -212,7 +212,7 @@ func (c *chromium) regrade(before float64) float64 {
 func (c *chromium) understand() {
 	c.tab("/report")
 	c.see("生物测验（草稿）", "平均分")
-	c.follow("练习题库与诊断模型")
+	c.follow("练习题库")
 	c.upload("#bank", "题库.csv", "题号,题干,分值,参考答案,知识点\nP1,光合作用的原料有哪些？,4,二氧化碳；水,光合作用\nP2,叶绿体有几层膜？,2,两层,细胞器\n")
 	c.upload("#results", "练习.csv", "学号,P1,P2\n001,4,2\n002,2,2\n004,0,1\n")
 	c.see("2 道题，其中 2 道标有知识点", "3 名学生")

@@ -40,6 +40,8 @@ var (
 	noKnowledge = problem.NewKind("no_knowledge_points",
 		"no question has a knowledge point; fill in the knowledge_points column, or choose an ontology that has the paper's terms",
 		"试题没有标注知识点，也无法从本体得到建议。请填写试题的“知识点”一栏，或选用含有本卷术语的本体")
+	comparisonModel = problem.NewKind("comparison_model",
+		"the model %s is kept for comparison, and is less reliable for a class than %s", "本报告使用的 %s 模型仅供比较研究，用于一个班时不如默认的 %s 可靠")
 	questionsWithoutKnowledge = problem.NewKind("questions_without_knowledge_points",
 		"question %s has no knowledge point, and so no part in the diagnosis", "第 %s 题没有知识点，未用于诊断")
 )
@@ -111,6 +113,9 @@ func (s *Summary) summariseDiagnosis(d *models.Diagnosis) {
 	}
 	if unlabelled != nil {
 		s.note(questionsWithoutKnowledge, strings.Join(unlabelled, "、"))
+	}
+	if d.Model != models.Default {
+		s.note(comparisonModel, d.Model, models.Default)
 	}
 	s.noteAll(d.Warnings)
 }

@@ -61,7 +61,10 @@ func (a *Analyser) diagnose(ctx context.Context, whole *Analysis) error {
 	}
 	whole.Diagnosis, whole.NoDiagnosis, whole.Notes = parts.Diagnosis, parts.NoDiagnosis, append(whole.Notes, parts.Notes...)
 	for i, student := range parts.Students {
-		whole.Students[i].Mastery, whole.Students[i].Practice, whole.Students[i].StudyFirst = student.Mastery, student.Practice, student.StudyFirst
+		own := &whole.Students[i]
+		if own.Mastery, own.Practice, own.StudyFirst = student.Mastery, student.Practice, student.StudyFirst; own.Mastery != nil {
+			own.PartMarks = student.MarksByPoint(parts.Items, len(own.Mastery))
+		}
 	}
 	var split []string
 	fits := make([]*ItemDiagnosis, len(a.questions))

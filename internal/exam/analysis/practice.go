@@ -11,6 +11,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/advice"
 	"zhubi/internal/exam/models"
+	"zhubi/internal/exam/statistics"
 	"zhubi/internal/problem"
 )
 
@@ -73,9 +74,29 @@ func (s *Summary) catalogue(bank *PracticeBank) (map[string]Practice, *cdm.Data)
 var tooManyPointsToAdvise = problem.NewKind("too_many_points_to_advise",
 	"no practice is recommended, since there are more than %d knowledge points", "知识点超过 %d 个，没有推荐练习")
 
+// asJudged gives advice the verdicts' side of an even chance: nobody is sent back to a point on which they did well, or
+// on from one whose marks belie their mastery.
+func (s *Summary) asJudged(result *cdm.Result, students []*StudentReport) *cdm.Result {
+	const barelyHeld, barelyLacked = 0.51, 0.49
+	judged := *result
+	judged.Mastery = cdm.NewMatrix(len(students), len(result.Points), 0)
+	for i, student := range students {
+		for k, verdict := range student.Verdicts(s.Items) {
+			switch {
+			case verdict.Belie(statistics.Weak):
+				verdict.Probability = max(verdict.Probability, barelyHeld)
+			case verdict.Belied():
+				verdict.Probability = barelyLacked
+			}
+			judged.Mastery[i][k] = verdict.Probability
+		}
+	}
+	return &judged
+}
+
 func (a *Analysis) recommend(ctx context.Context, data cdm.Data, result *cdm.Result, students []*StudentReport, bank *PracticeBank) error {
 	items, bankData := a.catalogue(bank)
-	advised, err := advice.Give(ctx, data, result, advice.Options{Bank: bankData})
+	advised, err := advice.Give(ctx, data, a.asJudged(result, students), advice.Options{Bank: bankData})
 	if refusal, refused := errors.AsType[*cdm.Error](err); refused && refusal.Fault == cdm.TooManyPoints {
 		a.note(tooManyPointsToAdvise, recommend.MaxPoints)
 		return nil

@@ -10,6 +10,9 @@ import (
 	"zhubi/internal/problem"
 )
 
+// Default is the one model that is sound for a class, and so the one that teachers get. The others are for comparison.
+const Default = string(cdm.RPDINA)
+
 // diagnoser is a fitted model of any family. It is saved and loaded as JSON, and validates itself when loaded.
 type diagnoser interface {
 	DiagnoseContext(context.Context, cdm.Data, cdm.Options) (*cdm.Result, error)

@@ -49,7 +49,7 @@ func Refusal(place problem.Place, err error) error {
 				"共有 %v 个知识点，各模型最多支持 %v 个；请合并知识点或拆分试卷", e.Value, hocdf.MaxPoints)
 		}
 		return say("too_many_points", "there are %v knowledge points and this model takes %v; merge some, or use the model hocdf, which takes more",
-			"共有 %v 个知识点，此模型最多支持 %v 个；请合并知识点，或改用 hocdf 模型", e.Value, e.Limit)
+			"共有 %v 个知识点，此模型最多支持 %v 个；请合并知识点或拆分试卷", e.Value, e.Limit)
 	case cdm.TooManyStates:
 		return say("too_many_states", "the knowledge points allow more than %.0f states, too many to list; merge some or add prerequisites, or diagnose with the default estimate, which lists none",
 			"知识状态超过 %.0f 种，无法逐一列出；请合并知识点、补充先修关系，或改用默认的估计方法", e.Limit)

@@ -11,6 +11,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/design"
 	"zhubi/internal/exam/knowledge"
+	"zhubi/internal/exam/statistics"
 	"zhubi/internal/parallel"
 	"zhubi/internal/problem"
 )
@@ -84,7 +85,7 @@ type Point struct {
 	Verdict problem.Note `json:"verdict"`
 }
 
-// sureMastery is the probability at which a point is called mastered, or not mastered.
+// sureMastery is the probability at which a point is called mastered, or not mastered, unless its marks belie that.
 const sureMastery = 0.8
 
 // Progress rebuilds an attempt from its seed, which should differ between students, and its responses in order.
@@ -97,12 +98,18 @@ func (q *Quiz) Progress(seed uint64, responses []Response, exposure Exposure) (*
 		return nil, refusal(err)
 	}
 	var unscored []string
+	marks := make([]statistics.PointMarks, len(q.bank.Points()))
 	for _, r := range responses {
 		if err := q.answer(session, r); err != nil {
 			return nil, err
 		}
 		if r.Score == nil {
 			unscored = append(unscored, r.QuestionID)
+			continue
+		}
+		item := q.bank.Item(q.places[r.QuestionID])
+		for _, k := range item.Points {
+			marks[k].Add(*r.Score, item.MaxScore)
 		}
 	}
 	e, names := session.Estimate(), q.bank.Points()
@@ -122,9 +129,9 @@ func (q *Quiz) Progress(seed uint64, responses []Response, exposure Exposure) (*
 	for k, name := range names {
 		verdict, tested := quizUncertain, !e.Untested.Has(k)
 		switch {
-		case tested && e.Mastery[k] >= sureMastery:
+		case tested && e.Mastery[k] >= sureMastery && !marks[k].Belie(statistics.Mastered):
 			verdict = quizMastered
-		case tested && e.Mastery[k] <= 1-sureMastery:
+		case tested && e.Mastery[k] <= 1-sureMastery && !marks[k].Belie(statistics.Weak):
 			verdict = quizNotMastered
 		case p.Next == "":
 			unsure = append(unsure, name)

@@ -57,3 +57,28 @@ func TestAQuizWithoutPastAnswersFindsAStateAndSurvivesStorage(t *testing.T) {
 		responses = append(responses, response)
 	}
 }
+
+func TestFullMarksAreNeverCalledNotMastered(t *testing.T) {
+	model := &cdm.Model{Points: []string{"a", "b"}}
+	var err error
+	if model.Hierarchy, err = cdm.NewHierarchy(model.Points, []cdm.Link{{Prerequisite: "a", Point: "b"}}); err != nil {
+		t.Fatal(err)
+	}
+	var responses []Response
+	for j, point := range []int{0, 0, 0, 0, 1} {
+		item, err := cdm.NewItemModel(cdm.DINA, cdm.Item{ID: fmt.Sprint(j), MaxScore: 1, Points: []int{point}}, []float64{0.2}, []float64{0.2})
+		if err != nil {
+			t.Fatal(err)
+		}
+		model.Items, responses = append(model.Items, item), append(responses, Response{item.ID, new(float64(point))})
+	}
+	quiz, err := New(model, adaptive.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The failed prerequisite makes b unlikely, but its own answer is right.
+	p, err := quiz.Progress(1, responses, Exposure{})
+	if err != nil || p.Points[0].Verdict.Code != "not_mastered" || p.Points[1].Mastery > 0.2 || p.Points[1].Verdict.Code != "uncertain" {
+		t.Errorf("got %+v, %v", p, err)
+	}
+}

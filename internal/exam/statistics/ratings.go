@@ -1,8 +1,6 @@
 package statistics
 
 import (
-	"math"
-
 	"zhubi/internal/exam"
 	"zhubi/internal/problem"
 )
@@ -49,36 +47,4 @@ func RateReliability(alpha float64) Rating {
 	return rate(alpha, Rating{problem.Wording{English: "low", Chinese: "偏低"}, true},
 		ratingStep{0.8, Rating{problem.Wording{English: "high", Chinese: "较高"}, false}},
 		ratingStep{0.6, Rating{problem.Wording{English: "acceptable", Chinese: "尚可"}, false}})
-}
-
-// Level is what a probability of mastery allows one to say.
-type Level string
-
-// The levels.
-const (
-	Mastered  Level = "mastered"
-	Uncertain Level = "uncertain"
-	Weak      Level = "weak"
-)
-
-// The whole percentages from which a point counts as mastered, and up to which it counts as weak.
-const (
-	MasteredPercent = 70
-	WeakPercent     = 30
-)
-
-// LevelOf goes by the probability as it is printed, in whole percent.
-func LevelOf(probability float64) Level {
-	switch percent := math.Round(100 * probability); {
-	case percent >= MasteredPercent:
-		return Mastered
-	case percent <= WeakPercent:
-		return Weak
-	}
-	return Uncertain
-}
-
-// In puts the level into words.
-func (l Level) In(language problem.Language) string {
-	return map[Level]problem.Wording{Mastered: {English: "mastered", Chinese: "已掌握"}, Uncertain: {English: "uncertain", Chinese: "不确定"}, Weak: {English: "not mastered", Chinese: "未掌握"}}[l].In(language)
 }

@@ -30,6 +30,8 @@ type Results struct {
 	Complete bool `json:"complete"`
 	// Mastery holds the probability of mastering each of [knowledge.Map.Points]. It is nil without a diagnosis or a score.
 	Mastery []float64 `json:"mastery,omitempty"`
+	// PartMarks follow Mastery where it was diagnosed by parts, whose marks those on whole questions do not give.
+	PartMarks []PointMarks `json:"part_marks,omitempty"`
 }
 
 // Mark is a score without its explanation.

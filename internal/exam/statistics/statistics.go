@@ -85,7 +85,7 @@ type ItemFigures struct {
 type PointFigures struct {
 	// Rate is the share of the marks earned on the questions that test it.
 	Rate *float64 `json:"rate"`
-	// Mastery is the mean probability of mastery, and the counts go by [LevelOf].
+	// Mastery is the mean probability of mastery, and the counts go by [Verdict.Level].
 	Mastery   *float64 `json:"mastery"`
 	Mastered  int      `json:"mastered"`
 	Uncertain int      `json:"uncertain"`
@@ -120,9 +120,7 @@ func (p Paper) Describe(class string, students []*Results) Group {
 		stats.Items = append(stats.Items, described)
 		stats.Unscored, stats.Unreviewed = stats.Unscored+described.Unscored, stats.Unreviewed+described.Unreviewed
 	}
-	for point := range p.Points {
-		stats.Knowledge = append(stats.Knowledge, p.describeKnowledge(students, stats.Items, point))
-	}
+	stats.Knowledge = p.describeKnowledge(students, stats.Items)
 	return stats
 }
 
@@ -240,25 +238,31 @@ func describeItem(students []*Results, item int, full float64) ItemFigures {
 	return stats
 }
 
-func (p Paper) describeKnowledge(students []*Results, items []ItemFigures, point int) PointFigures {
-	var stats PointFigures
-	var earned, possible, mastery float64
+func (p Paper) describeKnowledge(students []*Results, items []ItemFigures) []PointFigures {
+	if p.Points == 0 {
+		return nil
+	}
+	points, marks, mastery := make([]PointFigures, p.Points), make([]PointMarks, p.Points), make([]float64, p.Points)
 	for i, item := range items {
-		if item.Mean != nil && slices.Contains(p.Items[i].KnowledgePoints, point) {
-			earned, possible = earned+*item.Mean*float64(item.Scored), possible+p.Items[i].MaxScore*float64(item.Scored)
+		for _, k := range p.Items[i].KnowledgePoints {
+			if item.Mean != nil {
+				marks[k].Add(*item.Mean*float64(item.Scored), p.Items[i].MaxScore*float64(item.Scored))
+			}
 		}
 	}
 	for _, student := range students {
-		if student.Mastery != nil {
-			level := LevelOf(student.Mastery[point])
-			mastery += student.Mastery[point]
-			stats.Mastered += exam.OneIf(level == Mastered)
-			stats.Uncertain += exam.OneIf(level == Uncertain)
-			stats.Weak += exam.OneIf(level == Weak)
+		for k, verdict := range student.Verdicts(p.Items) {
+			level := verdict.Level()
+			mastery[k] += verdict.Probability
+			points[k].Mastered += exam.OneIf(level == Mastered)
+			points[k].Uncertain += exam.OneIf(level == Uncertain)
+			points[k].Weak += exam.OneIf(level == Weak)
 		}
 	}
-	stats.Rate, stats.Mastery = ratio(earned, possible), ratio(mastery, float64(stats.Mastered+stats.Uncertain+stats.Weak))
-	return stats
+	for k, stats := range points {
+		points[k].Rate, points[k].Mastery = ratio(marks[k].Earned, marks[k].Possible), ratio(mastery[k], float64(stats.Mastered+stats.Uncertain+stats.Weak))
+	}
+	return points
 }
 
 func ratio(part, whole float64) *float64 {

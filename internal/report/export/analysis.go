@@ -100,8 +100,8 @@ func (a analysisBook) mastery() analysisTable {
 	return analysisTable{"掌握概率", 2, append(columns, column("建议先复习", 30)), func(yield func([]any) bool) {
 		for _, s := range a.Students {
 			cells := make([]any, len(a.Knowledge.Points))
-			for k, probability := range s.Mastery {
-				cells[k] = figure(styles[statistics.LevelOf(probability)], &probability)
+			for k, verdict := range s.Verdicts(a.Items) {
+				cells[k] = figure(styles[verdict.Level()], &verdict.Probability)
 			}
 			if !yield(a.student(s.Student, append(cells, a.Knowledge.Names(s.StudyFirst))...)) {
 				return
@@ -137,7 +137,7 @@ func (a analysisBook) about() [][2]string {
 	if a.Diagnosis == nil {
 		rows = append(rows, [2]string{"没有诊断", a.NoDiagnosis.Chinese})
 	} else {
-		rows = append(rows, [2]string{"掌握概率", fmt.Sprintf("由 %s 模型估计。不低于 %d%% 为已掌握（蓝色），不高于 %d%% 为未掌握（橙色），其间为不确定（灰色斜体）。",
+		rows = append(rows, [2]string{"掌握概率", fmt.Sprintf("由 %s 模型估计。不低于 %d%% 为已掌握（蓝色），不高于 %d%% 为未掌握（橙色），其间或与相关题目的得分不符的为不确定（灰色斜体）。",
 			a.Diagnosis.Model, statistics.MasteredPercent, statistics.WeakPercent)})
 	}
 	for _, note := range a.Notes {

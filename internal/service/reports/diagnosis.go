@@ -38,9 +38,9 @@ type Diagnosis struct {
 }
 
 // Diagnose starts describing the scores as they stand, diagnosing each student and recommending practice.
-// Model is one of [models.Names], or empty for the first. If the same diagnosis is running already, it returns that job.
+// Model is one of [models.Names], or empty for the default. If the same diagnosis is running already, it returns that job.
 func (s *Service) Diagnose(ctx context.Context, a access.Actor, examID, model string) (jobs.Job, error) {
-	model = cmp.Or(model, models.Names()[0])
+	model = cmp.Or(model, models.Default)
 	return access.Write(ctx, s.db, a, examID, func(tx *store.Tx) (jobs.Job, error) {
 		// It changes no score, so the clock stands still, and viewers and finalised exams may have one.
 		e, err := tx.LockExam(examID, a.User.ID, 0)

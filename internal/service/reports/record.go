@@ -76,8 +76,8 @@ func (s *Service) resultIn(tx *store.Tx, e store.Exam, studentID string) (Earlie
 	if err != nil {
 		return result, err
 	}
-	for point, mastery := range diagnosed[0].Mastery {
-		if statistics.LevelOf(mastery) == statistics.Weak {
+	for point, verdict := range diagnosed[0].Verdicts(d.Items) {
+		if verdict.Level() == statistics.Weak {
 			result.Weak = append(result.Weak, d.Knowledge.Points[point])
 		}
 	}
