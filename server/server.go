@@ -93,11 +93,14 @@ func unescapeParams(c *gin.Context) {
 func (s *Server) ready(c *gin.Context) {
 	ctx, cancel := context.WithTimeout(c.Request.Context(), 5*time.Second)
 	defer cancel()
-	if s.stopping.Load() || s.service.Ready(ctx) != nil {
+	switch err := s.service.Ready(ctx); {
+	case err == nil && !s.stopping.Load():
+		c.String(http.StatusOK, "ready\n")
+	case err != nil && refusal.Explain(err).Class == refusal.Unavailable:
+		api.Fail(c, err)
+	default:
 		api.Fail(c, refusal.ErrBusy())
-		return
 	}
-	c.String(http.StatusOK, "ready\n")
 }
 
 // admit refuses a request before its body is read, so that an overload takes no memory.

@@ -20,12 +20,22 @@ func newKeyCommand() *cobra.Command {
 	return command
 }
 
-// onDatabase makes a command run with the service that its flags name.
-func onDatabase(command *cobra.Command, run func(ctx context.Context, svc *service.Service, args []string) error) *cobra.Command {
+// onDatabase makes a command run with the service that its flags name. Only one that creates may start a new
+// database, and it says so, since the folder may be the wrong one.
+func onDatabase(command *cobra.Command, creates bool, run func(ctx context.Context, svc *service.Service, args []string) error) *cobra.Command {
 	var flags databaseFlags
 	flags.register(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		return flags.withService(command.Context(), service.Config{}, func(svc *service.Service) error { return run(command.Context(), svc, args) })
+		at, err := flags.location()
+		switch {
+		case err != nil:
+			return err
+		case at.IsNew() && !creates:
+			return fmt.Errorf("%s has no database: give the server's --data or --database", at.Folder)
+		case at.IsNew():
+			command.PrintErrf("warning: starting a new SQLite database in %s; for a server's own, give its --data or --database\n", at.Folder)
+		}
+		return withService(command.Context(), at, service.Config{}, func(svc *service.Service) error { return run(command.Context(), svc, args) })
 	}
 	return command
 }
@@ -43,7 +53,7 @@ func newKeyCreateCommand() *cobra.Command {
 	command.Flags().StringVar(&request.User, "user", "", "`name` of an existing user whom the key acts for")
 	command.Flags().StringSliceVar(&roles, "role", nil, "`role` of a new user: teacher (the default), expert, monitor or admin; may be repeated")
 	command.Flags().BoolVar(&request.SubmitOnly, "submit-only", false, "the key can post answers, and never sees a reference or a score")
-	return onDatabase(command, func(ctx context.Context, svc *service.Service, args []string) error {
+	return onDatabase(command, true, func(ctx context.Context, svc *service.Service, args []string) error {
 		request.Name = args[0]
 		for _, role := range roles {
 			request.Roles = append(request.Roles, access.Role(role))
@@ -58,7 +68,7 @@ func newKeyCreateCommand() *cobra.Command {
 
 func newKeyListCommand() *cobra.Command {
 	command := &cobra.Command{Use: "list", Short: "List the keys, without their secrets", Example: "  zhubi key list", Args: cobra.NoArgs}
-	return onDatabase(command, func(ctx context.Context, svc *service.Service, _ []string) error {
+	return onDatabase(command, false, func(ctx context.Context, svc *service.Service, _ []string) error {
 		lines := [][]string{{"id", "name", "user", "created", "scope"}}
 		for page := (paging.Page{}); ; {
 			keys, err := svc.Accounts.Keys(ctx, access.Operator(), page)
@@ -83,7 +93,7 @@ func newKeyListCommand() *cobra.Command {
 
 func newKeyRevokeCommand() *cobra.Command {
 	command := &cobra.Command{Use: "revoke ID", Short: "Revoke the key that has this id in the list", Example: "  zhubi key revoke 4vsbz6togqned53d", Args: cobra.ExactArgs(1)}
-	return onDatabase(command, func(ctx context.Context, svc *service.Service, args []string) error {
+	return onDatabase(command, false, func(ctx context.Context, svc *service.Service, args []string) error {
 		return svc.Accounts.RevokeKey(ctx, access.Operator(), args[0])
 	})
 }

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -16,6 +14,7 @@ import (
 
 	"zhubi/internal/problem"
 	"zhubi/internal/sheet"
+	"zhubi/internal/wholefile"
 )
 
 // output is the value of --out: a file whose extension gives its format, "-" for plain CSV, or nothing for a table to read.
@@ -52,6 +51,7 @@ func (o *output) spare(inputs ...string) error {
 // write sends what fill writes to the output.
 func (o *output) write(command *cobra.Command, fill func(io.Writer) error) error {
 	if o.path != "" && o.path != "-" {
+		wholefile.Sweep(o.path)
 		return writeFile(o.path, fill)
 	}
 	buffered := bufio.NewWriter(command.OutOrStdout())
@@ -80,18 +80,10 @@ func (o *output) writeTable(command *cobra.Command, header []string, rows [][]an
 
 // writeFile replaces a file in one step, so that a failure leaves no partial one. Only its owner can read it.
 func writeFile(path string, fill func(io.Writer) error) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".zhubi-*")
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("cannot write %s: %w", path, cause.Err)
-	} else if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	buffered := bufio.NewWriterSize(file, 1<<16)
-	if err := errors.Join(fill(buffered), buffered.Flush(), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return wholefile.Write(path, func(file *os.File) error {
+		buffered := bufio.NewWriterSize(file, 1<<16)
+		return errors.Join(fill(buffered), buffered.Flush())
+	})
 }
 
 // writeAligned pads columns by their width on a terminal, where a Chinese character takes two places.

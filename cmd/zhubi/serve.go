@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,63 +13,15 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"zhubi/internal/modelstore"
 	"zhubi/internal/service"
 	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/modelhost"
-	"zhubi/internal/store"
 	"zhubi/nlp"
 	"zhubi/server"
 	"zhubi/server/web"
 )
-
-// databaseFlags are the flags of every command that opens the database.
-type databaseFlags struct {
-	data dataFolder
-	url  string
-}
-
-func (f *databaseFlags) register(command *cobra.Command) {
-	f.data.register(command)
-	command.Flags().StringVar(&f.url, "database", "", "PostgreSQL `URL`, in place of SQLite in the data folder; ZHUBI_DATABASE sets the default")
-	command.PreRunE = flagsFromEnvironment
-}
-
-// flagsFromEnvironment gives a server's flag such as --log-level the value of ZHUBI_LOG_LEVEL, unless it was set.
-// The values are no flag's default, since help would print a password in a URL.
-func flagsFromEnvironment(command *cobra.Command, _ []string) (err error) {
-	command.Flags().VisitAll(func(flag *pflag.Flag) {
-		name := "ZHUBI_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value := os.Getenv(name); value != "" && !flag.Changed && (command.Name() == "serve" || flag.Name == "database") {
-			if flag.Name == "database" && command.Flags().Changed("data") {
-				err = errors.New("--data names a SQLite database and ZHUBI_DATABASE a PostgreSQL one: give only one")
-			} else if cause := flag.Value.Set(value); cause != nil {
-				err = fmt.Errorf("%s: %w", name, cause)
-			}
-		}
-	})
-	return err
-}
-
-// withService opens the database for the length of use.
-func (f *databaseFlags) withService(ctx context.Context, config service.Config, use func(*service.Service) error) error {
-	folder, err := f.data.path()
-	if err != nil && f.url == "" {
-		return err
-	}
-	db, err := store.Open(ctx, store.Location{Folder: folder, URL: f.url})
-	if err != nil {
-		return err
-	}
-	svc, err := service.New(db, config)
-	if err == nil {
-		err = use(svc)
-		svc.Close()
-	}
-	return errors.Join(err, db.Close())
-}
 
 type serveFlags struct {
 	databaseFlags
@@ -128,6 +79,10 @@ func serve(command *cobra.Command, flags *serveFlags) error {
 	if flags.lease < 100*time.Millisecond || flags.server.MaxRequests < 1 || flags.readingLimit <= 0 {
 		return errors.New("--job-lease must be 100ms or more, --max-requests 1 or more, and --reading-limit above 0")
 	}
+	at, err := flags.location()
+	if err != nil {
+		return err
+	}
 	listener, err := net.Listen("tcp", flags.address)
 	if err != nil {
 		return err
@@ -149,7 +104,10 @@ func serve(command *cobra.Command, flags *serveFlags) error {
 		}
 		defer config.Model.Verdicts.Close()
 	}
-	return flags.withService(ctx, config, func(svc *service.Service) error {
+	return withService(ctx, at, config, func(svc *service.Service) error {
+		if err := at.Remember(); err != nil {
+			log.Warn("the data folder cannot note its database, so other commands need --database", "error", err)
+		}
 		cilin, err := flags.installedCilinFile()
 		if err == nil {
 			err = svc.Prepare(ctx, cilin)

@@ -194,7 +194,9 @@ func TestServeRefusals(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer taken.Close()
-	t.Setenv("ZHUBI_DATA", t.TempDir())
+	at := storetest.SQLite(t)
+	storetest.Open(t, at)
+	t.Setenv("ZHUBI_DATA", at.Folder)
 	t.Setenv("ZHUBI_ADDR", taken.Addr().String())
 	for want, arguments := range map[string][]string{
 		"address already in use":    {"serve"},
@@ -203,6 +205,7 @@ func TestServeRefusals(t *testing.T) {
 		"role must be one of":       {"key", "create", "k", "--role", "king"},
 		`there is no user "nobody"`: {"key", "create", "k", "--user", "nobody"},
 		"there is no key":           {"key", "revoke", "k"},
+		"has no database":           {"key", "list", "--data", t.TempDir()},
 		"no such file":              {"backup", filepath.Join(t.TempDir(), "b.db"), "--data", t.TempDir()},
 	} {
 		if _, err := runHere(arguments...); err == nil || !strings.Contains(err.Error(), want) {
@@ -216,7 +219,7 @@ func TestKeyCommands(t *testing.T) {
 		t.Setenv("ZHUBI_DATA", at.Folder)
 		t.Setenv("ZHUBI_DATABASE", at.URL)
 		full, room := keyFor(t, at, "platform"), keyFor(t, at, "room", "--user", "platform", "--submit-only")
-		if _, err := runHere("key", "list", "--data", t.TempDir()); (err != nil) != (at.URL != "") {
+		if _, err := runHere("key", "create", "other", "--data", t.TempDir()); (err != nil) != (at.URL != "") {
 			t.Errorf("--data beside the environment's database: %v", err)
 		}
 		list, err := runHere("key", "list")

@@ -136,5 +136,5 @@ func (s *Service) Close() {
 	s.Model.Close()
 }
 
-// Ready reports whether the database answers.
+// Ready reports whether the database answers, and has room for writes.
 func (s *Service) Ready(ctx context.Context) error { return s.db.Ping(ctx) }

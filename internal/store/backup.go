@@ -1,16 +1,22 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"zhubi/internal/wholefile"
 )
 
 // Backup copies the SQLite database of a data folder, as it stands at one moment, into a new file. A server may be running.
 func Backup(ctx context.Context, folder, file string) error {
+	if err := mustBeSQLite(folder); err != nil {
+		return err
+	}
 	return copyDatabase(ctx, filepath.Join(folder, FileName), file)
 }
 
@@ -18,13 +24,22 @@ func Backup(ctx context.Context, folder, file string) error {
 func Restore(ctx context.Context, file, folder string) error {
 	target := filepath.Join(folder, FileName)
 	// A log left by another database would be replayed into this one.
-	if err := mustNotExist(target + "-wal"); err != nil {
+	if err := cmp.Or(mustBeSQLite(folder), mustNotExist(target+"-wal")); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}
 	return copyDatabase(ctx, file, target)
+}
+
+// mustBeSQLite keeps a forgotten SQLite file from passing for the real database.
+func mustBeSQLite(folder string) error {
+	at, err := Locate(folder)
+	if at.URL != "" {
+		return fmt.Errorf("the data is in PostgreSQL, as %s says: use pg_dump and pg_restore", filepath.Join(folder, URLFileName))
+	}
+	return err
 }
 
 func mustNotExist(path string) error {
@@ -55,15 +70,12 @@ func copyDatabase(ctx context.Context, source, target string) error {
 	} else if version == 0 {
 		return fmt.Errorf("%s is not a Zhubi database", source)
 	}
-	file, err := os.CreateTemp(filepath.Dir(target), ".zhubi-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	// VACUUM reads every row and builds every index anew, so a damaged source fails here.
-	_, err = db.ExecContext(ctx, `VACUUM INTO $1`, file.Name())
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return fmt.Errorf("copying %s: %w", source, err)
-	}
-	return os.Rename(file.Name(), target)
+	wholefile.Sweep(target)
+	return wholefile.Write(target, func(file *os.File) error {
+		// VACUUM reads every row and builds every index anew, so a damaged source fails here.
+		if _, err := db.ExecContext(ctx, `VACUUM INTO $1`, file.Name()); err != nil {
+			return fmt.Errorf("copying %s: %w", source, err)
+		}
+		return nil
+	})
 }

@@ -58,7 +58,7 @@ func (tx *Tx) SaveExam(e Exam) error {
 
 // DeleteExam deletes an exam with all that it holds.
 func (tx *Tx) DeleteExam(id string) error {
-	return tx.execAll([]string{
+	return tx.erase([]string{
 		`DELETE FROM answers WHERE exam_id = $1`,
 		`DELETE FROM history WHERE exam_id = $1`,
 		`DELETE FROM replies WHERE exam_id = $1 AND body IS NOT NULL`,

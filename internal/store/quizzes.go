@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"time"
 
 	"zhubi/internal/exam"
@@ -55,7 +56,9 @@ func (tx *Tx) SetQuizPaper(id, paperID string) error {
 }
 
 // DeleteQuiz deletes a quiz with its attempts.
-func (tx *Tx) DeleteQuiz(id string) error { return tx.exec(`DELETE FROM quizzes WHERE id = $1`, id) }
+func (tx *Tx) DeleteQuiz(id string) error {
+	return tx.erase([]string{`DELETE FROM quizzes WHERE id = $1`}, id)
+}
 
 // AttemptState says how far a student has come.
 type AttemptState string
@@ -114,7 +117,8 @@ func QuizAttempts[B any](tx *Tx, quizID string, w Window) ([]AttemptRow[B], erro
 
 // DeleteAttempt reports whether there was such an attempt.
 func (tx *Tx) DeleteAttempt(quizID, studentID string) (bool, error) {
-	return tx.changes(`DELETE FROM quiz_attempts WHERE quiz_id = $1 AND student_id = $2`, quizID, studentID)
+	found, err := tx.changes(`DELETE FROM quiz_attempts WHERE quiz_id = $1 AND student_id = $2`, quizID, studentID)
+	return found, cmp.Or(err, tx.Erasing())
 }
 
 // AttemptCount counts the attempts of one kind, and their answers that wait for a teacher.

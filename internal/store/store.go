@@ -6,30 +6,20 @@ package store
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
-	"modernc.org/sqlite"
-	sqlitelib "modernc.org/sqlite/lib"
 )
-
-// FileName is the name of the SQLite database in the data folder.
-const FileName = "zhubi.db"
 
 const (
 	sqliteReaders       = 8
@@ -40,15 +30,13 @@ const (
 // ErrNotFound is returned for a row that does not exist.
 var ErrNotFound = sql.ErrNoRows
 
-// Location names a database: PostgreSQL if URL is set, and otherwise SQLite in Folder.
-type Location struct{ Folder, URL string }
-
 // Store is an open database. It is safe for concurrent use.
 type Store struct {
 	reader, writer *sql.DB
 	postgres       bool
 	// turns queues writers in order of arrival; the connection pool would pick among them at random.
 	turns chan struct{}
+	room  room
 }
 
 // Open opens a database, creating it or bringing its tables up to date. One from a newer release is refused untouched.
@@ -83,7 +71,7 @@ func openPostgres(at Location) (*Store, error) {
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetMaxIdleConns(postgresConnections)
 	db.SetConnMaxLifetime(time.Hour)
-	return &Store{db, db, true, make(chan struct{}, postgresConnections/2)}, nil
+	return &Store{reader: db, writer: db, postgres: true, turns: make(chan struct{}, postgresConnections/2)}, nil
 }
 
 func openSQLite(at Location) (*Store, error) {
@@ -108,7 +96,7 @@ func openSQLite(at Location) (*Store, error) {
 	}
 	reader.SetMaxOpenConns(sqliteReaders)
 	reader.SetMaxIdleConns(sqliteReaders)
-	return &Store{reader, writer, false, make(chan struct{}, 1)}, nil
+	return &Store{reader: reader, writer: writer, turns: make(chan struct{}, 1), room: room{probe: path + "-probe"}}, nil
 }
 
 func openFile(path, option string, pragmas ...string) (*sql.DB, error) {
@@ -126,12 +114,6 @@ func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Cl
 
 // Shared reports whether other servers may be using the database.
 func (s *Store) Shared() bool { return s.postgres }
-
-// Ping checks that the database answers.
-func (s *Store) Ping(ctx context.Context) error {
-	var n int
-	return s.reader.QueryRowContext(ctx, `SELECT COUNT(*) FROM jobs WHERE id = ''`).Scan(&n)
-}
 
 // RiverDriver gives the job queue this database. Its transactions are those of [Tx.SQL].
 func (s *Store) RiverDriver() riverdriver.Driver[*sql.Tx] {
@@ -161,7 +143,9 @@ func (s *Store) Write(ctx context.Context, write func(*Tx) error) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	return s.transact(ctx, s.writer, nil, write)
+	err := s.transact(ctx, s.writer, nil, write)
+	s.room.wrote(err)
+	return err
 }
 
 func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, work func(*Tx) error) error {
@@ -185,50 +169,4 @@ func (s *Store) queryContext(ctx context.Context) context.Context {
 		return ctx
 	}
 	return context.WithoutCancel(ctx)
-}
-
-// rebuiltBytes is the size of the largest database that Scrub rebuilds, which holds writers up for about a second.
-const rebuiltBytes = 64 << 20
-
-// Scrub clears the places where SQLite's deleted rows would otherwise linger: the write-ahead log and, in a small
-// database, the unused ends of pages, where a row that was once moved can leave a copy that secure_delete never sees.
-// It reports false if a long read stood in its way, since writers would have to wait with it.
-func (s *Store) Scrub(ctx context.Context) (done bool, err error) {
-	if s.postgres {
-		return true, nil
-	}
-	ctx = s.queryContext(ctx)
-	conn, err := s.writer.Conn(ctx)
-	if err != nil {
-		return false, err
-	}
-	defer conn.Close()
-	var size int64
-	if err = conn.QueryRowContext(ctx, `SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`).Scan(&size); err != nil {
-		return false, err
-	}
-	if size <= rebuiltBytes {
-		if _, err := conn.ExecContext(ctx, `VACUUM`); err != nil {
-			return false, err
-		}
-	}
-	var blocked, pages int
-	if _, err = conn.ExecContext(ctx, `PRAGMA busy_timeout(200)`); err == nil {
-		err = conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&blocked, &pages, &pages)
-	}
-	_, resetErr := conn.ExecContext(ctx, `PRAGMA `+busyTimeout)
-	return err == nil && blocked == 0, errors.Join(err, resetErr)
-}
-
-// IsTransient reports whether an error means that the database cannot be reached, or is too busy, just now.
-func IsTransient(err error) bool {
-	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
-		// The classes of lost connections, deadlocks, exhausted resources and shutdowns.
-		return slices.ContainsFunc([]string{"08", "40", "53", "57"}, func(class string) bool { return strings.HasPrefix(e.Code, class) })
-	}
-	if e, ok := errors.AsType[*sqlite.Error](err); ok {
-		return e.Code()&0xff == sqlitelib.SQLITE_BUSY
-	}
-	_, network := errors.AsType[*net.OpError](err)
-	return network || errors.Is(err, driver.ErrBadConn) || errors.Is(err, io.ErrUnexpectedEOF)
 }

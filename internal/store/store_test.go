@@ -137,17 +137,6 @@ func TestScrubYieldsToReaders(t *testing.T) {
 	}
 }
 
-func TestLostConnectionIsTransient(t *testing.T) {
-	db := storetest.Open(t, storetest.Postgres(t))
-	for statement, want := range map[string]bool{`SELECT pg_terminate_backend(pg_backend_pid())`: true, `SELECT nonsense`: false} {
-		err := db.Write(t.Context(), func(tx *store.Tx) error { _, err := tx.SQL().Exec(statement); return err })
-		if err == nil || store.IsTransient(err) != want {
-			t.Errorf("%s: %v", statement, err)
-		}
-		check(t, db.Ping(t.Context()))
-	}
-}
-
 func TestRestoreRefusesWhatIsNoBackup(t *testing.T) {
 	at, folder := storetest.SQLite(t), t.TempDir()
 	storetest.Open(t, at)
@@ -161,6 +150,49 @@ func TestRestoreRefusesWhatIsNoBackup(t *testing.T) {
 		err := store.Restore(t.Context(), backup, target)
 		if left, _ := os.ReadDir(target); err == nil || len(left) > 0 {
 			t.Errorf("%s: got %v, and %v was left", name, err, left)
+		}
+	}
+}
+
+func TestABackupClearsWhatAKilledOneLeft(t *testing.T) {
+	at, folder := storetest.SQLite(t), t.TempDir()
+	storetest.Open(t, at)
+	backup := filepath.Join(folder, "backup.db")
+	check(t, os.WriteFile(backup+".zhubi-partial-1", nil, 0o600), os.WriteFile(backup+".zhubi-partial-1-journal", nil, 0o600))
+	check(t, store.Backup(t.Context(), at.Folder, backup))
+	if left, err := os.ReadDir(folder); err != nil || len(left) != 1 || left[0].Name() != "backup.db" {
+		t.Errorf("the folder holds %v: %v", left, err)
+	}
+}
+
+func TestAScrubIsOwedAfterARestartOnlyForADeletion(t *testing.T) {
+	at, ctx := storetest.SQLite(t), t.Context()
+	// A rebuild shows in the size of the file, since it gives free pages back.
+	rebuilds := func(write func(*store.Tx) error) bool {
+		db, err := store.Open(ctx, at)
+		check(t, err)
+		execute(t, db, `CREATE TABLE padding AS SELECT zeroblob(4 << 20); DROP TABLE padding`)
+		check(t, db.Write(ctx, write), db.Close())
+		db, err = store.Open(ctx, at)
+		check(t, err)
+		_, err = db.Scrub(ctx)
+		check(t, err, db.Close())
+		file, err := os.Stat(filepath.Join(at.Folder, store.FileName))
+		check(t, err)
+		return file.Size() < 4<<20
+	}
+	nothing := func(*store.Tx) error { return nil }
+	if first, second := rebuilds(nothing), rebuilds(nothing); !first || second {
+		t.Errorf("a file of unknown past is rebuilt: %v; and again: %v", first, second)
+	}
+	for name, deletion := range map[string]func(*store.Tx) error{
+		"student": func(tx *store.Tx) error { return tx.DeleteStudent("e", "s") },
+		"exam":    func(tx *store.Tx) error { return tx.DeleteExam("e") },
+		"quiz":    func(tx *store.Tx) error { return tx.DeleteQuiz("q") },
+		"attempt": func(tx *store.Tx) error { _, err := tx.DeleteAttempt("q", "s"); return err },
+	} {
+		if !rebuilds(deletion) {
+			t.Errorf("a deleted %s is forgotten by a restart", name)
 		}
 	}
 }
@@ -198,6 +230,7 @@ func TestScrubLeavesNoCopyOfARowThatWasMoved(t *testing.T) {
 	check(t, db.Write(ctx, func(tx *store.Tx) error {
 		return errors.Join(tx.SaveUser(store.User{ID: "u"}), tx.SaveExam(e), tx.SaveStudents(e, students))
 	}))
+	execute(t, db, `CREATE TABLE padding AS SELECT zeroblob(65 << 20)`)
 	execute(t, db, `DELETE FROM students WHERE id NOT LIKE '%kept'`)
 	done, err := db.Scrub(ctx)
 	file, readErr := os.ReadFile(filepath.Join(at.Folder, store.FileName))

@@ -76,7 +76,7 @@ func (tx *Tx) Students(examID string, f StudentFilter, limit int) ([]Student, er
 
 // DeleteStudent deletes a student's rows, and the saved replies, uploads and job reports that may mention them.
 func (tx *Tx) DeleteStudent(examID, studentID string) error {
-	err := tx.execAll([]string{
+	err := tx.erase([]string{
 		`DELETE FROM answers WHERE exam_id = $1 AND student_id = $2`,
 		`DELETE FROM history WHERE exam_id = $1 AND student_id = $2`,
 		`DELETE FROM markings WHERE exam_id = $1 AND student_id = $2`,

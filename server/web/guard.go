@@ -105,7 +105,7 @@ func plainText(form url.Values) bool {
 // fail tells a script the reason as text, to show beside the form with all that was typed, and anyone else as a page.
 func (v *visit) fail(err error) {
 	e := refusal.Explain(err)
-	if e.Class == refusal.Internal {
+	if e.Hidden {
 		_ = v.gin.Error(err)
 	}
 	status, message := api.Status(e.Class), inChinese(e)

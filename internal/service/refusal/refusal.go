@@ -44,6 +44,11 @@ func Explain(err error) *Error {
 	if problem, ok := errors.AsType[problem.Problem](err); ok {
 		return &Error{Class: Invalid, Problem: problem}
 	}
+	if store.IsFull(err) {
+		e := diskFull.After(time.Minute)
+		e.Hidden = true
+		return e
+	}
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || store.IsTransient(err) {
 		e := ErrBusy()
 		e.Hidden = !errors.Is(err, context.Canceled)
@@ -88,8 +93,9 @@ func (r Kind) IfMissing(err error, args ...any) error {
 }
 
 var (
-	Failure = New(Internal, "internal", "the server failed; its log has the cause", "服务器出错，原因见服务器日志")
-	Busy    = New(Unavailable, "busy", "the server is busy; try again shortly", "服务器繁忙，请稍后再试")
+	Failure  = New(Internal, "internal", "the server failed; its log has the cause", "服务器出错，原因见服务器日志")
+	Busy     = New(Unavailable, "busy", "the server is busy; try again shortly", "服务器繁忙，请稍后再试")
+	diskFull = New(Unavailable, "disk_full", "the server's disk is full or cannot be written, so this was not saved; its administrator must make room", "服务器磁盘已满或无法写入，本次操作没有保存，请联系管理员清理磁盘")
 
 	MissingField = New(Invalid, "missing_field", "%s is required", "请填写 %s")
 	BadName      = New(Invalid, "bad_name", "%s must be plain text of at most %d characters", "%s 必须是不超过 %d 字的普通文字")

@@ -4,7 +4,6 @@ package storage
 import (
 	"context"
 	"errors"
-	"sync/atomic"
 	"time"
 
 	"zhubi/internal/store"
@@ -16,16 +15,11 @@ type DB struct {
 	Now func() time.Time
 
 	caches []func()
-	// unscrubbed is set while deleted rows may linger on disk.
-	unscrubbed atomic.Bool
 }
 
 // New wraps an open database.
 func New(db *store.Store, now func() time.Time) *DB {
-	wrapped := &DB{Store: db, Now: func() time.Time { return now().UTC().Truncate(time.Millisecond) }}
-	// The server's last life may have ended just after a deletion.
-	wrapped.unscrubbed.Store(true)
-	return wrapped
+	return &DB{Store: db, Now: func() time.Time { return now().UTC().Truncate(time.Millisecond) }}
 }
 
 // ClearOnErase registers a cache that may hold students' words.
@@ -39,24 +33,21 @@ func (db *DB) Erased(ctx context.Context, err error) error {
 	for _, clear := range db.caches {
 		clear()
 	}
-	db.unscrubbed.Store(true)
-	return db.scrub(ctx)
+	if err = db.Write(ctx, (*store.Tx).Erasing); err == nil {
+		_, err = db.Scrub(ctx)
+	}
+	if store.IsFull(err) {
+		// The rows are gone, and a deletion may be what makes room. Tidy does the rest.
+		return nil
+	}
+	return err
 }
 
 // Tidy deletes what has expired, and finishes any deletion that could not be finished at the time.
 func (db *DB) Tidy(ctx context.Context) error {
-	return errors.Join(db.Write(ctx, func(tx *store.Tx) error { return tx.DeleteExpired(db.Now()) }), db.scrub(ctx))
-}
-
-func (db *DB) scrub(ctx context.Context) error {
-	if !db.unscrubbed.Swap(false) {
-		return nil
-	}
-	done, err := db.Scrub(ctx)
-	if !done {
-		db.unscrubbed.Store(true)
-	}
-	return err
+	expiredErr := db.Write(ctx, func(tx *store.Tx) error { return tx.DeleteExpired(db.Now()) })
+	_, err := db.Scrub(ctx)
+	return errors.Join(expiredErr, err)
 }
 
 // ErrRepinned says that the paper changed while answers were being graded, so that they must be graded again.
