@@ -194,6 +194,32 @@ func regrade(t *testing.T, w *world) {
 	e.score("s004", "2").has("score", 0, "max_score", 2)
 }
 
+func regradeInPart(t *testing.T, w *world) {
+	e := w.user(t).exam()
+	e.submit(answer("s001", "1", halfRight), answer("s002", "1", halfRight), answer("s001", "2", "C"))
+	e.mark("s001", "1", 3.5)
+	e.edit(0, object{"question": "光合作用是怎样进行的？"})
+	e.edit(1, object{"references": []string{"C"}})
+	apply := func(scope object) {
+		job := e.wait(e.ok("POST /regrades", scope)).has("state", "ready")
+		e.wait(e.ok("POST /regrades/"+job.text("id")+"/apply")).has("state", "done")
+	}
+	e.do("POST /regrades", object{"question_ids": []string{"3"}}).refused(404, "question_not_found")
+	e.ok("POST /uploads", "student_id,第1题\ns003,光能\n").has("warnings.0.code", "edits_pending")
+
+	apply(object{"question_ids": []string{"1"}, "ignore_marks": true})
+	e.ok("GET ").has("pending.edited", "[2]", "pending.marked", "[1]")
+	e.score("s002", "1").has("calibration", nil)
+	e.score("s001", "2").has("score", 0)
+
+	job := e.wait(e.ok("POST /regrades")).text("id")
+	e.ok("POST /marks/undo")
+	e.do("POST /regrades/"+job+"/apply").refused(409, "preview_outdated")
+	apply(object{})
+	e.score("s002", "1").has("calibration", nil)
+	e.score("s001", "2").has("score", 2)
+}
+
 func dictionaries(t *testing.T, w *world) {
 	expert, teacher := w.user(t, access.Expert), w.user(t)
 	const turtle = "@prefix : <http://example.org/> . @prefix s: <http://www.w3.org/2004/02/skos/core#> .\n" +

@@ -37,13 +37,15 @@ func diagnosis(t *testing.T, w *world) {
 	e.wait(e.ok("POST /diagnosis", object{"model": "dina"})).has("state", "done")
 
 	e.ok("GET /diagnosis").has("model", "dina", "stale", false, "overall.students", 24, "classes.#", 2, "notes.0.code", "draft")
-	student := e.ok("GET /diagnosis/students/s001").has("total", 4, "mastery.*.knowledge_point", "[甲 乙]", "mastery.*.level", "[mastered weak]", "study_first", "[乙]")
+	student := e.ok("GET /diagnosis/students/s001").has("total", 4, "stale", false, "mastery.*.knowledge_point", "[甲 乙]", "mastery.*.level", "[mastered weak]", "study_first", "[乙]")
 	if items := student.text("recommendations.*.item_id"); !strings.Contains(items, "P2") {
 		t.Errorf("the bank's item on the weak point is not among %s", items)
 	}
 	e.ok("GET /diagnosis/students?class=1&limit=3").has("items.*.student_id", "[s012 s013 s014]", "items.2.mastery.*.level", "[weak mastered]")
 	e.mark("s001", "1", 0)
 	e.ok("GET /diagnosis").has("stale", true)
+	e.ok("GET /diagnosis/students/s001").has("stale", true)
+	e.ok("GET /diagnosis/students").has("items.0.stale", true)
 	if page := e.ok("GET /export?format=report.html").Body.String(); !strings.Contains(page, "诊断（草稿）") || !strings.Contains(page, "练习二") {
 		t.Error("the report lacks its label, or the bank's practice")
 	}

@@ -79,7 +79,7 @@ func TestAPI(t *testing.T) {
 			{"platforms' payloads", payloads}, {"bad requests", badRequests}, {"misspelt lists", misspeltLists}, {"as the pipeline scores", asThePipelineScores}, {"words", words},
 			{"revisions", revisions}, {"marks without text", marksWithoutText}, {"idempotency", idempotency}, {"awkward ids", awkwardIDs}, {"paging", paging},
 			{"marks", marks}, {"one of many writers wins", oneWriterWins}, {"review", review}, {"tallies", talliesStayExact},
-			{"uploads", uploads}, {"roster", roster}, {"editing", editing}, {"phrases", phrases}, {"regrade", regrade}, {"dictionaries", dictionaries},
+			{"uploads", uploads}, {"roster", roster}, {"editing", editing}, {"phrases", phrases}, {"regrade", regrade}, {"regrade in part", regradeInPart}, {"dictionaries", dictionaries},
 			{"quizzes", quizScenario}, {"diagnosis", diagnosis}, {"finalising", finalising}, {"scores by part", scoresByPart}, {"deletion", deletion}, {"operations", operations},
 		} {
 			if !testing.Short() || slices.Contains(concurrent, scenario.name) {

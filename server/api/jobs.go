@@ -21,8 +21,8 @@ func (r *routes) jobs() {
 	const tag = "Regrades and jobs"
 	handle(r, route{id: "preview-regrade", method: http.MethodPost, path: "/exams/{exam}/regrades", tag: tag, status: http.StatusAccepted,
 		summary: "Start a preview of grading again with the latest edits, marks and dictionaries"},
-		func(ctx context.Context, a access.Actor, in *InExam) (jobs.Job, error) {
-			return r.service.Regrades.Preview(ctx, a, in.Exam)
+		func(ctx context.Context, a access.Actor, in *examBody[*regrades.Scope]) (jobs.Job, error) {
+			return r.service.Regrades.Preview(ctx, a, in.Exam, orZero(in.Body))
 		})
 	handle(r, route{id: "list-changes", method: http.MethodGet, path: "/exams/{exam}/regrades/{job}/changes", tag: tag, summary: "List the scores that a ready preview would change"},
 		func(ctx context.Context, a access.Actor, in *struct {

@@ -43,6 +43,7 @@ type studentReport struct {
 	Mastery    []mastery        `json:"mastery" doc:"Empty without a diagnosis or a score."`
 	StudyFirst []string         `json:"study_first"`
 	Practice   []recommendation `json:"recommendations"`
+	Stale      bool             `json:"stale" doc:"The exam has changed since; diagnose again."`
 }
 
 type mastery struct {
@@ -59,14 +60,14 @@ type recommendation struct {
 	Chinese string `json:"reason_zh"`
 }
 
-func reportOn(s analysis.StudentReport, summary *analysis.Summary) studentReport {
-	points := summary.Knowledge.Points
+func reportOn(s analysis.StudentReport, d *reports.Diagnosis) studentReport {
+	points := d.Knowledge.Points
 	report := studentReport{s.Student.ID, s.Student.Name, s.Student.Class, s.Total, s.Absent, s.Complete, []mastery{},
 		each(s.StudyFirst, func(point int) string { return points[point] }),
 		each(s.Practice, func(p analysis.Practice) recommendation {
 			return recommendation{p.ItemID, string(p.Kind), p.InPaper, p.Reason.English, p.Reason.Chinese}
-		})}
-	for point, verdict := range s.Verdicts(summary.Items) {
+		}), d.Stale}
+	for point, verdict := range s.Verdicts(d.Items) {
 		report.Mastery = append(report.Mastery, mastery{points[point], verdict.Probability, verdict.Level()})
 	}
 	return report
@@ -94,14 +95,14 @@ func (r *routes) results() {
 				class = &in.Class
 			}
 			d, err := r.service.Reports.Diagnoses(ctx, a, in.Exam, class, in.Page)
-			reports := each(d.Students.Items, func(s analysis.StudentReport) studentReport { return reportOn(s, &d.Summary) })
+			reports := each(d.Students.Items, func(s analysis.StudentReport) studentReport { return reportOn(s, &d.Diagnosis) })
 			return paging.List[studentReport]{Items: reports, Next: d.Students.Next}, err
 		})
 	handle(r, route{id: "get-recommendations", method: http.MethodGet, path: "/exams/{exam}/diagnosis/students/{student}", tag: tag,
 		summary: "Read one student's mastery and recommendations"},
 		func(ctx context.Context, a access.Actor, in *InStudent) (studentReport, error) {
 			d, err := r.service.Reports.StudentDiagnosis(ctx, a, in.Exam, in.Student)
-			return reportOn(d.Student, &d.Summary), err
+			return reportOn(d.Student, &d.Diagnosis), err
 		})
 
 	handle(r, route{id: "get-bank", method: http.MethodGet, path: "/exams/{exam}/bank", tag: tag, summary: "Count what the practice bank holds"},

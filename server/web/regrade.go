@@ -4,6 +4,7 @@ import (
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/paging"
+	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/regrades"
 )
 
@@ -25,7 +26,11 @@ func showRegrades(v *visit) error {
 }
 
 func previewRegrade(v *visit) error {
-	return v.follow(v.service.Regrades.Preview(v.ctx, v.actor, v.exam.ID))
+	scope := regrades.Scope{IgnoreMarks: v.checked("ignore_marks")}
+	if v.checked("q") {
+		scope.Questions = []string{v.field("q")}
+	}
+	return v.follow(v.service.Regrades.Preview(v.ctx, v.actor, v.exam.ID, scope))
 }
 
 type regradePage struct {
@@ -50,7 +55,9 @@ func showRegrade(v *visit) error {
 	if err == nil && job.State == jobs.Ready {
 		changes, err = v.service.Regrades.Changes(v.ctx, v.actor, v.exam.ID, job.ID, v.cursorPage(listedStudents))
 	}
-	if err != nil {
+	if hasCode(err, "preview_outdated") {
+		job.State, job.Error = jobs.Cancelled, refusal.NoticeOf(err)
+	} else if err != nil {
 		return err
 	}
 	page := regradePage{Job: job, Pager: v.cursorPager(changes.Next)}

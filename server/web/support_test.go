@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"mime/multipart"
 	"net/http"
@@ -10,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/xuri/excelize/v2"
 
 	"zhubi/internal/service"
 	"zhubi/internal/service/access"
@@ -155,4 +158,14 @@ func expect(t testing.TB, reply *httptest.ResponseRecorder, status int, texts ..
 		}
 	}
 	return body
+}
+
+// workbookText prints the rows of one sheet of a downloaded workbook.
+func workbookText(t testing.TB, workbook, sheet string) string {
+	t.Helper()
+	book, err := excelize.OpenReader(strings.NewReader(workbook))
+	check(t, err)
+	rows, err := book.GetRows(sheet)
+	check(t, err)
+	return fmt.Sprint(rows)
 }

@@ -140,7 +140,9 @@ func (s *Service) PreviewUpload(ctx context.Context, a access.Actor, examID, upl
 		return p, nil //nolint:nilerr // the problem is the preview's news
 	}
 	return access.ReadExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (Preview, error) {
-		err := cmp.Or(p.compareAnswers(tx, e.ID, r.answers, r.mapping.MarksOnly()), p.compareRoster(tx, e.ID, r.answers))
+		waiting, err := s.papers.WaitingEdits(tx, e)
+		p.Warnings = append(refusal.Notices(waiting), p.Warnings...)
+		err = cmp.Or(err, p.compareAnswers(tx, e.ID, r.answers, r.mapping.MarksOnly()), p.compareRoster(tx, e.ID, r.answers))
 		return p, err
 	})
 }

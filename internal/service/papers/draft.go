@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/grading"
 	"zhubi/internal/service/ids"
@@ -88,13 +89,33 @@ type Pending struct {
 // Any reports whether there is anything to regrade for.
 func (p Pending) Any() bool { return len(p.Edited)+len(p.Marked) > 0 || p.Versions }
 
-// Pending compares an exam's two papers.
-func (s *Service) Pending(tx *store.Tx, draft, pinned *Paper, tallies map[string]store.Tally) (Pending, error) {
-	p := Pending{Edited: []string{}, Marked: []string{}}
+// edited lists the questions whose edits wait for a regrade.
+func edited(draft, pinned *Paper) []string {
+	found := []string{}
 	for i, q := range pinned.Questions {
 		if draft.Questions[i].Version != q.Version && draft.Questions[i].Scoring() != q.Scoring() {
-			p.Edited = append(p.Edited, q.ID)
+			found = append(found, q.ID)
 		}
+	}
+	return found
+}
+
+// WaitingEdits warns of edits that the scores do not follow yet. Whoever finalised an exam chose to go without them.
+func (s *Service) WaitingEdits(tx *store.Tx, e store.Exam) ([]problem.Problem, error) {
+	draft, pinned, err := s.Both(tx, e)
+	if err != nil {
+		return nil, err
+	}
+	if questions := edited(draft, pinned); len(questions) > 0 && e.FinalisedAt.IsZero() {
+		return []problem.Problem{editsWaiting.Problem(problem.SomeOf(questions, problem.MostListed))}, nil
+	}
+	return nil, nil
+}
+
+// Pending compares an exam's two papers.
+func (s *Service) Pending(tx *store.Tx, draft, pinned *Paper, tallies map[string]store.Tally) (Pending, error) {
+	p := Pending{Edited: edited(draft, pinned), Marked: []string{}}
+	for _, q := range pinned.Questions {
 		var learnt int64
 		for _, mark := range pinned.Examples[q.ID] {
 			if mark.ID != "" {
@@ -115,6 +136,7 @@ func (s *Service) Pending(tx *store.Tx, draft, pinned *Paper, tallies map[string
 }
 
 var (
+	editsWaiting       = refusal.New(refusal.Conflict, "edits_pending", "question %s has been edited but not regraded, so its scores follow the old version", "第 %s 题改过，但还没有重新评分，分数仍按修改前的标准给出")
 	questionHasAnswers = refusal.New(refusal.Conflict, "question_has_answers", "question %q has answers, so it cannot be removed", "第 %s 题已有作答，不能删除")
 	markAboveFull      = refusal.New(refusal.Conflict, "mark_above_full", "question %q has a mark of %s, above its new full marks; change that mark first", "第 %s 题有一份教师评分为 %s 分，高于新的满分，请先修改该评分")
 )

@@ -8,12 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/exams"
-	"zhubi/internal/service/ids"
 	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/marking"
 	"zhubi/internal/service/modelhost"
@@ -27,32 +25,20 @@ import (
 // ScoreChange is a score before and after a regrade.
 type ScoreChange = store.ScoreChange
 
-// Preview starts grading again with the paper as edited, the latest dictionaries and all the marks so far.
-// No score changes until [Service.Apply]. A later edit or preview cancels this one.
-func (s *Service) Preview(ctx context.Context, a access.Actor, examID string) (jobs.Job, error) {
+// Preview starts grading again with the paper as edited, the latest dictionaries and all the marks so far, as far as the
+// scope allows. No score changes until [Service.Apply]. A later edit or preview cancels this one.
+func (s *Service) Preview(ctx context.Context, a access.Actor, examID string, scope Scope) (jobs.Job, error) {
 	return access.WriteExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (jobs.Job, error) {
-		draft, pinned, err := s.papers.Both(tx, *e)
-		if err != nil {
+		if err := jobs.CheckIdle(tx, e.ID); err != nil {
 			return jobs.Job{}, err
 		}
 		tallies, err := tx.Tallies(e.ID)
-		versions, versionsErr := s.grading.Resolve(tx, draft.Settings)
-		if err := cmp.Or(err, versionsErr, jobs.CheckIdle(tx, e.ID)); err != nil {
+		next, report, planErr := s.plan(tx, *e, scope)
+		if err := cmp.Or(err, planErr); err != nil {
 			return jobs.Job{}, err
 		}
 		j := s.jobs.NewRow(a, e.ID, jobs.RegradeJob, exams.Summarise(*e, tallies).Tally.Answers)
-		next := &papers.Paper{ID: j.ID, Questions: draft.Questions, Versions: versions, Examples: map[string][]grader.Mark{}}
-		report := jobs.RegradeReport{Questions: []string{}, From: pinned.Versions, To: versions}
-		for i, q := range draft.Questions {
-			marked, err := scores.MarkedAnswers(tx, e.ID, q.ID)
-			if err := cmp.Or(err, papers.CheckMarksFit(tx, e.ID, q)); err != nil {
-				return jobs.Job{}, err
-			}
-			next.Examples[q.ID] = lists.Map(marked, scores.MarkOf)
-			if ids.Fingerprint(versions) != ids.Fingerprint(pinned.Versions) || q.Scoring() != pinned.Questions[i].Scoring() || !slices.Equal(next.Examples[q.ID], pinned.Examples[q.ID]) {
-				report.Questions = append(report.Questions, q.ID)
-			}
-		}
+		next.ID = j.ID
 		j.Detail.Regrade, j.Detail.Pace.Total = &jobs.RegradeState{Report: report, Began: e.Clock}, j.Total
 		if err := cmp.Or(s.jobs.CancelAll(tx, e.ID, jobs.RegradeJob, jobs.Superseded), tx.DeleteUnusedPapers(*e), next.Add(tx, e.ID)); err != nil {
 			return jobs.Job{}, err
@@ -64,7 +50,7 @@ func (s *Service) Preview(ctx context.Context, a access.Actor, examID string) (j
 // Changes lists the scores that a ready preview would change.
 func (s *Service) Changes(ctx context.Context, a access.Actor, examID, jobID string, page paging.Page) (paging.List[ScoreChange], error) {
 	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (paging.List[ScoreChange], error) {
-		if _, err := readyRegrade(tx, e.ID, jobID); err != nil {
+		if _, err := s.readyRegrade(tx, e.ID, jobID); err != nil {
 			return paging.List[ScoreChange]{}, err
 		}
 		return paging.After(page, func(c ScoreChange) scores.Cell { return c.Cell }, func(after scores.Cell, limit int) ([]ScoreChange, error) {
@@ -73,19 +59,19 @@ func (s *Service) Changes(ctx context.Context, a access.Actor, examID, jobID str
 	})
 }
 
-func readyRegrade(tx *store.Tx, examID, jobID string) (jobs.Row, error) {
+func (s *Service) readyRegrade(tx *store.Tx, examID, jobID string) (jobs.Row, error) {
 	j, err := jobs.Of(tx, examID, jobID)
-	if err == nil && j.State != jobs.Ready {
-		err = notReady.With(j.State)
+	if err != nil || j.State != jobs.Ready {
+		return j, cmp.Or(err, notReady.With(j.State))
 	}
-	return j, err
+	return j, s.checkMarksStand(tx, j)
 }
 
 // Apply starts putting a ready preview in place, all at once. Answers that arrived since are graded likewise.
 // Teachers' marks stay, and the old scores go into the history.
 func (s *Service) Apply(ctx context.Context, a access.Actor, examID, jobID string) (jobs.Job, error) {
 	return access.WriteExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (jobs.Job, error) {
-		j, err := readyRegrade(tx, e.ID, jobID)
+		j, err := s.readyRegrade(tx, e.ID, jobID)
 		if err != nil {
 			return jobs.Job{}, err
 		}
@@ -191,6 +177,9 @@ func (s *Service) propose(ctx context.Context, next *papers.Paper, compiled *exa
 
 func (s *Service) finishRegrade(tx *store.Tx, e *store.Exam, j *jobs.Row, next *papers.Paper, propose func([]store.Answer) ([]store.Proposal, error)) error {
 	state := progress{j.Detail.Regrade}
+	if err := s.checkMarksStand(tx, *j); err != nil {
+		return err
+	}
 	for _, q := range next.Questions {
 		if err := papers.CheckMarksFit(tx, e.ID, q); err != nil {
 			return err
@@ -217,4 +206,4 @@ func (s *Service) finishRegrade(tx *store.Tx, e *store.Exam, j *jobs.Row, next *
 	return cmp.Or(err, tx.SaveExam(*e))
 }
 
-var notReady = refusal.New(refusal.Conflict, "preview_not_ready", "the job is not a preview that is ready; its state is %s", "该预览当前不可用（状态：%s），请重新预览")
+var notReady = refusal.New(refusal.Conflict, "preview_not_ready", "the job is not a preview that is ready; its state is %s", "这次预览当前不可用%.0s，请重新预览")

@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"context"
+	"maps"
 
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/statistics"
@@ -20,6 +21,8 @@ type EarlierResult struct {
 	Unscored         int
 	// Weak names the knowledge points that the exam's latest diagnosis found not mastered.
 	Weak []string
+	// Outdated is set, and Weak empty, if the student's scores have changed since that diagnosis.
+	Outdated bool
 }
 
 // recordLength is how many of a student's latest exams are looked through.
@@ -76,10 +79,29 @@ func (s *Service) resultIn(tx *store.Tx, e store.Exam, studentID string) (Earlie
 	if err != nil {
 		return result, err
 	}
+	if result.Outdated = !sameMarks(d.Items, diagnosed[0].Marks, own); result.Outdated {
+		return result, nil
+	}
 	for point, verdict := range diagnosed[0].Verdicts(d.Items) {
 		if verdict.Level() == statistics.Weak {
 			result.Weak = append(result.Weak, d.Knowledge.Points[point])
 		}
 	}
 	return result, nil
+}
+
+// sameMarks reports whether the marks that a diagnosis rests on are a student's present scores.
+func sameMarks(items []statistics.Item, diagnosed []statistics.Mark, present []exam.Score) bool {
+	then, now := map[string][2]float64{}, map[string][2]float64{}
+	for i, mark := range diagnosed {
+		if mark.Score != nil {
+			then[items[i].ID] = [2]float64{*mark.Score, items[i].MaxScore}
+		}
+	}
+	for _, score := range present {
+		if score.HasScore() {
+			now[score.Answer.QuestionID] = [2]float64{score.Score, score.MaxScore}
+		}
+	}
+	return maps.Equal(then, now)
 }

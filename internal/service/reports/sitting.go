@@ -19,8 +19,10 @@ func reportOf(st *scores.Sitting) export.Report {
 	if st.Exam.FinalisedAt.IsZero() {
 		label := draftLabel.Problem(st.Tally.Unscored, st.Tally.ToReview-st.Tally.Unscored)
 		report.Draft, report.Warnings = label.Error(), []problem.Problem{label}
+	} else if st.Tally.ToReview > 0 {
+		report.Warnings = []problem.Problem{acceptedUnreviewed.Problem(st.Tally.ToReview)}
 	}
-	report.Warnings = slices.Concat(report.Warnings, st.Compiled.Warnings())
+	report.Warnings = slices.Concat(report.Warnings, st.WaitingEdits, st.Compiled.Warnings())
 	return report
 }
 
@@ -32,5 +34,8 @@ func analyserOf(st *scores.Sitting, model string) (*analysis.Analyser, error) {
 		Warnings: report.Warnings, Ontology: st.Kit.Ontology, Segmenter: st.Kit.Segmenter(), Model: model, Bank: b.Practice(report.Questions),
 	}), err
 }
+
+var acceptedUnreviewed = refusal.New(refusal.Invalid, "accepted_unreviewed",
+	"the machine's scores on %d doubtful answers were accepted on finalising", "定稿时，%d 份机器没有把握的作答直接采用了机器的分数")
 
 var draftLabel = refusal.New(refusal.Invalid, "draft", "draft, not finalised: %d unscored and %d unreviewed answers", "草稿，尚未定稿：%d 份作答待评分，%d 份未复核")

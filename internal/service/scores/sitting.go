@@ -7,6 +7,7 @@ import (
 
 	"zhubi/internal/exam"
 	"zhubi/internal/lists"
+	"zhubi/internal/problem"
 	"zhubi/internal/service/exams"
 	"zhubi/internal/service/grading"
 	"zhubi/internal/service/papers"
@@ -23,6 +24,8 @@ type Sitting struct {
 	Pinned   *papers.Paper
 	Compiled *exam.Paper
 	Kit      *grading.Toolkit
+	// WaitingEdits is as [papers.Service.WaitingEdits] gives it.
+	WaitingEdits []problem.Problem
 	// err is what cut scores short.
 	err error
 	// Afterwards, if set, runs once the snapshot has been let go.
@@ -47,7 +50,7 @@ func (s *Service) WithSitting(ctx context.Context, examID string, use func(*Sitt
 			st.Kit, err = s.grading.Toolkit(ctx, st.Pinned.ByWords().Versions)
 		}
 		if err == nil {
-			err = s.db.Read(ctx, func(tx *store.Tx) error { return st.open(tx, examID, use) })
+			err = s.db.Read(ctx, func(tx *store.Tx) error { return st.open(tx, s.papers, examID, use) })
 		}
 		if err == nil && st.Afterwards != nil {
 			err = st.Afterwards()
@@ -58,7 +61,7 @@ func (s *Service) WithSitting(ctx context.Context, examID string, use func(*Sitt
 	}
 }
 
-func (st *Sitting) open(tx *store.Tx, examID string, use func(*Sitting) error) error {
+func (st *Sitting) open(tx *store.Tx, papers *papers.Service, examID string, use func(*Sitting) error) error {
 	e, err := tx.Exam(examID, "")
 	tallies, talliesErr := tx.Tallies(examID)
 	if err := cmp.Or(err, talliesErr); err != nil {
@@ -68,7 +71,9 @@ func (st *Sitting) open(tx *store.Tx, examID string, use func(*Sitting) error) e
 		return storage.ErrRepinned
 	}
 	st.Tx, st.Exam, st.Tally = tx, e, exams.Summarise(e, tallies).Tally
-	err = use(st)
+	if st.WaitingEdits, err = papers.WaitingEdits(tx, e); err == nil {
+		err = use(st)
+	}
 	return cmp.Or(st.err, err)
 }
 
@@ -76,7 +81,7 @@ func (st *Sitting) open(tx *store.Tx, examID string, use func(*Sitting) error) e
 const studentsAtOnce = 100
 
 // Scores yields every score by student and then question, in their own orders. A student on the roster who has no
-// answers is absent from every question.
+// answers is absent from every question. Finalising accepted every score, so none then needs review.
 func (st *Sitting) Scores(yield func(exam.Score) bool) {
 	for filter := (store.StudentFilter{}); st.err == nil; {
 		students, err := st.Tx.Students(st.Exam.ID, filter, studentsAtOnce)
@@ -96,6 +101,7 @@ func (st *Sitting) Scores(yield func(exam.Score) bool) {
 					var stored Score
 					stored, st.err = Of(st.Pinned, *answer)
 					score = stored.Exam()
+					score.NeedsReview = score.NeedsReview && st.Exam.FinalisedAt.IsZero()
 				} else if answered[student.ID] {
 					continue
 				}
