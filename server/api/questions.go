@@ -45,6 +45,11 @@ type paperInput struct {
 	Version   string                 `json:"version,omitempty" doc:"The version of the paper being replaced; an empty paper needs none."`
 }
 
+type trialScore struct {
+	exam.ScoreRecord
+	SchemeScore *float64 `json:"scheme_score" doc:"The score by the references alone, before what the exam has learnt from marks."`
+}
+
 type trialInput struct {
 	Answer string `json:"answer"`
 }
@@ -106,8 +111,8 @@ func (r *routes) questions() {
 			return r.service.Editing.AcceptPhrase(ctx, a, in.Exam, in.Question, in.Body)
 		})
 	handle(r, route{id: "try-answer", method: http.MethodPost, path: one + "/trial", tag: tag, pure: true, summary: "Score a trial answer on the question as edited"},
-		func(ctx context.Context, a access.Actor, in *questionBody[trialInput]) (exam.ScoreRecord, error) {
-			score, err := r.service.Editing.Try(ctx, a, in.Exam, in.Question, in.Body.Answer)
-			return score.Record(), err
+		func(ctx context.Context, a access.Actor, in *questionBody[trialInput]) (trialScore, error) {
+			trial, err := r.service.Editing.Try(ctx, a, in.Exam, in.Question, in.Body.Answer)
+			return trialScore{trial.Learnt.Record(), trial.ByScheme.Record().Score}, err
 		})
 }

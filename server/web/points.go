@@ -69,15 +69,13 @@ func wayForms(schemes [][]outline.Written) (forms []wayForm) {
 	return forms
 }
 
-// editedSchemes applies the form to the schemes that it was drawn from. If nothing changed it returns none, so that the
-// references stay in the teacher's own words.
-func (v *visit) editedSchemes(rubric editing.Rubric, fullMarks float64) (edited [][]outline.Written, err error) {
-	schemes := rubric.Schemes
-	for i, s := range schemes {
+// editedSchemes applies the form to the schemes that it was drawn from. If nothing changed it returns none.
+func (v *visit) editedSchemes(rubric editing.Rubric) (edited [][]outline.Written, err error) {
+	for i, s := range rubric.Schemes {
 		parts := slices.Clone(s)
 		for j, part := range s {
 			if parts[j].Ways = nil; len(parts) > 1 && part.Leaf.Type == outline.Subjective {
-				if parts[j].Marks, err = v.number(partField(i, j), "每一问的分值"); err != nil {
+				if parts[j].Marks, err = editedMarks(v.field(partField(i, j)), part.Marks == 0, "第（"+part.Leaf.Label+"）问"); err != nil {
 					return nil, err
 				}
 			}
@@ -90,22 +88,24 @@ func (v *visit) editedSchemes(rubric editing.Rubric, fullMarks float64) (edited 
 				}
 			}
 		}
-		if slices.ContainsFunc(parts, func(p outline.Written) bool { return len(p.Ways) > 0 || p.Key != "" }) {
-			edited = append(edited, parts)
-		}
+		edited = append(edited, parts)
 	}
-	if len(edited) == 0 {
+	switch {
+	case slices.EqualFunc(rubric.Schemes, edited, func(a, b []outline.Written) bool { return rubric.Outline.Write(a) == rubric.Outline.Write(b) }):
+		return nil, nil
+	case !slices.ContainsFunc(edited, editing.Answers):
 		return nil, invalid("至少要保留一个得分点")
 	}
-	if slices.EqualFunc(schemes, edited, func(a, b []outline.Written) bool { return rubric.Outline.Write(a) == rubric.Outline.Write(b) }) {
-		return nil, nil
-	}
-	for _, s := range edited {
-		if len(s) == 1 {
-			s[0].Marks = fullMarks
-		}
-	}
 	return edited, nil
+}
+
+// editedMarks refuses a new 0, which a reference would read as no marks stated, and so as a share of what is left.
+func editedMarks(text string, wasZero bool, name string) (float64, error) {
+	value, err := parseNumber(tidy(text), "")
+	if err != nil || value < 0 || marks(value) == "0" && !wasZero {
+		return 0, invalid("请为%s填写分值，且应大于 0。不计分的请删除", name)
+	}
+	return value, nil
 }
 
 // editedWay drops the points whose text was emptied.
@@ -126,9 +126,9 @@ func (v *visit) editedWay(old scheme.Way, field string) (scheme.Way, error) {
 		if i < len(old.Points) {
 			point = old.Points[i]
 		}
-		value, err := parseNumber(tidy(values[i]), "")
-		if err != nil || value < 0 {
-			return way, invalid("请为得分点“%.40s”填写分值", text)
+		value, err := editedMarks(values[i], i < len(old.Points) && point.Marks == 0, fmt.Sprintf("得分点“%.40s”", text))
+		if err != nil {
+			return way, err
 		}
 		point.Text, point.Marks = editing.PointText(text, tidy(variants[i])), value
 		way.Points = append(way.Points, point)

@@ -7,10 +7,13 @@ import (
 	"strings"
 
 	"zhubi/grader"
+	"zhubi/grader/outline"
 	"zhubi/internal/exam"
+	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/editing"
 	"zhubi/internal/service/exams"
+	"zhubi/internal/service/grading"
 )
 
 func questionRoutes() []route {
@@ -86,7 +89,7 @@ func (v *visit) editedRubric() (r editing.Rubric, err error) {
 	} else if v.position(id) >= 0 {
 		return r, invalid("已经有%s了，请换一个题号", exam.QuestionTitle(id))
 	}
-	q := &r.Question
+	q, stored := &r.Question, r.Question
 	q.ID, q.Version, q.Text, q.Type = id, v.field("version"), v.text("text"), grader.Type(v.field("type"))
 	q.Material = v.text("material")
 	q.KnowledgePoints, q.Optional, q.AnyOrder = exam.SplitPoints(v.text("knowledge")), v.checked("optional"), v.checked("any_order")
@@ -102,17 +105,37 @@ func (v *visit) editedRubric() (r editing.Rubric, err error) {
 			return r, err
 		}
 	}
-	if v.field("mode") == "points" {
-		r.Schemes, err = v.editedSchemes(r, q.MaxScore)
-		return r, err
-	}
-	q.References, r.Schemes = nil, nil
-	for _, reference := range v.fields("reference") {
-		if reference = tidy(reference); reference != "" {
-			q.References = append(q.References, reference)
+	return r, v.editReferences(&r, stored)
+}
+
+// editReferences takes whichever tab was edited, the points or the text, whether or not it is the one that shows.
+func (v *visit) editReferences(r *editing.Rubric, stored grading.Question) (err error) {
+	typed := filled(v.fields("reference"))
+	retyped := !slices.Equal(typed, filled(stored.References))
+	var edited [][]outline.Written
+	if v.checked("mode") {
+		if edited, err = v.editedSchemes(*r); err != nil {
+			return err
 		}
 	}
-	return r, nil
+	switch {
+	case edited != nil && retyped && r.Question.Version == stored.Version:
+		return invalid("“得分点”和“参考答案原文”都改过，只能采用一处。请把其中一处改回原样，或刷新后重新修改")
+	case edited != nil:
+		r.Refit(edited, stored.MaxScore)
+	case retyped:
+		r.Question.References, r.Schemes = typed, nil
+	case r.Question.MaxScore < stored.MaxScore && r.StatesMarks():
+		r.Refit(r.Schemes, stored.MaxScore)
+	default:
+		// The references stay in the teacher's own words.
+		r.Schemes = nil
+	}
+	return nil
+}
+
+func filled(texts []string) []string {
+	return slices.DeleteFunc(lists.Map(texts, tidy), func(text string) bool { return text == "" })
 }
 
 func saveQuestion(v *visit) error {
@@ -133,9 +156,9 @@ func tryAnswer(v *visit) error {
 	if err != nil {
 		return err
 	}
-	score, err := v.service.Editing.TryRubric(v.ctx, v.actor, v.exam.ID, r, v.text("trial"))
+	trial, err := v.service.Editing.TryRubric(v.ctx, v.actor, v.exam.ID, r, v.text("trial"))
 	if err != nil {
 		return err
 	}
-	return v.fragment("question", "trial", score)
+	return v.fragment("question", "trial", trial)
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -88,4 +89,70 @@ func TestThePaperSaysHowManyPointsAreEnough(t *testing.T) {
 	teacher := newApp(t).user("teacher")
 	question := grading.Question{Text: "简述发展农业的有利条件。", MaxScore: 4, References: []string{"①地形平坦 ②土壤肥沃 ③水源充足（每点2分，任答2点即可）"}}
 	teacher.see(teacher.examOf(question, "农业")+"/paper", "任答 2 点")
+}
+
+func (p person) pointMarks(exam string) (got []float64) {
+	for _, point := range p.rubric(exam, "1").Points {
+		got = append(got, point.Marks)
+	}
+	return got
+}
+
+// with replaces the first value of a field in a form.
+func with(form []string, name, value string) []string {
+	form = slices.Clone(form)
+	form[slices.Index(form, name)+1] = value
+	return form
+}
+
+func TestPointsFollowLowerFullMarks(t *testing.T) {
+	teacher := newApp(t).user("teacher")
+	for _, reference := range []string{"①制造有机物（4分）②释放氧气（2分）", "【分点给分】（共6分）\n①制造有机物（4分）\n②释放氧气（2分）"} {
+		for _, edit := range []func(*wayForm){func(*wayForm) {}, func(w *wayForm) { w.Rows[1].Variants = "放出氧气" }} {
+			exam := teacher.examOf(grading.Question{Text: "简述光合作用的意义。", MaxScore: 6, References: []string{reference}}, "光合")
+			page := teacher.see(teacher.act(exam+"/paper/question", with(editorForm(teacher.rubric(exam, "1"), edit), "max_score", "3")...))
+			if got := teacher.pointMarks(exam); !slices.Equal(got, []float64{2, 1}) {
+				t.Errorf("%s out of 3 has %v", reference, got)
+			}
+			lacks(t, page, "不符")
+		}
+	}
+}
+
+func TestNoEditIsSavedAsSomethingElse(t *testing.T) {
+	teacher := newApp(t).user("teacher")
+	exam := teacher.examOf(grading.Question{Text: "简述光合作用的意义。", MaxScore: 6, References: []string{"①制造有机物②释放氧气"}}, "光合")
+	editor := exam + "/paper/question"
+	form := func(edit func(*wayForm)) []string { return editorForm(teacher.rubric(exam, "1"), edit) }
+	reweigh := func(w *wayForm) { w.Rows[0].Marks, w.Rows[1].Marks = "5", "1" }
+	const retyped = "①制造有机物②释放氧气③储存能量"
+
+	expect(t, teacher.post(editor, form(func(w *wayForm) { w.Rows[0].Marks = "0" })...), http.StatusUnprocessableEntity, "应大于 0")
+	expect(t, teacher.post(editor, with(form(reweigh), "reference", retyped)...), http.StatusUnprocessableEntity, "都改过")
+	teacher.act(editor, with(form(reweigh), "mode", "text")...)
+	if got := teacher.pointMarks(exam); !slices.Equal(got, []float64{5, 1}) {
+		t.Errorf("points that were edited behind the text have %v", got)
+	}
+	teacher.act(editor, with(form(func(*wayForm) {}), "reference", retyped)...)
+	if got := teacher.pointMarks(exam); !slices.Equal(got, []float64{2, 2, 2}) {
+		t.Errorf("a text that was edited behind the points gives %v", got)
+	}
+}
+
+func TestTheTrialFollowsEditsAfterManyMarks(t *testing.T) {
+	teacher := newApp(t).user("teacher")
+	exam := teacher.examOf(grading.Question{Text: "简述光合作用的意义。", MaxScore: 6, References: []string{"①制造有机物②释放氧气"}}, "光合")
+	sheet := "学号,题号,作答,教师评分\n"
+	for n := range 14 {
+		sheet += fmt.Sprintf("s%d,1,%s,6\n", n, "制造有机物"+strings.Repeat("啊", n))
+	}
+	teacher.importAnswers(exam, sheet)
+	teacher.regrade(exam)
+	r := teacher.rubric(exam, "1")
+	try := func(form []string, texts ...string) {
+		t.Helper()
+		expect(t, teacher.post(exam+"/paper/question/try", append(form, "trial", "制造有机物")...), http.StatusOK, texts...)
+	}
+	try(editorForm(r, func(w *wayForm) { w.Rows[0].Text, w.Rows[1].Text = "吸收热量", "降低噪音" }), ">0<small> / 6 分", "14 份人工评分")
+	try(with(editorForm(r, func(w *wayForm) { w.Rows[1].Text, w.Rows[0].Marks = "", "2" }), "max_score", "2"), ">2<small> / 2 分")
 }

@@ -12,10 +12,22 @@ func (p person) choiceExam(title string, rows ...string) string {
 	p.Helper()
 	exam := strings.TrimSuffix(p.act("/exams", "title", title), "/paper")
 	p.led(p.upload(exam+"/paper/upload", "题目.csv", "题号,题干,分值,参考答案,题型,知识点\n1,第一题,2,A,单选,甲\n2,第二题,2,A,单选,乙\n"))
-	preview, err := url.Parse(p.led(p.upload(exam+"/answers/upload", "作答.csv", "学号,第1题,第2题\n"+strings.Join(rows, "\n"))))
+	p.importAnswers(exam, "学号,第1题,第2题\n"+strings.Join(rows, "\n"))
+	return exam
+}
+
+func (p person) importAnswers(exam, sheet string) {
+	p.Helper()
+	preview, err := url.Parse(p.led(p.upload(exam+"/answers/upload", "作答.csv", sheet)))
 	check(p, err)
 	p.await(p.act(exam+"/answers/import", "upload", preview.Query().Get("upload")), "评分完成")
-	return exam
+}
+
+func (p person) regrade(exam string, scope ...string) {
+	p.Helper()
+	preview := p.act(exam+"/regrade", scope...)
+	p.await(preview, "采用新的分数")
+	p.await(p.act(preview), "已重新评分")
 }
 
 func (p person) rekey(exam, question, key string) {
@@ -43,20 +55,15 @@ func TestPagesSayThatAnEditIsWaiting(t *testing.T) {
 	const waiting = "改过，但还没有重新评分"
 	pages := []string{exam + "/report", exam + "/report/student?id=s1", exam + "/quizzes", exam + "/export/report.html",
 		teacher.led(teacher.upload(exam+"/answers/upload", "补交.csv", "学号,第1题,第2题\ns3,A,B"))}
-	regrade := func(pairs ...string) {
-		preview := teacher.act(exam+"/regrade", pairs...)
-		teacher.await(preview, "采用新的分数")
-		teacher.await(teacher.act(preview), "已重新评分")
-	}
 	teacher.see(exam+"/regrade", "只评第2题")
-	regrade("q", "2")
+	teacher.regrade(exam, "q", "2")
 	if first, second := teacher.score(exam, "s2", "1").Exam().Score, teacher.score(exam, "s2", "2").Exam().Score; first != 0 || second != 2 {
 		t.Errorf("regrading the second question gave %v and %v", first, second)
 	}
 	for _, page := range pages {
 		teacher.await(page, waiting)
 	}
-	regrade()
+	teacher.regrade(exam)
 	for _, page := range pages {
 		lacks(t, teacher.await(page), waiting)
 	}

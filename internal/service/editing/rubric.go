@@ -5,7 +5,6 @@ import (
 
 	"zhubi/grader"
 	"zhubi/grader/outline"
-	"zhubi/internal/exam"
 	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/grading"
@@ -103,13 +102,4 @@ func (r Rubric) question() grading.Question {
 		q.References = lists.Map(r.Schemes, r.Outline.Write)
 	}
 	return q
-}
-
-// Try scores a trial answer on a question as edited, with the marks that the exam has learnt from. It stores nothing.
-func (s *Service) Try(ctx context.Context, a access.Actor, examID, questionID, text string) (exam.Score, error) {
-	_, c, err := s.compileDraft(ctx, a, examID, questionID)
-	if err != nil {
-		return exam.Score{}, err
-	}
-	return s.TryRubric(ctx, a, examID, Rubric{Question: c.Given[0]}, text)
 }
