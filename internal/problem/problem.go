@@ -4,6 +4,7 @@ package problem
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -22,7 +23,7 @@ type Wording struct {
 	Chinese string `json:"message_zh"`
 }
 
-// In renders the message.
+// In renders the message. An argument that is a Wording or a [Problem] is put into the same language.
 func (w Wording) In(language Language, args ...any) string {
 	format := w.English
 	if language == Chinese {
@@ -31,7 +32,16 @@ func (w Wording) In(language Language, args ...any) string {
 	if len(args) == 0 {
 		return format
 	}
-	return fmt.Sprintf(format, args...)
+	worded := slices.Clone(args)
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case Wording:
+			worded[i] = arg.In(language)
+		case Problem:
+			worded[i] = arg.Message(language)
+		}
+	}
+	return fmt.Sprintf(format, worded...)
 }
 
 // Place is where in a user's file something stands. Parts that do not apply are empty.

@@ -110,7 +110,7 @@ func (r *routes) results() {
 			return r.service.Banks.Get(ctx, a, in.Exam)
 		})
 	handle(r, route{id: "set-bank", method: http.MethodPut, path: "/exams/{exam}/bank", tag: tag, limit: limits.MaxFileBytes,
-		summary: "Replace the practice bank from a sheet of items and their knowledge points"},
+		summary: "Replace the practice bank from a sheet of items and their knowledge points, and clear its results"},
 		func(ctx context.Context, a access.Actor, in *examFile) (banks.Bank, error) {
 			return r.service.Banks.Set(ctx, a, in.Exam, in.file())
 		})

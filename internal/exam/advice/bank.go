@@ -37,6 +37,15 @@ var (
 		"有 %d 道题（如“%s”）既未标注知识点，作答记录又少于 %d 条，无法推荐")
 )
 
+// CheckBank refuses a bank that does not fit an exam's items, and warns of what [Give] would leave out. It needs no scores.
+func CheckBank(data, bank cdm.Data) ([]problem.Problem, error) {
+	if err := validateBank(bank); err != nil {
+		return nil, models.Refusal(problem.Place{}, err)
+	}
+	_, warnings, err := addBankItems(&recommend.Input{}, data, bank)
+	return warnings, err
+}
+
 // addBank appends a bank's items and results to those of the exam.
 func addBank(ctx context.Context, in *recommend.Input, data, bank cdm.Data) ([]problem.Problem, error) {
 	if err := validateBank(bank); err != nil {

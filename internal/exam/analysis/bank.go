@@ -7,6 +7,8 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/advice"
+	"zhubi/internal/problem"
 )
 
 // BankList is a sheet of practice items.
@@ -81,4 +83,23 @@ func respelt(items, known []cdm.Item) []cdm.Item {
 		}
 	}
 	return items
+}
+
+// CheckBank refuses the options' bank if it does not fit the questions, and warns of what would be left out of it.
+func CheckBank(questions []exam.Question, options Options) ([]problem.Problem, error) {
+	if options.Bank == nil {
+		return nil, nil
+	}
+	if parts := newPartAnalyser(questions, options); parts != nil {
+		questions = parts.questions
+	}
+	var a Analysis
+	a.listItems(questions)
+	a.mapKnowledge(questions, options)
+	data, _, err := a.matrices()
+	if err != nil {
+		return nil, err
+	}
+	_, bank := a.catalogue(options.Bank)
+	return advice.CheckBank(data, *bank)
 }

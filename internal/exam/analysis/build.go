@@ -31,6 +31,8 @@ type Options struct {
 	// Model is one of [models.Names].
 	Model string
 	Bank  *PracticeBank
+	// SkipBadBank recommends from the paper alone, with a note, where the bank would fail the analysis.
+	SkipBadBank bool
 }
 
 // Analyser describes a paper's scores, diagnoses each student and recommends practice. Where no diagnosis is possible,
@@ -103,11 +105,7 @@ func (a *Analyser) Finish(ctx context.Context) (*Analysis, error) {
 	analysis.noteAll(a.options.Warnings)
 	analysis.listItems(a.questions)
 	analysis.addUp()
-	found, tested, notes := knowledge.Of(a.questions, a.options.Ontology, a.options.Segmenter)
-	analysis.Knowledge, analysis.Notes = found, append(analysis.Notes, notes...)
-	for i, points := range tested {
-		analysis.Items[i].KnowledgePoints = points
-	}
+	analysis.mapKnowledge(a.questions, a.options)
 	if err := a.diagnose(ctx, analysis); err != nil {
 		return nil, err
 	}
@@ -118,7 +116,7 @@ func (a *Analyser) Finish(ctx context.Context) (*Analysis, error) {
 		student := &analysis.Students[i].Results
 		everyone, classes[student.Student.Class] = append(everyone, student), append(classes[student.Student.Class], student)
 	}
-	paper := statistics.Paper{Items: analysis.Items, FullMarks: analysis.FullMarks, Points: len(found.Points)}
+	paper := statistics.Paper{Items: analysis.Items, FullMarks: analysis.FullMarks, Points: len(analysis.Knowledge.Points)}
 	analysis.Overall = paper.Describe("", everyone)
 	a.overall.Report(&analysis.Overall)
 	names := slices.Sorted(maps.Keys(classes))
@@ -151,6 +149,14 @@ func (a *Analysis) listItems(questions []exam.Question) {
 	}
 	if leftOut != nil {
 		a.note(leftOutOfTotals, strings.Join(leftOut, "、"))
+	}
+}
+
+func (a *Analysis) mapKnowledge(questions []exam.Question, options Options) {
+	found, tested, notes := knowledge.Of(questions, options.Ontology, options.Segmenter)
+	a.Knowledge, a.Notes = found, append(a.Notes, notes...)
+	for i, points := range tested {
+		a.Items[i].KnowledgePoints = points
 	}
 }
 

@@ -42,6 +42,8 @@ var (
 		"试题没有标注知识点，也无法从本体得到建议。请填写试题的“知识点”一栏，或选用含有本卷术语的本体")
 	comparisonModel = problem.NewKind("comparison_model",
 		"the model %s is kept for comparison, and is less reliable for a class than %s", "本报告使用的 %s 模型仅供比较研究，用于一个班时不如默认的 %s 可靠")
+	bankSkipped = problem.NewKind("bank_skipped",
+		"the practice bank was not used, so practice comes from the paper alone: %s", "练习题库没有用上，推荐的练习都来自本卷。原因：%s")
 	questionsWithoutKnowledge = problem.NewKind("questions_without_knowledge_points",
 		"question %s has no knowledge point, and so no part in the diagnosis", "第 %s 题没有知识点，未用于诊断")
 )
@@ -67,7 +69,12 @@ func (a *Analysis) diagnose(ctx context.Context, options Options) error {
 		student.Mastery = diagnosis.Mastery[i]
 	}
 	a.summariseDiagnosis(diagnosis)
-	return a.recommend(ctx, data, diagnosis.Result, students, options.Bank)
+	err = a.recommend(ctx, data, diagnosis.Result, students, options.Bank)
+	if fault, refused := errors.AsType[problem.Problem](err); refused && options.SkipBadBank && options.Bank != nil {
+		a.note(bankSkipped, fault)
+		return a.recommend(ctx, data, diagnosis.Result, students, nil)
+	}
+	return err
 }
 
 // matrices returns the score and Q matrices, with the students whom their rows stand for: those with a score that is evidence.

@@ -2,10 +2,12 @@ package banks
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"zhubi/cdm"
@@ -17,6 +19,7 @@ import (
 	"zhubi/internal/service/files"
 	"zhubi/internal/service/limits"
 	"zhubi/internal/service/refusal"
+	"zhubi/internal/service/scores"
 	"zhubi/internal/sheet/matrixsheet"
 	"zhubi/internal/store"
 )
@@ -85,8 +88,17 @@ func (s *Service) Get(ctx context.Context, a access.Actor, examID string) (Bank,
 	})
 }
 
-// editBank is allowed on a finalised exam, since it changes no score.
-func (s *Service) editBank(ctx context.Context, a access.Actor, examID string, warnings []problem.Problem, edit func(*Stored)) (Bank, error) {
+// editBank refuses a bank that does not fit the paper. It is allowed on a finalised exam, since it changes no score.
+func (s *Service) editBank(ctx context.Context, a access.Actor, examID string, read []problem.Problem, edit func(*Stored)) (Bank, error) {
+	var questions []exam.Question
+	var options analysis.Options
+	err := s.scores.WithSitting(ctx, examID, func(st *scores.Sitting) error {
+		questions, options = st.Compiled.Questions(), analysis.Options{Ontology: st.Kit.Ontology, Segmenter: st.Kit.Segmenter()}
+		return nil
+	})
+	if err != nil {
+		return Bank{}, access.NoExam.IfMissing(err)
+	}
 	return access.LockExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (Bank, error) {
 		b, err := Of(tx, e.ID)
 		if err != nil {
@@ -96,15 +108,51 @@ func (s *Service) editBank(ctx context.Context, a access.Actor, examID string, w
 			return Bank{}, refusal.TooManyItems.With("students times items", limits.MaxBankCells)
 		}
 		// Results are read without the bank, which may well give the full marks that their reader missed.
-		warnings = slices.DeleteFunc(slices.Clone(warnings), func(p problem.Problem) bool {
+		warnings := slices.DeleteFunc(slices.Clone(read), func(p problem.Problem) bool {
 			return p.Code == "max_score_assumed" && slices.ContainsFunc(b.Items, func(item cdm.Item) bool { return item.ID == p.Args[0] && item.MaxScore > 0 })
 		})
-		return b.view(warnings), tx.SaveDocument(e.ID, bankName, b, time.Time{})
+		unlisted, err := b.dropUnlisted(questions)
+		options.Bank = b.Practice(questions)
+		unused, checkErr := analysis.CheckBank(questions, options)
+		if err := cmp.Or(err, checkErr); err != nil {
+			return Bank{}, err
+		}
+		return b.view(slices.Concat(warnings, unlisted, unused)), tx.SaveDocument(e.ID, bankName, b, time.Time{})
 	})
 }
 
+// dropUnlisted leaves out the results on items that a bank with wordings lacks, which would be recommended as blanks.
+func (b *Stored) dropUnlisted(questions []exam.Question) ([]problem.Problem, error) {
+	if len(b.Texts) == 0 {
+		return nil, nil
+	}
+	known := map[string]bool{}
+	for _, item := range b.Items {
+		known[strings.ToLower(item.ID)] = true
+	}
+	for _, q := range questions {
+		known[strings.ToLower(q.ID)] = true
+	}
+	var dropped []string
+	b.Scored = slices.DeleteFunc(slices.Clone(b.Scored), func(item cdm.Item) bool {
+		if !known[strings.ToLower(item.ID)] {
+			dropped = append(dropped, item.ID)
+		}
+		return !known[strings.ToLower(item.ID)]
+	})
+	switch names := problem.SomeOf(dropped, problem.MostListed); {
+	case dropped == nil:
+		return nil, nil
+	case len(b.Scored) == 0:
+		return nil, noListedResults.With(names)
+	default:
+		return []problem.Problem{unlistedResults.Problem(names)}, nil
+	}
+}
+
 // Set replaces the practice that can be recommended with a sheet of items and their knowledge points, as
-// `zhubi recommend --bank` takes, which may also word them and give their full marks.
+// `zhubi recommend --bank` takes, which may also word them and give their full marks. The results on an earlier list go
+// with it, since the same ids may now name other items.
 func (s *Service) Set(ctx context.Context, a access.Actor, examID string, file files.File) (Bank, error) {
 	release, err := s.files.Admit(ctx, a, examID, file)
 	if err != nil {
@@ -115,13 +163,20 @@ func (s *Service) Set(ctx context.Context, a access.Actor, examID string, file f
 	if err != nil {
 		return Bank{}, err
 	}
-	return s.editBank(ctx, a, examID, warnings, func(b *Stored) { b.BankList = list })
+	return s.editBank(ctx, a, examID, warnings, func(b *Stored) {
+		if len(b.Items) > 0 {
+			*b = Stored{}
+		}
+		b.BankList = list
+	})
 }
 
 // Delete removes the practice bank with its results.
 func (s *Service) Delete(ctx context.Context, a access.Actor, examID string) error {
-	_, err := s.editBank(ctx, a, examID, nil, func(b *Stored) { *b = Stored{} })
-	return s.db.Erased(ctx, err)
+	return s.db.Erased(ctx, access.ErrorOf(access.LockExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (access.None, error) {
+		_, err := tx.DeleteDocument(e.ID, bankName)
+		return access.None{}, err
+	})))
 }
 
 // SetResults replaces the past results on the bank's items, from a sheet of scores as `zhubi diagnose` takes.
@@ -157,3 +212,8 @@ func Forget(tx *store.Tx, examID, studentID string) (bool, error) {
 	b.Students, b.Scores = slices.Delete(b.Students, i, i+1), slices.Delete(b.Scores, i, i+1)
 	return true, tx.SaveDocument(examID, bankName, b, time.Time{})
 }
+
+var (
+	unlistedResults = refusal.New(refusal.Invalid, "results_unlisted", "the results on %s are left out, since the bank has no such items", "题库里没有 %s，这些题的成绩没有导入")
+	noListedResults = refusal.New(refusal.Invalid, "results_unlisted", "the results are on %s, none of which is in the bank; use the bank's ids as headers", "成绩表里的题（%s）都不在题库里，请用题库的题号作表头")
+)

@@ -3,16 +3,18 @@ package banks
 
 import (
 	"zhubi/internal/service/files"
+	"zhubi/internal/service/scores"
 	"zhubi/internal/service/storage"
 )
 
 // Service reads and replaces banks.
 type Service struct {
-	db    *storage.DB
-	files *files.Gate
+	db     *storage.DB
+	files  *files.Gate
+	scores *scores.Service
 }
 
 // New returns the service.
-func New(db *storage.DB, files *files.Gate) *Service {
-	return &Service{db: db, files: files}
+func New(db *storage.DB, files *files.Gate, scores *scores.Service) *Service {
+	return &Service{db: db, files: files, scores: scores}
 }

@@ -31,7 +31,7 @@ func analyserOf(st *scores.Sitting, model string) (*analysis.Analyser, error) {
 	b, err := banks.Of(st.Tx, st.Exam.ID)
 	return analysis.NewAnalyser(report.Questions, analysis.Options{
 		Sources:  report.Sources,
-		Warnings: report.Warnings, Ontology: st.Kit.Ontology, Segmenter: st.Kit.Segmenter(), Model: model, Bank: b.Practice(report.Questions),
+		Warnings: report.Warnings, Ontology: st.Kit.Ontology, Segmenter: st.Kit.Segmenter(), Model: model, Bank: b.Practice(report.Questions), SkipBadBank: true,
 	}), err
 }
 
