@@ -104,6 +104,7 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s.Dictionaries = dictionaries.New(db, heavy)
 	s.Grading = grading.New(life, db, log, config.Segmenter, s.Model, s.Dictionaries)
 	s.Papers = papers.New(life, db, s.Model, s.Grading, s.Jobs)
+	s.Dictionaries.KeepChosen(s.Papers.Chosen)
 	s.Exams = exams.New(db, s.Model, s.Grading, s.Papers)
 	s.Editing = editing.New(db, gate, s.Grading, s.Papers)
 	s.Designs = designs.New(heavy, s.Grading, s.Papers)

@@ -104,6 +104,11 @@ func (tx *Tx) Paper(id string, paper any) error {
 	return err
 }
 
+// DraftIDs lists every exam's draft.
+func (tx *Tx) DraftIDs() ([]string, error) {
+	return all(tx, itself[string], `SELECT draft_id FROM exams`)
+}
+
 // DeleteUnusedPapers keeps an exam's draft, its pinned paper, its quizzes', and those of open regrades, which take their jobs' ids.
 func (tx *Tx) DeleteUnusedPapers(e Exam) error {
 	return tx.exec(`DELETE FROM papers WHERE exam_id = $1 AND id NOT IN ($2, $3) AND id NOT IN (SELECT paper_id FROM quizzes WHERE exam_id = $1)

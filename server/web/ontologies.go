@@ -143,9 +143,13 @@ func checkOntology(v *visit) error {
 }
 
 func addDictionary(v *visit) error {
+	add := v.service.Dictionaries.AddNew
+	if v.checked("replace") {
+		add = v.service.Dictionaries.Add
+	}
 	file, err := v.uploadedDictionary()
 	if err == nil {
-		_, err = v.service.Dictionaries.Add(v.ctx, v.actor, file)
+		_, err = add(v.ctx, v.actor, file)
 	}
 	if file.Kind == dictionaries.ThesaurusKind {
 		return v.done(err, "/ontologies", "词库已保存。已有的考试在重新评分之后才会用到它。")

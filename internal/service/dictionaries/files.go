@@ -105,6 +105,15 @@ func ReadPack(file NewDictionary) (*ontology.Pack, error) {
 
 // Add is for experts. It makes the file the latest version of its name; no exam changes until it is regraded.
 func (s *Service) Add(ctx context.Context, a access.Actor, file NewDictionary) (Dictionary, error) {
+	return s.add(ctx, a, file, true)
+}
+
+// AddNew is [Service.Add] for a name that was not chosen to replace anything, as when it comes from a file's.
+func (s *Service) AddNew(ctx context.Context, a access.Actor, file NewDictionary) (Dictionary, error) {
+	return s.add(ctx, a, file, false)
+}
+
+func (s *Service) add(ctx context.Context, a access.Actor, file NewDictionary, replace bool) (Dictionary, error) {
 	err := cmp.Or(a.Require(access.Expert), limits.CheckName("name", file.Name, true), limits.CheckFile(file.Content))
 	switch {
 	case err != nil:
@@ -126,7 +135,15 @@ func (s *Service) Add(ctx context.Context, a access.Actor, file NewDictionary) (
 	if d.BuiltIn {
 		return Dictionary{}, builtIn.With(d.Name)
 	}
-	return access.Write(ctx, s.db, a, "", func(tx *store.Tx) (Dictionary, error) { return d, tx.SaveDictionary(d, file.Content) })
+	return access.Write(ctx, s.db, a, "", func(tx *store.Tx) (Dictionary, error) {
+		switch old, err := tx.Dictionary(d.Kind, d.Name, ""); {
+		case err != nil && !errors.Is(err, store.ErrNotFound):
+			return d, err
+		case err == nil && !replace && old.Version != d.Version:
+			return d, nameTaken.With(d.Name, old.CreatedBy, old.Entries)
+		}
+		return d, tx.SaveDictionary(d, file.Content)
+	})
 }
 
 // List lists every version of a kind by name, the latest first.
@@ -163,7 +180,7 @@ func (s *Service) Read(ctx context.Context, kind DictionaryKind, reference strin
 	return d, content, err
 }
 
-// Delete is for experts. It deletes one version, named NAME or NAME@VERSION, unless an exam uses it.
+// Delete is for experts. It deletes one version, named NAME or NAME@VERSION, unless an exam uses it or has chosen it.
 func (s *Service) Delete(ctx context.Context, a access.Actor, kind DictionaryKind, reference string) error {
 	if err := a.Require(access.Expert); err != nil {
 		return err
@@ -177,11 +194,29 @@ func (s *Service) Delete(ctx context.Context, a access.Actor, kind DictionaryKin
 			return access.None{}, builtIn.With(d.Name)
 		}
 		deleted, err := tx.DeleteDictionary(d)
-		if err == nil && !deleted {
-			err = inUse.With(reference)
+		if err != nil || !deleted {
+			return access.None{}, cmp.Or(err, inUse.With(reference))
 		}
-		return access.None{}, err
+		return access.None{}, s.checkUnchosen(tx, d)
 	}))
+}
+
+// checkUnchosen refuses the deletion that a transaction has just made if it leaves an exam's choice naming nothing.
+func (s *Service) checkUnchosen(tx *store.Tx, deleted Dictionary) error {
+	chosen, err := s.chosen(tx, deleted.Kind)
+	if err != nil {
+		return err
+	}
+	if slices.Contains(chosen, deleted.Name+"@"+deleted.Version) {
+		return inUse.With(deleted.Name)
+	}
+	if _, err = tx.Dictionary(deleted.Kind, deleted.Name, ""); !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	if slices.Contains(chosen, deleted.Name) {
+		return inUse.With(deleted.Name)
+	}
+	return nil
 }
 
 var (
@@ -189,7 +224,9 @@ var (
 	badDictionary     = refusal.New(refusal.Invalid, "bad_dictionary", "%s: %s", "“%s”无法读取：%s")
 	badDictionaryName = refusal.New(refusal.Invalid, "bad_name", "the name must have no @, slash or comma, and no space at either end", "名称不能包含 @、斜杠或逗号，首尾不能有空格")
 	builtIn           = refusal.New(refusal.Conflict, "built_in", "%q is built in, and cannot be replaced or deleted; use another name", "“%s”是内置的，不能替换或删除，请换一个名称")
-	inUse             = refusal.New(refusal.Conflict, "version_in_use", "an exam uses %q; regrade it with another version first", "有考试正在使用“%s”，请先改用其他版本并重新评分")
+	nameTaken         = refusal.New(refusal.Conflict, "name_taken", "%q exists, from %s with %d entries; use another name, or choose to replace it",
+		"已经有“%s”了（%s 添加，%d 个概念）。请换一个名称，或勾选“取代同名的本体”")
+	inUse = refusal.New(refusal.Conflict, "version_in_use", "an exam uses %q or has chosen it; choose another there, and regrade first", "有考试选用了“%s”，请先在那场考试里改用别的，并重新评分")
 )
 
 // Seed puts the built-in dictionaries into the database, where they stay for the exams that use them. Installed is the

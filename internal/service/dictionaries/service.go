@@ -4,15 +4,22 @@ package dictionaries
 import (
 	"zhubi/internal/service/limits"
 	"zhubi/internal/service/storage"
+	"zhubi/internal/store"
 )
 
 // Service adds, checks and deletes dictionaries.
 type Service struct {
-	db    *storage.DB
-	heavy limits.Slots
+	db     *storage.DB
+	heavy  limits.Slots
+	chosen func(*store.Tx, DictionaryKind) ([]string, error)
 }
 
 // New returns the service.
 func New(db *storage.DB, heavy limits.Slots) *Service {
 	return &Service{db: db, heavy: heavy}
+}
+
+// KeepChosen names what lists the dictionaries that exams' settings name, as NAME or NAME@VERSION, so that they cannot be deleted.
+func (s *Service) KeepChosen(chosen func(*store.Tx, DictionaryKind) ([]string, error)) {
+	s.chosen = chosen
 }

@@ -3,11 +3,13 @@ package papers
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"zhubi/internal/exam"
 	"zhubi/internal/problem"
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/dictionaries"
 	"zhubi/internal/service/grading"
 	"zhubi/internal/service/ids"
 	"zhubi/internal/service/refusal"
@@ -68,6 +70,27 @@ func (s *Service) SaveDraft(tx *store.Tx, e *store.Exam, draft, old *Paper) erro
 		return err
 	}
 	return s.Repin(tx, e, pinned)
+}
+
+// Chosen lists the dictionaries of a kind that any exam's settings name. It reads every draft.
+func (s *Service) Chosen(tx *store.Tx, kind dictionaries.DictionaryKind) (chosen []string, _ error) {
+	drafts, err := tx.DraftIDs()
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range drafts {
+		var draft Paper
+		// An edit may have replaced a draft meanwhile.
+		if err := tx.Paper(id, &draft); err != nil && !errors.Is(err, store.ErrNotFound) {
+			return nil, err
+		}
+		if kind == dictionaries.ThesaurusKind {
+			chosen = append(chosen, draft.Settings.Thesaurus)
+		} else {
+			chosen = append(chosen, draft.Settings.Ontologies...)
+		}
+	}
+	return chosen, nil
 }
 
 // CheckMarksFit refuses a question whose full marks are below a mark given already.
