@@ -240,7 +240,7 @@ func (c *chromium) download(target, name string) string {
 // refused waits for a refusal beside a form.
 func (c *chromium) refused(text string) {
 	c.Helper()
-	c.wait(fmt.Sprintf(`document.querySelector(".problem")?.innerText.includes(%q)`, text))
+	c.wait(fmt.Sprintf(`[...document.querySelectorAll(".problem")].some((e) => e.checkVisibility() && e.innerText.includes(%q))`, text))
 	c.excuse(4)
 }
 

@@ -74,6 +74,8 @@ func TestQuizInABrowser(t *testing.T) {
 	for kind := field(); kind != ""; kind = field() {
 		if c.click("[name=answer]"); kind == "textarea" {
 			c.fill("textarea", written)
+			// Closing a tab loses its session's storage.
+			c.text("sessionStorage.clear()")
 			c.navigate(func() { c.do(chromedp.Reload()) })
 			c.wait(`document.querySelector("textarea")?.value.startsWith("` + written[:3] + `")`)
 			written = "提高功率因数，减少无功功率的传输。<script>alert(1)</script>"
@@ -85,6 +87,7 @@ func TestQuizInABrowser(t *testing.T) {
 	c.lookOnPhone("quiz-result")
 	c.open("/quiz#zq_wrong")
 	c.refused("请向老师索取新的链接")
+	lacks(t, c.text("document.body.innerText"), "正在打开")
 
 	c.do(chromedp.EmulateViewport(1366, 768))
 	signIn(quiz)

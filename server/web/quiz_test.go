@@ -9,6 +9,7 @@ import (
 
 	"zhubi/internal/service/exams"
 	"zhubi/internal/service/grading"
+	"zhubi/internal/service/quizzes"
 )
 
 func quizOpenRoutes() []string {
@@ -131,4 +132,17 @@ func TestDesignReadsPrerequisitesHoweverTheyAreTyped(t *testing.T) {
 	expect(t, teacher.post("/design", "chains", " "), http.StatusUnprocessableEntity, "没有可用的知识点")
 	expect(t, teacher.post("/design", "chains", "甲 > 乙 > 甲"), http.StatusUnprocessableEntity, "甲")
 	expect(t, teacher.post("/design", "chains", strings.Repeat("甲、", 200)+">"+strings.Repeat("乙、", 200)), http.StatusUnprocessableEntity, "太多")
+}
+
+func TestAQuizSaysWhatItLeavesOut(t *testing.T) {
+	teacher := newApp(t).user("teacher")
+	exam := strings.TrimSuffix(teacher.act("/exams", "title", "题库"), "/paper")
+	teacher.led(teacher.upload(exam+"/paper/upload", "题目.csv", "题号,题干,分值,参考答案,知识点\n1,第一题,1,A,甲\n2,第二题,1,A,乙、丙\n3,,1,A,甲\n4,,1,A,丁\n"))
+	teacher.see(teacher.act(exam+"/quizzes", "title", "自测", "point", "甲", "point", "乙"), "知识点 乙 不会被诊断", "第 3 题没有题干", "</span>1 道题")
+	expect(t, teacher.post(exam+"/quizzes", "title", "自测", "point", "丁"), http.StatusUnprocessableEntity, "第 4 题没有题干")
+
+	// A platform may have the stems itself, but then it cannot hand out links.
+	platform, err := teacher.service.Quizzes.Create(t.Context(), teacher.actor, idOf(exam), quizzes.NewQuiz{Title: "平台"})
+	check(t, err)
+	expect(t, teacher.post(exam+"/quizzes/"+platform.ID+"/links", "typed", "s1"), http.StatusUnprocessableEntity, "第 3, 4 题没有题干")
 }

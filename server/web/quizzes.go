@@ -61,14 +61,14 @@ func showQuizzes(v *visit) error {
 }
 
 func createQuiz(v *visit) error {
-	request := quizzes.NewQuiz{Title: v.text("title"), Points: v.fields("point"), ShowReferences: v.checked("show"), Options: adaptive.Options{
+	request := quizzes.NewQuiz{Title: v.text("title"), Points: v.fields("point"), ShowReferences: v.checked("show"), ForLinks: true, Options: adaptive.Options{
 		MaxItems: int(v.whole("max_items")), Cut: float64(v.whole("cut")) / 100, Among: int(v.whole("among")),
 	}}
 	if len(request.Points) == 0 {
 		return invalid("请至少选择一个知识点")
 	}
 	quiz, err := v.service.Quizzes.Create(v.ctx, v.actor, v.exam.ID, request)
-	return v.done(err, v.at("/quizzes/"+quiz.ID), "测验已创建，可以给学生发链接了。")
+	return v.done(err, v.at("/quizzes/"+quiz.ID), "测验已创建，可以给学生发链接了。", quiz.Warnings...)
 }
 
 const listedAttempts = 100

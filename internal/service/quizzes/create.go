@@ -14,6 +14,7 @@ import (
 	"zhubi/internal/exam/models"
 	"zhubi/internal/exam/quiz"
 	"zhubi/internal/lists"
+	"zhubi/internal/problem"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/designs"
 	"zhubi/internal/service/ids"
@@ -41,6 +42,7 @@ type NewQuiz struct {
 	Parameters     string           `json:"parameters,omitempty" enum:"assumed,fitted" doc:"By default fitted to the exam's scores if every question has enough of them, and otherwise assumed."`
 	Options        adaptive.Options `json:"options,omitzero" doc:"The seed is ignored: each attempt draws its own."`
 	ShowReferences bool             `json:"show_references,omitempty" doc:"A student who has finished sees their scores and the references through their link."`
+	ForLinks       bool             `json:"for_links,omitempty" doc:"Leave out the questions without a stem, which a student's link could not show."`
 }
 
 // quizPlan is a quiz on its way to being stored.
@@ -127,16 +129,26 @@ func (s *Service) checkUnedited(st *scores.Sitting, chosen []exam.Question) erro
 
 // assume chooses the questions, and models them without any scores.
 func (plan *quizPlan) assume() error {
+	var asked []string
 	if len(plan.Points) > 0 {
 		chosen, err := plan.Syllabus.Among(plan.Points)
 		if err != nil {
 			return err
 		}
+		asked = chosen.Points
 		plan.Questions = slices.DeleteFunc(plan.Questions, func(q exam.Question) bool {
 			return slices.ContainsFunc(q.KnowledgePoints, func(point string) bool {
 				return !slices.ContainsFunc(chosen.Points, func(kept string) bool { return nlp.Fold(kept) == nlp.Fold(point) })
 			})
 		})
+	}
+	var stemless []string
+	if plan.ForLinks {
+		stemless = withoutStems(plan.Questions)
+		plan.Questions = slices.DeleteFunc(plan.Questions, func(q exam.Question) bool { return slices.Contains(stemless, q.ID) })
+		if stemless != nil && len(plan.Questions) == 0 {
+			return noStems.With(problem.SomeOf(stemless, problem.MostListed))
+		}
 	}
 	// The library would take a bank without references for one that is marked elsewhere.
 	if !slices.ContainsFunc(plan.Questions, func(q exam.Question) bool { return len(q.References) > 0 }) {
@@ -146,7 +158,9 @@ func (plan *quizPlan) assume() error {
 	if err != nil {
 		return err
 	}
-	plan.model, plan.warnings = model, lists.Map(slices.Concat(plan.Notes, notes), refusal.NoticeOfNote)
+	untested := slices.DeleteFunc(slices.Clone(asked), func(point string) bool { return slices.Contains(model.Points, point) })
+	leftOut := problem.NoteOnNames(problem.NoteOnNames(nil, pointsLeftOut, untested), stemlessLeftOut, stemless)
+	plan.model, plan.warnings = model, lists.Map(slices.Concat(leftOut, plan.Notes, notes), refusal.NoticeOfNote)
 	plan.Questions = slices.DeleteFunc(plan.Questions, func(q exam.Question) bool {
 		return !slices.ContainsFunc(model.Items, func(item cdm.ItemModel) bool { return item.ID == q.ID })
 	})
@@ -159,6 +173,16 @@ func (plan *quizPlan) assume() error {
 		plan.warnings = append(plan.warnings, refusal.NoticeOfNote(check.Verdict))
 	}
 	return err
+}
+
+// withoutStems lists the questions that say nothing to a student, whose page shows no pictures.
+func withoutStems(questions []exam.Question) (ids []string) {
+	for _, q := range questions {
+		if strings.TrimSpace(exam.PictureTag.ReplaceAllString(q.Text, "")) == "" {
+			ids = append(ids, q.ID)
+		}
+	}
+	return ids
 }
 
 // scores reads the exam's scores on the chosen questions.
@@ -221,6 +245,12 @@ func (plan *quizPlan) paper() *papers.Paper {
 }
 
 var (
+	pointsLeftOut = problem.NewKind("quiz_points_left_out",
+		"Not diagnosed, since no usable question needs only the chosen points: %s.", "所选的知识点 %s 不会被诊断：考查它们的题目还涉及没有选的知识点，或者不能用于测验。")
+	stemlessLeftOut = problem.NewKind("quiz_no_stem", "Left out, having no stem to show: questions %s.", "第 %s 题没有题干，学生看不到题目，未计入。")
+
+	noStems = refusal.New(refusal.Invalid, "no_stem",
+		"question %s has no stem for a student's link to show; add the stems, or make a quiz with for_links", "第 %s 题没有题干，学生看不到题目。请补上题干，再新建测验")
 	regradeBeforeQuiz = refusal.New(refusal.Conflict, "regrade_first", "question %q has been edited since its answers were scored; regrade the exam first", "第 %s 题修改后还没有重新评分，请先重新评分，再创建测验")
 	tooManyQuizzes    = refusal.New(refusal.Conflict, "too_many_quizzes", "an exam may have %d quizzes; delete one first", "一场考试最多 %d 个测验，请先删除不再需要的")
 	nothingToFit      = refusal.New(refusal.Invalid, "nothing_to_fit", "question %q has no scores to fit to; use assumed parameters", "第 %s 题还没有成绩，无法估计题目参数，请改用默认参数")

@@ -8,7 +8,10 @@ import (
 
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/quiz"
+	"zhubi/internal/lists"
+	"zhubi/internal/problem"
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/grading"
 	"zhubi/internal/service/ids"
 	"zhubi/internal/service/limits"
 	"zhubi/internal/service/refusal"
@@ -46,8 +49,12 @@ func (s *Service) IssueLinks(ctx context.Context, a access.Actor, examID, quizID
 	tokens := map[string]string{}
 	issued, err := editQuiz(ctx, s, a, examID, quizID, access.CanEdit, func(tx *store.Tx, _ store.Exam, row quizRow) (IssuedLinks, error) {
 		students, err := request.check()
-		if err != nil {
+		paper, paperErr := s.papers.Get(tx, row.PaperID)
+		if err := cmp.Or(err, paperErr); err != nil {
 			return IssuedLinks{}, err
+		}
+		if stemless := withoutStems(lists.Map(paper.Questions, grading.Question.Exam)); stemless != nil {
+			return IssuedLinks{}, noStems.With(problem.SomeOf(stemless, problem.MostListed))
 		}
 		issued, now := IssuedLinks{[]IssuedLink{}, []string{}}, s.db.Now()
 		for _, student := range students {

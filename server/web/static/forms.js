@@ -81,8 +81,10 @@ async function send(form, button) {
     return false;
   }
   // What a button put in place is out of date now; what a form did is kept.
-  if (button?.dataset.into) into?.replaceChildren();
-  showProblem(button?.dataset.into ? into ?? form : button?.closest("[data-problems]") ?? form, text);
+  // A hidden form has nowhere else to say why.
+  const place = button?.dataset.into || form.hidden ? into : null;
+  place?.replaceChildren();
+  showProblem(place ?? button?.closest("[data-problems]") ?? form, text);
   return false;
 }
 

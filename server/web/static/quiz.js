@@ -4,26 +4,28 @@
 const door = /** @type {HTMLFormElement | null} */ (document.getElementById("quiz-door"));
 if (door) {
   // A chat app may take the punctuation after a link for part of it.
-  /** @type {HTMLInputElement} */ (door.elements.namedItem("token")).value = location.hash.match(/\w+/)?.[0] ?? "";
+  const token = location.hash.match(/\w+/)?.[0] ?? "";
+  /** @type {HTMLInputElement} */ (door.elements.namedItem("token")).value = token;
   history.scrollRestoration = "manual";
   door.requestSubmit();
   addEventListener("hashchange", () => location.reload());
-  keepDrafts(/** @type {HTMLElement} */ (document.getElementById("quiz")));
+  keepDrafts(/** @type {HTMLElement} */ (document.getElementById("quiz")), token);
 }
 
 /**
- * A phone may reload the page while its owner is in another app, so what is typed waits in the tab until it is sent.
- * @param {HTMLElement} quiz
+ * A phone may reload or close the page, so what is typed waits in the browser until it is sent. Its key has too little of
+ * the token to open the link.
+ * @param {HTMLElement} quiz @param {string} token
  */
-function keepDrafts(quiz) {
+function keepDrafts(quiz, token) {
   const field = () => quiz.querySelector("textarea");
-  const key = () => `${location.hash} ${quiz.querySelector("[name=question]")?.getAttribute("value")}`;
+  const key = () => `quiz ${token.slice(-8)} ${quiz.querySelector("[name=question]")?.getAttribute("value")}`;
   new MutationObserver(() => {
     const answer = field();
-    if (answer) answer.value = sessionStorage.getItem(key()) ?? "";
+    if (answer) answer.value = localStorage.getItem(key()) ?? "";
   }).observe(quiz, { childList: true });
-  quiz.addEventListener("input", () => sessionStorage.setItem(key(), field()?.value ?? ""));
-  quiz.addEventListener("saved", () => sessionStorage.removeItem(key()));
+  quiz.addEventListener("input", () => localStorage.setItem(key(), field()?.value ?? ""));
+  quiz.addEventListener("saved", () => localStorage.removeItem(key()));
 }
 
 // Links are shown once, and the next batch takes their place.
