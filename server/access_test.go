@@ -86,11 +86,12 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 	public := []string{"GET /healthz", "GET /readyz", "GET /openapi.json", "GET /docs", "POST /api/v1/setup", "POST /api/v1/session"}
 	// These touch nothing of anyone else's.
 	forAnyKey := []string{"GET /me", "DELETE /session"}
-	forTeachers := append([]string{"PUT /me/password", "POST /grade", "POST /segment", "POST /similarity", "POST /design", "GET /exams", "POST /exams", "GET /keys",
+	forTeachers := append([]string{"PUT /me/password", "POST /grade", "POST /segment", "POST /similarity", "POST /design", "POST /design/sheet", "GET /exams", "POST /exams", "GET /keys",
 		"GET /ontologies", "GET /ontologies/:name", "GET /ontologies/:name/check", "POST /ontologies/:name/check", "GET /thesauruses", "GET /thesauruses/:name"}, forAnyKey...)
 	// Bodies that pass validation, so that it is the rights that are refused.
 	bodies := map[string]any{
-		"POST /users": object{"name": "x"}, "POST /keys": object{"name": "x"}, "POST /segment": object{"text": "x"}, "POST /similarity": object{"words": []string{"a", "b"}},
+		"POST /design/sheet": object{"items": [][]string{{"x"}}},
+		"POST /users":        object{"name": "x"}, "POST /keys": object{"name": "x"}, "POST /segment": object{"text": "x"}, "POST /similarity": object{"words": []string{"a", "b"}},
 		"PUT /me/password": object{"old_password": password, "new_password": password}, "POST /exams/:exam/copies": object{"title": "x"},
 		"PUT /exams/:exam/shares/:user": object{"access": "edit"}, "POST /exams/:exam/marks": marking("s001", "1", 1, 1),
 		"POST /exams/:exam/marks/group":                 object{"question_id": "1", "group": "g", "score": 1, "version": 1},

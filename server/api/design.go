@@ -35,4 +35,10 @@ func (r *routes) design() {
 		func(ctx context.Context, a access.Actor, in *struct{ Body designs.DesignRequest }) (designs.Design, error) {
 			return r.service.Designs.DesignTest(ctx, a, in.Body)
 		})
+	handleRaw(r, route{id: "design-sheet", method: http.MethodPost, path: "/design/sheet", tag: tag, pure: true,
+		summary: "Download one of a design's matrices as a question sheet to fill in"},
+		func(_ context.Context, a access.Actor, in *struct{ Body designs.SheetRequest }) (*download, error) {
+			export, err := designs.QuestionSheet(a, in.Body)
+			return newDownload(export.ContentType, export.File), err
+		})
 }

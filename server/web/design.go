@@ -1,11 +1,9 @@
 package web
 
 import (
-	"regexp"
+	"encoding/json"
 	"slices"
-	"strings"
 
-	"zhubi/cdm"
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/design"
 	"zhubi/internal/exam/models"
@@ -23,6 +21,7 @@ func designRoutes() []route {
 		{pattern: "GET /exams/:exam/check/shortest", handle: showShortestTest},
 		{pattern: "GET /design", handle: showDesign, role: access.Teacher},
 		{pattern: "POST /design", handle: designTest, role: access.Teacher, upload: true},
+		{pattern: "POST /design/sheet", handle: downloadDesign, role: access.Teacher},
 	}
 }
 
@@ -99,6 +98,12 @@ type qMatrix struct {
 	Items  [][]string
 }
 
+// Encoded is the matrix as the form that downloads it sends it back.
+func (m qMatrix) Encoded() (string, error) {
+	text, err := json.Marshal(m.Items)
+	return string(text), err
+}
+
 // ReachabilityMatrix is R, transposed so that its rows are items too.
 func (d designResult) ReachabilityMatrix() qMatrix {
 	return qMatrix{d.Points, d.Reachability}
@@ -139,26 +144,10 @@ func designTest(v *visit) error {
 	return v.fragment("design", "result", result)
 }
 
-// maxTypedLinks keeps one line of many names on both sides of an arrow from growing as their product.
-const maxTypedLinks = 10 * design.MaxSyllabusPoints
-
-// readChains reads lines such as "甲 → 乙、丙 → 丁", in which every name before an arrow comes before every name after it.
-func readChains(text string) (points []string, links []cdm.Link, err error) {
-	arrow := regexp.MustCompile(`[-－—=]*[>＞》]+|[→⇒⟶➡➔]\x{FE0F}?`)
-	for line := range strings.Lines(text) {
-		var before []string
-		for _, stage := range arrow.Split(line, -1) {
-			names := exam.SplitPoints(stage)
-			if len(links)+len(before)*len(names) > maxTypedLinks {
-				return nil, nil, invalid("先修关系太多，请分章节进行")
-			}
-			for _, earlier := range before {
-				for _, name := range names {
-					links = append(links, cdm.Link{Prerequisite: earlier, Point: name})
-				}
-			}
-			points, before = append(points, names...), names
-		}
+func downloadDesign(v *visit) error {
+	request := designs.SheetRequest{Copies: int(v.whole("copies"))}
+	if json.Unmarshal([]byte(v.field("items")), &request.Items) != nil {
+		return invalid("提交的内容无法读取，请刷新页面后重试")
 	}
-	return points, links, nil
+	return v.download(designs.QuestionSheet(v.actor, request))
 }

@@ -28,8 +28,10 @@ func TestQuizInABrowser(t *testing.T) {
 	}
 	signIn("/design")
 	c.fill("[name=chains]", "整数运算 > 通分、约分\n通分 > 分数加减\n约分 > 分数乘除")
+	c.navigate(func() { c.do(chromedp.Reload()) })
 	c.click("给出方案")
-	c.see("方案 1", "的学生全部判对")
+	c.see("方案 1", "的学生全部判对", "分数乘除")
+	c.download("下载题目表", "题目表.xlsx")
 	c.look("design")
 	c.open(lacking + "/check")
 	c.see("有盲区", "全卷")

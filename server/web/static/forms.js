@@ -5,6 +5,7 @@
 //   data-submit[="ID"]   on a field: send its form, by that button, when it changes
 //   data-live="ID"       on a field: press that button as the user types
 //   data-load="URL"      on an element: fill it with that fragment; within <details>, once opened
+//   data-download        on a form: leave it to the browser, since its reply is a file
 //   data-print, data-back  on a button
 
 import { request } from "./request.js";
@@ -90,7 +91,7 @@ async function send(form, button) {
 
 document.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
-  if (form.method !== "post" || event.defaultPrevented) return;
+  if (form.method !== "post" || event.defaultPrevented || form.hasAttribute("data-download")) return;
   event.preventDefault();
   // A preview that follows the user's edits must swallow neither their next edit nor their press of a button.
   const quiet = event.submitter?.hidden && event.submitter.dataset.into;
