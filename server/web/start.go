@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 
 	"zhubi/internal/service/access"
@@ -35,14 +36,17 @@ const listedExams = 20
 type examsPage struct {
 	Exams []exams.ExamSummary
 	Pager pager
+	// Copyable are all the exams whose paper the visitor may copy, on whatever page.
+	Copyable []exams.ExamSummary
 }
 
 func showExams(v *visit) error {
 	exams, err := v.service.Exams.List(v.ctx, v.actor, "", paging.Numbered(v.pageNumber(), listedExams))
-	if err != nil {
+	copyable, copyableErr := v.service.Exams.Viewable(v.ctx, v.actor)
+	if err := cmp.Or(err, copyableErr); err != nil {
 		return err
 	}
-	return v.page("exams", examsPage{exams.Items, v.numberedPager(exams.Next)})
+	return v.page("exams", examsPage{exams.Items, v.numberedPager(exams.Next), copyable})
 }
 
 func createExam(v *visit) error {

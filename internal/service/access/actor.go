@@ -84,6 +84,9 @@ var (
 
 var NoUser = refusal.New(refusal.NotFound, "user_not_found", "there is no user %q", "没有名为“%s”的用户")
 
+// UserDisabled refuses to give a user what they could not use.
+var UserDisabled = refusal.New(refusal.Conflict, "user_disabled", "the user %q is disabled; an administrator must enable them first", "用户“%s”已停用，请先由管理员启用")
+
 // Unkeyed returns the actor without an idempotency key, for a write that only prepares the one that the key is for.
 func (a Actor) Unkeyed() Actor {
 	a.retryKey = ""

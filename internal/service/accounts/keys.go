@@ -62,6 +62,8 @@ func (s *Service) keyUser(tx *store.Tx, request NewKey) (access.User, error) {
 		return s.addUser(tx, request.Name, "", request.Roles)
 	case err != nil:
 		return user, access.NoUser.IfMissing(err, request.User)
+	case user.Disabled:
+		return user, access.UserDisabled.With(user.Name)
 	case len(request.Roles) > 0 && !slices.Equal(distinct(request.Roles), user.Roles):
 		return user, rolesDiffer.With(user.Name)
 	case request.User == "" && (user.PasswordHash != "" || len(request.Roles) == 0 && slices.Contains(user.Roles, access.Admin)):

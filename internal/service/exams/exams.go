@@ -3,6 +3,7 @@ package exams
 import (
 	"cmp"
 	"context"
+	"math"
 	"strings"
 	"time"
 
@@ -148,6 +149,17 @@ func (s *Service) List(ctx context.Context, a access.Actor, studentID string, pa
 	})
 }
 
+// Viewable lists every exam that the actor may view, the newest first, without tallies.
+func (s *Service) Viewable(ctx context.Context, a access.Actor) (viewable []ExamSummary, _ error) {
+	exams, err := s.db.Peek(ctx).Exams(a.User.ID, "", store.Window{Limit: math.MaxInt32})
+	for _, e := range exams {
+		if a.Permit(e, access.CanView) == nil {
+			viewable = append(viewable, Summarise(e, nil))
+		}
+	}
+	return viewable, err
+}
+
 // Update changes the title or the settings.
 func (s *Service) Update(ctx context.Context, a access.Actor, examID string, change ExamChange) (Exam, error) {
 	return access.WriteExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (Exam, error) {
@@ -178,8 +190,15 @@ func (s *Service) Share(ctx context.Context, a access.Actor, examID, userName st
 			return access.None{}, refusal.BadChoice.With("access", "submit, view, edit")
 		}
 		user, err := tx.UserNamed(strings.TrimSpace(userName))
-		if err != nil || user.ID == e.OwnerID {
+		switch {
+		case err != nil:
 			return access.None{}, access.NoUser.IfMissing(err, userName)
+		case user.ID == e.OwnerID:
+			return access.None{}, ownExam.With()
+		case given != "" && user.Disabled:
+			return access.None{}, access.UserDisabled.With(user.Name)
+		case given != "" && !(access.Actor{User: user}).Is(access.Teacher):
+			return access.None{}, noTeacher.With(user.Name)
 		}
 		return access.None{}, tx.SetShare(e.ID, user.ID, given)
 	}))
@@ -210,3 +229,8 @@ func (s *Service) Visible(ctx context.Context, a access.Actor, examID string) er
 	}
 	return access.NoExam.IfMissing(err)
 }
+
+var (
+	ownExam   = refusal.New(refusal.Conflict, "own_exam", "the owner's access cannot be changed", "这是你自己的考试，不必共享给自己")
+	noTeacher = refusal.New(refusal.Conflict, "not_a_teacher", "the user %q could not open the exam, lacking the role teacher", "“%s”没有教师角色，打不开考试。请先让管理员加上这个角色")
+)
