@@ -42,3 +42,11 @@ func StatusText(status Status, optional bool) string {
 	}
 	return map[Status]string{Auto: "自动评分", Teacher: "教师评分", Blank: "未作答", Unscored: "待评分", Absent: "缺考"}[status]
 }
+
+// DictionaryTitle names the dictionaries that come with Zhubi in Chinese. Any other name stays as it is.
+func DictionaryTitle(name string) string {
+	if title, known := map[string]string{"core": "核心词库", "cilin": "同义词词林", "power-systems": "电力系统分析", "data-structures": "数据结构"}[name]; known {
+		return title
+	}
+	return name
+}

@@ -22,7 +22,7 @@ import (
 var (
 	ontologySyntax = problem.NewKind("ontology_syntax",
 		"line %d, column %d: %s",
-		"第 %d 行第 %d 列有误：%s")
+		"第 %d 行第 %d 列有语法错误%.0s，请改正，或用本体编辑器重新导出")
 	ontologyUnsupported = problem.NewKind("ontology_unsupported",
 		"%s cannot be read; save the ontology as Turtle, RDF/XML, OWL/XML or JSON-LD",
 		"无法读取 %s 格式，请把本体另存为 Turtle、RDF/XML、OWL/XML 或 JSON-LD")

@@ -163,7 +163,7 @@ var (
 	unknownFormat = problem.NewKind("unknown_format",
 		"this is not a .docx, .txt, .xlsx or .csv file, nor Moodle XML; open it in Word or WPS and save it as .docx",
 		"这不是 .docx、.txt、.xlsx、.csv 或 Moodle XML 文件，请用 Word 或 WPS 打开后另存为 .docx")
-	damaged  = problem.NewKind("damaged_paper", "the file cannot be read (%v); open it and save it again", "文件无法读取（%v），请打开后重新保存")
+	damaged  = problem.NewKind("damaged_paper", "the file cannot be read (%v); open it and save it again", "文件无法读取%.0s，请打开后重新保存")
 	tooLarge = problem.NewKind("paper_too_large",
 		"a paper may have %d MiB, of which %d MiB of text; compress its pictures or split it", "试卷文件最大 %d MiB，其中文字最多 %d MiB，请压缩图片或拆分")
 	unzipsTooLarge = problem.NewKind("paper_unzips_too_large",

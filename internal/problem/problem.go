@@ -17,7 +17,8 @@ const (
 	Chinese
 )
 
-// Wording is one message in both languages, as fmt formats over the same arguments.
+// Wording is one message in both languages, as fmt formats over the same arguments. The Chinese passes over an argument
+// that only comes in English, such as a library's error, with %.0s.
 type Wording struct {
 	English string `json:"message"`
 	Chinese string `json:"message_zh"`

@@ -6,7 +6,7 @@ import "zhubi/internal/problem"
 var (
 	Unreadable = problem.NewKind("unreadable_file",
 		"the file could not be read: %v",
-		"无法读取文件：%v")
+		"无法读取文件%.0s，请打开后重新保存")
 	emptyFile = problem.NewKind("empty_file",
 		"the file is empty; check that it was saved in full",
 		"文件是空的，请检查是否完整保存")
@@ -15,7 +15,7 @@ var (
 		"这是旧版 .xls 工作簿或已加密，请另存为不带密码的 .xlsx")
 	brokenWorkbook = problem.NewKind("broken_workbook",
 		"this is not a readable .xlsx workbook (%v); open it in Excel or WPS and save it as .xlsx",
-		"这不是可读取的 .xlsx 工作簿（%v），请用 Excel 或 WPS 打开后另存为 .xlsx")
+		"这不是可读取的 .xlsx 工作簿%.0s，请用 Excel 或 WPS 打开后另存为 .xlsx")
 	notATable = problem.NewKind("not_a_table",
 		"this is not a CSV file or an .xlsx workbook; open it in Excel or WPS and save it as .xlsx",
 		"这不是 CSV 文件或 .xlsx 工作簿，请用 Excel 或 WPS 打开后另存为 .xlsx")

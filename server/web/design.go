@@ -38,7 +38,7 @@ func checkPaper(v *visit) (completenessPage, error) {
 	case hasCode(err, "no_knowledge_points"):
 		page.Obstacle, err = "试题还没有知识点。在试卷中给每道题填上知识点，或选用一个本体，这里就会给出结论", nil
 	case err != nil && refusal.Explain(err).Class == refusal.Invalid:
-		page.Obstacle, err = inChinese(refusal.Explain(err)), nil
+		page.Obstacle, err = refusal.NoticeOf(err).Chinese, nil
 	}
 	return page, err
 }

@@ -108,7 +108,7 @@ func (v *visit) fail(err error) {
 	if e.Hidden {
 		_ = v.gin.Error(err)
 	}
-	status, message := api.Status(e.Class), inChinese(e)
+	status, message := api.Status(e.Class), e.Message(problem.Chinese)
 	switch {
 	case v.scripted():
 		v.gin.String(status, "%s", message)
@@ -129,21 +129,6 @@ func (v *visit) fail(err error) {
 type errorPage struct {
 	Status  int
 	Message string
-}
-
-// inChinese words a refusal, with the pages' names for the API's fields.
-func inChinese(e *refusal.Error) string {
-	names := map[string]string{
-		"title": "考试名称", "name": "名称", "phrase": "表述", "word": "词语", "file": "文件", "filename": "文件名", "paper": "试卷",
-		"answer": "作答", "a question's id": "题号", "questions": "题目", "ontologies": "本体", "students": "学生",
-	}
-	p := e.Problem
-	if len(p.Args) > 0 && strings.Contains(" missing_field bad_name too_many too_long too_large ", " "+p.Code+" ") {
-		if field, _ := p.Args[0].(string); names[field] != "" {
-			p.Args = append([]any{names[field]}, p.Args[1:]...)
-		}
-	}
-	return p.Message(problem.Chinese)
 }
 
 func refuse(class refusal.Class, code, chinese string, args ...any) error {

@@ -91,7 +91,7 @@ func TestSetUpAndSignIn(t *testing.T) {
 	admin.see("/account", "修改密码")
 	expect(t, admin.send(http.MethodGet, "/nowhere", "", nil), http.StatusNotFound, "没有这个页面")
 	expect(t, admin.send(http.MethodGet, "/nowhere", "", nil, "Accept", "*/*"), http.StatusNotFound, "route_not_found")
-	expect(t, admin.post("/exams", "title", " "), http.StatusUnprocessableEntity, "请填写 考试名称")
+	expect(t, admin.post("/exams", "title", " "), http.StatusUnprocessableEntity, "请填写名称")
 	expect(t, admin.post("/exams", "title", "a\x00"), http.StatusUnprocessableEntity, "无法读取")
 	expect(t, visitor.post("/login", "name", strings.Repeat("x", publicFormBytes)), http.StatusRequestEntityTooLarge)
 	admin.act("/logout")

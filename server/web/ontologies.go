@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"zhubi/internal/exam"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/dictionaries"
 	"zhubi/internal/service/paging"
@@ -31,7 +32,7 @@ func ontologyRoutes() []route {
 // ontologyTitle names the bundled ontologies in Chinese.
 func ontologyTitle(reference string) string {
 	name, _, _ := strings.Cut(reference, "@")
-	return cmp.Or(map[string]string{"power-systems": "电力系统分析", "data-structures": "数据结构"}[name], name)
+	return exam.DictionaryTitle(name)
 }
 
 func (v *visit) dictionaries(kind dictionaries.DictionaryKind) ([]dictionaries.Dictionary, error) {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"mime/multipart"
@@ -160,12 +161,12 @@ func expect(t testing.TB, reply *httptest.ResponseRecorder, status int, texts ..
 	return body
 }
 
-// workbookText prints the rows of one sheet of a downloaded workbook.
+// workbookText prints the rows of one sheet of a downloaded workbook, by default the first.
 func workbookText(t testing.TB, workbook, sheet string) string {
 	t.Helper()
 	book, err := excelize.OpenReader(strings.NewReader(workbook))
 	check(t, err)
-	rows, err := book.GetRows(sheet)
+	rows, err := book.GetRows(cmp.Or(sheet, book.GetSheetName(0)))
 	check(t, err)
 	return fmt.Sprint(rows)
 }

@@ -2,12 +2,15 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/knowledge"
 	"zhubi/internal/exam/statistics"
+	"zhubi/internal/lists"
 	"zhubi/internal/problem"
 	"zhubi/ontology"
 )
@@ -98,5 +101,19 @@ func (s Sources) MarkedBy(language problem.Language) string {
 	return problem.Wording{English: "meaning (model %s)", Chinese: "按语义（模型 %s）"}.In(language, s.Meaning)
 }
 
-// MarkedByInChinese is [Sources.MarkedBy] for pages.
-func (s Sources) MarkedByInChinese() string { return s.MarkedBy(problem.Chinese) }
+// ChineseSources are [Sources] as pages and workbooks word them.
+type ChineseSources struct{ Method, MarkedBy, Thesaurus, Ontologies string }
+
+// InChinese words the sources.
+func (s Sources) InChinese() ChineseSources {
+	title := func(source string) string {
+		name, _, _ := strings.Cut(source, " (")
+		return exam.DictionaryTitle(name) + source[len(name):]
+	}
+	return ChineseSources{
+		Method:     map[grader.Method]string{grader.ByPoints: "按得分点", grader.ByPaper: "整体相似度"}[grader.Method(s.Method)],
+		MarkedBy:   s.MarkedBy(problem.Chinese),
+		Thesaurus:  cmp.Or(title(s.Thesaurus), "无"),
+		Ontologies: cmp.Or(strings.Join(lists.Map(s.Ontologies, title), "、"), "无"),
+	}
+}

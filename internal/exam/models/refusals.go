@@ -66,5 +66,5 @@ func Refusal(place problem.Place, err error) error {
 		return say("item_changed", "item %q has other full marks or knowledge points than in the saved model; restore them, or fit the model again",
 			"题目 %s 的分值或知识点与已保存的模型不同；请改回，或重新拟合", e.Item)
 	}
-	return say("bad_diagnosis_input", "the data cannot be diagnosed: %v", "数据无法用于诊断：%v", e)
+	return say("bad_diagnosis_input", "the data cannot be diagnosed: %v", "数据无法用于诊断%.0s，请检查成绩和知识点", e)
 }

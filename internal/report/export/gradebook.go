@@ -1,12 +1,10 @@
 package export
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"iter"
 	"math"
-	"strings"
 
 	"zhubi/internal/exam"
 	"zhubi/internal/problem"
@@ -205,11 +203,12 @@ func rounded(value, perUnit float64) float64 { return math.Round(value*perUnit) 
 
 func (g *gradebook) writeAbout(more [][2]string) error {
 	about := workbook.Sheet{Book: g.Writer, Name: "说明", Columns: []workbook.Column{column("项目", 14), column("内容", 100)}}
+	sources := g.report.InChinese()
 	rows := [][2]string{
-		{"评分方法", g.report.Method},
-		{"主观题评分", g.report.MarkedBy(problem.Chinese)},
-		{"同义词词库", g.report.Thesaurus},
-		{"领域本体", cmp.Or(strings.Join(g.report.Ontologies, "、"), "无")},
+		{"评分方法", sources.Method},
+		{"主观题评分", sources.MarkedBy},
+		{"同义词词库", sources.Thesaurus},
+		{"领域本体", sources.Ontologies},
 		{"概况", fmt.Sprintf("%d 名学生，%d 道题；%d 份作答待评分，%d 份需复核。", len(g.studentAt), len(g.questions), g.unscored, g.toReview)},
 		{"总分", "只合计已有分数的题目。未作答记 0 分；待评分、缺考和未选做的题目没有分数；“未评完”的题目只计已评的小题。"},
 		{"黄色单元格", "待评分或需复核的作答，以及还有题目待评分的总分。"},

@@ -63,7 +63,7 @@ func (a Actor) Require(roles ...Role) error {
 	case a.SubmitOnly:
 		return SubmitOnly.With()
 	}
-	return lacksRole.With(roles[0])
+	return lacksRole.With(refusal.Term(roles[0]))
 }
 
 // Signature names the actor in histories.
@@ -79,7 +79,7 @@ type User = store.User
 
 var (
 	SubmitOnly = refusal.New(refusal.Forbidden, "submit_only", "this key can only submit answers", "该密钥只能提交作答")
-	lacksRole  = refusal.New(refusal.Forbidden, "forbidden", "this needs the role %q", "当前账号没有 %s 权限，请联系管理员")
+	lacksRole  = refusal.New(refusal.Forbidden, "forbidden", "this needs the role %q", "当前账号没有“%s”角色，请联系管理员")
 )
 
 var NoUser = refusal.New(refusal.NotFound, "user_not_found", "there is no user %q", "没有名为“%s”的用户")

@@ -41,7 +41,7 @@ func (a Actor) Permit(e store.Exam, need Access) error {
 		}
 	}
 	if Level(e.Access) < Level(need) || need == CanSubmit && e.Access == CanView {
-		return lacksAccess.With(e.Access)
+		return lacksAccess.With(refusal.Term(e.Access))
 	}
 	return nil
 }

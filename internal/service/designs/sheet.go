@@ -11,7 +11,6 @@ import (
 	"zhubi/internal/service/files"
 	"zhubi/internal/service/limits"
 	"zhubi/internal/service/refusal"
-	"zhubi/internal/sheet"
 )
 
 // SheetRequest is one of a design's matrices.
@@ -37,6 +36,6 @@ func QuestionSheet(a access.Actor, request SheetRequest) (files.Export, error) {
 		questions[i].ID = strconv.Itoa(i + 1)
 	}
 	var out bytes.Buffer
-	err := sheet.WriteTable(&out, sheet.XLSX, paper.SheetHeaderInChinese, paper.SheetRows(questions))
+	err := paper.WriteChineseSheet(&out, questions)
 	return files.Export{File: files.File{Name: "题目表.xlsx", Data: out.Bytes()}, ContentType: files.WorkbookType}, err
 }

@@ -69,7 +69,7 @@ func (s *Service) describe(file NewDictionary, by string) (Dictionary, error) {
 	if file.Kind == ThesaurusKind {
 		thesaurus, err := cilin.Read(bytes.NewReader(file.Content), file.Name)
 		if err != nil {
-			return d, badDictionary.With(file.Name, err.Error())
+			return d, badThesaurus.With(file.Name, err)
 		}
 		d.Version, d.Entries, d.BuiltIn = thesaurus.Version(), thesaurus.Len(), file.Name == CoreThesaurus
 		return d, nil
@@ -91,7 +91,7 @@ func ReadPack(file NewDictionary) (*ontology.Pack, error) {
 	mapping := ontology.Predicates{}
 	for predicate, meaning := range file.Predicates {
 		if err := mapping.Set(predicate + "=" + meaning); err != nil {
-			return nil, badDictionary.With(file.Name, err.Error())
+			return nil, badMapping.With(file.Name, err)
 		}
 	}
 	// The reader takes a pack's name from a file's, without the extension.
@@ -221,7 +221,8 @@ func (s *Service) checkUnchosen(tx *store.Tx, deleted Dictionary) error {
 
 var (
 	noDictionary      = refusal.New(refusal.NotFound, "dictionary_not_found", "there is no ontology or thesaurus %q", "没有名为“%s”的本体或词库")
-	badDictionary     = refusal.New(refusal.Invalid, "bad_dictionary", "%s: %s", "“%s”无法读取：%s")
+	badThesaurus      = refusal.New(refusal.Invalid, "bad_dictionary", "%s: %s", "“%s”不是《同义词词林》的格式%.0s。每行应是一个编码和几个词，如“Aa01A01= 人 人士”")
+	badMapping        = refusal.New(refusal.Invalid, "bad_dictionary", "%s: %s", "为“%s”的关系选择的含义无效%.0s，请重新选择")
 	badDictionaryName = refusal.New(refusal.Invalid, "bad_name", "the name must have no @, slash or comma, and no space at either end", "名称不能包含 @、斜杠或逗号，首尾不能有空格")
 	builtIn           = refusal.New(refusal.Conflict, "built_in", "%q is built in, and cannot be replaced or deleted; use another name", "“%s”是内置的，不能替换或删除，请换一个名称")
 	nameTaken         = refusal.New(refusal.Conflict, "name_taken", "%q exists, from %s with %d entries; use another name, or choose to replace it",

@@ -19,7 +19,6 @@ import (
 	"zhubi/internal/service/grading"
 	"zhubi/internal/service/papers"
 	"zhubi/internal/service/refusal"
-	"zhubi/internal/sheet"
 	"zhubi/internal/store"
 )
 
@@ -145,7 +144,7 @@ func (s *Service) ExportQuestions(ctx context.Context, a access.Actor, examID st
 		return files.Export{}, err
 	}
 	var out bytes.Buffer
-	err = sheet.WriteTable(&out, sheet.XLSX, paper.SheetHeaderInChinese, paper.SheetRows(lists.Map(draft.Questions, grading.Question.Exam)))
+	err = paper.WriteChineseSheet(&out, lists.Map(draft.Questions, grading.Question.Exam))
 	return files.Export{File: files.File{Name: "题目表.xlsx", Data: out.Bytes()}, ContentType: files.WorkbookType}, err
 }
 

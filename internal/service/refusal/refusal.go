@@ -97,11 +97,5 @@ var (
 	Busy     = New(Unavailable, "busy", "the server is busy; try again shortly", "服务器繁忙，请稍后再试")
 	diskFull = New(Unavailable, "disk_full", "the server's disk is full or cannot be written, so this was not saved; its administrator must make room", "服务器磁盘已满或无法写入，本次操作没有保存，请联系管理员清理磁盘")
 
-	MissingField = New(Invalid, "missing_field", "%s is required", "请填写 %s")
-	BadName      = New(Invalid, "bad_name", "%s must be plain text of at most %d characters", "%s 必须是不超过 %d 字的普通文字")
-	BadChoice    = New(Invalid, "bad_choice", "%s must be one of: %s", "%s 只能是：%s")
-	BadCursor    = New(Invalid, "bad_cursor", "the cursor is not one that this list gave", "分页位置无效，请回到第一页")
-	TooManyItems = New(TooLarge, "too_many", "at most %[2]d %[1]s are allowed; send fewer at a time", "数量超过上限 %[2]d（%[1]s），请分批提交")
-	TooLong      = New(TooLarge, "too_long", "%s may have at most %d characters", "%s 最多 %d 字")
-	TooManyBytes = New(TooLarge, "too_large", "%s may have at most %d MiB", "%s 最大 %d MiB")
+	BadCursor = New(Invalid, "bad_cursor", "the cursor is not one that this list gave", "分页位置无效，请回到第一页")
 )
