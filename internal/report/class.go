@@ -32,10 +32,10 @@ type ClassView struct {
 	Summary *analysis.Summary
 	// Class is one of the summary's classes, or nil for everyone.
 	Class *statistics.Group
-	// Students are those to list: the Page-th [PageSize] of the class, counting from 1.
-	Students []analysis.StudentReport
-	Page     int
-	Links    Links
+	// Students are those to list: the Page-th page of the class, counting from 1. Size is [PageSize] by default.
+	Students   []analysis.StudentReport
+	Page, Size int
+	Links      Links
 }
 
 // Links give the addresses of other views. Where one is nil, or returns nothing, there is no link.
@@ -104,7 +104,8 @@ type pager struct {
 
 // Pager is nil when there is one page, or no way to another.
 func (p classPage) Pager() *pager {
-	pages := &pager{Page: max(1, p.Page), Pages: (p.Stats.Students + PageSize - 1) / PageSize}
+	size := cmp.Or(p.Size, PageSize)
+	pages := &pager{Page: max(1, p.Page), Pages: (p.Stats.Students + size - 1) / size}
 	if p.Links.Page == nil || pages.Pages < 2 {
 		return nil
 	}

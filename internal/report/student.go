@@ -108,3 +108,8 @@ func newAnswer(item statistics.Item, mark statistics.Mark, score exam.Score) ans
 func (a answer) Keyed() bool {
 	return a.Type != grader.Subjective && a.Type != grader.FillBlank && len(a.Points) == 1
 }
+
+// Lossless reports whether the answer earned all of its marks, or is an option that was not chosen. Print leaves it out.
+func (a answer) Lossless() bool {
+	return a.Score != nil && *a.Score >= a.MaxScore || a.Optional && a.Status == exam.Absent
+}

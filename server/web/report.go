@@ -21,7 +21,8 @@ import (
 
 func reportRoutes() []route {
 	return []route{
-		{pattern: "GET /exams/:exam/report", handle: withDiagnosis(showReport)},
+		{pattern: "GET /exams/:exam/report", handle: withDiagnosis(showReport("/report", report.PageSize))},
+		{pattern: "GET /exams/:exam/report/whole", handle: withDiagnosis(showReport("/report/whole", paging.MaxSize))},
 		{pattern: "GET /exams/:exam/report/student", handle: withDiagnosis(showStudent)},
 		{pattern: "GET /exams/:exam/report/students", handle: withDiagnosis(showAllStudents)},
 		{pattern: "GET /exams/:exam/report/settings", handle: showReportSettings},
@@ -89,8 +90,8 @@ func (v *visit) reportAt(path string, class *string, page int) string {
 	return v.at(path) + "?" + query.Encode()
 }
 
-func (v *visit) diagnoses() (reports.DiagnosisPage, error) {
-	return v.service.Reports.Diagnoses(v.ctx, v.actor, v.exam.ID, v.chosenClass(), paging.Numbered(v.pageNumber(), report.PageSize))
+func (v *visit) diagnoses(size int) (reports.DiagnosisPage, error) {
+	return v.service.Reports.Diagnoses(v.ctx, v.actor, v.exam.ID, v.chosenClass(), paging.Numbered(v.pageNumber(), size))
 }
 
 // reportTitle carries the draft label onto paper.
@@ -105,20 +106,27 @@ type reportPage struct {
 	View template.HTML
 	// Students is the address of the listed students' own pages.
 	Students string
-	Stale    bool
+	// Whole is the address of the report with every student, for printing, if this one has a page of them.
+	Whole string
+	Stale bool
 }
 
-func showReport(v *visit) error {
-	d, err := v.diagnoses()
+// showReport serves the report at a path, with so many students to a page.
+func showReport(path string, size int) func(*visit) error {
+	return func(v *visit) error { return v.classReport(path, size) }
+}
+
+func (v *visit) classReport(path string, size int) error {
+	d, err := v.diagnoses(size)
 	if err != nil {
 		return err
 	}
 	class := v.chosenClass()
-	view := report.ClassView{Title: v.reportTitle(), Summary: &d.Summary, Students: d.Students.Items, Page: v.pageNumber(), Links: report.Links{
-		Everyone: v.at("/report"),
-		Class:    func(name string) string { return v.reportAt("/report", &name, 1) },
+	view := report.ClassView{Title: v.reportTitle(), Summary: &d.Summary, Students: d.Students.Items, Page: v.pageNumber(), Size: size, Links: report.Links{
+		Everyone: v.at(path),
+		Class:    func(name string) string { return v.reportAt(path, &name, 1) },
 		Student:  func(id string) string { return v.at("/report/student", "id", id) },
-		Page:     func(page int) string { return v.reportAt("/report", class, page) },
+		Page:     func(page int) string { return v.reportAt(path, class, page) },
 	}}
 	if class != nil {
 		if view.Class = d.Class(*class); view.Class == nil {
@@ -129,7 +137,11 @@ func showReport(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.page("report", reportPage{html, v.reportAt("/report/students", class, view.Page), d.Stale})
+	page := reportPage{View: html, Students: v.reportAt("/report/students", class, (view.Page-1)*size/report.PageSize+1), Stale: d.Stale}
+	if size == report.PageSize && (view.Page > 1 || d.Students.Next != "") {
+		page.Whole = v.reportAt("/report/whole", class, 1)
+	}
+	return v.page("report", page)
 }
 
 type studentSheet struct {
@@ -169,7 +181,7 @@ func showStudent(v *visit) error {
 
 // showAllStudents is for printing a class's pages at once.
 func showAllStudents(v *visit) error {
-	d, err := v.diagnoses()
+	d, err := v.diagnoses(report.PageSize)
 	if err != nil {
 		return err
 	}
