@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"zhubi/internal/report"
+	"zhubi/internal/service/access"
 	"zhubi/internal/service/paging"
 )
 
@@ -32,7 +33,7 @@ func TestAPersonalReportPrintsOnOneSheet(t *testing.T) {
 		t.Skip("it starts a browser")
 	}
 	a := newApp(t)
-	teacher := a.user("示例教师")
+	teacher := a.user("示例教师", access.Admin)
 	exam := teacher.example()
 	teacher.await(exam + "/report")
 	d, err := a.service.Reports.Diagnoses(t.Context(), teacher.actor, idOf(exam), nil, paging.Page{})
