@@ -89,7 +89,7 @@ func TestScoresAsWorkbook(t *testing.T) {
 	details := strings.Split(sheetText(book, "明细"), "\n")
 	sheettest.Equal(t, details[1], "007,=1+1,1班,001,2.5,5,自动评分,,0.88,,=改变变比,改变变比,2.5,2.5,改变变比,答对")
 	sheettest.Equal(t, details[2], "007,=1+1,1班,001,,,,,,,,无功补偿,0,2.5,,未答到")
-	sheettest.Equal(t, strings.Contains(sheetText(book, "说明"), "同义词词库,core") && strings.Contains(sheetText(book, "说明"), "没有题目 9 的作答"), true)
+	sheettest.Equal(t, strings.Contains(sheetText(book, "说明"), "评分方法,按得分点") && strings.Contains(sheetText(book, "说明"), "同义词词库,核心词库") && strings.Contains(sheetText(book, "说明"), "没有题目 9 的作答"), true)
 	for _, cell := range []string{"A2", "A3", "B2"} {
 		sheettest.Equal(t, sheettest.Must(book.GetCellType("成绩", cell)), excelize.CellTypeInlineString)
 		sheettest.Equal(t, sheettest.Must(book.GetCellFormula("成绩", cell)), "")
