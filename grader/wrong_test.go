@@ -224,6 +224,14 @@ func TestWorkingIsNotTheResult(t *testing.T) {
 	})
 }
 
+func TestOneMeasureDoesNotAnswerForAnother(t *testing.T) {
+	run(t, plainGrader(), []trial{
+		{"比较高铁和普快的票价与速度。", "高铁票价高于普快；高铁速度比普快快。", []expectation{
+			full("高铁票价高于普快；高铁速度比普快快。"), between(4, 7, "高铁票价高于普快"),
+		}},
+	})
+}
+
 func TestComparisonsOfTwoThings(t *testing.T) {
 	run(t, plainGrader(), []trial{
 		{"比较TCP和UDP。", "TCP面向连接，UDP无连接（5分）；TCP可靠，UDP不可靠（5分）。", []expectation{

@@ -59,8 +59,6 @@ const (
 	Disputed
 	// Diluted rises with the answer's unknown words, among which the point's characters may turn up by chance.
 	Diluted
-	// Strewn is the share of the point's characters that stand only outside the closest clause.
-	Strewn
 	// Contradiction is the meaning model's chance that the answer is against the point.
 	Contradiction
 	// Count is the number of signals.
@@ -75,7 +73,7 @@ func (s Signal) ByMeaning() bool { return s >= Entailed && s <= Whole || s == Co
 
 func (s Signal) String() string {
 	return [Count]string{"stated", "wording", "frame", "telling", "related", "characters", "nearby", "scattered", "fresh", "focus", "elsewhere", "developed",
-		"entailed", "neighbours", "whole", "refuted", "opposed", "replaced", "disputed", "diluted", "strewn", "contradiction"}[s]
+		"entailed", "neighbours", "whole", "refuted", "opposed", "replaced", "disputed", "diluted", "contradiction"}[s]
 }
 
 // Signals holds a value for each [Signal].

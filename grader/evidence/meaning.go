@@ -89,6 +89,10 @@ func (q *Question) Query(premise Premise, w *Way) entail.Query {
 const (
 	// likely is the chance from which the model is taken to have found something.
 	likely = 0.5
+	// firmly is how sure both the model and the words must be for a point to be refuted.
+	firmly = 0.7
+	// fewClauses is the most for which that holds: in a long answer both may set one thing's property against another's.
+	fewClauses = 5
 	// quotedShare is the share of a point's words from which they are a better quotation than the model's.
 	quotedShare = 0.75
 )
@@ -102,6 +106,11 @@ func (a *Answer) AddMeaning(w *Way, observations []Observation, premise Premise,
 		// Two sources that disagree leave nothing beyond doubt.
 		if finding.Stated >= likely && !o.IsFinal(w.Points[i].Kind) {
 			o.Signals[Refuted] = 0
+		}
+		// Where the words show that the answer takes the point up, a contradiction is not the model's misreading of something else.
+		takenUp := min(o.Signals[Wording]+2*o.Signals[Opposed], 1)
+		if min(o.Signals[Contradiction], takenUp) >= firmly && len(a.Clauses) <= fewClauses && w.Points[i].Kind == scheme.Content && !o.IsStated() {
+			o.Signals[Stated], o.Signals[Refuted] = 0, max(o.Signals[Refuted], o.Signals[Contradiction]*takenUp)
 		}
 		// Another word in a word's place, or a seeming opposite, may be only another way to put it.
 		o.Signals[Replaced] *= 1 - o.Signals[Entailed]

@@ -121,7 +121,6 @@ func (v *view) observeClaim(c *claim) Observation {
 		best.Signals[Nearby] = c.share(lettersIn(cells, at-1, at+c.reach+2))
 	}
 	best.Signals[Scattered] = c.share(lettersIn(cells, 0, len(cells)))
-	best.Signals[Strewn] = max(best.Signals[Scattered]-best.Signals[Characters], 0)
 	return weigh(best, worst)
 }
 

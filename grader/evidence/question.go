@@ -36,6 +36,8 @@ type Question struct {
 	ids      map[string]int
 	values   []int
 	compared comparisons
+	// series holds the members of each series in the prompt.
+	series [][]string
 	// initials holds what can start at each character.
 	initials map[rune]*initial
 	// bySound lists the keys by the syllable that starts them.
@@ -122,7 +124,7 @@ func NewQuestion(sources Sources, prompt, material string, references []string) 
 			q.asking = append(q.asking, runes)
 		}
 	}
-	q.options = optionsIn(q.prompt)
+	q.options, q.series = optionsIn(q.prompt), seriesIn(q.prompt)
 	// The prompt's words are keys too, so that an answer's use of them is not taken for something new.
 	for _, w := range q.prompt.Words {
 		if w.Weighty() {

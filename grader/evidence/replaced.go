@@ -92,3 +92,19 @@ func (s *sight) otherKind(o Observation) Fault {
 	}
 	return Fault{Reason: why.Confused, Span: doc.Span{First: at, End: head.End}, Expected: o.Lacks, Found: s.Words[at].Text}
 }
+
+// otherTopic returns the member of a series in the prompt that the claim is about, if the place is about another
+// instead: asked for 产量和成本, a clause on 成本 says nothing of 产量.
+func (s *sight) otherTopic() string {
+	if len(s.question.series) == 0 {
+		return ""
+	}
+	claim, place := strings.ToLower(s.claim.Text.String()), strings.ToLower(string(s.Runes(s.place)))
+	for _, members := range s.question.series {
+		own := slices.IndexFunc(members, func(name string) bool { return strings.Contains(claim, name) && !strings.Contains(place, name) })
+		if own >= 0 && slices.ContainsFunc(members, func(name string) bool { return strings.Contains(place, name) && !strings.Contains(claim, name) }) {
+			return members[own]
+		}
+	}
+	return ""
+}

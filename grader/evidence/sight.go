@@ -173,6 +173,9 @@ func (s *sight) measure(converse bool) Observation {
 	if o.Lacks == "" && lacksGiven {
 		o.Lacks = s.displaced()
 	}
+	if o.Lacks == "" && lacksGiven && !converse {
+		o.Lacks = s.otherTopic()
+	}
 	if o.Lacks == "" && (!lacksGiven || !s.hasStrangers()) && (converse || s.keepsOrder()) {
 		o.Signals[Stated] = 1
 	}

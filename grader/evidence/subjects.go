@@ -192,7 +192,7 @@ func (q *Question) findSubjects(w *Way) subjects {
 		}
 		claims = append(claims, p.wordings[0]...)
 	}
-	candidates := append(seriesIn(q.prompt), headings)
+	candidates := append(slices.Clone(q.series), headings)
 	if w.Style != scheme.List {
 		candidates = append(candidates, q.parallelLeads(claims))
 	}

@@ -124,7 +124,7 @@ func addGradient(gradient *model.Mode, weights *model.Weights, byMeaning bool, s
 
 // addPoint adds one point's part of the gradient, unless its credit cannot move the way that it is pulled.
 func addPoint(gradient, head *model.Head, p *policy.Point, pull float64) {
-	least, most := p.Signals[evidence.Stated], 1-p.Signals[evidence.Refuted]
+	least, most := p.Signals[evidence.Stated], model.Most(p.Observation)
 	if p.Ruled || pull > 0 && p.Credit <= least || pull < 0 && p.Credit >= most {
 		return
 	}

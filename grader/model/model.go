@@ -135,8 +135,7 @@ func (h *Head) Estimate(signals *evidence.Signals) (credit, slope float64) {
 	return float64((1+2*margin)*p) - margin, (1 + 2*margin) * p * (1 - p)
 }
 
-// Credit returns the share of its marks that a point earns: no less than is stated beyond doubt, and no more than is
-// left by what is wrong beyond doubt.
+// Credit returns the share of its marks that a point earns: no less than is stated beyond doubt, and no more than [Most].
 func (w *Weights) Credit(role Role, o *evidence.Observation) float64 {
 	switch {
 	case o.IsStated():
@@ -149,7 +148,19 @@ func (w *Weights) Credit(role Role, o *evidence.Observation) float64 {
 	if credit < head.Least {
 		credit = 0
 	}
-	return max(min(credit, 1-o.Signals[evidence.Refuted]), o.Signals[evidence.Stated])
+	return max(min(credit, Most(o)), o.Signals[evidence.Stated])
+}
+
+// benefitOfDoubt is the most that words may multiply the meaning model's view by, since they also turn up by chance.
+const benefitOfDoubt = 3
+
+// Most returns the credit that is left by what is wrong beyond doubt, and by a meaning model that finds nothing.
+func Most(o *evidence.Observation) float64 {
+	s := &o.Signals
+	if o.ByMeaning {
+		return min(1-s[evidence.Refuted], benefitOfDoubt*max(s[evidence.Entailed], s[evidence.Whole]))
+	}
+	return 1 - s[evidence.Refuted]
 }
 
 func logistic(odds float64) float64 { return 1 / (1 + math.Exp(-odds)) }
