@@ -39,7 +39,7 @@ const (
 	ownByMeaning   = 1400
 	madeUpWeight   = 1500
 	// foreignWeight is for each question that is given other questions' references.
-	foreignWeight = 8
+	foreignWeight = 12
 )
 
 func readSets(ctx context.Context, o options, byMeaning bool) ([]set, error) {

@@ -44,8 +44,8 @@ const (
 	smallError = 0.35
 	// firstRise starts every curve above 0, since a point with no credit at all gives no gradient.
 	firstRise = 0.15
-	// leastItem is the least credit of a list's item. An item is named or not, so a faint likeness earns nothing.
-	leastItem = 0.4
+	// leastItem is the least credit of a list's item. An item is named or not, so one that is likelier not earns nothing.
+	leastItem = 0.5
 )
 
 // Mode fits the weights of one mode in place, by Adam with each weight held to its sign. The result depends only on
