@@ -42,7 +42,7 @@ func TestReportOnTheExample(t *testing.T) {
 		t.Fatalf("got %q, %v; want a new folder", stdout, err)
 	}
 	page := textOfFile(t, "answers-report-2/report.html")
-	for _, want := range []string{"40 名学生（缺考 1 人）", "1 份作答待评分", "先修：潮流计算", "热力图", "power-systems ("} {
+	for _, want := range []string{"40 名学生（缺考 1 人）", "1 份作答待评分", "先修：潮流计算", "热力图", "电力系统分析 ("} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the report lacks %q", want)
 		}
