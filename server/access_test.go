@@ -96,6 +96,7 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 		"PUT /exams/:exam/shares/:user": object{"access": "edit"}, "POST /exams/:exam/marks": marking("s001", "1", 1, 1),
 		"POST /exams/:exam/marks/group":                 object{"question_id": "1", "group": "g", "score": 1, "version": 1},
 		"POST /exams/:exam/questions/:question/phrases": object{"point": "x", "phrase": "x", "version": "x"},
+		"POST /exams/:exam/students/:student/merge":     object{"into": "x"},
 		"POST /exams/:exam/questions/:question/trial":   object{"answer": "x"},
 	}
 	maps.Copy(bodies, quizBodies())

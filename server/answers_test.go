@@ -220,6 +220,9 @@ func waitingJobs(t *testing.T, w *world) {
 	}
 	cancelled, slow := start("student_id,第2题\ns003,B\n"), start("student_id,第2题\ns001,A\ns002,A\n")
 	e.ok("POST /jobs/"+cancelled.text("id")+"/cancel").has("state", "cancelled")
+	e.ok("POST /uploads", "学号,第2题\nS002,B\n").has("new_students", 0)
+	e.do("POST /jobs/"+cancelled.text("id")+"/undo").refused(409, "job_running")
+	e.do("PATCH /students/s002", object{"student_id": "s009"}).refused(409, "job_running")
 	e.do("POST /finalise").refused(409, "job_running")
 	e.do("POST /regrades").refused(409, "job_running")
 	e.submit(answer("s001", "2", "B"))
@@ -228,6 +231,7 @@ func waitingJobs(t *testing.T, w *world) {
 	servicetest.New(t, w.at)
 	e.wait(slow).has("state", "done", "import.stale", 1, "import.created", 1)
 	e.ok("GET /scores").has("items.*.student_id", "[s001 s002]", "items.*.answer", "[B A]")
+	e.ok("GET /students").has("items.*.student_id", "[s001 s002]")
 }
 
 func misspeltLists(t *testing.T, w *world) {

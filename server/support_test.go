@@ -79,7 +79,10 @@ func TestAPI(t *testing.T) {
 			{"platforms' payloads", payloads}, {"bad requests", badRequests}, {"misspelt lists", misspeltLists}, {"as the pipeline scores", asThePipelineScores}, {"words", words},
 			{"revisions", revisions}, {"marks without text", marksWithoutText}, {"idempotency", idempotency}, {"awkward ids", awkwardIDs}, {"paging", paging},
 			{"marks", marks}, {"one of many writers wins", oneWriterWins}, {"review", review}, {"tallies", talliesStayExact},
-			{"uploads", uploads}, {"roster", roster}, {"editing", editing}, {"phrases", phrases}, {"regrade", regrade}, {"regrade in part", regradeInPart}, {"dictionaries", dictionaries},
+			{"uploads", uploads}, {"roster", roster},
+			{"certain matches", certainMatches}, {"doubts", doubts}, {"a roster's doubts", rosterDoubts}, {"platforms' ids", platformIDs}, {"trailing space", trailingSpace},
+			{"correcting", correcting}, {"merging", merging}, {"moving quizzes and practice", movingAttempts}, {"searching", searching}, {"undoing an import", undoingImports}, {"deleted students", deletedStudents},
+			{"editing", editing}, {"phrases", phrases}, {"regrade", regrade}, {"regrade in part", regradeInPart}, {"dictionaries", dictionaries},
 			{"quizzes", quizScenario}, {"diagnosis", diagnosis}, {"finalising", finalising}, {"scores by part", scoresByPart}, {"deletion", deletion}, {"operations", operations},
 		} {
 			if !testing.Short() || slices.Contains(concurrent, scenario.name) {

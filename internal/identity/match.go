@@ -123,7 +123,7 @@ func (r register) findDoubts(findings []finding, wasDeleted func(string) bool) {
 			continue
 		}
 		switch f.possible = slices.DeleteFunc(f.possible, func(student int) bool { return placed[student] }); {
-		case wasDeleted(f.row.ID) && (len(f.possible) == 0 || !r.has(f.row.ID)):
+		case (wasDeleted(f.row.ID) || wasDeleted(f.row.written)) && (len(f.possible) == 0 || !r.has(f.row.ID)):
 			f.doubt = Deleted
 		case len(f.possible) == 1:
 			f.doubt = likenessOf(f.row, r.people[f.possible[0]]).reason()

@@ -9,3 +9,12 @@ func Map[T, U any](items []T, each func(T) U) []U {
 	}
 	return converted
 }
+
+// Set holds true for each item.
+func Set[T comparable](items []T) map[T]bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
+}

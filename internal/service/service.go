@@ -110,12 +110,12 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s.Designs = designs.New(heavy, s.Grading, s.Papers)
 	s.Scores = scores.New(db, s.Grading, s.Papers)
 	s.Banks = banks.New(db, gate, s.Scores)
-	s.Imports = imports.New(db, gate, s.Model, s.Jobs, s.Papers, s.Scores)
 	s.Marking = marking.New(life, db, s.Model, s.Jobs, s.Papers, s.Exams)
 	s.Regrades = regrades.New(db, s.Grading, s.Jobs, s.Papers, s.Scores)
 	s.Reports = reports.New(db, heavy, s.Jobs, s.Papers, s.Scores)
 	s.Quizzes = quizzes.New(db, heavy, s.Grading, s.Papers, s.Exams, s.Scores)
 	s.Students = students.New(db, gate, s.Papers, s.Quizzes)
+	s.Imports = imports.New(db, gate, s.Model, s.Jobs, s.Papers, s.Scores, s.Students)
 	return s, nil
 }
 

@@ -221,13 +221,3 @@ func (tx *Tx) History(examID string, cell Cell) ([]Answer, error) {
 	}, `SELECT `+historyColumns+` FROM history WHERE exam_id = $1 AND student_id = $2 AND question_id = $3 ORDER BY replaced`,
 		examID, cell.StudentID, cell.QuestionID)
 }
-
-// EarlierMark returns the mark that an answer had when it last had this text, or nil.
-func (tx *Tx) EarlierMark(examID string, a Answer) (*float64, error) {
-	marks, err := all(tx, itself[*float64], `SELECT mark FROM history WHERE exam_id = $1 AND student_id = $2 AND question_id = $3
-		AND absent = $4 AND answer = $5 ORDER BY replaced DESC LIMIT 1`, examID, a.StudentID, a.QuestionID, a.Absent, []byte(a.Text))
-	if len(marks) == 0 {
-		return nil, err
-	}
-	return marks[0], err
-}

@@ -9,6 +9,9 @@ import (
 // JobKind says what a job does.
 type JobKind string
 
+// ImportJob stores its students first, and their answers step by step.
+const ImportJob JobKind = "import"
+
 // JobState says how far a job has come.
 type JobState string
 
@@ -55,6 +58,11 @@ func SaveJob[D any](tx *Tx, j Job[D]) error {
 		j.ID, j.ExamID, j.Kind, j.State, j.Step, j.Done, j.Total, j.CreatedBy, j.CreatedAt, j.TouchedAt, detail)
 	if err != nil || j.State.Open() {
 		return err
+	}
+	if j.Kind == ImportJob {
+		if err := tx.deleteUnexpected(j.ExamID); err != nil {
+			return err
+		}
 	}
 	return tx.execAll([]string{`DELETE FROM chunks WHERE job_id = $1`, `DELETE FROM proposals WHERE job_id = $1`}, j.ID)
 }

@@ -8,8 +8,6 @@ import (
 	"zhubi/internal/service/imports"
 	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/limits"
-	"zhubi/internal/service/paging"
-	"zhubi/internal/service/students"
 )
 
 type answersInput struct {
@@ -17,10 +15,8 @@ type answersInput struct {
 	Answers bounded[answerInput] `json:"answers"`
 }
 
-type rosterInput struct {
-	_        struct{}              `additionalProperties:"true"`
-	Students bounded[studentInput] `json:"students"`
-}
+// decisionsBody has room for a decision on every row of a large sheet.
+const decisionsBody = 2 << 20
 
 type uploadOptions struct {
 	InExam
@@ -36,12 +32,6 @@ func orZero[T any](body *T) (value T) {
 		value = *body
 	}
 	return value
-}
-
-// InStudent is the path of a student.
-type InStudent struct {
-	InExam
-	Student string `path:"student"`
 }
 
 func (r *routes) answers() {
@@ -60,36 +50,21 @@ func (r *routes) answers() {
 			}
 			return r.service.Imports.PreviewUpload(ctx, a, in.Exam, upload, imports.ImportOptions{})
 		})
-	handle(r, route{id: "preview-upload", method: http.MethodPost, path: "/exams/{exam}/uploads/{upload}/preview", tag: tag, pure: true,
+	handle(r, route{id: "preview-upload", method: http.MethodPost, path: "/exams/{exam}/uploads/{upload}/preview", tag: tag, pure: true, limit: decisionsBody,
 		summary: "Preview an upload with corrections"},
 		func(ctx context.Context, a access.Actor, in *uploadOptions) (imports.Preview, error) {
 			return r.service.Imports.PreviewUpload(ctx, a, in.Exam, in.Upload, in.options())
 		})
-	handle(r, route{id: "import-upload", method: http.MethodPost, path: "/exams/{exam}/uploads/{upload}/import", tag: tag, status: http.StatusAccepted,
+	handle(r, route{id: "import-upload", method: http.MethodPost, path: "/exams/{exam}/uploads/{upload}/import", tag: tag, status: http.StatusAccepted, limit: decisionsBody,
 		summary: "Start grading and storing an upload"},
 		func(ctx context.Context, a access.Actor, in *uploadOptions) (jobs.Job, error) {
 			return r.service.Imports.StartImport(ctx, a, in.Exam, in.Upload, in.options())
 		})
-
-	handle(r, route{id: "set-roster", method: http.MethodPut, path: "/exams/{exam}/roster", tag: tag, limit: MaxBodyBytes, lenient: true, summary: "Replace the roster"},
-		func(ctx context.Context, a access.Actor, in *examBody[rosterInput]) (students.Roster, error) {
-			return r.service.Students.SetRoster(ctx, a, in.Exam, each(in.Body.Students, studentInput.student))
-		})
-	handle(r, route{id: "import-roster", method: http.MethodPut, path: "/exams/{exam}/roster-sheet", tag: tag, limit: limits.MaxFileBytes,
-		summary: "Replace the roster from a CSV or XLSX sheet"},
-		func(ctx context.Context, a access.Actor, in *examFile) (students.Roster, error) {
-			return r.service.Students.ImportRoster(ctx, a, in.Exam, in.file())
-		})
-	handle(r, route{id: "list-students", method: http.MethodGet, path: "/exams/{exam}/students", tag: tag, summary: "List students, or those who are absent"},
+	handle(r, route{id: "undo-import", method: http.MethodPost, path: "/exams/{exam}/jobs/{job}/undo", tag: tag, summary: "Undo an import"},
 		func(ctx context.Context, a access.Actor, in *struct {
-			InExam
-			students.StudentFilter
-			paging.Page
-		}) (paging.List[students.Student], error) {
-			return r.service.Students.List(ctx, a, in.Exam, in.StudentFilter, in.Page)
-		})
-	handleEmpty(r, route{id: "delete-student", method: http.MethodDelete, path: "/exams/{exam}/students/{student}", tag: tag, summary: "Delete a student's data for good"},
-		func(ctx context.Context, a access.Actor, in *InStudent) error {
-			return r.service.Students.Delete(ctx, a, in.Exam, in.Student)
+			InJob
+			Body *imports.UndoOptions
+		}) (jobs.Job, error) {
+			return r.service.Imports.Undo(ctx, a, in.Exam, in.Job, orZero(in.Body))
 		})
 }

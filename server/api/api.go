@@ -68,6 +68,7 @@ func Mount(engine *gin.Engine, svc *service.Service) {
 	r.exams()
 	r.questions()
 	r.answers()
+	r.students()
 	r.marks()
 	r.jobs()
 	r.results()

@@ -13,6 +13,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"zhubi/internal/service/refusal"
+	"zhubi/internal/service/students"
 )
 
 const problemType = "application/problem+json"
@@ -26,6 +27,7 @@ type Problem struct {
 	Chinese string `json:"detail_zh,omitempty"`
 	Row     int    `json:"row,omitempty" doc:"For a problem in a file."`
 	Column  string `json:"column,omitempty"`
+	students.Doubts
 }
 
 func (p *Problem) Error() string { return p.Detail }
@@ -48,7 +50,8 @@ func Status(class refusal.Class) int {
 
 func serviceProblem(err error) *Problem {
 	status, notice := Status(refusal.Explain(err).Class), refusal.NoticeOf(err)
-	return &Problem{http.StatusText(status), status, notice.Code, notice.Message, notice.Chinese, notice.Row, notice.Column}
+	inDoubt, _ := errors.AsType[students.DoubtError](err)
+	return &Problem{http.StatusText(status), status, notice.Code, notice.Message, notice.Chinese, notice.Row, notice.Column, inDoubt.Doubts}
 }
 
 // problemOf also sets the headers that go with the error, and passes a hidden cause on to the log.

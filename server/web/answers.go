@@ -1,8 +1,6 @@
 package web
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,48 +8,19 @@ import (
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/imports"
 	"zhubi/internal/service/jobs"
-	"zhubi/internal/service/paging"
-	"zhubi/internal/service/students"
 	"zhubi/internal/sheet/answersheet"
 )
 
 func answerRoutes() []route {
 	return []route{
-		{pattern: "GET /exams/:exam/answers", handle: showStudents},
 		{pattern: "GET /exams/:exam/answers/template", handle: downloadAnswerTemplate},
 		{pattern: "POST /exams/:exam/answers/upload", handle: uploadAnswers, access: access.CanEdit, upload: true},
 		{pattern: "GET /exams/:exam/answers/preview", handle: showPreview, access: access.CanEdit},
 		{pattern: "POST /exams/:exam/answers/import", handle: importAnswers, access: access.CanEdit},
 		{pattern: "GET /exams/:exam/answers/jobs/:job", handle: showImport},
 		{pattern: "POST /exams/:exam/jobs/:job/cancel", handle: cancelJob, access: access.CanEdit},
-		{pattern: "POST /exams/:exam/answers/roster", handle: uploadRoster, access: access.CanEdit, upload: true},
-		{pattern: "POST /exams/:exam/answers/roster/clear", handle: clearRoster, access: access.CanEdit},
-		{pattern: "POST /exams/:exam/answers/forget", handle: deleteStudent, access: access.Owns},
+		{pattern: "POST /exams/:exam/jobs/:job/undo", handle: undoImport, access: access.CanEdit},
 	}
-}
-
-const listedStudents = 50
-
-type studentsPage struct {
-	Students []students.Student
-	Filter   students.StudentFilter
-	Pager    pager
-	// Roster is set if there is one, and Any if the exam has students at all.
-	Roster, Any bool
-	Imports     []jobs.Job
-}
-
-func showStudents(v *visit) error {
-	filter := students.StudentFilter{ID: v.text("id"), Absent: v.checked("absent")}
-	listed, err := v.service.Students.List(v.ctx, v.actor, v.exam.ID, filter, v.cursorPage(listedStudents))
-	// Those on a roster come first.
-	first, firstErr := v.service.Students.List(v.ctx, v.actor, v.exam.ID, students.StudentFilter{}, paging.Page{Limit: 1})
-	imports, importsErr := v.recentJobs(jobs.ImportJob)
-	if err := errors.Join(err, firstErr, importsErr); err != nil {
-		return err
-	}
-	some := len(first.Items) > 0
-	return v.page("answers", studentsPage{listed.Items, filter, v.cursorPager(listed.Next), some && first.Items[0].OnRoster, some, imports})
 }
 
 func downloadAnswerTemplate(v *visit) error {
@@ -71,7 +40,8 @@ func uploadAnswers(v *visit) error {
 const columnField = "column-"
 
 func (v *visit) importOptions() imports.ImportOptions {
-	options := imports.ImportOptions{Sheet: v.text("sheet"), Attempt: answersheet.Attempt(v.field("attempt")), Columns: map[string]string{}}
+	options := imports.ImportOptions{Sheet: v.text("sheet"), Attempt: answersheet.Attempt(v.field("attempt")), Columns: map[string]string{},
+		Class: v.text("class"), Decisions: v.decisions()}
 	for name := range v.gin.Request.Form {
 		if letter, ok := strings.CutPrefix(name, columnField); ok && v.checked(name) {
 			options.Columns[letter] = v.field(name)
@@ -85,6 +55,8 @@ type previewPage struct {
 	Options  imports.ImportOptions
 	Rows     []columnRow
 	Attempts []choice
+	// HasClasses is set if a column names them.
+	HasClasses bool
 }
 
 type columnRow struct {
@@ -102,6 +74,7 @@ func showPreview(v *visit) error {
 		return err
 	}
 	page := previewPage{Preview: preview, Options: options, Attempts: choices(options.Attempt, "", "先提醒我", "last", "以最后一次为准", "first", "以第一次为准")}
+	page.HasClasses = slices.ContainsFunc(preview.Columns, func(c imports.Column) bool { return c.Role == answersheet.StudentClass })
 	targets := v.columnTargets()
 	for _, column := range preview.Columns[:min(len(preview.Columns), mappedColumns)] {
 		chosen, automatic := options.Columns[column.Letter], "自动识别"
@@ -151,20 +124,6 @@ func showImport(v *visit) error {
 	return v.page("import", job)
 }
 
-func uploadRoster(v *visit) error {
-	file, err := v.file()
-	if err != nil {
-		return err
-	}
-	roster, err := v.service.Students.ImportRoster(v.ctx, v.actor, v.exam.ID, file)
-	return v.done(err, v.at("/answers"), fmt.Sprintf("名单上有 %d 名学生。", roster.Students), roster.Warnings...)
-}
-
-func clearRoster(v *visit) error {
-	_, err := v.service.Students.SetRoster(v.ctx, v.actor, v.exam.ID, nil)
-	return v.done(err, v.at("/answers"), "名单已清除，作答不受影响。")
-}
-
-func deleteStudent(v *visit) error {
-	return v.done(v.service.Students.Delete(v.ctx, v.actor, v.exam.ID, v.field("student")), v.at("/answers"), "这名学生的作答和分数已删除。")
+func undoImport(v *visit) error {
+	return v.follow(v.service.Imports.Undo(v.ctx, v.actor, v.exam.ID, v.gin.Param("job"), imports.UndoOptions{DiscardMarks: v.checked("discard_marks")}))
 }

@@ -47,6 +47,7 @@ func routes() []route {
 		paperRoutes(),
 		questionRoutes(),
 		answerRoutes(),
+		studentRoutes(),
 		reviewRoutes(),
 		regradeRoutes(),
 		reportRoutes(),

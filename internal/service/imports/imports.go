@@ -22,6 +22,7 @@ import (
 )
 
 // StartImport starts grading and storing an uploaded sheet. Importing it again duplicates nobody and replaces no mark.
+// It refuses with a [students.DoubtError] until the options settle who every row is.
 // A question that has no answers yet learns from the sheet's marks at once, as in `zhubi grade`.
 func (s *Service) StartImport(ctx context.Context, a access.Actor, examID, uploadID string, options ImportOptions) (jobs.Job, error) {
 	release, err := s.files.Admit(ctx, a, examID, files.File{})
@@ -36,13 +37,10 @@ func (s *Service) StartImport(ctx context.Context, a access.Actor, examID, uploa
 			err = s.papers.CheckModel(ctx, pinned)
 		}
 	}
-	var chunks []store.Chunk
-	for answers := range slices.Chunk(r.answers, jobs.ChunkSize) {
-		chunk, chunkErr := store.NewChunk(answers)
-		chunks, err = append(chunks, chunk), cmp.Or(err, chunkErr)
-	}
+	// Packing takes long, so it is done before the exam is locked, and again only if some row turns out to be someone else.
+	chunks, packErr := pack(r.answers)
 	// A refusal waits for the transaction, where a repeated request finds its first reply instead.
-	readErr := cmp.Or(err, r.problem)
+	readErr := cmp.Or(err, r.problem, packErr)
 	return access.WriteExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (jobs.Job, error) {
 		if readErr != nil {
 			return jobs.Job{}, readErr
@@ -50,18 +48,39 @@ func (s *Service) StartImport(ctx context.Context, a access.Actor, examID, uploa
 		if found, err := tx.DeleteDocument(e.ID, uploadName(uploadID)); !found {
 			return jobs.Job{}, cmp.Or(err, noUpload.With())
 		}
-		if err := s.learnFromSheet(tx, e, r.answers); err != nil {
+		m, err := r.matchStudents(tx, e.ID, options.Decisions)
+		if err := cmp.Or(err, m.Unsettled()); err != nil {
 			return jobs.Job{}, err
 		}
-		j := s.jobs.NewRow(a, e.ID, jobs.ImportJob, len(r.answers))
-		j.Detail.Import = &jobs.ImportState{Report: jobs.ImportReport{File: r.file.Name, Refusals: []outcome.Receipt{}, Warnings: refusal.Notices(r.warnings)}, Received: e.Clock, MarksOnly: r.mapping.MarksOnly()}
-		j.Detail.Pace.Total = workIn(r.answers)
+		answers := place(r.answers, m.Placements, asImported)
+		if !slices.Equal(answers, r.answers) {
+			if chunks, err = pack(answers); err != nil {
+				return jobs.Job{}, err
+			}
+		}
+		j := s.jobs.NewRow(a, e.ID, jobs.ImportJob, len(answers))
+		report := jobs.ImportReport{File: r.file.Name, Refusals: []outcome.Receipt{}, Warnings: refusal.Notices(r.warnings), CanUndo: true}
+		j.Detail.Import, j.Detail.Pace.Total = &jobs.ImportState{Report: report, Received: e.Clock, MarksOnly: r.mapping.MarksOnly()}, workIn(answers)
+		if err := s.students.Update(tx, e, m); err != nil {
+			return jobs.Job{}, err
+		}
+		if err := s.learnFromSheet(tx, e, answers); err != nil {
+			return jobs.Job{}, err
+		}
 		started, err := s.jobs.Start(ctx, tx, j)
 		if err != nil {
 			return jobs.Job{}, err
 		}
-		return started, tx.AddChunks(j.ID, chunks)
+		return started, cmp.Or(m.Enrol(tx, *e, j.ID), tx.AddChunks(j.ID, chunks))
 	})
+}
+
+func pack(answers []exam.Answer) (chunks []store.Chunk, err error) {
+	for some := range slices.Chunk(answers, jobs.ChunkSize) {
+		chunk, chunkErr := store.NewChunk(some)
+		chunks, err = append(chunks, chunk), cmp.Or(err, chunkErr)
+	}
+	return chunks, err
 }
 
 func (s *Service) learnFromSheet(tx *store.Tx, e *store.Exam, answers []exam.Answer) error {
@@ -117,6 +136,7 @@ func (s *Service) step(ctx context.Context, j *jobs.Row) error {
 	b := newBatch(pinned, compiled, lists.Map(answers, func(a exam.Answer) grading.Submission {
 		return grading.Submission{Answer: a, MarkOnly: isMarkOnly(a, j.Detail.Import.MarksOnly)}
 	}))
+	b.jobID = j.ID
 	if err := s.gradeBatch(ctx, b); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package imports
 
 import (
 	"cmp"
+	"slices"
 
 	"zhubi/internal/service/outcome"
 	"zhubi/internal/service/refusal"
@@ -25,7 +26,7 @@ func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, markO
 	case old == nil:
 		next.Revision, next.Reason = max(next.Revision, 1), scores.Submitted
 		r.Outcome, changed = outcome.Created, true
-	case old.Text == next.Text && old.Absent == next.Absent:
+	case scores.SameText(old.Text, next.Text) && old.Absent == next.Absent:
 		given := *next
 		*next = *old
 		// A higher revision of the same text still shuts out the ones between.
@@ -44,7 +45,7 @@ func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, markO
 	default:
 		next.Revision, next.Reason = max(next.Revision, old.Revision), scores.Resubmitted
 		if wasMarked := old.Mark != nil || old.Recheck; wasMarked {
-			earlier, err := tx.EarlierMark(examID, *next)
+			earlier, err := earlierMark(tx, examID, *next)
 			if err != nil {
 				return r, false, err
 			}
@@ -60,6 +61,17 @@ func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, markO
 	state := scores.StateOf(*next)
 	r.Cell, r.Revision, r.Score, r.Status, r.NeedsReview, r.Version = next.Cell, next.Revision, state.Score, state.Status, next.ToReview(), next.Version
 	return r, changed, nil
+}
+
+// earlierMark returns the mark that an answer had when it last had this text, or nil.
+func earlierMark(tx *store.Tx, examID string, a store.Answer) (*float64, error) {
+	history, err := tx.History(examID, a.Cell)
+	for _, earlier := range slices.Backward(history) {
+		if earlier.Absent == a.Absent && scores.SameText(earlier.Text, a.Text) {
+			return earlier.Mark, err
+		}
+	}
+	return nil, err
 }
 
 func conflict(stored store.Answer, why refusal.Kind) outcome.Receipt {

@@ -8,21 +8,23 @@ import (
 	"zhubi/internal/service/papers"
 	"zhubi/internal/service/scores"
 	"zhubi/internal/service/storage"
+	"zhubi/internal/service/students"
 )
 
 // Service grades and stores the answers that arrive.
 type Service struct {
-	db     *storage.DB
-	files  *files.Gate
-	model  *modelhost.Host
-	jobs   *jobs.Service
-	papers *papers.Service
-	scores *scores.Service
+	db       *storage.DB
+	files    *files.Gate
+	model    *modelhost.Host
+	jobs     *jobs.Service
+	papers   *papers.Service
+	scores   *scores.Service
+	students *students.Service
 }
 
 // New returns the service, and has the jobs run its steps.
-func New(db *storage.DB, files *files.Gate, model *modelhost.Host, queue *jobs.Service, papers *papers.Service, scores *scores.Service) *Service {
-	s := &Service{db: db, files: files, model: model, jobs: queue, papers: papers, scores: scores}
+func New(db *storage.DB, files *files.Gate, model *modelhost.Host, queue *jobs.Service, papers *papers.Service, scores *scores.Service, students *students.Service) *Service {
+	s := &Service{db: db, files: files, model: model, jobs: queue, papers: papers, scores: scores, students: students}
 	queue.Handle(jobs.ImportJob, s.step)
 	return s
 }

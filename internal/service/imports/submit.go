@@ -17,6 +17,7 @@ import (
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/scores"
 	"zhubi/internal/service/storage"
+	"zhubi/internal/service/students"
 	"zhubi/internal/store"
 )
 
@@ -60,6 +61,9 @@ func (s *Service) submit(ctx context.Context, a access.Actor, examID string, ans
 		return Receipts{}, err
 	}
 	return access.WriteExam(ctx, s.db, a, examID, access.CanSubmit, func(tx *store.Tx, e *store.Exam) (Receipts, error) {
+		if err := b.follow(tx, e.ID); err != nil {
+			return Receipts{}, err
+		}
 		receipts, err := b.store(tx, *e, e.Clock, scores.Cause{At: s.db.Now(), By: a.Signature()})
 		reply := Receipts{Receipts: receipts}
 		for i, r := range receipts {
@@ -85,6 +89,8 @@ type batch struct {
 	answers  []grading.Submission
 	good     grading.Placed
 	gradings []store.Grading
+	// jobID is set for an import, which keeps what it replaces.
+	jobID string
 }
 
 // newBatch takes the answers over, and checks them. One with no Revision is from a sheet.
@@ -122,6 +128,19 @@ func (s *Service) gradeWhileWaiting(ctx context.Context, pinned *papers.Paper, a
 	}
 	defer done()
 	return b, s.gradeBatch(ctx, b)
+}
+
+// follow sends answers on to the students whose ids have been corrected, and refuses those of deleted students.
+func (b batch) follow(tx *store.Tx, examID string) error {
+	directory, err := students.LookUp(tx, examID, lists.Map(b.good.Answers, func(a exam.Answer) exam.Student { return a.Student }))
+	for _, i := range b.good.Places {
+		sub := &b.answers[i]
+		sub.Fault = directory.Check(sub.Student)
+		if heir := directory.Follow(sub.Student); heir != sub.Student {
+			sub.Student, b.gradings[i] = heir, scores.Reassign(store.Answer{Grading: b.gradings[i]}, heir.ID).Grading
+		}
+	}
+	return err
 }
 
 // store writes the batch. Received is the exam's clock when the answers reached the server.
@@ -168,7 +187,7 @@ func (b batch) storeDistinct(tx *store.Tx, e store.Exam, places []int, stamp sto
 		return err
 	}
 	changes := make([]store.Change, 0, len(places))
-	var students exam.Roll
+	var roll exam.Roll
 	for _, i := range places {
 		sub, next := &b.answers[i], stamp
 		next.Cell, next.Text, next.Absent, next.Grading = scores.CellOf(sub.Answer), sub.Text, sub.Absent, b.gradings[i]
@@ -182,14 +201,19 @@ func (b batch) storeDistinct(tx *store.Tx, e store.Exam, places []int, stamp sto
 			return err
 		}
 		if receipts[i].Outcome != outcome.Refused && receipts[i].Outcome != outcome.Stale {
-			students.Add(sub.Student)
+			roll.Add(sub.Student)
 		}
 		if changed {
 			changes = append(changes, store.Change{Old: old, New: next})
 		}
 	}
-	if err := tx.SaveStudents(e, students.Students); err != nil {
+	if err := tx.SaveStudents(e, roll.Students); err != nil {
 		return err
+	}
+	if b.jobID != "" {
+		if err := tx.AddReplaced(b.jobID, changes); err != nil {
+			return err
+		}
 	}
 	return tx.SaveAnswers(e, changes)
 }

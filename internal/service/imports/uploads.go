@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"math"
 	"slices"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/identity"
 	"zhubi/internal/lists"
 	"zhubi/internal/problem"
 	"zhubi/internal/service/access"
@@ -21,6 +22,7 @@ import (
 	"zhubi/internal/service/papers"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/scores"
+	"zhubi/internal/service/students"
 	"zhubi/internal/sheet"
 	"zhubi/internal/sheet/answersheet"
 	"zhubi/internal/store"
@@ -52,6 +54,8 @@ type ImportOptions struct {
 	Sheet   string              `json:"sheet,omitempty" doc:"The name of the workbook's sheet."`
 	Columns map[string]string   `json:"columns,omitempty" doc:"From a header or column letter to a question's id, the id and :score for its marks, or one of ignore, student_id, name, class, question_id, answer and teacher_score."`
 	Attempt answersheet.Attempt `json:"attempt,omitempty" enum:"first,last" doc:"Which of a student's repeated rows counts. By default a repeat is refused."`
+	Class   string              `json:"class,omitempty" doc:"The class of the rows that name none."`
+	identity.Decisions
 }
 
 // Column is the reading of one column of a sheet.
@@ -70,15 +74,18 @@ type Preview struct {
 	Sheet    string   `json:"sheet,omitempty"`
 	Columns  []Column `json:"columns"`
 	// Problem keeps the sheet from being imported with these options. The counts are then zero.
-	Problem   *refusal.Notice  `json:"problem,omitempty"`
-	Warnings  []refusal.Notice `json:"warnings"`
-	Students  int              `json:"students"`
-	Answers   int              `json:"answers"`
-	Marks     int              `json:"marks" doc:"Answers that come with a teacher's score."`
-	New       int              `json:"new"`
-	Unchanged int              `json:"unchanged"`
-	Replaced  int              `json:"replaced"`
-	LostMarks int              `json:"lost_marks" doc:"Marked answers whose text would change."`
+	Problem     *refusal.Notice  `json:"problem,omitempty"`
+	Warnings    []refusal.Notice `json:"warnings"`
+	Students    int              `json:"students"`
+	NewStudents int              `json:"new_students"`
+	// The rows in doubt, and those that are skipped, are left out of the counts below.
+	students.Doubts
+	Answers   int `json:"answers"`
+	Marks     int `json:"marks" doc:"Answers that come with a teacher's score."`
+	New       int `json:"new"`
+	Unchanged int `json:"unchanged"`
+	Replaced  int `json:"replaced"`
+	LostMarks int `json:"lost_marks" doc:"Marked answers whose text would change."`
 	// Both are empty without a roster.
 	Absent      []store.Student `json:"absent" doc:"Those on the roster who would still have sat nothing."`
 	NotOnRoster []store.Student `json:"not_on_roster"`
@@ -86,11 +93,13 @@ type Preview struct {
 
 // sheetReading is a sheet, read as far as it could be.
 type sheetReading struct {
-	file     files.File
-	pinned   *papers.Paper
-	table    sheet.Table
-	mapping  answersheet.Mapping
-	answers  []exam.Answer
+	file    files.File
+	pinned  *papers.Paper
+	table   sheet.Table
+	mapping answersheet.Mapping
+	answers []exam.Answer
+	// rows are the distinct students of the answers.
+	rows     []exam.Student
 	warnings []problem.Problem
 	problem  error
 }
@@ -108,18 +117,28 @@ func (s *Service) readUpload(ctx context.Context, a access.Actor, examID, upload
 	if !slices.Contains([]answersheet.Attempt{answersheet.OnlyAttempt, answersheet.FirstAttempt, answersheet.LastAttempt}, options.Attempt) {
 		return r, refusal.BadChoice.With("attempt", "first, last")
 	}
+	if err := limits.CheckName("class", options.Class, false); err != nil {
+		return r, err
+	}
 	questions := lists.Map(r.pinned.Questions, grading.Question.Exam)
 	if len(questions) == 0 {
 		r.problem = noQuestions.With()
 		return r, nil
 	}
-	r.table, r.problem = answersheet.ReadTable(r.file.Name, bytes.NewReader(r.file.Data), questions, answersheet.Options(options))
+	r.table, r.problem = answersheet.ReadTable(r.file.Name, bytes.NewReader(r.file.Data), questions, answersheet.Options{Sheet: options.Sheet, Columns: options.Columns, Attempt: options.Attempt})
 	if r.problem == nil {
 		r.mapping, r.problem = answersheet.DetectMapping(r.table, questions, options.Columns)
 	}
 	if r.problem == nil {
 		r.answers, r.warnings, r.problem = r.mapping.Read(r.table, questions, options.Attempt)
 	}
+	var roll exam.Roll
+	for i := range r.answers {
+		student := &r.answers[i].Student
+		student.Class = cmp.Or(student.Class, strings.TrimSpace(options.Class))
+		roll.Add(*student)
+	}
+	r.rows = roll.Students
 	return r, nil
 }
 
@@ -142,7 +161,14 @@ func (s *Service) PreviewUpload(ctx context.Context, a access.Actor, examID, upl
 	return access.ReadExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (Preview, error) {
 		waiting, err := s.papers.WaitingEdits(tx, e)
 		p.Warnings = append(refusal.Notices(waiting), p.Warnings...)
-		err = cmp.Or(err, p.compareAnswers(tx, e.ID, r.answers, r.mapping.MarksOnly()), p.compareRoster(tx, e.ID, r.answers))
+		m, matchErr := r.matchStudents(tx, e.ID, options.Decisions)
+		if err := cmp.Or(err, matchErr); err != nil {
+			return p, err
+		}
+		answers := place(r.answers, m.Placements, asStored)
+		p.Students, p.Doubts = len(r.rows), m.Doubts
+		p.compareRoster(m, answers)
+		err = p.compareAnswers(tx, e.ID, answers, r.mapping.MarksOnly())
 		return p, err
 	})
 }
@@ -183,7 +209,7 @@ func (p *Preview) compareAnswers(tx *store.Tx, examID string, answers []exam.Ans
 			switch old, known := stored[scores.CellOf(answer)]; {
 			case !known:
 				p.New++
-			case old.Text == answer.Text && old.Absent == answer.Absent, old.Text != "" && isMarkOnly(answer, marksOnly):
+			case scores.SameText(old.Text, answer.Text) && old.Absent == answer.Absent, old.Text != "" && isMarkOnly(answer, marksOnly):
 				p.Unchanged++
 			default:
 				if p.Replaced++; old.Mark != nil {
@@ -195,28 +221,24 @@ func (p *Preview) compareAnswers(tx *store.Tx, examID string, answers []exam.Ans
 	return nil
 }
 
-func (p *Preview) compareRoster(tx *store.Tx, examID string, answers []exam.Answer) error {
-	var inSheet exam.Roll
+func (p *Preview) compareRoster(m students.Matching, answers []exam.Answer) {
 	sat, listed := map[string]bool{}, map[string]bool{}
 	for _, answer := range answers {
-		inSheet.Add(answer.Student)
 		sat[answer.Student.ID] = sat[answer.Student.ID] || !answer.Absent
 	}
-	p.Students = len(inSheet.Students)
-	students, err := tx.Students(examID, store.StudentFilter{}, math.MaxInt32)
-	for _, student := range students {
+	for _, student := range m.Known {
 		if student.OnRoster {
-			if listed[student.ID] = true; student.Absent && !sat[student.ID] {
+			if listed[student.ID] = true; student.Absent && !sat[student.ID] && !m.Undecided[student.ID] {
 				p.Absent = append(p.Absent, student)
 			}
 		}
 	}
-	for _, student := range inSheet.Students {
-		if len(listed) > 0 && !listed[student.ID] {
+	for _, placed := range m.Placements {
+		p.NewStudents += exam.OneIf(placed.Was.ID == "")
+		if student := placed.Student; len(listed) > 0 && !listed[placed.Was.ID] {
 			p.NotOnRoster = append(p.NotOnRoster, store.Student{ID: student.ID, Name: student.Name, Class: student.Class})
 		}
 	}
-	return err
 }
 
 var (

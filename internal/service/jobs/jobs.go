@@ -17,7 +17,7 @@ type JobKind = store.JobKind
 
 // The kinds.
 const (
-	ImportJob    JobKind = "import"
+	ImportJob            = store.ImportJob
 	RegradeJob   JobKind = "regrade"
 	DiagnosisJob JobKind = "diagnosis"
 )

@@ -1,6 +1,8 @@
 package jobs
 
 import (
+	"time"
+
 	"zhubi/internal/service/grading"
 	"zhubi/internal/service/outcome"
 	"zhubi/internal/service/refusal"
@@ -20,6 +22,17 @@ type ImportReport struct {
 	// Refusals are the first of the rejected answers.
 	Refusals []outcome.Receipt `json:"refusals"`
 	Warnings []refusal.Notice  `json:"warnings"`
+	CanUndo  bool              `json:"can_undo" doc:"What the import replaced is kept, so it can be undone once it is over."`
+	Undone   *UndoReport       `json:"undone,omitempty"`
+}
+
+// UndoReport says how an import was undone.
+type UndoReport struct {
+	At       time.Time `json:"at"`
+	By       string    `json:"by"`
+	Removed  int       `json:"removed" doc:"Answers that the import had added."`
+	Restored int       `json:"restored" doc:"Answers that have their earlier text and mark again."`
+	Kept     int       `json:"kept" doc:"Answers that stay, because they have arrived again or been merged since."`
 }
 
 const listedRefusals = 100

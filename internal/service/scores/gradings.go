@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"zhubi/grader"
 	"zhubi/grader/why"
@@ -37,10 +38,22 @@ func (s *Service) Gradings(ctx context.Context, pinned *papers.Paper, compiled *
 	gradings := make([]store.Grading, len(answers))
 	for i, place := range places {
 		if gradings[i] = shared[place]; gradings[i].Group == "" {
-			gradings[i].Group = "one-" + ids.Hash(answers[i].Student.ID)[:16]
+			gradings[i].Group = loneGroup(answers[i].Student.ID)
 		}
 	}
 	return gradings, err
+}
+
+const lonePrefix = "one-"
+
+func loneGroup(studentID string) string { return lonePrefix + ids.Hash(studentID)[:16] }
+
+// Reassign makes an answer another student's.
+func Reassign(a store.Answer, studentID string) store.Answer {
+	if a.StudentID = studentID; strings.HasPrefix(a.Group, lonePrefix) {
+		a.Group = loneGroup(studentID)
+	}
+	return a
 }
 
 func (s *Service) gradeEach(ctx context.Context, pinned *papers.Paper, compiled *exam.Paper, answers []exam.Answer) ([]store.Grading, error) {

@@ -1,4 +1,5 @@
-// Package students lists an exam's students, keeps its roster, and deletes a student for good.
+// Package students says who an exam's students are: it keeps the roster, places the rows of a sheet, and corrects,
+// merges and deletes students.
 package students
 
 import (

@@ -1,0 +1,17 @@
+package scores
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"zhubi/internal/sheet/celltext"
+)
+
+// SameText ignores what an export or a spreadsheet changes unseen: space around the text, and at the ends of its lines.
+func SameText(a, b string) bool {
+	lines := func(text string) []string { return strings.Split(celltext.Trim(text), "\n") }
+	return a == b || slices.EqualFunc(lines(a), lines(b), func(x, y string) bool {
+		return strings.TrimRightFunc(x, unicode.IsSpace) == strings.TrimRightFunc(y, unicode.IsSpace)
+	})
+}
