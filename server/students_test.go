@@ -39,7 +39,7 @@ func certainMatches(t *testing.T, w *world) {
 			c.t = t
 			e := c.exam()
 			e.importSheet(test.first)
-			e.mark(url.PathEscape(test.marked), "1", 3.25)
+			e.mark(test.marked, "1", 3.25)
 			for range 2 {
 				e.ok("POST /uploads", test.second).has("doubts", nil, "replaced", 0, "lost_marks", 0)
 				e.importSheet(test.second).has("import.replaced", 0)
