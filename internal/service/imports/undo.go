@@ -151,5 +151,5 @@ func (r *restoration) restore(a store.Answer, was store.Replaced, clock int64) s
 var (
 	cannotUndo  = refusal.New(refusal.Conflict, "cannot_undo", "this job is not an import that can be undone, or has been undone already", "这次导入已经撤销过，或无法撤销")
 	markedSince = refusal.New(refusal.Conflict, "marked_since", "%d of the import's answers have been marked since; send discard_marks to undo it all the same",
-		"这次导入的作答中，有 %d 份后来经过人工评分。确实要撤销，请勾选“一并放弃这些评分”")
+		"这次导入的作答中，有 %d 份后来经过人工评分。确实要撤销，请勾选放弃这些评分")
 )
