@@ -13,7 +13,7 @@ const (
 	enoughMarks = 10
 	// smallChange is a share of full marks that a few marks cannot tell from chance in a counted list.
 	smallChange = 0.15
-	// mostLift is the most that leniency alone multiplies a score by.
+	// mostLift is the most that leniency alone multiplies a score by, until there are more marks than that.
 	mostLift = 3
 	// tossUp is the risk of a score that is no better than a guess.
 	tossUp = 0.5
@@ -53,7 +53,7 @@ func (m *Marker) predictMark(r *reading) (nearest []Neighbour) {
 		nearest = append(nearest, Neighbour{group[len(group)/2], hundredths(n.Similarity)})
 	}
 	r.risk = p.Risk
-	most := mostLift * r.share
+	most := float64(max(mostLift, len(m.marks.fitted))) * r.share
 	switch {
 	case !enough && m.trust() == listTrust && math.Abs(p.Score-r.share) <= smallChange:
 	case r.givesUp && r.share == 0:

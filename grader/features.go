@@ -31,14 +31,14 @@ const (
 	valuesWeight  = 0.6
 	meaningWeight = 0.7
 	// likenessWeight is for all of its verdicts against exemplars, which stand in for points.
-	likenessWeight = 0.7
+	likenessWeight = 0.35
 )
 
 const (
 	// unguidedPrior is the score assumed for an answer to a question with no reference.
 	unguidedPrior = 0.5
 	// likenessTrust is how far the verdicts against exemplars move it.
-	likenessTrust = 0.5
+	likenessTrust = 0.15
 )
 
 // example describes an answer to the calibration: its wording, its values, what it earned on each point, and what the
