@@ -36,6 +36,7 @@ func TestMarkingSchemes(t *testing.T) {
 		{"简述影响农业的自然因素。", "①气候；②地形；③土壤；④水源。每点5分，任答2点即可。", []expectation{
 			full("气候、土壤"), costs(why.Surplus, 10, 10, "气候、地形、土壤"), between(5, 5, "水源"), between(0, 0, "每点5分，任答2点即可"),
 		}},
+		{"分析该地风能丰富的原因。", "（共20分）地势平坦（12分）；靠近冬季风源地（8分）。", []expectation{between(6, 6, "地势平坦"), between(4, 4, "靠近冬季风源地")}},
 		{"分析该地发展水电的有利条件。", "河流落差大（6分）；降水丰富，水量充足（4分）。", []expectation{between(6, 6, "河流落差大"), costs(why.ReplacedWord, 3, 4, "降水多，水量充足")}},
 		{"写出科学探究的步骤。", "提出问题、作出假设、进行实验、得出结论（顺序错误不得分）", []expectation{
 			full("提出问题→作出假设→进行实验→得出结论"), nothing(why.WrongOrder, "提出问题、进行实验、作出假设、得出结论"),

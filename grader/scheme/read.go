@@ -49,14 +49,15 @@ func (r Reader) Read(prompt, reference string, marks float64) Scheme {
 		if len(way.Points) == 0 {
 			continue
 		}
+		scale, misstated := 1.0, 0.0
+		if rules.Total > 0 && math.Abs(rules.Total-marks) > Tolerance*marks {
+			scale, misstated = marks/rules.Total, rules.Total
+		}
 		for i := range way.Points {
-			way.Points[i].Marks = cmp.Or(way.Points[i].Marks, rules.PerPoint)
+			way.Points[i].Marks = scale * cmp.Or(way.Points[i].Marks, rules.PerPoint)
 		}
 		short := r.allot(&way, marks)
-		if rules.Total > 0 && math.Abs(rules.Total-marks) > Tolerance*marks {
-			short = rules.Total
-		}
-		s.Ways, s.Stated = append(s.Ways, way), cmp.Or(s.Stated, short)
+		s.Ways, s.Stated = append(s.Ways, way), cmp.Or(s.Stated, misstated, short)
 	}
 	return s
 }

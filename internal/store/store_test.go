@@ -186,7 +186,9 @@ func TestAScrubIsOwedAfterARestartOnlyForADeletion(t *testing.T) {
 		t.Errorf("a file of unknown past is rebuilt: %v; and again: %v", first, second)
 	}
 	for name, deletion := range map[string]func(*store.Tx) error{
-		"student": func(tx *store.Tx) error { return tx.DeleteStudent("e", "s") },
+		"student": func(tx *store.Tx) error {
+			return errors.Join(tx.SaveUser(store.User{ID: "u"}), tx.SaveExam(store.Exam{ID: "e", OwnerID: "u"}), tx.DeleteStudent("e", "s"))
+		},
 		"exam":    func(tx *store.Tx) error { return tx.DeleteExam("e") },
 		"quiz":    func(tx *store.Tx) error { return tx.DeleteQuiz("q") },
 		"attempt": func(tx *store.Tx) error { _, err := tx.DeleteAttempt("q", "s"); return err },
