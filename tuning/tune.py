@@ -82,7 +82,7 @@ def main() -> None:
     options.add_argument("--layers", type=int, default=10, help="how many of the top layers are adapted")
     options.add_argument("--rate", type=float, default=7e-4)
     options.add_argument("--floor", type=float, default=0.0, help="the last rate, as a share of the first")
-    options.add_argument("--strength", type=float, default=0.7, help="the share of the adapter that is kept; 1 to go on from it later")
+    options.add_argument("--strength", type=float, default=0.8, help="the share of the adapter that is kept; 1 to go on from it later")
     options.add_argument("--seed", type=int, default=1)
     arguments = options.parse_args()
 
