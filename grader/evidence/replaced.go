@@ -14,8 +14,7 @@ import (
 // needs no dictionary to see, and it is how most wrong answers in the right words are made.
 func (s *sight) replacement(o Observation) (at int, instead doc.Span) {
 	c, keys := s.claim, s.question.keys
-	at = slices.IndexFunc(c.slots, func(s slot) bool { return keys[s.key].text == o.Lacks })
-	if at < 0 {
+	if at = s.slotOf(o.Lacks); at < 0 {
 		return at, instead
 	}
 	k := &keys[c.slots[at].key]
@@ -23,6 +22,11 @@ func (s *sight) replacement(o Observation) (at int, instead doc.Span) {
 		return at, instead
 	}
 	return at, s.standIn(at)
+}
+
+// slotOf returns the claim's slot for a word, or -1.
+func (s *sight) slotOf(word string) int {
+	return slices.IndexFunc(s.claim.slots, func(own slot) bool { return s.question.keys[own.key].text == word })
 }
 
 // longestStandIn is the most words that can take one word's place.
@@ -78,8 +82,7 @@ func (c *claim) settingOf(slot int) setting {
 
 // otherKind finds a compound of the same family as the claim's, as 北极航线 is to 南海航线, in a place that says nothing else.
 func (s *sight) otherKind(o Observation) Fault {
-	slots, keys := s.claim.slots, s.question.keys
-	slot := slices.IndexFunc(slots, func(s slot) bool { return keys[s.key].text == o.Lacks })
+	slots, slot := s.claim.slots, s.slotOf(o.Lacks)
 	if slot < 0 || slot+1 == len(slots) || slots[slot].stop != slots[slot+1].start || s.pro[slot] != nil || !s.isFirm(slot+1) ||
 		o.Signals[Wording]+slots[slot].weight/s.claim.weight < echoShare {
 		return Fault{}
