@@ -7,7 +7,7 @@ type Access string
 
 // Exam is an exam's own row, as one user sees it.
 type Exam struct {
-	ID, OwnerID, Owner, Title string
+	ID, SchoolID, OwnerID, Owner, Title string
 	// Access is "owner", what was shared, or empty.
 	Access Access
 	// Clock counts changes to the exam.
@@ -18,7 +18,7 @@ type Exam struct {
 	FinalisedBy            string
 }
 
-const examQuery = `SELECT e.id, e.owner_id, u.name, e.title, CASE WHEN e.owner_id = $1 THEN 'owner' ELSE COALESCE(s.access, '') END,
+const examQuery = `SELECT e.id, e.school_id, e.owner_id, u.name, e.title, CASE WHEN e.owner_id = $1 THEN 'owner' ELSE COALESCE(s.access, '') END,
 	e.clock, e.draft_id, e.pinned_id, e.finalised_at, e.created_at, e.finalised_by
 	FROM exams e JOIN users u ON u.id = e.owner_id LEFT JOIN shares s ON s.exam_id = e.id AND s.user_id = $1`
 
@@ -26,7 +26,7 @@ const visibleExams = ` WHERE e.id IN (SELECT id FROM exams WHERE owner_id = $1 U
 	SELECT exam_id FROM shares WHERE user_id = $1 AND ($2 = '' OR access <> 'submit'))`
 
 func (e *Exam) fields() []any {
-	return []any{&e.ID, &e.OwnerID, &e.Owner, &e.Title, &e.Access, &e.Clock, &e.DraftID, &e.PinnedID, millis{&e.FinalisedAt}, millis{&e.CreatedAt}, &e.FinalisedBy}
+	return []any{&e.ID, &e.SchoolID, &e.OwnerID, &e.Owner, &e.Title, &e.Access, &e.Clock, &e.DraftID, &e.PinnedID, millis{&e.FinalisedAt}, millis{&e.CreatedAt}, &e.FinalisedBy}
 }
 
 // Exam reads an exam, whether or not the user has access to it.
@@ -51,9 +51,9 @@ func (tx *Tx) Exams(userID, studentID string, w Window) ([]Exam, error) {
 
 // SaveExam adds or replaces an exam's row.
 func (tx *Tx) SaveExam(e Exam) error {
-	const columns = `owner_id, title, clock, draft_id, pinned_id, finalised_at, finalised_by, created_at`
-	return tx.exec(`INSERT INTO exams (id, `+columns+`) VALUES `+placeholders(0, 9)+overwriting("id", columns),
-		e.ID, e.OwnerID, e.Title, e.Clock, e.DraftID, e.PinnedID, e.FinalisedAt, e.FinalisedBy, e.CreatedAt)
+	const columns = `school_id, owner_id, title, clock, draft_id, pinned_id, finalised_at, finalised_by, created_at`
+	return tx.exec(`INSERT INTO exams (id, `+columns+`) VALUES `+placeholders(0, 10)+overwriting("id", columns),
+		e.ID, e.SchoolID, e.OwnerID, e.Title, e.Clock, e.DraftID, e.PinnedID, e.FinalisedAt, e.FinalisedBy, e.CreatedAt)
 }
 
 // DeleteExam deletes an exam with all that it holds.

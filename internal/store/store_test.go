@@ -73,7 +73,7 @@ func TestTransactions(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, at store.Location) {
 		db, ctx := storetest.Open(t, at), t.Context()
 		check(t, db.Write(ctx, func(tx *store.Tx) error {
-			return errors.Join(tx.SaveUser(store.User{ID: "u"}), tx.SaveExam(store.Exam{ID: "e", OwnerID: "u"}))
+			return errors.Join(tx.SaveUser(store.User{ID: "u", SchoolID: store.FirstSchool}), tx.SaveExam(store.Exam{ID: "e", SchoolID: store.FirstSchool, OwnerID: "u"}))
 		}))
 		tick := func(outcome error) error {
 			return db.Write(ctx, func(tx *store.Tx) error { _, err := tx.LockExam("e", "", 1); return errors.Join(err, outcome) })
@@ -187,7 +187,7 @@ func TestAScrubIsOwedAfterARestartOnlyForADeletion(t *testing.T) {
 	}
 	for name, deletion := range map[string]func(*store.Tx) error{
 		"student": func(tx *store.Tx) error {
-			return errors.Join(tx.SaveUser(store.User{ID: "u"}), tx.SaveExam(store.Exam{ID: "e", OwnerID: "u"}), tx.DeleteStudent("e", "s"))
+			return errors.Join(tx.SaveUser(store.User{ID: "u", SchoolID: store.FirstSchool}), tx.SaveExam(store.Exam{ID: "e", SchoolID: store.FirstSchool, OwnerID: "u"}), tx.DeleteStudent("e", "s"))
 		},
 		"exam":    func(tx *store.Tx) error { return tx.DeleteExam("e") },
 		"quiz":    func(tx *store.Tx) error { return tx.DeleteQuiz("q") },
@@ -224,13 +224,13 @@ func TestExplanationsAreStoredCompactly(t *testing.T) {
 
 func TestScrubLeavesNoCopyOfARowThatWasMoved(t *testing.T) {
 	at, ctx := storetest.SQLite(t), t.Context()
-	db, e := storetest.Open(t, at), store.Exam{ID: "e", OwnerID: "u", Clock: 1}
+	db, e := storetest.Open(t, at), store.Exam{ID: "e", SchoolID: store.FirstSchool, OwnerID: "u", Clock: 1}
 	var students []exam.Student
 	for _, n := range rand.New(rand.NewPCG(1, 2)).Perm(5000) {
 		students = append(students, exam.Student{ID: fmt.Sprint(n, []string{"gone", "kept", "kept"}[n%3]), Name: strings.Repeat("名", n%40)})
 	}
 	check(t, db.Write(ctx, func(tx *store.Tx) error {
-		return errors.Join(tx.SaveUser(store.User{ID: "u"}), tx.SaveExam(e), tx.SaveStudents(e, students))
+		return errors.Join(tx.SaveUser(store.User{ID: "u", SchoolID: store.FirstSchool}), tx.SaveExam(e), tx.SaveStudents(e, students))
 	}))
 	execute(t, db, `CREATE TABLE padding AS SELECT zeroblob(65 << 20)`)
 	execute(t, db, `DELETE FROM students WHERE id NOT LIKE '%kept'`)

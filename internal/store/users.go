@@ -17,12 +17,13 @@ type User struct {
 	Disabled     bool      `json:"disabled"`
 	CreatedAt    time.Time `json:"created_at"`
 	PasswordHash string    `json:"-"`
+	SchoolID     string    `json:"-"`
 }
 
-const userColumns = `u.id, u.name, u.roles, u.disabled, u.created_at, u.password_hash`
+const userColumns = `u.id, u.name, u.roles, u.disabled, u.created_at, u.password_hash, u.school_id`
 
 func (u *User) fields() []any {
-	return []any{&u.ID, &u.Name, plainJSON{&u.Roles}, &u.Disabled, millis{&u.CreatedAt}, &u.PasswordHash}
+	return []any{&u.ID, &u.Name, plainJSON{&u.Roles}, &u.Disabled, millis{&u.CreatedAt}, &u.PasswordHash, &u.SchoolID}
 }
 
 // plainJSON scans a text column of JSON.
@@ -47,14 +48,16 @@ func (tx *Tx) SaveUser(u User) error {
 	if err != nil {
 		return err
 	}
-	const columns = `name, folded_name, password_hash, roles, disabled, created_at`
-	return tx.exec(`INSERT INTO users (id, `+columns+`) VALUES `+placeholders(0, 7)+overwriting("id", columns),
-		u.ID, u.Name, strings.ToLower(u.Name), u.PasswordHash, string(roles), u.Disabled, u.CreatedAt)
+	const columns = `school_id, handle, name, folded_name, password_hash, roles, disabled, created_at`
+	return tx.exec(`INSERT INTO users (id, `+columns+`) VALUES `+placeholders(0, 9)+overwriting("id", columns),
+		u.ID, u.SchoolID, handle(u.SchoolID, u.Name), u.Name, strings.ToLower(u.Name), u.PasswordHash, string(roles), u.Disabled, u.CreatedAt)
 }
 
-// UserNamed finds a user by name, in any letter case.
-func (tx *Tx) UserNamed(name string) (User, error) {
-	return one(tx, (*User).fields, `SELECT `+userColumns+` FROM users u WHERE folded_name = $1`, strings.ToLower(name))
+func handle(schoolID, name string) string { return schoolID + "/" + strings.ToLower(name) }
+
+// UserNamed finds a school's user by name, in any letter case.
+func (tx *Tx) UserNamed(schoolID, name string) (User, error) {
+	return one(tx, (*User).fields, `SELECT `+userColumns+` FROM users u WHERE handle = $1`, handle(schoolID, name))
 }
 
 // Users lists users by name.

@@ -38,7 +38,7 @@ type Actor struct {
 }
 
 // Operator is whoever runs a command with access to the database.
-func Operator() Actor { return Actor{User: User{Name: "operator", Roles: []Role{Admin}}} }
+func Operator() Actor { return Actor{User: User{SchoolID: store.FirstSchool, Name: "operator", Roles: []Role{Admin}}} }
 
 // Once returns the actor for one write that may be sent again: if the key has been used, the write is not repeated and
 // its first result is returned. Request tells one write from another, so that a key used for two is refused.

@@ -40,7 +40,7 @@ func (s *Service) CreateKey(ctx context.Context, a access.Actor, request NewKey)
 	}
 	var secret string
 	key, err := access.Write(ctx, s.db, a, "", func(tx *store.Tx) (Key, error) {
-		user, err := s.keyUser(tx, request)
+		user, err := s.keyUser(tx, a.User.SchoolID, request)
 		if err != nil {
 			return Key{}, err
 		}
@@ -55,11 +55,11 @@ func (s *Service) CreateKey(ctx context.Context, a access.Actor, request NewKey)
 }
 
 // keyUser never lets a key gain a person's or an administrator's rights by the accident of its name.
-func (s *Service) keyUser(tx *store.Tx, request NewKey) (access.User, error) {
-	user, err := tx.UserNamed(cmp.Or(request.User, request.Name))
+func (s *Service) keyUser(tx *store.Tx, schoolID string, request NewKey) (access.User, error) {
+	user, err := tx.UserNamed(schoolID, cmp.Or(request.User, request.Name))
 	switch {
 	case errors.Is(err, store.ErrNotFound) && request.User == "":
-		return s.addUser(tx, request.Name, "", request.Roles)
+		return s.addUser(tx, schoolID, request.Name, "", request.Roles)
 	case err != nil:
 		return user, access.NoUser.IfMissing(err, request.User)
 	case user.Disabled:

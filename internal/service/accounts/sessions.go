@@ -64,7 +64,7 @@ func (s *Service) SetUp(ctx context.Context, token, name, password string) (Sess
 		if !good || admins > 0 {
 			return Session{}, badSetupToken.With()
 		}
-		user, err := s.addUser(tx, name, passwordHash, []access.Role{access.Admin})
+		user, err := s.addUser(tx, store.FirstSchool, name, passwordHash, []access.Role{access.Admin})
 		if err != nil {
 			return Session{}, err
 		}
@@ -126,7 +126,7 @@ func (s *Service) withPassword(ctx context.Context, name, password, address stri
 	if err != nil {
 		return err
 	}
-	checked, err := s.db.Peek(ctx).UserNamed(name)
+	checked, err := s.db.Peek(ctx).UserNamed(store.FirstSchool, name)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
@@ -137,7 +137,7 @@ func (s *Service) withPassword(ctx context.Context, name, password, address stri
 		if err := tx.LockUsers(); err != nil {
 			return err
 		}
-		user, err := tx.UserNamed(name)
+		user, err := tx.UserNamed(store.FirstSchool, name)
 		if err != nil || user.Disabled || user.PasswordHash != checked.PasswordHash {
 			return cmp.Or(err, wrongPassword.With())
 		}

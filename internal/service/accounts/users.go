@@ -47,18 +47,18 @@ func (s *Service) CreateUser(ctx context.Context, a access.Actor, user NewUser) 
 	if err != nil {
 		return access.User{}, err
 	}
-	return access.Write(ctx, s.db, a, "", func(tx *store.Tx) (access.User, error) { return s.addUser(tx, user.Name, passwordHash, user.Roles) })
+	return access.Write(ctx, s.db, a, "", func(tx *store.Tx) (access.User, error) { return s.addUser(tx, a.User.SchoolID, user.Name, passwordHash, user.Roles) })
 }
 
-func (s *Service) addUser(tx *store.Tx, name, passwordHash string, roles []access.Role) (access.User, error) {
+func (s *Service) addUser(tx *store.Tx, schoolID, name, passwordHash string, roles []access.Role) (access.User, error) {
 	if len(roles) == 0 {
 		roles = []access.Role{access.Teacher}
 	}
-	user := access.User{ID: ids.New(), Name: strings.TrimSpace(name), Roles: distinct(roles), CreatedAt: s.db.Now(), PasswordHash: passwordHash}
+	user := access.User{ID: ids.New(), SchoolID: schoolID, Name: strings.TrimSpace(name), Roles: distinct(roles), CreatedAt: s.db.Now(), PasswordHash: passwordHash}
 	if err := cmp.Or(limits.CheckName("name", user.Name, true), checkRoles(roles), tx.LockUsers()); err != nil {
 		return access.User{}, err
 	}
-	if _, err := tx.UserNamed(user.Name); !errors.Is(err, store.ErrNotFound) {
+	if _, err := tx.UserNamed(schoolID, user.Name); !errors.Is(err, store.ErrNotFound) {
 		return access.User{}, cmp.Or(err, nameTaken.With(user.Name))
 	}
 	return user, tx.SaveUser(user)
@@ -89,7 +89,7 @@ func (s *Service) UpdateUser(ctx context.Context, a access.Actor, name string, c
 		if err := tx.LockUsers(); err != nil {
 			return access.User{}, err
 		}
-		user, err := tx.UserNamed(name)
+		user, err := tx.UserNamed(a.User.SchoolID, name)
 		if err != nil {
 			return user, access.NoUser.IfMissing(err, name)
 		}

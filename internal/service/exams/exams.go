@@ -73,7 +73,7 @@ func (s *Service) Create(ctx context.Context, a access.Actor, request NewExam) (
 		return Exam{}, err
 	}
 	s.grading.WantModelFor(request.Settings, c.Paper)
-	e := store.Exam{ID: ids.New(), OwnerID: a.User.ID, Owner: a.User.Name, Access: access.Owns, Title: strings.TrimSpace(request.Title), CreatedAt: s.db.Now()}
+	e := store.Exam{ID: ids.New(), SchoolID: a.User.SchoolID, OwnerID: a.User.ID, Owner: a.User.Name, Access: access.Owns, Title: strings.TrimSpace(request.Title), CreatedAt: s.db.Now()}
 	return access.Write(ctx, s.db, a, e.ID, func(tx *store.Tx) (Exam, error) {
 		if err := tx.SaveExam(e); err != nil {
 			return Exam{}, err
@@ -189,7 +189,7 @@ func (s *Service) Share(ctx context.Context, a access.Actor, examID, userName st
 		if given != "" && (access.Level(given) < 0 || given == access.Owns) {
 			return access.None{}, refusal.BadChoice.With("access", "submit, view, edit")
 		}
-		user, err := tx.UserNamed(strings.TrimSpace(userName))
+		user, err := tx.UserNamed(e.SchoolID, strings.TrimSpace(userName))
 		switch {
 		case err != nil:
 			return access.None{}, access.NoUser.IfMissing(err, userName)
