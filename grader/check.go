@@ -32,6 +32,8 @@ const (
 	MarksMismatch IssueKind = "marks_mismatch"
 	// WorthlessPart is a part that can be left out at no cost.
 	WorthlessPart IssueKind = "worthless_part"
+	// HasLevels is a table of levels in place of an answer, which only a person or a second marker can apply.
+	HasLevels IssueKind = "has_levels"
 	// FailsItself is a reference that, handed in as an answer, does not earn full marks.
 	FailsItself IssueKind = "fails_itself"
 )
@@ -44,6 +46,10 @@ const longestChecked = 2000
 
 // check reports what is wrong with one leaf, and has its answers flagged.
 func (m *Marker) check(ctx context.Context, l *leaf) error {
+	if l.levels != nil {
+		m.issues = append(m.issues, Issue{Kind: HasLevels, Part: l.Label})
+		return nil
+	}
 	found := len(m.issues)
 	report := func(kind IssueKind, have float64) {
 		if issue := (Issue{kind, l.Label, have, l.Marks}); !slices.Contains(m.issues[found:], issue) {

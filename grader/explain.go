@@ -24,6 +24,9 @@ func explain(o subjective.Outcome, words *doc.Doc, marks float64) reading {
 		case p.Reason != why.Missing:
 			point.Span = spanOf(words, p.Support)
 		}
+		if p.Opinion != nil && !p.Ruled {
+			point.Remark = p.Opinion.Reason
+		}
 		// What the answer earns as a whole is earned by all of it.
 		if point.Span == nil && point.Earned > 0 {
 			point.Span = spanOf(words, words.All())

@@ -1,6 +1,7 @@
 package grader
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ type Task struct {
 }
 
 // Grade scores a batch of answers on every core. A result depends on nothing but its own task. The error is the
-// context's or the meaning model's.
+// context's, the meaning model's, or that of looking up a second marker's verdicts.
 func (g *Grader) Grade(ctx context.Context, tasks []Task) ([]Result, error) {
 	results := make([]Result, len(tasks))
 	err := g.readEach(ctx, tasks, func(i int, d *draft) {
@@ -56,17 +57,41 @@ func (m *Marker) tasks(answers []string) []Task {
 // readEach gathers all the evidence in each answer, and hands it to take, which is called from several goroutines.
 func (g *Grader) readEach(ctx context.Context, tasks []Task, take func(i int, d *draft)) error {
 	waiting := make([]*draft, len(tasks))
+	err := g.gatherEach(ctx, tasks, true, func(i int, d *draft) {
+		if d.wantsOpinion() {
+			waiting[i] = d
+		} else {
+			take(i, d)
+		}
+	})
+	if waiters := slices.ContainsFunc(waiting, func(d *draft) bool { return d != nil }); err != nil || !waiters {
+		return err
+	}
+	if err := lookUpOpinions(ctx, waiting); err != nil {
+		return err
+	}
+	parallel.For(len(tasks), func(i int) {
+		if waiting[i] != nil {
+			take(i, waiting[i])
+		}
+	})
+	return nil
+}
+
+// gatherEach is readEach without the second marker, and if asked without the meaning model.
+func (g *Grader) gatherEach(ctx context.Context, tasks []Task, withMeaning bool, take func(i int, d *draft)) error {
+	waiting, byWords := make([]*draft, len(tasks)), g.meaning == nil || !withMeaning
 	parallel.For(len(tasks), func(i int) {
 		if ctx.Err() != nil {
 			return
 		}
-		if d := tasks[i].Marker.split(tasks[i].Answer); g.meaning == nil {
+		if d := tasks[i].Marker.split(tasks[i].Answer); byWords {
 			take(i, d)
 		} else {
 			waiting[i] = d
 		}
 	})
-	if g.meaning == nil || ctx.Err() != nil {
+	if byWords || ctx.Err() != nil {
 		return ctx.Err()
 	}
 	var asked inquiry
@@ -193,12 +218,17 @@ func (r reading) flagged() reading {
 // finish rounds a reading into a result.
 func (m *Marker) finish(r reading) Result {
 	if r = r.flagged(); r.Scored {
-		r.Score, r.Confidence, r.MarkedBy = m.question.Round(r.share*m.question.MaxScore), hundredths(1-r.risk), m.Basis()
-	}
-	for i := range r.Points {
-		r.Points[i].Marks, r.Points[i].Earned = hundredths(r.Points[i].Marks), hundredths(r.Points[i].Earned)
+		r.Score, r.Confidence, r.MarkedBy = m.question.Round(r.share*m.question.MaxScore), hundredths(1-r.risk), cmp.Or(r.MarkedBy, m.Basis())
 	}
 	slices.Sort(r.Flags)
-	r.NeedsReview = len(r.Flags) > 0
+	r.Points, r.NeedsReview = rounded(r.Points), len(r.Flags) > 0
 	return r.Result
+}
+
+// rounded rounds points' marks in place.
+func rounded(points []Point) []Point {
+	for i := range points {
+		points[i].Marks, points[i].Earned = hundredths(points[i].Marks), hundredths(points[i].Earned)
+	}
+	return points
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"zhubi/grader/evidence"
 	"zhubi/grader/objective"
 	"zhubi/grader/outline"
 	"zhubi/grader/scheme"
@@ -13,12 +14,14 @@ import (
 	"zhubi/nlp/doc"
 )
 
-// leaf is one leaf of a question's tree. It has one of key, points and references, or none if a person must mark it.
+// leaf is one leaf of a question's tree. It has one of key, points, references and levels, or none if a person must mark it.
 type leaf struct {
 	*outline.Node
 	key        *objective.Key
 	points     *subjective.Marker
 	references []paperReference
+	// levels can be applied only by a person or a second marker.
+	levels []scheme.Level
 	// doubtful is set when the leaf's reference has an [Issue].
 	doubtful bool
 }
@@ -35,7 +38,9 @@ func (g *Grader) compileLeaf(ctx context.Context, q Question, material string, n
 			l.references = append(l.references, g.newPaperReference(reference))
 		}
 	default:
-		l.points = subjective.Compile(ctx, g.sources, subjective.Part{Prompt: node.Prompt, Material: material, References: keys, Marks: node.Marks, Scale: node.Scale})
+		if l.levels = scheme.ReadLevels(keys[0], node.Marks/node.Scale); l.levels == nil {
+			l.points = subjective.Compile(ctx, g.sources, subjective.Part{Prompt: node.Prompt, Material: material, References: keys, Marks: node.Marks, Scale: node.Scale})
+		}
 	}
 	return l, err
 }
@@ -57,6 +62,8 @@ type gathered struct {
 	text     nlp.Text
 	words    *doc.Doc
 	evidence *subjective.Reading
+	// opinions are a second marker's, on the leaf's points or levels.
+	opinions []evidence.Opinion
 	// hasPicture is set for a stretch with a picture, and onlyPicture if it has nothing else.
 	hasPicture, onlyPicture bool
 }
@@ -66,7 +73,7 @@ func (g *Grader) gather(l *leaf, text nlp.Text, mayHavePicture bool) gathered {
 	if mayHavePicture {
 		part.hasPicture, part.onlyPicture = pictures(text)
 	}
-	if part.onlyPicture || l.key != nil || !l.guided() {
+	if part.onlyPicture || l.key != nil || !l.guided() && l.levels == nil {
 		return part
 	}
 	if part.words = g.sources.Reader.Read(text); l.points != nil && len(part.words.Words) > 0 {
@@ -81,7 +88,12 @@ func (g *Grader) mark(part gathered) reading {
 	switch {
 	case l.Marks == 0:
 		r.Scored = true
-	case part.onlyPicture, !l.guided():
+	case part.onlyPicture:
+	case l.levels != nil && part.opinions != nil:
+		r = l.readLevels(part.opinions, part.words)
+	case l.levels != nil:
+		r.Flags = []why.Flag{why.ByLevels}
+	case !l.guided():
 	case part.evidence != nil:
 		if g.without.Vetoes {
 			part.evidence.IgnoreFaults()

@@ -42,6 +42,8 @@ type Marker struct {
 	marks *marks
 	// exemplars are marked answers that stand in for a missing reference.
 	exemplars []string
+	// second is nil unless a language model marks the question too.
+	second *secondMarker
 }
 
 // Compile prepares a question for grading, and checks its references. It stops when the context is done.

@@ -111,8 +111,10 @@ func (m *Marker) learn(given []Mark, readings, references []examined) *marks {
 	return learnt
 }
 
-// guided reports whether the question has a reference.
-func (m *Marker) guided() bool { return slices.ContainsFunc(m.leaves, (*leaf).guided) }
+// guided reports whether the question has a reference, or levels and a second marker to apply them.
+func (m *Marker) guided() bool {
+	return slices.ContainsFunc(m.leaves, (*leaf).guided) || m.Trial().State == TrialPassed
+}
 
 // keyed reports whether every part of the question is marked against a key.
 func (m *Marker) keyed() bool {
@@ -132,6 +134,8 @@ func (m *Marker) isCounted() bool {
 const (
 	listTrust  = 40
 	proseTrust = 5
+	// secondTrust is for a second marker's.
+	secondTrust = 15
 )
 
 func (m *Marker) trust() float64 {
@@ -142,12 +146,16 @@ func (m *Marker) trust() float64 {
 		return 1
 	case m.issues == nil && m.isCounted():
 		return listTrust
+	case m.Trial().State == TrialPassed:
+		return secondTrust
 	}
 	return proseTrust
 }
 
 // learnable reports whether a reading is of a subjective answer with words in it.
-func (r *reading) learnable() bool { return r.words != nil && !r.empty && !r.Incomplete() }
+func (r *reading) learnable() bool {
+	return r.words != nil && !r.empty && !r.Incomplete() && (r.Scored || !r.lacksOpinion)
+}
 
 func conflicting(group []Mark) bool {
 	return len(group) > 1 && group[0].Score != group[len(group)-1].Score

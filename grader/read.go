@@ -9,6 +9,7 @@ import (
 
 	"zhubi/grader/calibrate"
 	"zhubi/grader/entail"
+	"zhubi/grader/opinion"
 	"zhubi/grader/outline"
 	"zhubi/grader/why"
 	"zhubi/nlp"
@@ -25,6 +26,8 @@ type draft struct {
 	parts   []gathered
 	// likeness is the meaning model's verdict on the answer beside the marker's exemplars.
 	likeness *entail.Verdict
+	// verdict is the second marker's, if it was to be asked.
+	verdict *opinion.Verdict
 }
 
 // reading is an answer as the points see it, before any marks are consulted.
@@ -35,6 +38,8 @@ type reading struct {
 	empty bool
 	// givesUp is set for one that only says that the student has none.
 	givesUp bool
+	// lacksOpinion is set for one on which the second marker failed.
+	lacksOpinion bool
 	// share is the part of full marks that the points earned.
 	share float64
 	// risk is the chance that share is far from a teacher's mark.
@@ -84,6 +89,9 @@ func (d *draft) read() reading {
 		readings[i] = m.grader.mark(part)
 	}
 	r := m.sum(d.text.Original, d.shares, readings)
+	if d.verdict != nil {
+		r = d.weigh(r)
+	}
 	if d.likeness != nil {
 		r.meanings, r.likeness = likenessFeatures(d.likeness)
 	}

@@ -3,6 +3,7 @@ package grader
 import (
 	"slices"
 
+	"zhubi/grader/opinion"
 	"zhubi/grader/why"
 )
 
@@ -23,6 +24,8 @@ type Result struct {
 	Parts []PartResult `json:"parts,omitempty"`
 	// Calibration is set when the teacher's marks on other answers were used.
 	Calibration *Calibration `json:"calibration,omitempty"`
+	// Second is set when the answer was for a second marker to judge.
+	Second *SecondOpinion `json:"second_marker,omitempty"`
 	// MarkedBy names what gave the points their credit.
 	MarkedBy Basis `json:"marked_by,omitempty"`
 	// Group is shared by near-identical answers to one question, so that one decision can cover them.
@@ -41,6 +44,8 @@ const (
 	// ByWords is the points method without the meaning model, and ByMeaning with it.
 	ByWords   Basis = "words"
 	ByMeaning Basis = "meaning"
+	// BySecondMarker is the points method on a language model's findings.
+	BySecondMarker Basis = "second_marker"
 	// ByLikeness is the paper's method.
 	ByLikeness Basis = "paper"
 )
@@ -73,6 +78,20 @@ type Point struct {
 	// For a partly earned point, Expected is the weightiest word that the answer lacks.
 	Expected string `json:"expected,omitempty"`
 	Found    string `json:"found,omitempty"`
+	// Remark is a second marker's reason, in its own words.
+	Remark string `json:"remark,omitempty"`
+}
+
+// SecondOpinion sets a second marker's view of an answer beside the grader's own. Neither has learnt from any marks.
+type SecondOpinion struct {
+	// Score is what its findings alone come to. It is nil after a failure.
+	Score   *float64        `json:"score,omitempty"`
+	Failure opinion.Failure `json:"failure,omitempty"`
+	// Local is the score without it, and nil where there would be none.
+	Local *float64 `json:"local_score,omitempty"`
+	// Points and LocalPoints explain the two scores where they differ widely.
+	Points      []Point `json:"points,omitempty"`
+	LocalPoints []Point `json:"local_points,omitempty"`
 }
 
 // Span is a stretch of the original answer. Start and End count Unicode code points; End is exclusive.

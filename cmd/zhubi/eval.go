@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
 )
@@ -49,7 +50,7 @@ func evaluate(command *cobra.Command, flags *examFlags, marked int) error {
 	// Warnings about the marks need no model.
 	checked, err := e.byWords.WithMarks(command.Context(), e.answers)
 	if err == nil {
-		err = e.judge.readAhead(e.paper, withMarks(e.answers))
+		err = e.readAhead(command.Context(), withMarks(e.answers))
 	}
 	if err != nil {
 		return err
@@ -77,7 +78,7 @@ func evaluate(command *cobra.Command, flags *examFlags, marked int) error {
 	if err := flags.out.writeTable(command, header, rows); err != nil {
 		return err
 	}
-	warn(command, append(e.warnings, checked.Warnings()...))
+	warn(command, slices.Concat(e.warnings, checked.Warnings(), e.paper.TrialWarnings(e.answers)))
 	command.PrintErrln(e)
 	return nil
 }

@@ -31,6 +31,7 @@ type examFlags struct {
 	questions, answers string
 	marks, method      string
 	meaning            meaningFlag
+	second             secondFlags
 	without            grader.Ablation
 	sheet, attempt     string
 	columns            []string
@@ -41,18 +42,27 @@ const questionsUsage = "`file` of questions and references: .docx, .txt, .xlsx, 
 
 func (f *examFlags) registerPaper(command *cobra.Command) {
 	f.resourceFlags.register(command)
+	f.registerQuestions(command)
+	f.method = string(grader.ByPoints)
+}
+
+func (f *examFlags) registerQuestions(command *cobra.Command) {
 	command.Flags().StringVar(&f.questions, "questions", "", questionsUsage)
 	_ = command.MarkFlagRequired("questions") // fails only for an unknown flag
-	f.method = string(grader.ByPoints)
 }
 
 func (f *examFlags) register(command *cobra.Command) {
 	f.registerPaper(command)
+	f.registerAnswers(command)
 	f.meaning.register(command)
+	f.second.register(command)
+	command.Flags().StringVar(&f.marks, "marks", "", "`file` of a teacher's marks on some of the answers, as pick writes it")
+	command.Flags().StringVar(&f.method, "method", f.method, "points, or paper to compare whole answers")
+}
+
+func (f *examFlags) registerAnswers(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.answers, "answers", "", "CSV or XLSX `file` of answers: a row an answer, or a row a student")
-	flags.StringVar(&f.marks, "marks", "", "`file` of a teacher's marks on some of the answers, as pick writes it")
-	flags.StringVar(&f.method, "method", f.method, "points, or paper to compare whole answers")
 	flags.StringVar(&f.sheet, "sheet", "", "`name` of the workbook's sheet that holds the answers")
 	flags.StringVar(&f.attempt, "attempt", "", "which of a student's repeated rows counts: first or last")
 	flags.StringArrayVar(&f.columns, "column", nil, "read a column as `HEADER=QUESTION`, or HEADER=ignore; may be repeated")
@@ -65,6 +75,8 @@ type loadedExam struct {
 	segmenter *nlp.Segmenter
 	method    string
 	judge     *judge
+	// second is nil without a language model.
+	second *secondMarker
 	// byWords is the paper without the meaning model.
 	paper, byWords *exam.Paper
 	answers        []exam.Answer
@@ -85,6 +97,9 @@ func (f *examFlags) load(command *cobra.Command) (_ *loadedExam, err error) {
 		return nil, err
 	}
 	questions, err := f.readSheets(command.Context(), e)
+	if err == nil && f.method == string(grader.ByPoints) {
+		e.second, err = f.second.open(command, f.data)
+	}
 	if err == nil {
 		e.resources, err = f.resourceFlags.load()
 	}
@@ -124,11 +139,27 @@ func (f *examFlags) compile(ctx context.Context, e *loadedExam, questions []exam
 	return with(judge)
 }
 
-func (e *loadedExam) close() { e.judge.close() }
+func (e *loadedExam) close() {
+	if e.judge.close(); e.second != nil {
+		e.second.file.Close()
+	}
+}
 
-// calibrate teaches the paper the marks among the answers, and has the model read those that will be graded.
+// readAhead has the meaning model and then the language model read some answers.
+func (e *loadedExam) readAhead(ctx context.Context, answers []exam.Answer) error {
+	if err := e.judge.readAhead(e.paper, answers); err != nil || e.second == nil {
+		return err
+	}
+	paper, err := e.second.join(ctx, e.paper, answers)
+	if err == nil {
+		e.paper = paper
+	}
+	return err
+}
+
+// calibrate teaches the paper the marks among the answers, and has the models read those that will be graded.
 func (e *loadedExam) calibrate(ctx context.Context, graded []exam.Answer) (err error) {
-	if err := e.judge.readAhead(e.paper, graded); err != nil {
+	if err := e.readAhead(ctx, graded); err != nil {
 		return err
 	}
 	unmarked := e.paper
@@ -207,6 +238,9 @@ func (e *loadedExam) scores(command *cobra.Command) (scores iter.Seq[exam.Score]
 func (e *loadedExam) report() export.Report {
 	thesaurus := ontology.PackInfo{Name: e.thesaurus.Name(), Version: e.thesaurus.Version()}
 	sources := analysis.SourcesOf(grader.Method(e.method), thesaurus, e.ontology.Packs(), e.judge.version())
+	if e.second != nil {
+		sources.SecondMarker = e.second.Client.Model()
+	}
 	return export.Report{Questions: e.paper.Questions(), Warnings: e.warnings, Sources: sources}
 }
 
@@ -214,7 +248,7 @@ func (e *loadedExam) report() export.Report {
 func (e *loadedExam) String() string {
 	basis := e.report().MarkedBy(problem.English)
 	switch {
-	case e.method == string(grader.ByPaper), e.judge.model != nil:
+	case e.method == string(grader.ByPaper), e.judge.model != nil, e.second != nil:
 	case !e.paper.CanUseMeaning():
 		basis = "key"
 	case e.judge.mode == modelstore.Off:

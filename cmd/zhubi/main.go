@@ -50,7 +50,7 @@ func newRootCommand() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Grading", newExampleCommand(), newReportCommand(), newGradeCommand(), newRubricCommand(), newPickCommand(), newEvalCommand())
+	group("Grading", newExampleCommand(), newReportCommand(), newGradeCommand(), newRubricCommand(), newPickCommand(), newEvalCommand(), newSecondMarkerCommand())
 	group("Diagnosis", newDiagnoseCommand(), newRecommendCommand(), newDesignCommand(), newSimulateCommand(), newClassifyCommand())
 	group("Language", newOntologyCommand(), newDictionariesCommand(), newMeaningCommand(modelStore), newSimilarityCommand(), newParseCommand())
 	group("Service", newServeCommand(), newKeyCommand(), newBackupCommand(), newRestoreCommand())

@@ -1,7 +1,7 @@
 // Package evidence observes what an answer has to say on each scoring point. It gives signals with the words behind
 // them, and never a score.
 //
-// Each source has a file: words, thesaurus, ontology, values, pairs, verdict and meaning. The first four propose
+// Each source has a file: words, thesaurus, ontology, values, pairs, verdict, meaning and opinion. The first four propose
 // stretches of the answer that stand for a word of the reference, or against it; a claim is then aligned with the
 // clause where most of them fall.
 package evidence
@@ -95,6 +95,8 @@ type Observation struct {
 	Unattributed bool
 	// ByMeaning is set once the meaning model has read the point.
 	ByMeaning bool
+	// Opinion is set where a second marker's view stands for the signals in the point's favour.
+	Opinion *Opinion
 }
 
 // Fault is something that an answer says against a point. The zero value is none.

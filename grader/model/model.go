@@ -138,6 +138,8 @@ func (h *Head) Estimate(signals *evidence.Signals) (credit, slope float64) {
 // Credit returns the share of its marks that a point earns: no less than is stated beyond doubt, and no more than [Most].
 func (w *Weights) Credit(role Role, o *evidence.Observation) float64 {
 	switch {
+	case o.Opinion != nil:
+		return min(o.Opinion.Credit, Most(o))
 	case o.IsStated():
 		return 1
 	case o.IsRefuted():

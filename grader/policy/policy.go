@@ -41,6 +41,11 @@ type Outcome struct {
 	Unchecked bool
 }
 
+// IsJudged reports whether a second marker's opinion stands on any point.
+func (o *Outcome) IsJudged() bool {
+	return slices.ContainsFunc(o.Points, func(p Point) bool { return p.Opinion != nil })
+}
+
 // Apply marks one way of answering a part that is worth so many marks.
 func Apply(answer *evidence.Answer, way *evidence.Way, marks float64, points []Point) Outcome {
 	o := Outcome{Points: points}
@@ -88,7 +93,7 @@ func (p *Point) name() {
 		p.Reason = p.Fault.Reason
 	case p.Credit == 0:
 		p.Reason = why.Missing
-	case p.Role != model.Item && p.Role != model.Statement && max(s[evidence.Stated], s[evidence.Wording], s[evidence.Nearby], s[evidence.Entailed]) < ownShare:
+	case p.Opinion == nil && p.Role != model.Item && p.Role != model.Statement && max(s[evidence.Stated], s[evidence.Wording], s[evidence.Nearby], s[evidence.Entailed]) < ownShare:
 		p.Reason = why.Implied
 	case p.Credit < 1:
 		p.Reason = why.Partial
@@ -125,7 +130,7 @@ func (o *Outcome) implyUnasked(answer *evidence.Answer, way *evidence.Way) {
 }
 
 // implyWorking credits what a right result shows: the yes before it, and its steps if the answer has working of its
-// own, since another route is as good. That working is not checked.
+// own, since another route is as good. That working is not checked, unless a second marker has judged it.
 func (o *Outcome) implyWorking(answer *evidence.Answer, way *evidence.Way) {
 	reached, results := false, 0
 	for i := range slices.Backward(o.Points) {
@@ -135,7 +140,7 @@ func (o *Outcome) implyWorking(answer *evidence.Answer, way *evidence.Way) {
 		case !reached || p.Credit == 1 || p.Fault.Reason != "":
 		case p.Kind == scheme.Verdict && way.IsYes(i):
 			p.rule(1, why.Implied)
-		case p.Kind == scheme.Content && way.IsWorking(i) && answer.Steps() > results:
+		case p.Kind == scheme.Content && p.Opinion == nil && way.IsWorking(i) && answer.Steps() > results:
 			p.rule(1, why.Implied)
 			o.Unchecked = true
 		}
@@ -229,6 +234,6 @@ func (o *Outcome) flag(answer *evidence.Answer, way *evidence.Way, marks float64
 		add(why.ReplacedWord, p.Signals[evidence.Replaced] > 0.5 && !p.ByMeaning && !p.Ruled)
 	}
 	short := o.Earned < marks-1e-9
-	add(why.UnlistedPoint, way.Open && short && answer.Unknown(answer.All()) > 0)
+	add(why.UnlistedPoint, way.Open && short && !o.IsJudged() && answer.Unknown(answer.All()) > 0)
 	add(why.OpenEnded, way.Asks.OpenEnded || way.Example)
 }

@@ -74,12 +74,24 @@ func (r *Reading) IgnoreFaults() {
 	}
 }
 
-// Queries returns what the meaning model could add, for [Reading.AddMeaning]. There is nothing where the other sources are certain.
-func (r *Reading) Queries() []entail.Query {
+// IsCertain reports whether the words left nothing for a model to decide.
+func (r *Reading) IsCertain() bool {
+	// The meaning model reads only what was not certain, and its verdicts change the observations.
+	if r.observations[0][0].ByMeaning {
+		return false
+	}
 	for i, way := range r.marker.ways {
 		if r.answer.IsCertain(way, r.observations[i], len(r.marker.ways) == 1) {
-			return nil
+			return true
 		}
+	}
+	return false
+}
+
+// Queries returns what the meaning model could add, for [Reading.AddMeaning].
+func (r *Reading) Queries() []entail.Query {
+	if r.IsCertain() {
+		return nil
 	}
 	r.premise = r.answer.Premise()
 	queries := make([]entail.Query, len(r.marker.ways))
@@ -113,7 +125,7 @@ type Outcome struct {
 }
 
 const (
-	// plainRisk is that of a plain score: teachers themselves slip about as often.
+	// plainRisk is that of a plain score, or of a second marker's before it is compared with another: teachers themselves slip about as often.
 	plainRisk = 0.02
 	// uncheckedRisk is the least risk of a score that rests on something unverified.
 	uncheckedRisk = 0.18
@@ -154,7 +166,7 @@ func (r *Reading) Score(weights *model.Weights) Outcome {
 	unknown := r.answer.Unknown(r.answer.All())
 	best.Doubts.Complete(best.Earned/r.marker.marks, unknown, best.Points[0].Observation)
 	best.Risk = best.Doubts.Chance(&weights.Mode(best.ByMeaning).Risk)
-	if best.Plain = unknown == 0 && !slices.ContainsFunc(best.Points, isOpen); best.Plain {
+	if best.Plain = unknown == 0 && !slices.ContainsFunc(best.Points, isOpen); best.Plain || best.IsJudged() {
 		best.Risk = plainRisk
 	}
 	if best.Unchecked {

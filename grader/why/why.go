@@ -28,6 +28,8 @@ const (
 	Swapped      Reason = "swapped_roles"
 	Confused     Reason = "confused_term"
 	Hedged       Reason = "hedged"
+	// Level is the level that a second marker found an answer to reach.
+	Level Reason = "level"
 	// Forfeited is a point lost through a fault elsewhere: a wrong verdict, or one of the answer's flags.
 	Forfeited Reason = "forfeited"
 )
@@ -35,7 +37,7 @@ const (
 // Contradicts reports whether the answer said something wrong, as opposed to too little.
 func (r Reason) Contradicts() bool {
 	switch r {
-	case Matched, Paraphrased, Partial, Missing, Implied, Surplus, Forfeited:
+	case Matched, Paraphrased, Partial, Missing, Implied, Surplus, Level, Forfeited:
 		return false
 	}
 	return true
@@ -73,6 +75,14 @@ const (
 	OpenEnded Flag = "open_ended"
 	// ConflictingMarks marks an answer that the teacher has given different marks.
 	ConflictingMarks Flag = "conflicting_marks"
+	// ByLevels marks an answer to a question with level descriptors and no fixed answer.
+	ByLevels Flag = "by_levels"
+	// MarkersDiffer marks an answer on which the second marker and the other evidence differ widely.
+	MarkersDiffer Flag = "markers_differ"
+	// NoSecondOpinion marks an answer that keeps its local score because the second marker gave no verdict.
+	NoSecondOpinion Flag = "no_second_opinion"
+	// AddressesMarker marks an answer with text that is meant for the marker, such as an order or a forged scheme.
+	AddressesMarker Flag = "addresses_marker"
 	// LowConfidence marks a score that is doubtful for no more specific reason.
 	LowConfidence Flag = "low_confidence"
 )

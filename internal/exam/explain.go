@@ -28,6 +28,7 @@ var reasonWordings = map[why.Reason]problem.Wording{
 	why.Swapped:      {English: "roles swapped", Chinese: "对象颠倒"},
 	why.Confused:     {English: "terms confused", Chinese: "概念混淆"},
 	why.Hedged:       {English: "several competing answers given", Chinese: "给出多个互斥的答案"},
+	why.Level:        {English: "reaches this level", Chinese: "达到这一档"},
 	why.Forfeited:    {English: "lost through a fault elsewhere in the answer", Chinese: "因其他错误不得分"},
 }
 
@@ -47,6 +48,10 @@ var flagWordings = map[why.Flag]problem.Wording{
 	why.DoubtfulScheme:   {English: "the marking scheme needs checking", Chinese: "评分标准需要核对"},
 	why.OpenEnded:        {English: "an example, code or proof can be right in many ways", Chinese: "举例、代码或证明题，答案不唯一"},
 	why.ConflictingMarks: {English: "identical answers have different marks", Chinese: "相同的作答得到了不同的教师评分"},
+	why.ByLevels:         {English: "marked by levels, which a person must confirm", Chinese: "按等级评分，需人工确认"},
+	why.MarkersDiffer:    {English: "the language model and the local marker differ widely", Chinese: "大模型与本地评分相差较大"},
+	why.NoSecondOpinion:  {English: "the language model gave no verdict", Chinese: "大模型没有给出评判"},
+	why.AddressesMarker:  {English: "has text addressed to the marker", Chinese: "含有写给阅卷者的话"},
 	why.LowConfidence:    {English: "low confidence", Chinese: "把握不大"},
 }
 
@@ -54,6 +59,8 @@ var flagWordings = map[why.Flag]problem.Wording{
 func ReasonText(point grader.Point, language problem.Language) string {
 	text := reasonWordings[point.Reason].In(language)
 	switch {
+	case point.Remark != "":
+		text += problem.Wording{English: " (%s)", Chinese: "（%s）"}.In(language, point.Remark)
 	case point.Expected != "" && point.Found != "" && point.Reason != why.Matched:
 		text += problem.Wording{English: " (%[2]s for %[1]s)", Chinese: "（应为“%[1]s”，写成“%[2]s”）"}.In(language, point.Expected, point.Found)
 	case point.Expected != "" && point.Reason == why.Partial:
@@ -87,7 +94,7 @@ func (s Score) Explain(language problem.Language) string {
 		parts = append(parts, problem.Wording{English: "%+.2f from the teacher's marks", Chinese: "参照教师评分 %+.2f"}.In(language, c.Adjustment))
 	}
 	for _, flag := range s.Flags {
-		parts = append(parts, FlagText(flag, language))
+		parts = append(parts, FlagText(flag, language)+secondDetail(s.Second, flag, language))
 	}
 	return strings.Join(parts, problem.Wording{English: "; ", Chinese: "；"}.In(language))
 }

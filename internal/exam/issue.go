@@ -19,6 +19,9 @@ var issueWordings = map[grader.IssueKind]problem.Wording{
 	grader.WorthlessPart: {
 		English: "question %[1]s: this part is worth too little to change a score; give it marks",
 		Chinese: "第 %[1]s 题：这一小题的分值太小，答与不答得分相同，请核对分值"},
+	grader.HasLevels: {
+		English: "question %[1]s: the reference describes levels, so a person marks it, or confirms a language model's mark",
+		Chinese: "第 %[1]s 题：评分标准是分档描述，需人工评阅，或由大模型评分后人工确认"},
 	grader.FailsItself: {
 		English: "question %[1]s: the reference itself would earn only %[2]s of %[3]s marks; check how its points were read",
 		Chinese: "第 %[1]s 题：参考答案本身只能得 %[2]s 分（满分 %[3]s 分），请核对得分点"},

@@ -93,8 +93,12 @@ func (p *Paper) Warnings() []problem.Problem {
 // WarningsOn lists the warnings on the question at one position.
 func (p *Paper) WarningsOn(i int) (warnings []problem.Problem) {
 	id := p.questions[i].ID
-	if !p.markers[i].CanScore() {
+	hasLevels := slices.ContainsFunc(p.markers[i].Issues(), func(issue grader.Issue) bool { return issue.Kind == grader.HasLevels })
+	if !p.markers[i].CanScore() && !hasLevels {
 		warnings = append(warnings, noReference.At(problem.Place{}, id))
+	}
+	if trouble, ok := TrialProblem(id, p.markers[i].Trial()); ok {
+		warnings = append(warnings, trouble)
 	}
 	for _, issue := range p.markers[i].Issues() {
 		warnings = append(warnings, issueProblem(id, issue))

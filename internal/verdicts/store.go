@@ -31,12 +31,25 @@ const maxHeld = 1 << 20
 
 // Open opens the file in a data folder, and makes both if they are missing.
 func Open(folder string) (*Store, error) {
+	db, err := OpenFile(folder, "verdicts.db", `CREATE TABLE IF NOT EXISTS verdicts (digest BLOB PRIMARY KEY, verdict BLOB NOT NULL) WITHOUT ROWID`)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{db: db}, nil
+}
+
+// OpenFile opens a SQLite file that only its owner can read and that several processes may share, and runs a statement
+// that makes its table.
+func OpenFile(folder, name, table string) (*sql.DB, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
-	path, err := filepath.Abs(filepath.Join(folder, "verdicts.db"))
+	path, err := filepath.Abs(filepath.Join(folder, name))
 	if err != nil {
 		return nil, err
+	}
+	if made, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		made.Close()
 	}
 	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+
 		"?_pragma=busy_timeout(30000)&_pragma=journal_mode(wal)&_pragma=synchronous(normal)&_txlock=immediate")
@@ -44,10 +57,10 @@ func Open(folder string) (*Store, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	if _, err := db.Exec(`CREATE TABLE IF NOT EXISTS verdicts (digest BLOB PRIMARY KEY, verdict BLOB NOT NULL) WITHOUT ROWID`); err != nil {
+	if _, err := db.Exec(table); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
 	}
-	return &Store{db: db}, nil
+	return db, nil
 }
 
 // Close closes the file, and says why it could not take some verdicts, if so.

@@ -47,6 +47,8 @@ type Sources struct {
 	Ontologies []string `json:"ontologies"`
 	// Meaning is the version of the meaning model, or empty if none was used.
 	Meaning string `json:"meaning_model"`
+	// SecondMarker is the name of the language model, if one was used.
+	SecondMarker string `json:"second_marker,omitempty"`
 }
 
 // SourcesOf names each dictionary with its version.
@@ -93,6 +95,9 @@ func (s *Summary) BandRange(band int) string {
 // MarkedBy says what marked the written answers.
 func (s Sources) MarkedBy(language problem.Language) string {
 	switch {
+	case s.SecondMarker != "":
+		local := Sources{Method: s.Method, Meaning: s.Meaning}.MarkedBy(language)
+		return problem.Wording{English: "the language model %s, beside %s", Chinese: "大模型 %s，并%s"}.In(language, s.SecondMarker, local)
 	case s.Method == string(grader.ByPaper):
 		return problem.Wording{English: "the likeness of whole answers", Chinese: "按整体相似度"}.In(language)
 	case s.Meaning == "":

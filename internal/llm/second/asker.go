@@ -1,0 +1,152 @@
+package second
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"zhubi/grader/opinion"
+	"zhubi/internal/exam"
+	"zhubi/internal/llm"
+)
+
+// Asker asks a model for the verdicts that a store lacks.
+type Asker struct {
+	Client *llm.Client
+	Store  Store
+	// Cap, if not 0, is the most requests in one run, those for trials included.
+	Cap int
+	// Progress, if set, is called after each request, by one goroutine at a time.
+	Progress func(Tally)
+}
+
+// Record returns the source from which a paper takes the asker's verdicts.
+func (a *Asker) Record() Record { return Record{a.Client.Model(), a.Store} }
+
+// Tally counts a run's requests.
+type Tally struct {
+	// Asked of Total were made, and Failed of those brought no findings.
+	Asked, Total, Failed int
+	// Tokens are as the server counted them.
+	Tokens int
+	// Capped is set if the cap left some unasked, and Outage if the server stopped answering.
+	Capped bool
+	Outage *llm.Error
+	// LastError is that of the latest request that the server did not answer or would not take.
+	LastError *llm.Error
+}
+
+const (
+	// outageRun is the number of requests in a row that must go unanswered before the rest are left for later.
+	outageRun = 4
+	// trialTries keeps one stray reply from costing a whole question its second marker.
+	trialTries = 2
+)
+
+// Run holds the trials of the questions that have something to ask, and then asks about the answers to those that pass.
+// Each verdict is kept as it arrives, so a run that is stopped loses only the requests under way. Failures are kept too,
+// and asked again by the next run.
+//
+// The error is the context's, the store's, or an [*llm.Error] that is fatal. An outage is none.
+func (a *Asker) Run(ctx context.Context, paper *exam.Paper, settings exam.SecondSettings, answers []exam.Answer) (Tally, error) {
+	p, err := a.Record().plan(ctx, paper, settings, answers, false)
+	if err != nil {
+		return Tally{}, err
+	}
+	r := &run{Asker: a, tally: Tally{Total: len(p.trials) + len(p.answers)}}
+	for try := 1; try <= trialTries && len(p.trials) > 0; try++ {
+		if err := r.askAll(ctx, p.trials); err != nil {
+			return r.tally, err
+		}
+		if r.tally.Outage != nil || r.tally.Capped {
+			return r.tally, nil
+		}
+		if p, err = a.Record().plan(ctx, paper, settings, answers, true); err != nil {
+			return r.tally, err
+		}
+		if r.tally.Total = r.tally.Asked + len(p.answers); try < trialTries {
+			r.tally.Total += len(p.trials)
+		}
+	}
+	err = r.askAll(ctx, p.answers)
+	return r.tally, err
+}
+
+type run struct {
+	*Asker
+	mutex sync.Mutex
+	tally Tally
+	// begun counts the requests that were started, and unanswered those in a row that the server did not answer.
+	begun, unanswered int
+}
+
+func (r *run) askAll(ctx context.Context, requests []request) error {
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(r.Client.AtOnce())
+	for _, request := range requests {
+		group.Go(func() error {
+			if groupCtx.Err() != nil || !r.begin() {
+				return nil
+			}
+			return r.ask(groupCtx, request)
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+func (r *run) begin() bool {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.tally.Outage != nil {
+		return false
+	}
+	if r.tally.Capped = r.Cap > 0 && r.begun == r.Cap; !r.tally.Capped {
+		r.begun++
+	}
+	return !r.tally.Capped
+}
+
+func (r *run) ask(ctx context.Context, request request) error {
+	reply, err := r.Client.Chat(ctx, Messages(request.sent))
+	failed, _ := errors.AsType[*llm.Error](err)
+	var verdict opinion.Verdict
+	switch {
+	case err == nil:
+		verdict = verdictOf(request.sent, reply)
+	case failed == nil || failed.IsFatal():
+		return err
+	default:
+		verdict.Failure = failed.Failure
+	}
+	// A reply has been paid for, so it is kept even if the run is stopping.
+	if err := r.Store.Keep(context.WithoutCancel(ctx), request.key, verdict); err != nil {
+		return err
+	}
+	r.count(verdict, reply.Tokens, failed)
+	return nil
+}
+
+func (r *run) count(verdict opinion.Verdict, tokens int, failed *llm.Error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.tally.Asked, r.tally.Tokens = r.tally.Asked+1, r.tally.Tokens+tokens
+	if verdict.Failure != "" {
+		r.tally.Failed++
+	}
+	if failed != nil {
+		r.tally.LastError = failed
+	}
+	if r.unanswered++; verdict.Failure != opinion.Unavailable {
+		r.unanswered = 0
+	} else if r.unanswered >= outageRun {
+		r.tally.Outage = failed
+	}
+	if r.Progress != nil {
+		r.Progress(r.tally)
+	}
+}

@@ -1,0 +1,70 @@
+package second
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+
+	"zhubi/grader/opinion"
+	"zhubi/internal/verdicts"
+)
+
+// File is a [Store] in a data folder, for commands that use no database. Several processes may share it.
+type File struct{ db *sql.DB }
+
+// OpenFile makes the file and its folder if they are missing.
+func OpenFile(folder string) (*File, error) {
+	db, err := verdicts.OpenFile(folder, "second-marker.db", `CREATE TABLE IF NOT EXISTS verdicts (
+		answer TEXT NOT NULL, prompt TEXT NOT NULL, failed BOOLEAN NOT NULL, verdict BLOB NOT NULL, PRIMARY KEY (answer, prompt)) WITHOUT ROWID`)
+	return &File{db}, err
+}
+
+// Close closes the file.
+func (f *File) Close() error { return f.db.Close() }
+
+// Find looks up each key.
+func (f *File) Find(ctx context.Context, keys []Key) ([]opinion.Verdict, error) {
+	found := make([]opinion.Verdict, len(keys))
+	for i, key := range keys {
+		var stored []byte
+		err := f.db.QueryRowContext(ctx, `SELECT verdict FROM verdicts WHERE answer = $1 AND prompt = $2`, key.Answer, key.Prompt).Scan(&stored)
+		if err == nil {
+			err = json.Unmarshal(stored, &found[i])
+		}
+		if err != nil && !errors.Is(err, sql.ErrNoRows) {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+// Keep stores a verdict, unless its key has findings already.
+func (f *File) Keep(ctx context.Context, key Key, verdict opinion.Verdict) error {
+	stored, err := json.Marshal(verdict)
+	if err == nil {
+		_, err = f.db.ExecContext(ctx, `INSERT INTO verdicts VALUES ($1, $2, $3, $4)
+			ON CONFLICT DO UPDATE SET failed = excluded.failed, verdict = excluded.verdict WHERE failed`, key.Answer, key.Prompt, verdict.Failure != "", stored)
+	}
+	return err
+}
+
+// Forget deletes every verdict on some answers, leaving no trace in the file, and counts them.
+func (f *File) Forget(ctx context.Context, answers []string) (count int64, err error) {
+	digests := make([]string, len(answers))
+	for i, answer := range answers {
+		digests[i] = AnswerDigest(answer)
+	}
+	listed, err := json.Marshal(digests)
+	if err != nil {
+		return 0, err
+	}
+	result, err := f.db.ExecContext(ctx, `DELETE FROM verdicts WHERE answer IN (SELECT value FROM json_each($1))`, string(listed))
+	if err == nil {
+		_, err = f.db.ExecContext(ctx, `VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`)
+	}
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
