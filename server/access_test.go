@@ -96,8 +96,10 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 		"PUT /exams/:exam/shares/:user": object{"access": "edit"}, "POST /exams/:exam/marks": marking("s001", "1", 1, 1),
 		"POST /exams/:exam/marks/group":                 object{"question_id": "1", "group": "g", "score": 1, "version": 1},
 		"POST /exams/:exam/questions/:question/phrases": object{"point": "x", "phrase": "x", "version": "x"},
-		"POST /exams/:exam/students/:student/merge":     object{"into": "x"},
-		"POST /exams/:exam/questions/:question/trial":   object{"answer": "x"},
+		"POST /exams/:exam/handover":                    object{"to": "x"}, "POST /users/:user/handover": object{"to": "x"},
+		"POST /schools": object{"code": "x"}, "POST /schools/:school/users": object{"name": "x"}, "POST /schools/:school/keys": object{"name": "x"},
+		"POST /exams/:exam/students/:student/merge":   object{"into": "x"},
+		"POST /exams/:exam/questions/:question/trial": object{"answer": "x"},
 	}
 	maps.Copy(bodies, quizBodies())
 
@@ -107,7 +109,7 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 	values := map[string]string{
 		":exam": strings.TrimPrefix(e.base, api.Prefix+"/exams/"), ":question": "1", ":student": "s001", ":user": owner.name, ":name": "power-systems",
 		":upload": e.ok("POST /uploads", "student_id,1\ns002,x\n").text("upload_id"), ":job": e.wait(e.ok("POST /regrades")).text("id"),
-		":key": owner.ok("GET /keys").text("items.0.id"), ":quiz": e.labelledQuiz(), ":picture": "1",
+		":key": owner.ok("GET /keys").text("items.0.id"), ":quiz": e.labelledQuiz(), ":picture": "1", ":school": "default",
 	}
 	stranger, admin, viewer, submitter, wrong := w.user(t), w.user(t, access.Admin), w.user(t), owner, owner
 	submitter.key, wrong.key = servicetest.Key(t, w.service, accounts.NewKey{Name: "room", User: owner.name, SubmitOnly: true}), "zk_wrong"

@@ -68,7 +68,7 @@ func New(svc *service.Service, config Config) (*Server, error) {
 	s.GET("/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
 	s.GET("/readyz", s.ready)
 	s.Use(s.observe, unescapeParams)
-	s.GET("/metrics", api.RequireRole(svc, access.Monitor), gin.WrapH(s.metrics.handler))
+	s.GET("/metrics", api.RequireServerRole(svc, access.Monitor), gin.WrapH(s.metrics.handler))
 	s.Use(s.admit)
 	s.NoRoute(func(c *gin.Context) { api.Refuse(c, http.StatusNotFound, "there is no such route; see /docs") })
 	s.NoMethod(func(c *gin.Context) {

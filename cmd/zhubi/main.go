@@ -53,6 +53,6 @@ func newRootCommand() *cobra.Command {
 	group("Grading", newExampleCommand(), newReportCommand(), newGradeCommand(), newRubricCommand(), newPickCommand(), newEvalCommand(), newSecondMarkerCommand())
 	group("Diagnosis", newDiagnoseCommand(), newRecommendCommand(), newDesignCommand(), newSimulateCommand(), newClassifyCommand())
 	group("Language", newOntologyCommand(), newDictionariesCommand(), newMeaningCommand(modelStore), newSimilarityCommand(), newParseCommand())
-	group("Service", newServeCommand(), newKeyCommand(), newBackupCommand(), newRestoreCommand())
+	group("Service", newServeCommand(), newKeyCommand(), newSchoolCommand(), newHandoverCommand(), newBackupCommand(), newRestoreCommand())
 	return root
 }

@@ -23,6 +23,8 @@ import (
 	"zhubi/server/web"
 )
 
+const defaultAddress = "127.0.0.1:8080"
+
 type serveFlags struct {
 	databaseFlags
 	address, publicURL  string
@@ -46,7 +48,7 @@ func newServeCommand() *cobra.Command {
 	flags.register(command)
 	flags.meaning.register(command)
 	set := command.Flags()
-	set.StringVar(&flags.address, "addr", "127.0.0.1:8080", "`address` to listen on")
+	set.StringVar(&flags.address, "addr", defaultAddress, "`address` to listen on")
 	set.StringVar(&flags.publicURL, "url", "", "the `URL` that users reach the server at, if it is behind a proxy")
 	set.StringSliceVar(&flags.server.TrustedProxies, "trusted-proxy", nil, "`address` or network of a proxy whose X-Forwarded-For is believed; may be repeated")
 	set.IntVar(&flags.server.MaxRequests, "max-requests", server.DefaultMaxRequests, "requests under way before others get 503")

@@ -33,6 +33,7 @@ import (
 	"zhubi/internal/service/quizzes"
 	"zhubi/internal/service/regrades"
 	"zhubi/internal/service/reports"
+	"zhubi/internal/service/schools"
 	"zhubi/internal/service/scores"
 	"zhubi/internal/service/storage"
 	"zhubi/internal/service/students"
@@ -68,6 +69,7 @@ type Service struct {
 	Quizzes      *quizzes.Service
 	Regrades     *regrades.Service
 	Reports      *reports.Service
+	Schools      *schools.Service
 	Scores       *scores.Service
 	Students     *students.Service
 	Papers       *papers.Service
@@ -100,9 +102,10 @@ func New(opened *store.Store, config Config) (*Service, error) {
 
 	s := &Service{Jobs: queue, db: db, end: end}
 	s.Accounts = accounts.New(db)
+	s.Schools = schools.New(db)
 	s.Model = modelhost.New(life, log, config.Model)
 	s.Dictionaries = dictionaries.New(db, heavy)
-	s.Grading = grading.New(life, db, log, config.Segmenter, s.Model, s.Dictionaries)
+	s.Grading = grading.New(life, db, log, config.Segmenter, s.Model)
 	s.Papers = papers.New(life, db, s.Model, s.Grading, s.Jobs)
 	s.Dictionaries.KeepChosen(s.Papers.Chosen)
 	s.Exams = exams.New(db, s.Model, s.Grading, s.Papers)
@@ -127,7 +130,7 @@ func (s *Service) Prepare(ctx context.Context, installed []byte) error {
 	if err := s.Dictionaries.Seed(ctx, installed); err != nil {
 		return err
 	}
-	_, err := s.Grading.ToolkitFor(ctx, grading.Settings{})
+	_, err := s.Grading.ToolkitFor(ctx, store.FirstSchool, grading.Settings{})
 	return err
 }
 

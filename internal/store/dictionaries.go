@@ -12,12 +12,15 @@ type DictionaryKind string
 
 // Dictionary is one version of an ontology, a word list or a thesaurus.
 type Dictionary struct {
-	Kind    DictionaryKind `json:"kind"`
-	Name    string         `json:"name"`
-	Version string         `json:"version"`
-	Entries int            `json:"entries" doc:"The number of concepts or words."`
-	Bytes   int            `json:"bytes"`
-	BuiltIn bool           `json:"built_in"`
+	ID string `json:"-"`
+	// SchoolID is empty for one that came with the server, which every school can use.
+	SchoolID string         `json:"-"`
+	Kind     DictionaryKind `json:"kind"`
+	Name     string         `json:"name"`
+	Version  string         `json:"version"`
+	Entries  int            `json:"entries" doc:"The number of concepts or words."`
+	Bytes    int            `json:"bytes"`
+	BuiltIn  bool           `json:"built_in"`
 	// Predicates adds to an ontology's standard vocabulary.
 	Predicates map[string]string `json:"predicates,omitempty"`
 	CreatedBy  string            `json:"created_by"`
@@ -25,14 +28,13 @@ type Dictionary struct {
 	Latest     bool              `json:"latest"`
 }
 
-// ID is unique to the version.
-func (d Dictionary) ID() string { return string(d.Kind) + "/" + d.Name + "@" + d.Version }
-
-const dictionaryColumns = `kind, name, version, entries, bytes, built_in, predicates, created_by, created_at,
-	NOT EXISTS (SELECT 1 FROM dictionaries later WHERE later.kind = d.kind AND later.name = d.name AND later.position > d.position)`
+// dictionaryQuery selects the dictionaries of kind $2 that school $1 can use.
+const dictionaryQuery = `SELECT id, school_id, kind, name, version, entries, bytes, built_in, predicates, created_by, created_at,
+	NOT EXISTS (SELECT 1 FROM dictionaries later WHERE later.school_id IN ('', $1) AND later.kind = d.kind AND later.name = d.name AND later.position > d.position)
+	FROM dictionaries d WHERE school_id IN ('', $1) AND kind = $2`
 
 func (d *Dictionary) fields() []any {
-	return []any{&d.Kind, &d.Name, &d.Version, &d.Entries, &d.Bytes, &d.BuiltIn, plainJSON{&d.Predicates}, &d.CreatedBy, millis{&d.CreatedAt}, &d.Latest}
+	return []any{&d.ID, &d.SchoolID, &d.Kind, &d.Name, &d.Version, &d.Entries, &d.Bytes, &d.BuiltIn, plainJSON{&d.Predicates}, &d.CreatedBy, millis{&d.CreatedAt}, &d.Latest}
 }
 
 // SaveDictionary stores a version, if it is new, and makes it the latest.
@@ -45,25 +47,24 @@ func (tx *Tx) SaveDictionary(d Dictionary, content []byte) error {
 	if err != nil {
 		return err
 	}
-	return tx.exec(`INSERT INTO dictionaries (id, kind, name, version, position, entries, bytes, built_in, predicates, created_by, created_at, content)
-		VALUES `+placeholders(0, 12)+overwriting("id", "position"),
-		d.ID(), d.Kind, d.Name, d.Version, position, d.Entries, d.Bytes, d.BuiltIn, string(predicates), d.CreatedBy, d.CreatedAt, snappy.Encode(nil, content))
+	return tx.exec(`INSERT INTO dictionaries (id, school_id, kind, name, version, position, entries, bytes, built_in, predicates, created_by, created_at, content)
+		VALUES `+placeholders(0, 13)+overwriting("school_id, kind, name, version", "position"),
+		d.ID, d.SchoolID, d.Kind, d.Name, d.Version, position, d.Entries, d.Bytes, d.BuiltIn, string(predicates), d.CreatedBy, d.CreatedAt, snappy.Encode(nil, content))
 }
 
-// Dictionary finds a version, or the latest if version is empty.
-func (tx *Tx) Dictionary(kind DictionaryKind, name, version string) (Dictionary, error) {
-	return one(tx, (*Dictionary).fields, `SELECT `+dictionaryColumns+` FROM dictionaries d
-		WHERE kind = $1 AND name = $2 AND $3 IN ('', version) ORDER BY position DESC, version LIMIT 1`, kind, name, version)
+// Dictionary finds a version that a school can use, or the latest if version is empty.
+func (tx *Tx) Dictionary(schoolID string, kind DictionaryKind, name, version string) (Dictionary, error) {
+	return one(tx, (*Dictionary).fields, dictionaryQuery+` AND name = $3 AND $4 IN ('', version) ORDER BY position DESC, version LIMIT 1`, schoolID, kind, name, version)
 }
 
-// Dictionaries lists every version of a kind by name, the latest first.
-func (tx *Tx) Dictionaries(kind DictionaryKind, w Window) ([]Dictionary, error) {
-	return all(tx, (*Dictionary).fields, `SELECT `+dictionaryColumns+` FROM dictionaries d WHERE kind = $1 ORDER BY name, position DESC, version`+w.sql(), kind)
+// Dictionaries lists every version of a kind that a school can use, by name, the latest first.
+func (tx *Tx) Dictionaries(schoolID string, kind DictionaryKind, w Window) ([]Dictionary, error) {
+	return all(tx, (*Dictionary).fields, dictionaryQuery+` ORDER BY name, position DESC, version`+w.sql(), schoolID, kind)
 }
 
 // DictionaryContent returns a version's file.
 func (tx *Tx) DictionaryContent(d Dictionary) ([]byte, error) {
-	content, err := one(tx, itself[[]byte], `SELECT content FROM dictionaries WHERE id = $1`, d.ID())
+	content, err := one(tx, itself[[]byte], `SELECT content FROM dictionaries WHERE id = $1`, d.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -72,5 +73,5 @@ func (tx *Tx) DictionaryContent(d Dictionary) ([]byte, error) {
 
 // DeleteDictionary reports false if a paper uses the version.
 func (tx *Tx) DeleteDictionary(d Dictionary) (bool, error) {
-	return tx.changes(`DELETE FROM dictionaries WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM paper_dictionaries WHERE dictionary_id = $1)`, d.ID())
+	return tx.changes(`DELETE FROM dictionaries WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM paper_dictionaries WHERE dictionary_id = $1)`, d.ID)
 }

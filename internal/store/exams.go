@@ -49,6 +49,11 @@ func (tx *Tx) Exams(userID, studentID string, w Window) ([]Exam, error) {
 		ORDER BY e.created_at DESC, e.id`+w.sql(), userID, studentID)
 }
 
+// OwnedExams lists the ids of a user's own exams.
+func (tx *Tx) OwnedExams(userID string) ([]string, error) {
+	return all(tx, itself[string], `SELECT id FROM exams WHERE owner_id = $1 ORDER BY id`, userID)
+}
+
 // SaveExam adds or replaces an exam's row.
 func (tx *Tx) SaveExam(e Exam) error {
 	const columns = `school_id, owner_id, title, clock, draft_id, pinned_id, finalised_at, finalised_by, created_at`
@@ -95,18 +100,18 @@ func (tx *Tx) AddPaper(examID, id string, paper any, dictionaries []Dictionary) 
 	if err := tx.exec(`INSERT INTO papers (id, exam_id, body) VALUES ($1, $2, $3)`, id, examID, body); err != nil {
 		return err
 	}
-	return insert(tx, `INSERT INTO paper_dictionaries (paper_id, dictionary_id) VALUES (?)`, dictionaries, func(d Dictionary) []any { return []any{id, d.ID()} })
+	return insert(tx, `INSERT INTO paper_dictionaries (paper_id, dictionary_id) VALUES (?)`, dictionaries, func(d Dictionary) []any { return []any{id, d.ID} })
 }
 
-// Paper reads what AddPaper stored.
-func (tx *Tx) Paper(id string, paper any) error {
-	_, err := one(tx, func(*struct{}) []any { return []any{packed{paper}} }, `SELECT body FROM papers WHERE id = $1`, id)
-	return err
+// Paper reads what AddPaper stored, and returns its exam's school.
+func (tx *Tx) Paper(id string, paper any) (schoolID string, err error) {
+	return one(tx, func(school *string) []any { return []any{school, packed{paper}} },
+		`SELECT e.school_id, p.body FROM papers p JOIN exams e ON e.id = p.exam_id WHERE p.id = $1`, id)
 }
 
-// DraftIDs lists every exam's draft.
-func (tx *Tx) DraftIDs() ([]string, error) {
-	return all(tx, itself[string], `SELECT draft_id FROM exams`)
+// DraftIDs lists the draft of each of a school's exams.
+func (tx *Tx) DraftIDs(schoolID string) ([]string, error) {
+	return all(tx, itself[string], `SELECT draft_id FROM exams WHERE school_id = $1`, schoolID)
 }
 
 // DeleteUnusedPapers keeps an exam's draft, its pinned paper, its quizzes', and those of open regrades, which take their jobs' ids.

@@ -20,7 +20,7 @@ func TestLostConnectionIsTransient(t *testing.T) {
 		return db.Write(t.Context(), work)
 	}
 	run := func(tx *store.Tx, statement string) error { _, err := tx.SQL().Exec(statement); return err }
-	read := func(tx *store.Tx) error { _, err := tx.Users(store.Window{Limit: 1}); return err }
+	read := func(tx *store.Tx) error { _, err := tx.Users(store.FirstSchool, store.Window{Limit: 1}); return err }
 	for how, lose := range map[string]func(*store.Tx) error{
 		"ended by the server": func(tx *store.Tx) error { return run(tx, `SELECT pg_terminate_backend(pg_backend_pid())`) },
 		"cut, then a write":   func(tx *store.Tx) error { cut(); return run(tx, `DELETE FROM jobs`) },

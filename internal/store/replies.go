@@ -4,9 +4,9 @@ import "time"
 
 // ClaimReply takes an idempotency key, waiting for any transaction that holds it. If the key is taken already, it reads
 // the saved reply into reply and returns the fingerprint of the request that it answered; otherwise it returns "".
-func (tx *Tx) ClaimReply(hash, request, examID string, expires time.Time, reply any) (earlier string, err error) {
-	claimed, err := tx.changes(`INSERT INTO replies (hash, request, exam_id, expires_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
-		hash, request, examID, expires)
+func (tx *Tx) ClaimReply(hash, request, schoolID, examID string, expires time.Time, reply any) (earlier string, err error) {
+	claimed, err := tx.changes(`INSERT INTO replies (hash, request, school_id, exam_id, expires_at) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
+		hash, request, schoolID, examID, expires)
 	if claimed || err != nil {
 		return "", err
 	}

@@ -6,16 +6,12 @@ import (
 
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/accounts"
+	"zhubi/internal/service/exams"
 	"zhubi/internal/service/paging"
 )
 
-type signInInput struct {
-	Name     string `json:"name"`
-	Password string `json:"password"`
-}
-
 type setupInput struct {
-	Token    string `json:"token" doc:"From the link that the server printed."`
+	Token    string `json:"token" doc:"From the link that the server printed, or from an invitation."`
 	Name     string `json:"name"`
 	Password string `json:"password"`
 }
@@ -25,15 +21,20 @@ type passwordInput struct {
 	New string `json:"new_password"`
 }
 
+type userHandover struct {
+	exams.Handover
+	Exams []string `json:"exams,omitempty" doc:"The exams' ids; all by default."`
+}
+
 func (r *routes) accounts() {
 	const tag = "Accounts"
-	handle(r, route{id: "set-up", method: http.MethodPost, path: "/setup", tag: tag, public: true, status: http.StatusCreated, summary: "Create the first administrator"},
+	handle(r, route{id: "set-up", method: http.MethodPost, path: "/setup", tag: tag, public: true, status: http.StatusCreated, summary: "Create the first administrator, or an invited one"},
 		func(ctx context.Context, _ access.Actor, in *struct{ Body setupInput }) (accounts.Session, error) {
 			return r.service.Accounts.SetUp(ctx, in.Body.Token, in.Body.Name, in.Body.Password)
 		})
 	handle(r, route{id: "sign-in", method: http.MethodPost, path: "/session", tag: tag, public: true, status: http.StatusCreated, summary: "Sign in, for a token that serves as a key"},
-		func(ctx context.Context, _ access.Actor, in *struct{ Body signInInput }) (accounts.Session, error) {
-			return r.service.Accounts.SignIn(ctx, in.Body.Name, in.Body.Password, ctx.Value(visitKey{}).(*visit).gin.ClientIP())
+		func(ctx context.Context, _ access.Actor, in *struct{ Body accounts.Credentials }) (accounts.Session, error) {
+			return r.service.Accounts.SignIn(ctx, in.Body, ctx.Value(visitKey{}).(*visit).gin.ClientIP())
 		})
 	handleEmpty(r, route{id: "sign-out", method: http.MethodDelete, path: "/session", tag: tag, pure: true, summary: "Sign out"},
 		func(ctx context.Context, a access.Actor, _ *struct{}) error {
@@ -60,6 +61,13 @@ func (r *routes) accounts() {
 			Body accounts.UserChange
 		}) (access.User, error) {
 			return r.service.Accounts.UpdateUser(ctx, a, in.User, in.Body)
+		})
+	handle(r, route{id: "hand-over-exams", method: http.MethodPost, path: "/users/{user}/handover", tag: tag, summary: "Hand a disabled user's exams to another teacher"},
+		func(ctx context.Context, a access.Actor, in *struct {
+			User string `path:"user"`
+			Body userHandover
+		}) (exams.HandedOver, error) {
+			return r.service.Exams.HandOverFor(ctx, a, in.User, in.Body.Exams, in.Body.Handover)
 		})
 
 	handle(r, route{id: "list-keys", method: http.MethodGet, path: "/keys", tag: tag, summary: "List one's own keys, or all for an administrator"},

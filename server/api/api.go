@@ -65,6 +65,7 @@ func Mount(engine *gin.Engine, svc *service.Service) {
 	r := &routes{humagin.New(engine, config), svc, semaphore.NewWeighted(bodyBudget)}
 	r.grading()
 	r.accounts()
+	r.schools()
 	r.exams()
 	r.questions()
 	r.answers()

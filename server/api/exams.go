@@ -75,6 +75,10 @@ func (r *routes) exams() {
 		func(ctx context.Context, a access.Actor, in *examBody[titleInput]) (exams.Exam, error) {
 			return r.service.Exams.Copy(ctx, a, in.Exam, in.Body.Title)
 		})
+	handle(r, route{id: "hand-over", method: http.MethodPost, path: "/exams/{exam}/handover", tag: tag, summary: "Make another teacher the exam's owner"},
+		func(ctx context.Context, a access.Actor, in *examBody[exams.Handover]) (exams.HandedOver, error) {
+			return r.service.Exams.HandOver(ctx, a, in.Exam, in.Body)
+		})
 
 	handle(r, route{id: "list-shares", method: http.MethodGet, path: "/exams/{exam}/shares", tag: tag, summary: "List those with whom an exam is shared"},
 		func(ctx context.Context, a access.Actor, in *examPage) (paging.List[exams.Share], error) {

@@ -118,12 +118,12 @@ func authenticate(c *gin.Context, svc *service.Service) (access.Actor, error) {
 	return svc.Accounts.Authenticate(c.Request.Context(), strings.TrimSpace(token))
 }
 
-// RequireRole guards a route outside the API with an API key.
-func RequireRole(svc *service.Service, role access.Role) gin.HandlerFunc {
+// RequireServerRole guards a route outside the API, which concerns the whole server, with an API key.
+func RequireServerRole(svc *service.Service, role access.Role) gin.HandlerFunc {
 	return func(c *gin.Context) {
 		actor, err := authenticate(c, svc)
 		if err == nil {
-			err = actor.Require(role)
+			err = actor.RequireServer(role)
 		}
 		if err != nil {
 			Fail(c, err)

@@ -1,7 +1,16 @@
 package web
 
 import (
+	"cmp"
+
 	"zhubi/internal/service/accounts"
+	"zhubi/internal/store"
+)
+
+// The browser remembers the school's code for a year, to fill in the next sign-in.
+const (
+	schoolCookie        = "zhubi_school"
+	schoolCookieSeconds = 365 * 24 * 60 * 60
 )
 
 func accountRoutes() []route {
@@ -17,23 +26,24 @@ func accountRoutes() []route {
 }
 
 type signInPage struct {
-	Next       string
-	NeedsSetup bool
+	accounts.Door
+	Next, School string
 }
 
 func showSignIn(v *visit) error {
 	if v.actor.User.ID != "" {
 		return v.redirect(v.next("/"))
 	}
-	needed, err := v.service.Accounts.NeedsSetup(v.ctx)
+	door, err := v.service.Accounts.Door(v.ctx)
 	if err != nil {
 		return err
 	}
-	return v.page("login", signInPage{v.next("/"), needed})
+	return v.page("login", signInPage{door, v.next("/"), cmp.Or(v.text("school"), v.cookie(schoolCookie))})
 }
 
 func signIn(v *visit) error {
-	return v.enter(v.service.Accounts.SignIn(v.ctx, v.field("name"), v.field("password"), v.gin.ClientIP()))
+	given := accounts.Credentials{School: v.field("school"), Name: v.field("name"), Password: v.field("password")}
+	return v.enter(v.service.Accounts.SignIn(v.ctx, given, v.gin.ClientIP()))
 }
 
 // enter keeps the session only until the browser closes, since school computers are shared.
@@ -42,14 +52,34 @@ func (v *visit) enter(session accounts.Session, err error) error {
 		return err
 	}
 	v.setCookie(sessionCookie, session.Token, 0)
+	if session.School != nil {
+		v.setCookie(schoolCookie, session.School.Code, schoolCookieSeconds)
+	}
 	return v.redirect(v.next("/"))
 }
 
+type setUpPage struct {
+	Token string
+	// School is nil for the server's first administrator.
+	School *store.School
+}
+
+func (p setUpPage) Operator() bool { return p.School != nil && p.School.ID == store.Operators }
+
 func showSetUp(v *visit) error {
-	if needed, err := v.service.Accounts.NeedsSetup(v.ctx); !needed || !v.checked("token") {
-		return v.done(err, "/login", "")
+	door, err := v.service.Accounts.Door(v.ctx)
+	if err != nil {
+		return err
 	}
-	return v.page("setup", v.field("token"))
+	school, err := v.service.Accounts.InvitedTo(v.ctx, v.field("token"))
+	// A link that has been used may well be someone's bookmark.
+	if !v.checked("token") || hasCode(err, "bad_setup_token") && !door.NeedsSetup && !door.AsksSchool {
+		return v.redirect("/login")
+	}
+	if err != nil {
+		return err
+	}
+	return v.page("setup", setUpPage{v.field("token"), school})
 }
 
 func (v *visit) checkNewPassword() error {

@@ -2,10 +2,13 @@ package web
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"time"
 
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/accounts"
+	"zhubi/internal/service/exams"
 	"zhubi/internal/service/paging"
 )
 
@@ -14,6 +17,7 @@ func adminRoutes() []route {
 		{pattern: "GET /admin", handle: showUsers, role: access.Admin},
 		{pattern: "POST /admin/users", handle: createUser, role: access.Admin},
 		{pattern: "POST /admin/users/change", handle: changeUser, role: access.Admin},
+		{pattern: "POST /admin/users/handover", handle: handOverFor, role: access.Admin},
 		{pattern: "GET /admin/keys", handle: showKeys, role: access.Admin},
 		{pattern: "POST /admin/keys", handle: createKey, role: access.Admin},
 		{pattern: "POST /admin/keys/revoke", handle: revokeKey, role: access.Admin},
@@ -25,15 +29,17 @@ const listedAccounts = 50
 type usersPage struct {
 	Users []access.User
 	Pager pager
+	// monitors is set if the school's members can read the server's metrics.
+	monitors bool
 }
 
 // Roles lists every role, with a user's own chosen. A new user is a teacher.
-func (usersPage) Roles(held []access.Role) []choice {
+func (p usersPage) Roles(held []access.Role) []choice {
 	list := choices("", string(access.Teacher), "教师", string(access.Expert), "领域专家", string(access.Monitor), "运行监控", string(access.Admin), "管理员")
 	for i, role := range list {
 		list[i].Chosen = slices.Contains(held, access.Role(role.Value)) || held == nil && i == 0
 	}
-	return list
+	return slices.DeleteFunc(list, func(role choice) bool { return role.Value == string(access.Monitor) && !role.Chosen && !p.monitors })
 }
 
 func showUsers(v *visit) error {
@@ -41,7 +47,7 @@ func showUsers(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.page("users", usersPage{users.Items, v.numberedPager(users.Next)})
+	return v.page("users", usersPage{users.Items, v.numberedPager(users.Next), v.actor.RequireServer(access.Monitor) == nil})
 }
 
 func (v *visit) roles() (roles []access.Role, err error) {
@@ -74,12 +80,19 @@ func changeUser(v *visit) error {
 	return v.done(err, v.next("/admin"), "用户已修改。")
 }
 
+func handOverFor(v *visit) error {
+	handed, err := v.service.Exams.HandOverFor(v.ctx, v.actor, v.field("name"), nil, exams.Handover{To: v.text("to")})
+	return v.done(err, v.next("/admin"), fmt.Sprintf("已把 %d 场考试移交给%s。", len(handed.Exams), handed.Owner))
+}
+
 type keysPage struct {
 	Keys  []accounts.Key
 	Pager pager
 	// Issued is a key that has just been made, whose secret is shown this once.
 	Issued accounts.IssuedKey
 }
+
+func (keysPage) Expired(key accounts.Key) bool { return key.Expired(time.Now()) }
 
 func (v *visit) keysPage() (keysPage, error) {
 	keys, err := v.service.Accounts.Keys(v.ctx, v.actor, paging.Numbered(v.pageNumber(), listedAccounts))
@@ -95,7 +108,15 @@ func showKeys(v *visit) error {
 }
 
 func createKey(v *visit) error {
-	issued, err := v.service.Accounts.CreateKey(v.ctx, v.actor, accounts.NewKey{Name: v.text("name"), User: v.text("user"), SubmitOnly: v.checked("submit_only")})
+	request := accounts.NewKey{Name: v.text("name"), User: v.text("user"), SubmitOnly: v.checked("submit_only")}
+	if v.checked("last_day") {
+		day, err := time.ParseInLocation(time.DateOnly, v.field("last_day"), time.Local)
+		if err != nil {
+			return invalid("有效期应填写日期，如 2030-07-31")
+		}
+		request.ExpiresAt = accounts.EndOf(day)
+	}
+	issued, err := v.service.Accounts.CreateKey(v.ctx, v.actor, request)
 	page, listErr := v.keysPage()
 	if err := errors.Join(err, listErr); err != nil {
 		return err

@@ -68,7 +68,7 @@ func showShortestTest(v *visit) error {
 }
 
 func showDesign(v *visit) error {
-	ontologies, err := everything(func(p paging.Page) (paging.List[dictionaries.Dictionary], error) {
+	ontologies, err := paging.All(func(p paging.Page) (paging.List[dictionaries.Dictionary], error) {
 		return v.service.Dictionaries.List(v.ctx, v.actor, dictionaries.OntologyKind, p)
 	})
 	if err != nil {

@@ -11,6 +11,7 @@ func examRoutes() []route {
 		{pattern: "GET /exams/:exam", handle: showExam},
 		{pattern: "POST /exams/:exam/title", handle: renameExam, access: access.CanEdit},
 		{pattern: "POST /exams/:exam/share", handle: shareExam, access: access.Owns},
+		{pattern: "POST /exams/:exam/handover", handle: handOverExam, access: access.Owns},
 		{pattern: "POST /exams/:exam/delete", handle: deleteExam, access: access.Owns},
 	}
 }
@@ -21,7 +22,7 @@ type examPage struct {
 }
 
 func showExam(v *visit) error {
-	shares, err := everything(func(p paging.Page) (paging.List[exams.Share], error) {
+	shares, err := paging.All(func(p paging.Page) (paging.List[exams.Share], error) {
 		return v.service.Exams.Shares(v.ctx, v.actor, v.exam.ID, p)
 	})
 	if err != nil {
@@ -41,6 +42,11 @@ func renameExam(v *visit) error {
 
 func shareExam(v *visit) error {
 	return v.done(v.service.Exams.Share(v.ctx, v.actor, v.exam.ID, v.field("user"), access.Access(v.field("access"))), v.at(""), "共享设置已保存。")
+}
+
+func handOverExam(v *visit) error {
+	handed, err := v.service.Exams.HandOver(v.ctx, v.actor, v.exam.ID, exams.Handover{To: v.text("to"), Keep: access.Access(v.field("keep"))})
+	return v.done(err, "/exams", "考试已移交给"+handed.Owner+"。")
 }
 
 func deleteExam(v *visit) error {

@@ -61,7 +61,9 @@ func (v *visit) admit(r route) (err error) {
 	if r.public && (err == nil || refusal.Explain(err).Class == refusal.Unauthenticated) {
 		return nil
 	}
-	if err == nil && r.role != "" {
+	if err == nil && r.server {
+		err = v.actor.RequireServer(r.role)
+	} else if err == nil && r.role != "" {
 		err = v.actor.Require(r.role)
 	}
 	if id := v.gin.Param("exam"); err == nil && strings.Contains(r.pattern, "/:exam") {

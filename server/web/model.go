@@ -12,10 +12,10 @@ const modelAddress = "/model"
 
 func modelRoutes() []route {
 	return []route{
-		{pattern: "GET /model", handle: showModel, role: access.Admin},
-		{pattern: "POST /model/install", handle: installModel, role: access.Admin},
-		{pattern: "POST /model/stop", handle: stopModelInstall, role: access.Admin},
-		{pattern: "POST /model/remove", handle: removeModel, role: access.Admin},
+		{pattern: "GET /model", handle: showModel, role: access.Admin, server: true},
+		{pattern: "POST /model/install", handle: installModel, role: access.Admin, server: true},
+		{pattern: "POST /model/stop", handle: stopModelInstall, role: access.Admin, server: true},
+		{pattern: "POST /model/remove", handle: removeModel, role: access.Admin, server: true},
 	}
 }
 

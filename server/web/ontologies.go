@@ -36,7 +36,7 @@ func ontologyTitle(reference string) string {
 }
 
 func (v *visit) dictionaries(kind dictionaries.DictionaryKind) ([]dictionaries.Dictionary, error) {
-	return everything(func(p paging.Page) (paging.List[dictionaries.Dictionary], error) {
+	return paging.All(func(p paging.Page) (paging.List[dictionaries.Dictionary], error) {
 		return v.service.Dictionaries.List(v.ctx, v.actor, kind, p)
 	})
 }

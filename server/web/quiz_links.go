@@ -31,7 +31,7 @@ type classSize struct {
 }
 
 func (v *visit) examStudents() ([]students.Student, error) {
-	return everything(func(p paging.Page) (paging.List[students.Student], error) {
+	return paging.All(func(p paging.Page) (paging.List[students.Student], error) {
 		return v.service.Students.List(v.ctx, v.actor, v.exam.ID, students.StudentFilter{}, p)
 	})
 }

@@ -47,7 +47,7 @@ type quizzesPage struct {
 }
 
 func showQuizzes(v *visit) error {
-	quizzes, err := everything(func(p paging.Page) (paging.List[quizzes.Quiz], error) {
+	quizzes, err := paging.All(func(p paging.Page) (paging.List[quizzes.Quiz], error) {
 		return v.service.Quizzes.List(v.ctx, v.actor, v.exam.ID, p)
 	})
 	if err != nil {

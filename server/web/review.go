@@ -137,7 +137,7 @@ type historyPage struct {
 
 func showHistory(v *visit) error {
 	score, err := v.service.Scores.Get(v.ctx, v.actor, v.exam.ID, v.cell())
-	states, statesErr := everything(func(p paging.Page) (paging.List[scores.State], error) {
+	states, statesErr := paging.All(func(p paging.Page) (paging.List[scores.State], error) {
 		return v.service.Scores.History(v.ctx, v.actor, v.exam.ID, v.cell(), p)
 	})
 	if err := errors.Join(err, statesErr); err != nil {

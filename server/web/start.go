@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"slices"
 
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/exams"
@@ -24,7 +23,7 @@ func startRoutes() []route {
 // home is the first part of the site that the visitor may use.
 func home(v *visit) error {
 	for _, t := range siteTabs() {
-		if slices.ContainsFunc(t.roles, v.actor.Is) {
+		if t.shownTo(v.actor) {
 			return v.redirect(t.Path)
 		}
 	}

@@ -66,7 +66,7 @@ func (a *app) user(name string, roles ...access.Role) person {
 	a.Helper()
 	_, err := a.service.Accounts.CreateUser(a.Context(), access.Operator(), accounts.NewUser{Name: name, Password: password, Roles: roles})
 	check(a, err)
-	session, err := a.service.Accounts.SignIn(a.Context(), name, password, "")
+	session, err := a.service.Accounts.SignIn(a.Context(), accounts.Credentials{Name: name, Password: password}, "")
 	check(a, err)
 	actor, err := a.service.Accounts.Authenticate(a.Context(), session.Token)
 	check(a, err)

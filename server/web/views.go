@@ -121,7 +121,8 @@ type screen struct {
 // Basis is read only by the pages that show it.
 func (s screen) Basis() (papers.Basis, error) { return s.basis() }
 
-func (s screen) IsAdmin() bool { return s.Actor.Is(access.Admin) }
+// RunsServer reports whether the visitor may change what concerns the whole server.
+func (s screen) RunsServer() bool { return s.Actor.RequireServer(access.Admin) == nil }
 
 // At is an address within the exam.
 func (s screen) At(path string, pairs ...any) string { return examAddress(s.Exam.ID, path, pairs...) }
@@ -147,7 +148,7 @@ func (s screen) Within(path string) bool { return strings.HasPrefix(s.path+"/", 
 
 func (s screen) SiteTabs() (shown []shownTab) {
 	for _, t := range siteTabs() {
-		if slices.ContainsFunc(t.roles, s.Actor.Is) {
+		if t.shownTo(s.Actor) {
 			shown = append(shown, shownTab{t, s.Within(t.Path)})
 		}
 	}

@@ -18,7 +18,6 @@ import (
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/exams"
 	"zhubi/internal/service/files"
-	"zhubi/internal/service/paging"
 	"zhubi/internal/service/refusal"
 )
 
@@ -181,14 +180,4 @@ func (v *visit) setCookie(name, value string, seconds int) {
 	// Believing these headers can only make the cookie stricter.
 	secure := v.gin.Request.TLS != nil || v.gin.GetHeader("X-Forwarded-Proto") == "https" || strings.HasPrefix(v.gin.GetHeader("Origin"), "https://")
 	http.SetCookie(v.gin.Writer, &http.Cookie{Name: name, Value: value, Path: "/", MaxAge: seconds, HttpOnly: true, Secure: secure, SameSite: http.SameSiteLaxMode})
-}
-
-// everything reads all of a list that is known to be short.
-func everything[T any](read func(paging.Page) (paging.List[T], error)) (items []T, err error) {
-	for page := (paging.Page{Limit: paging.MaxSize}); ; {
-		list, err := read(page)
-		if items, page.Cursor = append(items, list.Items...), list.Next; err != nil || list.Next == "" {
-			return items, err
-		}
-	}
 }

@@ -33,6 +33,8 @@ type route struct {
 	handle  func(*visit) error
 	public  bool
 	role    access.Role
+	// server marks what concerns the whole server, so that the role is checked with [access.Actor.RequireServer].
+	server bool
 	// access is needed to the exam in the path, which the visit then holds. The default is [access.CanView].
 	access access.Access
 	// upload lets the form hold a file.
@@ -54,6 +56,7 @@ func routes() []route {
 		finishRoutes(),
 		ontologyRoutes(),
 		adminRoutes(),
+		schoolRoutes(),
 		modelRoutes(),
 		designRoutes(),
 		quizRoutes(),
@@ -67,6 +70,14 @@ type tab struct {
 	Step int
 	// roles are those who see one of siteTabs.
 	roles []access.Role
+	// server is as for a route.
+	server bool
+}
+
+func (t tab) shownTo(a access.Actor) bool {
+	return slices.ContainsFunc(t.roles, func(role access.Role) bool {
+		return t.server && a.RequireServer(role) == nil || !t.server && a.Is(role)
+	})
 }
 
 func siteTabs() []tab {
@@ -75,7 +86,8 @@ func siteTabs() []tab {
 		{Text: "测验设计", Path: "/design", roles: []access.Role{access.Teacher}},
 		{Text: "领域本体", Path: "/ontologies", roles: []access.Role{access.Teacher, access.Expert}},
 		{Text: "用户与密钥", Path: "/admin", roles: []access.Role{access.Admin}},
-		{Text: "语义模型", Path: modelAddress, roles: []access.Role{access.Admin}},
+		{Text: "学校", Path: "/schools", roles: []access.Role{access.ServerOperator}},
+		{Text: "语义模型", Path: modelAddress, roles: []access.Role{access.Admin}, server: true},
 	}
 }
 

@@ -18,7 +18,7 @@ func Write[T any](ctx context.Context, db *storage.DB, a Actor, examID string, w
 			result, err = work(tx)
 			return err
 		}
-		earlier, err := tx.ClaimReply(a.retryKey, a.request, examID, db.Now().Add(limits.Retention), &result)
+		earlier, err := tx.ClaimReply(a.retryKey, a.request, a.User.SchoolID, examID, db.Now().Add(limits.Retention), &result)
 		switch {
 		case err != nil || earlier == a.request:
 			return err

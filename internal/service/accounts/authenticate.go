@@ -20,11 +20,21 @@ const (
 func (s *Service) Authenticate(ctx context.Context, token string) (access.Actor, error) {
 	switch {
 	case strings.HasPrefix(token, keyPrefix):
-		holder, err := s.db.Peek(ctx).KeyHolder(ids.Hash(token))
-		return access.Actor{User: holder.User, Key: holder.Key.Name, SubmitOnly: holder.Key.SubmitOnly}, unauthenticated.IfMissing(err)
+		holder, err := s.db.Peek(ctx).KeyHolder(ids.Hash(token), s.db.Now())
+		if err != nil {
+			return access.Actor{}, unauthenticated.IfMissing(err)
+		}
+		a := access.ActorOf(holder.Member)
+		a.Key, a.SubmitOnly, a.KeyExpiresAt = holder.Key.Name, holder.Key.SubmitOnly, holder.Key.ExpiresAt
+		return a, nil
 	case strings.HasPrefix(token, sessionPrefix):
-		user, err := s.db.Peek(ctx).SessionUser(ids.Hash(token), s.db.Now())
-		return access.Actor{User: user, Session: ids.Hash(token)}, unauthenticated.IfMissing(err)
+		member, err := s.db.Peek(ctx).SessionUser(ids.Hash(token), s.db.Now())
+		if err != nil {
+			return access.Actor{}, unauthenticated.IfMissing(err)
+		}
+		a := access.ActorOf(member)
+		a.Session = ids.Hash(token)
+		return a, nil
 	}
 	return access.Actor{}, unauthenticated.With()
 }

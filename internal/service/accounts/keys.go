@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/ids"
@@ -22,9 +23,13 @@ type Key = store.Key
 type NewKey struct {
 	Name       string        `json:"name"`
 	User       string        `json:"user,omitempty" doc:"Whom the key acts for. By default, a user of the key's own name, who is created if need be."`
-	Roles      []access.Role `json:"roles,omitempty" enum:"teacher,expert,monitor,admin" doc:"The roles of a user who is created; teacher by default."`
+	Roles      []access.Role `json:"roles,omitempty" enum:"teacher,expert,monitor,admin,operator" doc:"The roles of a user who is created; teacher by default."`
 	SubmitOnly bool          `json:"submit_only,omitempty" doc:"The key can post answers, and never sees a reference or a score."`
+	ExpiresAt  time.Time     `json:"expires_at,omitzero" required:"false" doc:"When the key stops working; never by default."`
 }
+
+// EndOf is the expiry of a key whose last day starts at this time.
+func EndOf(day time.Time) time.Time { return day.AddDate(0, 0, 1).Add(-time.Millisecond) }
 
 // IssuedKey is a new key with its secret, which is stored nowhere and so is absent when a request is repeated.
 type IssuedKey struct {
@@ -35,17 +40,20 @@ type IssuedKey struct {
 // CreateKey is for administrators.
 func (s *Service) CreateKey(ctx context.Context, a access.Actor, request NewKey) (IssuedKey, error) {
 	request.Name = strings.TrimSpace(request.Name)
-	if err := cmp.Or(a.Require(access.Admin), limits.CheckName("name", request.Name, true), checkRoles(request.Roles)); err != nil {
+	if err := cmp.Or(a.Require(access.Admin), limits.CheckName("name", request.Name, true), checkRoles(a.User.SchoolID, request.Roles)); err != nil {
 		return IssuedKey{}, err
 	}
 	var secret string
 	key, err := access.Write(ctx, s.db, a, "", func(tx *store.Tx) (Key, error) {
+		key := Key{ID: ids.New(), Name: request.Name, SubmitOnly: request.SubmitOnly, CreatedAt: s.db.Now(), ExpiresAt: request.ExpiresAt.UTC().Truncate(time.Millisecond)}
+		if key.Expired(key.CreatedAt) {
+			return Key{}, expiredAlready.With()
+		}
 		user, err := s.keyUser(tx, a.User.SchoolID, request)
 		if err != nil {
 			return Key{}, err
 		}
-		secret = ids.Secret(keyPrefix)
-		key := Key{ID: ids.New(), Name: request.Name, User: user.Name, SubmitOnly: request.SubmitOnly, CreatedAt: s.db.Now()}
+		secret, key.User = ids.Secret(keyPrefix), user.Name
 		return key, tx.AddKey(key, user.ID, ids.Hash(secret))
 	})
 	if err != nil {
@@ -72,13 +80,13 @@ func (s *Service) keyUser(tx *store.Tx, schoolID string, request NewKey) (access
 	return user, nil
 }
 
-// Keys lists every key for an administrator, and their own for anyone else.
+// Keys lists all of a school's keys for its administrator, and their own for anyone else.
 func (s *Service) Keys(ctx context.Context, a access.Actor, page paging.Page) (paging.List[Key], error) {
 	owner, err := keyOwner(a)
 	if err != nil {
 		return paging.List[Key]{}, err
 	}
-	return paging.Of(page, func(w store.Window) ([]Key, error) { return s.db.Peek(ctx).Keys(owner, w) })
+	return paging.Of(page, func(w store.Window) ([]Key, error) { return s.db.Peek(ctx).Keys(a.User.SchoolID, owner, w) })
 }
 
 // RevokeKey stops one of the keys that [Service.Keys] lists, at once and on every server.
@@ -88,7 +96,7 @@ func (s *Service) RevokeKey(ctx context.Context, a access.Actor, id string) erro
 		return err
 	}
 	return access.ErrorOf(access.Write(ctx, s.db, a, "", func(tx *store.Tx) (access.None, error) {
-		found, err := tx.RevokeKey(id, owner)
+		found, err := tx.RevokeKey(id, a.User.SchoolID, owner)
 		if err == nil && !found {
 			err = noKey.With(id)
 		}
@@ -96,7 +104,7 @@ func (s *Service) RevokeKey(ctx context.Context, a access.Actor, id string) erro
 	}))
 }
 
-// keyOwner is whose keys the actor may see, or "" for everyone's.
+// keyOwner is whose keys the actor may see, or "" for the whole school's.
 func keyOwner(a access.Actor) (string, error) {
 	if a.Is(access.Admin) {
 		return "", nil
@@ -105,7 +113,8 @@ func keyOwner(a access.Actor) (string, error) {
 }
 
 var (
-	noKey        = refusal.New(refusal.NotFound, "key_not_found", "there is no key with the id %q", "没有编号为 %s 的密钥")
-	keyNameTaken = refusal.New(refusal.Conflict, "name_taken", "there is a user %q already: name them as the key's user, or give the key another name", "已有名为“%s”的用户：请指定其为密钥的所属用户，或换一个密钥名称")
-	rolesDiffer  = refusal.New(refusal.Conflict, "roles_differ", "the user %q exists with other roles, and a key has its user's roles", "用户“%s”已存在且角色不同；密钥的角色与所属用户一致")
+	noKey          = refusal.New(refusal.NotFound, "key_not_found", "there is no key with the id %q", "没有编号为 %s 的密钥")
+	expiredAlready = refusal.New(refusal.Invalid, "bad_expiry", "the key's expiry must be in the future", "密钥的到期时间不能早于现在")
+	keyNameTaken   = refusal.New(refusal.Conflict, "name_taken", "there is a user %q already: name them as the key's user, or give the key another name", "已有名为“%s”的用户：请指定其为密钥的所属用户，或换一个密钥名称")
+	rolesDiffer    = refusal.New(refusal.Conflict, "roles_differ", "the user %q exists with other roles, and a key has its user's roles", "用户“%s”已存在且角色不同；密钥的角色与所属用户一致")
 )

@@ -10,7 +10,6 @@ import (
 
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/ids"
-	"zhubi/internal/service/limits"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/store"
 )
@@ -26,64 +25,62 @@ const (
 
 // Session is a sign-in. Its token goes to [Service.Authenticate].
 type Session struct {
-	Token     string      `json:"token"`
-	ExpiresAt time.Time   `json:"expires_at"`
-	User      access.User `json:"user"`
-}
-
-// NeedsSetup reports whether no administrator can sign in.
-func (s *Service) NeedsSetup(ctx context.Context) (bool, error) {
-	admins, err := s.db.Peek(ctx).CountSignIns(access.Admin)
-	return admins == 0, err
-}
-
-// SetupToken returns a new one-time token for [Service.SetUp], or "" if there is an administrator already.
-func (s *Service) SetupToken(ctx context.Context) (string, error) {
-	if needed, err := s.NeedsSetup(ctx); !needed || err != nil {
-		return "", err
-	}
-	token := ids.Secret(setupPrefix)
-	return token, s.db.Write(ctx, func(tx *store.Tx) error { return tx.AddSession(ids.Hash(token), "", s.db.Now().Add(limits.Retention)) })
-}
-
-// SetUp creates the first administrator, and signs them in.
-func (s *Service) SetUp(ctx context.Context, token, name, password string) (Session, error) {
-	passwordHash, err := s.hashPassword(ctx, password)
-	if err != nil {
-		return Session{}, err
-	}
-	return access.Write(ctx, s.db, access.Actor{}, "", func(tx *store.Tx) (Session, error) {
-		if err := tx.LockUsers(); err != nil {
-			return Session{}, err
-		}
-		good, linkErr := tx.UseSetupLink(ids.Hash(token), s.db.Now())
-		admins, err := tx.CountSignIns(access.Admin)
-		if err := errors.Join(linkErr, err); err != nil {
-			return Session{}, err
-		}
-		if !good || admins > 0 {
-			return Session{}, badSetupToken.With()
-		}
-		user, err := s.addUser(tx, store.FirstSchool, name, passwordHash, []access.Role{access.Admin})
-		if err != nil {
-			return Session{}, err
-		}
-		return s.startSession(tx, user)
-	})
+	Token     string        `json:"token"`
+	ExpiresAt time.Time     `json:"expires_at"`
+	User      access.User   `json:"user"`
+	School    *store.School `json:"school,omitempty" doc:"Absent on a server with one school."`
 }
 
 func (s *Service) startSession(tx *store.Tx, user access.User) (Session, error) {
-	session := Session{ids.Secret(sessionPrefix), s.db.Now().Add(SessionLifetime), user}
-	return session, tx.AddSession(ids.Hash(session.Token), user.ID, session.ExpiresAt)
+	token, expires := ids.Secret(sessionPrefix), s.db.Now().Add(SessionLifetime)
+	if err := tx.AddSession(ids.Hash(token), user.ID, expires); err != nil {
+		return Session{}, err
+	}
+	member, err := tx.SessionUser(ids.Hash(token), s.db.Now())
+	return Session{token, expires, user, access.ActorOf(member).School}, schoolDisabled.IfMissing(err)
+}
+
+// Credentials are what a person gives to sign in.
+type Credentials struct {
+	School   string `json:"school,omitempty" doc:"The school's code or name. By default the only school that has the name, or else the first school."`
+	Name     string `json:"name"`
+	Password string `json:"password"`
 }
 
 // SignIn checks a password and starts a session. Address is the caller's, without a port, for limiting failures.
-func (s *Service) SignIn(ctx context.Context, name, password, address string) (session Session, err error) {
-	err = s.withPassword(ctx, strings.TrimSpace(name), password, address, func(tx *store.Tx, user access.User) (err error) {
+func (s *Service) SignIn(ctx context.Context, given Credentials, address string) (session Session, err error) {
+	name := strings.TrimSpace(given.Name)
+	schoolID, err := schoolOf(s.db.Peek(ctx), strings.TrimSpace(given.School), name)
+	several, severalErr := s.db.Peek(ctx).SeveralSchools()
+	if err := errors.Join(err, severalErr); err != nil {
+		return Session{}, err
+	}
+	wrong := wrongPassword
+	if several {
+		wrong = wrongSchool
+	}
+	err = s.withPassword(ctx, access.User{SchoolID: schoolID, Name: name}, given.Password, address, wrong, func(tx *store.Tx, user access.User) (err error) {
 		session, err = s.startSession(tx, user)
 		return err
 	})
 	return session, err
+}
+
+// schoolOf finds the school in which to check a name's password. Where there is none it makes up an id, so that the try
+// takes as long and counts as much as any other, and tells nothing of which schools and names exist.
+func schoolOf(tx *store.Tx, called, name string) (string, error) {
+	if called != "" {
+		school, err := tx.SchoolCalled(called)
+		if errors.Is(err, store.ErrNotFound) {
+			return ids.Hash(strings.ToLower(called)), nil
+		}
+		return school.ID, err
+	}
+	found, err := tx.SchoolsWithUser(name)
+	if len(found) == 1 {
+		return found[0], err
+	}
+	return store.FirstSchool, err
 }
 
 // SignOut ends the actor's session. For a key it does nothing.
@@ -100,7 +97,7 @@ func (s *Service) ChangePassword(ctx context.Context, a access.Actor, old, passw
 	if err != nil {
 		return err
 	}
-	return s.withPassword(ctx, a.User.Name, old, a.User.ID, func(tx *store.Tx, user access.User) error {
+	return s.withPassword(ctx, a.User, old, a.User.ID, wrongPassword, func(tx *store.Tx, user access.User) error {
 		user.PasswordHash = passwordHash
 		return errors.Join(tx.SaveUser(user), tx.EndSessions(user.ID, a.Session))
 	})
@@ -108,8 +105,8 @@ func (s *Service) ChangePassword(ctx context.Context, a access.Actor, old, passw
 
 // withPassword runs then if the password is right. A try is counted before it is checked, so that many at once cannot
 // outrun the limit, and forgiven afterwards.
-func (s *Service) withPassword(ctx context.Context, name, password, address string, then func(*store.Tx, access.User) error) error {
-	folded := strings.ToLower(name)
+func (s *Service) withPassword(ctx context.Context, claimed access.User, password, address string, wrong refusal.Kind, then func(*store.Tx, access.User) error) error {
+	folded := claimed.SchoolID + "/" + strings.ToLower(claimed.Name)
 	counts := []string{ids.Hash("both", folded, address), ids.Hash("name", folded), ids.Hash("address", address)}
 	err := s.db.Write(ctx, func(tx *store.Tx) error {
 		for i, limit := range []int{MaxSignInFailures, 10 * MaxSignInFailures, 10 * MaxSignInFailures} {
@@ -126,20 +123,20 @@ func (s *Service) withPassword(ctx context.Context, name, password, address stri
 	if err != nil {
 		return err
 	}
-	checked, err := s.db.Peek(ctx).UserNamed(store.FirstSchool, name)
+	checked, err := s.db.Peek(ctx).UserNamed(claimed.SchoolID, claimed.Name)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
 	if matches, err := s.passwordMatches(ctx, password, checked.PasswordHash); !matches {
-		return cmp.Or(err, wrongPassword.With())
+		return cmp.Or(err, wrong.With())
 	}
 	return s.db.Write(ctx, func(tx *store.Tx) error {
 		if err := tx.LockUsers(); err != nil {
 			return err
 		}
-		user, err := tx.UserNamed(store.FirstSchool, name)
+		user, err := tx.UserNamed(claimed.SchoolID, claimed.Name)
 		if err != nil || user.Disabled || user.PasswordHash != checked.PasswordHash {
-			return cmp.Or(err, wrongPassword.With())
+			return cmp.Or(err, wrong.With())
 		}
 		for _, count := range counts {
 			if err := tx.ForgiveAttempt(count); err != nil {
@@ -151,7 +148,8 @@ func (s *Service) withPassword(ctx context.Context, name, password, address stri
 }
 
 var (
-	badSetupToken   = refusal.New(refusal.Unauthenticated, "bad_setup_token", "the set-up link is wrong, used or expired; restart the server for a new one", "初始化链接无效、已使用或已过期，请重启服务器获取新链接")
+	schoolDisabled  = refusal.New(refusal.Forbidden, "school_disabled", "the school is disabled; ask the server's operator", "这所学校已停用，请联系服务器的运维人员")
+	wrongSchool     = refusal.New(refusal.Unauthenticated, "wrong_password", "the school, name or password is wrong; this server has several schools, so give yours", "学校、用户名或密码不正确。请确认已填写本校的代码或全称")
 	wrongPassword   = refusal.New(refusal.Unauthenticated, "wrong_password", "the name or password is wrong", "用户名或密码不正确")
 	tooManyAttempts = refusal.New(refusal.TooMany, "too_many_attempts", "too many failed attempts; try again in %d minutes", "尝试次数过多，请 %d 分钟后再试")
 )

@@ -31,15 +31,15 @@ func TestThingsExpire(t *testing.T) {
 		expect("a new link", err, "")
 
 		for range MaxSignInFailures {
-			_, err = s.SignIn(ctx, "root", "wrong", "192.0.2.1")
+			_, err = s.SignIn(ctx, Credentials{Name: "root", Password: "wrong"}, "192.0.2.1")
 			expect("a guess", err, "wrong_password")
 		}
-		_, err = s.SignIn(ctx, "root", password, "192.0.2.1")
+		_, err = s.SignIn(ctx, Credentials{Name: "root", Password: password}, "192.0.2.1")
 		expect("the guesser", err, "too_many_attempts")
-		_, err = s.SignIn(ctx, "root", password, "192.0.2.2")
+		_, err = s.SignIn(ctx, Credentials{Name: "root", Password: password}, "192.0.2.2")
 		expect("the real user", err, "")
 		now = now.Add(SignInWindow)
-		_, err = s.SignIn(ctx, "root", password, "192.0.2.1")
+		_, err = s.SignIn(ctx, Credentials{Name: "root", Password: password}, "192.0.2.1")
 		expect("after the window", err, "")
 
 		_, err = s.Authenticate(ctx, session.Token)

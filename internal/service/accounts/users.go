@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/ids"
 	"zhubi/internal/service/limits"
@@ -19,22 +20,22 @@ import (
 type NewUser struct {
 	Name     string        `json:"name"`
 	Password string        `json:"password,omitempty" doc:"Without one, the user can act only through keys."`
-	Roles    []access.Role `json:"roles,omitempty" enum:"teacher,expert,monitor,admin" doc:"teacher by default."`
+	Roles    []access.Role `json:"roles,omitempty" enum:"teacher,expert,monitor,admin,operator" doc:"teacher by default."`
 }
 
 // UserChange holds what to change. Nil fields stay as they are.
 type UserChange struct {
 	Password *string       `json:"password,omitempty"`
-	Roles    []access.Role `json:"roles,omitempty" enum:"teacher,expert,monitor,admin"`
+	Roles    []access.Role `json:"roles,omitempty" enum:"teacher,expert,monitor,admin,operator"`
 	Disabled *bool         `json:"disabled,omitempty" doc:"A disabled user's keys and sessions stop working. Their exams stay."`
 }
 
-// Users lists users for an administrator.
+// Users lists a school's users for its administrator.
 func (s *Service) Users(ctx context.Context, a access.Actor, page paging.Page) (paging.List[access.User], error) {
 	if err := a.Require(access.Admin); err != nil {
 		return paging.List[access.User]{}, err
 	}
-	return paging.Of(page, s.db.Peek(ctx).Users)
+	return paging.Of(page, func(w store.Window) ([]access.User, error) { return s.db.Peek(ctx).Users(a.User.SchoolID, w) })
 }
 
 // CreateUser is for administrators.
@@ -47,15 +48,17 @@ func (s *Service) CreateUser(ctx context.Context, a access.Actor, user NewUser) 
 	if err != nil {
 		return access.User{}, err
 	}
-	return access.Write(ctx, s.db, a, "", func(tx *store.Tx) (access.User, error) { return s.addUser(tx, a.User.SchoolID, user.Name, passwordHash, user.Roles) })
+	return access.Write(ctx, s.db, a, "", func(tx *store.Tx) (access.User, error) {
+		return s.addUser(tx, a.User.SchoolID, user.Name, passwordHash, user.Roles)
+	})
 }
 
 func (s *Service) addUser(tx *store.Tx, schoolID, name, passwordHash string, roles []access.Role) (access.User, error) {
 	if len(roles) == 0 {
-		roles = []access.Role{access.Teacher}
+		roles = rolesIn(schoolID)[:1]
 	}
 	user := access.User{ID: ids.New(), SchoolID: schoolID, Name: strings.TrimSpace(name), Roles: distinct(roles), CreatedAt: s.db.Now(), PasswordHash: passwordHash}
-	if err := cmp.Or(limits.CheckName("name", user.Name, true), checkRoles(roles), tx.LockUsers()); err != nil {
+	if err := cmp.Or(limits.CheckName("name", user.Name, true), checkRoles(schoolID, roles), tx.LockUsers()); err != nil {
 		return access.User{}, err
 	}
 	if _, err := tx.UserNamed(schoolID, user.Name); !errors.Is(err, store.ErrNotFound) {
@@ -66,10 +69,18 @@ func (s *Service) addUser(tx *store.Tx, schoolID, name, passwordHash string, rol
 
 func distinct[T ~string](values []T) []T { return slices.Compact(slices.Sorted(slices.Values(values))) }
 
-func checkRoles(roles []access.Role) error {
+// rolesIn lists the roles that a school's users can have, the default first.
+func rolesIn(schoolID string) []access.Role {
+	if schoolID == store.Operators {
+		return []access.Role{access.ServerOperator, access.Monitor}
+	}
+	return []access.Role{access.Teacher, access.Expert, access.Monitor, access.Admin}
+}
+
+func checkRoles(schoolID string, roles []access.Role) error {
 	for _, role := range roles {
-		if !slices.Contains([]access.Role{access.Teacher, access.Expert, access.Monitor, access.Admin}, role) {
-			return refusal.BadChoice.With("role", "teacher, expert, monitor, admin")
+		if known := rolesIn(schoolID); !slices.Contains(known, role) {
+			return refusal.BadChoice.With("role", strings.Join(lists.Map(known, func(r access.Role) string { return string(r) }), ", "))
 		}
 	}
 	return nil
@@ -78,7 +89,7 @@ func checkRoles(roles []access.Role) error {
 // UpdateUser is for administrators. A new password ends the user's sessions. The last administrator cannot be removed.
 func (s *Service) UpdateUser(ctx context.Context, a access.Actor, name string, change UserChange) (access.User, error) {
 	var passwordHash string
-	err := cmp.Or(a.Require(access.Admin), checkRoles(change.Roles))
+	err := cmp.Or(a.Require(access.Admin), checkRoles(a.User.SchoolID, change.Roles))
 	if err == nil && change.Password != nil {
 		passwordHash, err = s.hashPassword(ctx, *change.Password)
 	}
@@ -109,7 +120,7 @@ func (s *Service) UpdateUser(ctx context.Context, a access.Actor, name string, c
 		if err := errors.Join(err, tx.SaveUser(user)); err != nil {
 			return user, err
 		}
-		admins, err := tx.CountSignIns(access.Admin)
+		admins, err := tx.CountSignIns(user.SchoolID, access.Admin)
 		if err == nil && wasAdmin && admins == 0 {
 			err = lastAdmin.With()
 		}

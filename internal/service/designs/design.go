@@ -42,7 +42,7 @@ func studyDraft[T any](ctx context.Context, s *Service, a access.Actor, examID s
 	if err != nil {
 		return nothing, err
 	}
-	kit, err := s.grading.ToolkitFor(ctx, draft.Settings)
+	kit, err := s.grading.ToolkitFor(ctx, a.User.SchoolID, draft.Settings)
 	if err != nil {
 		return nothing, err
 	}

@@ -15,6 +15,7 @@ import (
 	"zhubi/internal/packfile"
 	"zhubi/internal/problem"
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/ids"
 	"zhubi/internal/service/limits"
 	"zhubi/internal/service/paging"
 	"zhubi/internal/service/refusal"
@@ -56,7 +57,7 @@ func (s *Service) seed(ctx context.Context, file NewDictionary) error {
 		return err
 	}
 	return s.db.Write(ctx, func(tx *store.Tx) error {
-		if _, err := tx.Dictionary(d.Kind, d.Name, d.Version); !errors.Is(err, store.ErrNotFound) {
+		if _, err := tx.Dictionary("", d.Kind, d.Name, d.Version); !errors.Is(err, store.ErrNotFound) {
 			return err
 		}
 		return tx.SaveDictionary(d, file.Content)
@@ -65,7 +66,7 @@ func (s *Service) seed(ctx context.Context, file NewDictionary) error {
 
 // describe reads a file, to refuse a bad one and to learn its version.
 func (s *Service) describe(file NewDictionary, by string) (Dictionary, error) {
-	d := Dictionary{Kind: file.Kind, Name: file.Name, Bytes: len(file.Content), CreatedBy: by, CreatedAt: s.db.Now(), Latest: true}
+	d := Dictionary{ID: ids.New(), Kind: file.Kind, Name: file.Name, Bytes: len(file.Content), CreatedBy: by, CreatedAt: s.db.Now(), Latest: true}
 	if file.Kind == ThesaurusKind {
 		thesaurus, err := cilin.Read(bytes.NewReader(file.Content), file.Name)
 		if err != nil {
@@ -103,7 +104,7 @@ func ReadPack(file NewDictionary) (*ontology.Pack, error) {
 	return pack, err
 }
 
-// Add is for experts. It makes the file the latest version of its name; no exam changes until it is regraded.
+// Add is for experts. It makes the file the latest version of its name in the actor's school; no exam changes until it is regraded.
 func (s *Service) Add(ctx context.Context, a access.Actor, file NewDictionary) (Dictionary, error) {
 	return s.add(ctx, a, file, true)
 }
@@ -135,8 +136,9 @@ func (s *Service) add(ctx context.Context, a access.Actor, file NewDictionary, r
 	if d.BuiltIn {
 		return Dictionary{}, builtIn.With(d.Name)
 	}
+	d.SchoolID = a.User.SchoolID
 	return access.Write(ctx, s.db, a, "", func(tx *store.Tx) (Dictionary, error) {
-		switch old, err := tx.Dictionary(d.Kind, d.Name, ""); {
+		switch old, err := tx.Dictionary(d.SchoolID, d.Kind, d.Name, ""); {
 		case err != nil && !errors.Is(err, store.ErrNotFound):
 			return d, err
 		case err == nil && !replace && old.Version != d.Version:
@@ -151,28 +153,25 @@ func (s *Service) List(ctx context.Context, a access.Actor, kind DictionaryKind,
 	if err := a.Require(access.Teacher, access.Expert); err != nil {
 		return paging.List[Dictionary]{}, err
 	}
-	return paging.Of(page, func(w store.Window) ([]Dictionary, error) { return s.db.Peek(ctx).Dictionaries(kind, w) })
+	return paging.Of(page, func(w store.Window) ([]Dictionary, error) {
+		return s.db.Peek(ctx).Dictionaries(a.User.SchoolID, kind, w)
+	})
 }
 
 // Find takes NAME for the latest version, or NAME@VERSION.
-func Find(tx *store.Tx, kind DictionaryKind, reference string) (Dictionary, error) {
+func Find(tx *store.Tx, schoolID string, kind DictionaryKind, reference string) (Dictionary, error) {
 	name, version, _ := strings.Cut(reference, "@")
-	d, err := tx.Dictionary(kind, name, version)
+	d, err := tx.Dictionary(schoolID, kind, name, version)
 	return d, noDictionary.IfMissing(err, reference)
 }
 
 // File returns a version, named NAME or NAME@VERSION, with its file as it was added.
-func (s *Service) File(ctx context.Context, a access.Actor, kind DictionaryKind, reference string) (Dictionary, []byte, error) {
+func (s *Service) File(ctx context.Context, a access.Actor, kind DictionaryKind, reference string) (d Dictionary, content []byte, err error) {
 	if err := a.Require(access.Teacher, access.Expert); err != nil {
 		return Dictionary{}, nil, err
 	}
-	return s.Read(ctx, kind, reference)
-}
-
-// Read is File without the check of rights.
-func (s *Service) Read(ctx context.Context, kind DictionaryKind, reference string) (d Dictionary, content []byte, err error) {
 	err = s.db.Read(ctx, func(tx *store.Tx) (err error) {
-		if d, err = Find(tx, kind, reference); err == nil {
+		if d, err = Find(tx, a.User.SchoolID, kind, reference); err == nil {
 			content, err = tx.DictionaryContent(d)
 		}
 		return err
@@ -186,31 +185,34 @@ func (s *Service) Delete(ctx context.Context, a access.Actor, kind DictionaryKin
 		return err
 	}
 	return access.ErrorOf(access.Write(ctx, s.db, a, "", func(tx *store.Tx) (access.None, error) {
-		d, err := Find(tx, kind, reference)
+		d, err := Find(tx, a.User.SchoolID, kind, reference)
 		if err != nil {
 			return access.None{}, err
 		}
 		if d.BuiltIn && d.Latest {
 			return access.None{}, builtIn.With(d.Name)
 		}
+		if err := a.RequireServer(access.Expert); err != nil && d.SchoolID == "" {
+			return access.None{}, err
+		}
 		deleted, err := tx.DeleteDictionary(d)
 		if err != nil || !deleted {
 			return access.None{}, cmp.Or(err, inUse.With(reference))
 		}
-		return access.None{}, s.checkUnchosen(tx, d)
+		return access.None{}, s.checkUnchosen(tx, a.User.SchoolID, d)
 	}))
 }
 
 // checkUnchosen refuses the deletion that a transaction has just made if it leaves an exam's choice naming nothing.
-func (s *Service) checkUnchosen(tx *store.Tx, deleted Dictionary) error {
-	chosen, err := s.chosen(tx, deleted.Kind)
+func (s *Service) checkUnchosen(tx *store.Tx, schoolID string, deleted Dictionary) error {
+	chosen, err := s.chosen(tx, schoolID, deleted.Kind)
 	if err != nil {
 		return err
 	}
 	if slices.Contains(chosen, deleted.Name+"@"+deleted.Version) {
 		return inUse.With(deleted.Name)
 	}
-	if _, err = tx.Dictionary(deleted.Kind, deleted.Name, ""); !errors.Is(err, store.ErrNotFound) {
+	if _, err = tx.Dictionary(schoolID, deleted.Kind, deleted.Name, ""); !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
 	if slices.Contains(chosen, deleted.Name) {
@@ -230,7 +232,7 @@ var (
 	inUse = refusal.New(refusal.Conflict, "version_in_use", "an exam uses %q or has chosen it; choose another there, and regrade first", "有考试选用了“%s”，请先在那场考试里改用别的，并重新评分")
 )
 
-// Seed puts the built-in dictionaries into the database, where they stay for the exams that use them. Installed is the
+// Seed puts the built-in dictionaries into the database, for every school. They stay for the exams that use them. Installed is the
 // full Cilin from the data folder, or nil.
 func (s *Service) Seed(ctx context.Context, installed []byte) error {
 	files := []NewDictionary{{Kind: ThesaurusKind, Name: CoreThesaurus, Content: []byte(builtin.Thesaurus)}}

@@ -11,7 +11,7 @@ import (
 type Service struct {
 	db     *storage.DB
 	heavy  limits.Slots
-	chosen func(*store.Tx, DictionaryKind) ([]string, error)
+	chosen func(tx *store.Tx, schoolID string, kind DictionaryKind) ([]string, error)
 }
 
 // New returns the service.
@@ -19,7 +19,7 @@ func New(db *storage.DB, heavy limits.Slots) *Service {
 	return &Service{db: db, heavy: heavy}
 }
 
-// KeepChosen names what lists the dictionaries that exams' settings name, as NAME or NAME@VERSION, so that they cannot be deleted.
-func (s *Service) KeepChosen(chosen func(*store.Tx, DictionaryKind) ([]string, error)) {
+// KeepChosen names what lists the dictionaries that a school's exams' settings name, as NAME or NAME@VERSION, so that they cannot be deleted.
+func (s *Service) KeepChosen(chosen func(tx *store.Tx, schoolID string, kind DictionaryKind) ([]string, error)) {
 	s.chosen = chosen
 }

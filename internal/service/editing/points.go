@@ -46,6 +46,6 @@ func (s *Service) draftWithToolkit(ctx context.Context, a access.Actor, examID s
 	if err != nil {
 		return nil, nil, err
 	}
-	kit, err := s.grading.ToolkitFor(ctx, draft.Settings)
+	kit, err := s.grading.ToolkitFor(ctx, a.User.SchoolID, draft.Settings)
 	return draft, kit, err
 }

@@ -34,7 +34,7 @@ func (s *Service) Paper(ctx context.Context, a access.Actor, examID string) (Pap
 	if err != nil {
 		return Paper{}, err
 	}
-	c, err := s.grading.CheckQuestions(ctx, draft.Questions)
+	c, err := s.grading.CheckQuestions(ctx, a.User.SchoolID, draft.Questions)
 	if err != nil {
 		return Paper{}, err
 	}
@@ -66,7 +66,7 @@ func (s *Service) editQuestions(ctx context.Context, a access.Actor, examID stri
 	if err := access.Authorize(ctx, s.db, a, examID, access.CanEdit); err != nil {
 		return Paper{}, err
 	}
-	c, err := s.grading.CheckQuestions(ctx, given)
+	c, err := s.grading.CheckQuestions(ctx, a.User.SchoolID, given)
 	if err != nil {
 		return Paper{}, err
 	}

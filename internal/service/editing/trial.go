@@ -35,7 +35,7 @@ func (s *Service) TryRubric(ctx context.Context, a access.Actor, examID string, 
 	if err != nil {
 		return Trial{}, err
 	}
-	kit, err := s.grading.GradingKitFor(ctx, draft.Settings)
+	kit, err := s.grading.GradingKitFor(ctx, a.User.SchoolID, draft.Settings)
 	if err != nil {
 		return Trial{}, err
 	}

@@ -14,7 +14,6 @@ import (
 	"zhubi/internal/service/limits"
 	"zhubi/internal/service/paging"
 	"zhubi/internal/service/papers"
-	"zhubi/internal/service/refusal"
 	"zhubi/internal/store"
 )
 
@@ -68,7 +67,7 @@ func (s *Service) Create(ctx context.Context, a access.Actor, request NewExam) (
 	if err := cmp.Or(a.Require(access.Teacher), limits.CheckName("title", request.Title, true)); err != nil {
 		return Exam{}, err
 	}
-	c, err := s.grading.CheckQuestions(ctx, request.Questions)
+	c, err := s.grading.CheckQuestions(ctx, a.User.SchoolID, request.Questions)
 	if err != nil {
 		return Exam{}, err
 	}
@@ -180,37 +179,6 @@ func (s *Service) Update(ctx context.Context, a access.Actor, examID string, cha
 	})
 }
 
-// Share is one user's access to another's exam.
-type Share = store.Share
-
-// Share gives a user access to an exam, or takes it away if given is empty. Only the owner may.
-func (s *Service) Share(ctx context.Context, a access.Actor, examID, userName string, given access.Access) error {
-	return access.ErrorOf(access.LockExam(ctx, s.db, a, examID, access.Owns, func(tx *store.Tx, e *store.Exam) (access.None, error) {
-		if given != "" && (access.Level(given) < 0 || given == access.Owns) {
-			return access.None{}, refusal.BadChoice.With("access", "submit, view, edit")
-		}
-		user, err := tx.UserNamed(e.SchoolID, strings.TrimSpace(userName))
-		switch {
-		case err != nil:
-			return access.None{}, access.NoUser.IfMissing(err, userName)
-		case user.ID == e.OwnerID:
-			return access.None{}, ownExam.With()
-		case given != "" && user.Disabled:
-			return access.None{}, access.UserDisabled.With(user.Name)
-		case given != "" && !(access.Actor{User: user}).Is(access.Teacher):
-			return access.None{}, noTeacher.With(user.Name)
-		}
-		return access.None{}, tx.SetShare(e.ID, user.ID, given)
-	}))
-}
-
-// Shares lists those with whom an exam is shared.
-func (s *Service) Shares(ctx context.Context, a access.Actor, examID string, page paging.Page) (paging.List[Share], error) {
-	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (paging.List[Share], error) {
-		return paging.Of(page, func(w store.Window) ([]Share, error) { return tx.Shares(e.ID, w) })
-	})
-}
-
 // Delete deletes an exam and all that it holds for good. Only its owner may.
 func (s *Service) Delete(ctx context.Context, a access.Actor, examID string) error {
 	return s.db.Erased(ctx, access.ErrorOf(access.LockExam(ctx, s.db, a, examID, access.Owns, func(tx *store.Tx, e *store.Exam) (access.None, error) { return access.None{}, tx.DeleteExam(e.ID) })))
@@ -229,8 +197,3 @@ func (s *Service) Visible(ctx context.Context, a access.Actor, examID string) er
 	}
 	return access.NoExam.IfMissing(err)
 }
-
-var (
-	ownExam   = refusal.New(refusal.Conflict, "own_exam", "the owner's access cannot be changed", "这是你自己的考试，不必共享给自己")
-	noTeacher = refusal.New(refusal.Conflict, "not_a_teacher", "the user %q could not open the exam, lacking the role teacher", "“%s”没有教师角色，打不开考试。请先让管理员加上这个角色")
-)

@@ -62,7 +62,7 @@ func (s *Service) Grade(ctx context.Context, a access.Actor, settings Settings, 
 	if len(questions) == 0 {
 		return Graded{}, refusal.MissingField.With("questions")
 	}
-	kit, err := s.GradingKitFor(ctx, settings)
+	kit, err := s.GradingKitFor(ctx, a.User.SchoolID, settings)
 	if err != nil {
 		return Graded{}, err
 	}
@@ -85,7 +85,7 @@ func (s *Service) Grade(ctx context.Context, a access.Actor, settings Settings, 
 		}
 	}
 	ctx = modelhost.StoringNothing(ctx)
-	done, err := s.model.Admit(ctx, kit.versions.Meaning, c.Paper, slices.Concat(marked.Answers, unmarked.Answers), slowGrade)
+	done, err := s.model.Admit(ctx, kit.versions.School, kit.versions.Meaning, c.Paper, slices.Concat(marked.Answers, unmarked.Answers), slowGrade)
 	if err != nil {
 		return Graded{}, err
 	}

@@ -43,7 +43,7 @@ func (s *Service) permittedToolkit(ctx context.Context, a access.Actor, settings
 	if err := a.Require(access.Teacher, access.Expert); err != nil {
 		return nil, err
 	}
-	return s.ToolkitFor(ctx, settings)
+	return s.ToolkitFor(ctx, a.User.SchoolID, settings)
 }
 
 // Similarity is how alike two words are, before any veto that grading applies.

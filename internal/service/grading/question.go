@@ -108,8 +108,8 @@ func (kit *Toolkit) Compile(ctx context.Context, questions []Question) (Compiled
 }
 
 // CheckQuestions refuses questions that cannot be graded, which does not depend on the dictionaries.
-func (s *Service) CheckQuestions(ctx context.Context, questions []Question) (Compiled, error) {
-	kit, err := s.ToolkitFor(ctx, Settings{})
+func (s *Service) CheckQuestions(ctx context.Context, schoolID string, questions []Question) (Compiled, error) {
+	kit, err := s.ToolkitFor(ctx, schoolID, Settings{})
 	if err != nil {
 		return Compiled{}, err
 	}

@@ -24,7 +24,10 @@ import (
 )
 
 const (
-	cachedToolkits      = 16
+	// Each school needs toolkits of its own. One counts once more for every toolkitBytes of the school's own dictionaries.
+	cachedToolkits      = 64
+	toolkitBytes        = 256 << 10
+	cachedThesauruses   = 4
 	cachedCompiledBytes = 1 << 20
 )
 
@@ -38,6 +41,8 @@ type Settings struct {
 
 // Versions say exactly what lies behind a score, besides its question and marked examples.
 type Versions struct {
+	// School is the one whose dictionaries are named.
+	School     string              `json:"-"`
 	Grader     string              `json:"grader"`
 	Method     grader.Method       `json:"method"`
 	Thesaurus  ontology.PackInfo   `json:"thesaurus"`
@@ -45,18 +50,22 @@ type Versions struct {
 	Meaning    string              `json:"meaning" doc:"The version of the meaning model. It is empty where answers are marked by words."`
 }
 
-// Dictionaries lists the thesaurus and the ontologies.
-func (v Versions) Dictionaries() []dictionaries.Dictionary {
-	used := []dictionaries.Dictionary{{Kind: dictionaries.ThesaurusKind, Name: v.Thesaurus.Name, Version: v.Thesaurus.Version}}
-	for _, pack := range v.Ontologies {
-		used = append(used, dictionaries.Dictionary{Kind: dictionaries.OntologyKind, Name: pack.Name, Version: pack.Version})
+// Dictionaries finds the thesaurus, and then the ontologies.
+func (v Versions) Dictionaries(tx *store.Tx) (used []dictionaries.Dictionary, _ error) {
+	kind := dictionaries.ThesaurusKind
+	for _, pack := range append([]ontology.PackInfo{v.Thesaurus}, v.Ontologies...) {
+		d, err := dictionaries.Find(tx, v.School, kind, pack.Name+"@"+pack.Version)
+		if err != nil {
+			return nil, err
+		}
+		used, kind = append(used, d), dictionaries.OntologyKind
 	}
-	return used
+	return used, nil
 }
 
-// Resolve finds the versions that settings stand for now.
-func (s *Service) Resolve(tx *store.Tx, settings Settings) (Versions, error) {
-	v := Versions{Grader: grader.Version, Method: cmp.Or(settings.Method, grader.ByPoints), Ontologies: []ontology.PackInfo{}}
+// Resolve finds the versions that settings stand for now in a school.
+func (s *Service) Resolve(tx *store.Tx, schoolID string, settings Settings) (Versions, error) {
+	v := Versions{School: schoolID, Grader: grader.Version, Method: cmp.Or(settings.Method, grader.ByPoints), Ontologies: []ontology.PackInfo{}}
 	if v.Method != grader.ByPoints && v.Method != grader.ByPaper {
 		return v, refusal.BadChoice.With("method", "points, paper")
 	}
@@ -70,16 +79,16 @@ func (s *Service) Resolve(tx *store.Tx, settings Settings) (Versions, error) {
 	if v.Method == grader.ByPoints {
 		v.Meaning = model
 	}
-	thesaurus, err := dictionaries.Find(tx, dictionaries.ThesaurusKind, cmp.Or(settings.Thesaurus, dictionaries.FullThesaurus))
+	thesaurus, err := dictionaries.Find(tx, schoolID, dictionaries.ThesaurusKind, cmp.Or(settings.Thesaurus, dictionaries.FullThesaurus))
 	if _, missing := errors.AsType[*refusal.Error](err); missing && settings.Thesaurus == "" {
-		thesaurus, err = dictionaries.Find(tx, dictionaries.ThesaurusKind, dictionaries.CoreThesaurus)
+		thesaurus, err = dictionaries.Find(tx, schoolID, dictionaries.ThesaurusKind, dictionaries.CoreThesaurus)
 	}
 	if err != nil {
 		return v, err
 	}
 	v.Thesaurus = ontology.PackInfo{Name: thesaurus.Name, Version: thesaurus.Version}
 	for _, reference := range settings.Ontologies {
-		d, err := dictionaries.Find(tx, dictionaries.OntologyKind, reference)
+		d, err := dictionaries.Find(tx, schoolID, dictionaries.OntologyKind, reference)
 		if err != nil {
 			return v, err
 		}
@@ -99,17 +108,18 @@ type Toolkit struct {
 	config    grader.Config
 	grader    *grader.Grader
 	Compiled  *cache.Cache[Compiled]
+	ownBytes  int
 }
 
 // ToolkitFor returns the dictionaries that settings stand for, with a grader that never waits for the meaning model.
-func (s *Service) ToolkitFor(ctx context.Context, settings Settings) (*Toolkit, error) {
+func (s *Service) ToolkitFor(ctx context.Context, schoolID string, settings Settings) (*Toolkit, error) {
 	settings.Meaning = modelstore.Off
-	return s.GradingKitFor(ctx, settings)
+	return s.GradingKitFor(ctx, schoolID, settings)
 }
 
 // GradingKitFor is ToolkitFor with the model, if the settings stand for it.
-func (s *Service) GradingKitFor(ctx context.Context, settings Settings) (*Toolkit, error) {
-	versions, err := s.Resolve(s.db.Peek(ctx), settings)
+func (s *Service) GradingKitFor(ctx context.Context, schoolID string, settings Settings) (*Toolkit, error) {
+	versions, err := s.Resolve(s.db.Peek(ctx), schoolID, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -120,13 +130,16 @@ func (s *Service) GradingKitFor(ctx context.Context, settings Settings) (*Toolki
 func (s *Service) Toolkit(ctx context.Context, versions Versions) (*Toolkit, error) {
 	// Whichever grader the paper was pinned under, this release's is the one that runs.
 	versions.Grader = grader.Version
-	return s.toolkits.Get(ctx, ids.Fingerprint(versions), func() (*Toolkit, int, error) {
+	return s.toolkits.Get(ctx, ids.Fingerprint(versions.School, versions), func() (*Toolkit, int, error) {
 		load := s.loadToolkit
 		if versions.Meaning != "" {
 			load = s.addModel
 		}
 		kit, err := load(ctx, versions)
-		return kit, 1, err
+		if err != nil {
+			return nil, 0, err
+		}
+		return kit, 1 + kit.ownBytes/toolkitBytes, nil
 	})
 }
 
@@ -139,18 +152,28 @@ func (s *Service) addModel(ctx context.Context, versions Versions) (*Toolkit, er
 		return nil, err
 	}
 	kit := *byWords
-	kit.versions, kit.Compiled, kit.config.Meaning = versions, cache.New[Compiled](cachedCompiledBytes), s.model.Judge(versions.Meaning)
+	kit.versions, kit.Compiled, kit.config.Meaning = versions, cache.New[Compiled](cachedCompiledBytes), s.model.Judge(versions.School, versions.Meaning)
 	kit.grader, err = grader.New(kit.config)
 	return &kit, err
 }
 
 func (s *Service) loadToolkit(ctx context.Context, versions Versions) (*Toolkit, error) {
 	kit := &Toolkit{versions: versions, Compiled: cache.New[Compiled](cachedCompiledBytes)}
+	used, err := versions.Dictionaries(s.db.Peek(ctx))
+	if err != nil {
+		return nil, err
+	}
 	var packs []*ontology.Pack
-	for _, used := range versions.Dictionaries() {
-		d, content, err := s.dictionaries.Read(ctx, used.Kind, used.Name+"@"+used.Version)
+	for _, d := range used {
+		if d.SchoolID != "" {
+			kit.ownBytes += d.Bytes
+		}
+		content, err := s.db.Peek(ctx).DictionaryContent(d)
 		if err == nil && d.Kind == dictionaries.ThesaurusKind {
-			kit.thesaurus, err = cilin.Read(bytes.NewReader(content), d.Name)
+			kit.thesaurus, err = s.thesauruses.Get(ctx, d.ID, func() (*cilin.Thesaurus, int, error) {
+				thesaurus, err := cilin.Read(bytes.NewReader(content), d.Name)
+				return thesaurus, 1, err
+			})
 		} else if err == nil {
 			var pack *ontology.Pack
 			pack, err = dictionaries.ReadPack(dictionaries.NewDictionary{Kind: d.Kind, Name: d.Name, Content: content, Predicates: d.Predicates})

@@ -122,7 +122,7 @@ func (s *Service) gradeWhileWaiting(ctx context.Context, pinned *papers.Paper, a
 	b := newBatch(pinned, compiled, answers)
 	// A stored exam learns from marks only in a regrade.
 	unmarked := lists.Map(b.good.Answers, func(a exam.Answer) exam.Answer { a.TeacherScore = nil; return a })
-	done, err := s.model.Admit(ctx, pinned.Versions.Meaning, compiled, unmarked, slowSubmit)
+	done, err := s.model.Admit(ctx, pinned.Versions.School, pinned.Versions.Meaning, compiled, unmarked, slowSubmit)
 	if err != nil {
 		return b, err
 	}

@@ -141,7 +141,7 @@ var (
 )
 
 func (h *Host) mayManageModel(a access.Actor) error {
-	if err := a.Require(access.Admin); err != nil {
+	if err := a.RequireServer(access.Admin); err != nil {
 		return err
 	}
 	if h.config.Models == nil {

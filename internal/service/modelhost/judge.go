@@ -11,6 +11,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/modelstore"
 	"zhubi/internal/service/refusal"
+	"zhubi/internal/store"
 	"zhubi/internal/verdicts"
 )
 
@@ -53,19 +54,25 @@ func (f judgeFunc) Judge(ctx context.Context, queries []entail.Query) ([]entail.
 	return f(ctx, queries)
 }
 
-// Judge gives the verdicts of one version of the model, and never another's.
-func (h *Host) Judge(version string) entail.Judge {
+// Judge gives the verdicts of one version of the model, and never another's, as they are kept for one school.
+func (h *Host) Judge(schoolID, version string) entail.Judge {
 	return judgeFunc(func(ctx context.Context, queries []entail.Query) ([]entail.Verdict, error) {
-		return h.keeper(ctx, version).Judge(ctx, queries)
+		return h.keeper(ctx, schoolID, version).Judge(ctx, queries)
 	})
 }
 
-func (h *Host) keeper(ctx context.Context, version string) verdicts.Keeper {
+func (h *Host) keeper(ctx context.Context, schoolID, version string) verdicts.Keeper {
 	m := MannerOf(ctx)
 	if m.Verdicts == nil {
 		m.Verdicts = h.config.Verdicts
 	}
-	return verdicts.Keeper{Store: m.Verdicts, Version: version, Asked: judgeFunc(func(ctx context.Context, queries []entail.Query) ([]entail.Verdict, error) {
+	// A kept verdict comes at once, which would tell one school what another's students wrote. The first school shares
+	// its verdicts with the command line.
+	filedUnder := version
+	if schoolID != store.FirstSchool {
+		filedUnder += " " + schoolID
+	}
+	return verdicts.Keeper{Store: m.Verdicts, Version: filedUnder, Asked: judgeFunc(func(ctx context.Context, queries []entail.Query) ([]entail.Verdict, error) {
 		if m.InTransaction {
 			return nil, ErrStillReading
 		}
@@ -130,13 +137,13 @@ func (h *Host) MeaningFor(setting modelstore.Mode) (string, error) {
 }
 
 // Admit lets a request have its answers read, if that would take no longer than the limit. Call done once they are.
-func (h *Host) Admit(ctx context.Context, version string, paper *exam.Paper, answers []exam.Answer, tooSlow refusal.Kind) (done func(), err error) {
+func (h *Host) Admit(ctx context.Context, schoolID, version string, paper *exam.Paper, answers []exam.Answer, tooSlow refusal.Kind) (done func(), err error) {
 	var queries []entail.Query
 	if version != "" {
 		if queries, err = paper.Queries(ctx, answers); err != nil {
 			return nil, err
 		}
-		queries = h.keeper(ctx, version).Missing(ctx, append(queries, paper.StandInQueries(answers)...))
+		queries = h.keeper(ctx, schoolID, version).Missing(ctx, append(queries, paper.StandInQueries(answers)...))
 	}
 	if len(queries) == 0 {
 		return func() {}, nil

@@ -84,3 +84,13 @@ func Convert[T, U any](list List[T], each func(T) (U, error)) (List[U], error) {
 	}
 	return converted, nil
 }
+
+// All reads every page of a list that is known to be short.
+func All[T any](read func(Page) (List[T], error)) (items []T, err error) {
+	for page := (Page{Limit: MaxSize}); ; {
+		list, err := read(page)
+		if items, page.Cursor = append(items, list.Items...), list.Next; err != nil || list.Next == "" {
+			return items, err
+		}
+	}
+}

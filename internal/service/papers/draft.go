@@ -41,7 +41,7 @@ func (s *Service) SaveDraft(tx *store.Tx, e *store.Exam, draft, old *Paper) erro
 		return err
 	}
 	pinned := old.Successor()
-	versions, err := s.grading.Resolve(tx, draft.Settings)
+	versions, err := s.grading.Resolve(tx, e.SchoolID, draft.Settings)
 	if err := cmp.Or(err, grading.CheckSize(draft.Questions)); err != nil {
 		return err
 	}
@@ -72,16 +72,16 @@ func (s *Service) SaveDraft(tx *store.Tx, e *store.Exam, draft, old *Paper) erro
 	return s.Repin(tx, e, pinned)
 }
 
-// Chosen lists the dictionaries of a kind that any exam's settings name. It reads every draft.
-func (s *Service) Chosen(tx *store.Tx, kind dictionaries.DictionaryKind) (chosen []string, _ error) {
-	drafts, err := tx.DraftIDs()
+// Chosen lists the dictionaries of a kind that any of a school's exams names. It reads every draft.
+func (s *Service) Chosen(tx *store.Tx, schoolID string, kind dictionaries.DictionaryKind) (chosen []string, _ error) {
+	drafts, err := tx.DraftIDs(schoolID)
 	if err != nil {
 		return nil, err
 	}
 	for _, id := range drafts {
 		var draft Paper
 		// An edit may have replaced a draft meanwhile.
-		if err := tx.Paper(id, &draft); err != nil && !errors.Is(err, store.ErrNotFound) {
+		if _, err := tx.Paper(id, &draft); err != nil && !errors.Is(err, store.ErrNotFound) {
 			return nil, err
 		}
 		if kind == dictionaries.ThesaurusKind {
@@ -149,7 +149,7 @@ func (s *Service) Pending(tx *store.Tx, draft, pinned *Paper, tallies map[string
 			p.Marked = append(p.Marked, q.ID)
 		}
 	}
-	latest, err := s.grading.Resolve(tx, draft.Settings)
+	latest, err := s.grading.Resolve(tx, pinned.Versions.School, draft.Settings)
 	p.Versions = ids.Fingerprint(latest) != ids.Fingerprint(pinned.Versions)
 	if err != nil && refusal.Explain(err).Class == refusal.NotFound {
 		// A dictionary that was chosen but not yet pinned has been deleted, as a regrade will say.

@@ -36,7 +36,7 @@ func (s *Service) ReadAhead(ctx context.Context, pinned *Paper, compiled *exam.P
 func (s *Service) ReadAll(ctx context.Context, pinned *Paper, compiled *exam.Paper, answers []exam.Answer) error {
 	queries, err := compiled.Queries(ctx, answers)
 	if err == nil {
-		_, err = s.model.Judge(pinned.Versions.Meaning).Judge(ctx, queries)
+		_, err = s.model.Judge(pinned.Versions.School, pinned.Versions.Meaning).Judge(ctx, queries)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return modelhost.ErrStillReading

@@ -37,7 +37,8 @@ type Paper struct {
 func (s *Service) Get(tx *store.Tx, id string) (*Paper, error) {
 	load := func() (*Paper, int, error) {
 		p := &Paper{}
-		err := tx.Paper(id, p)
+		schoolID, err := tx.Paper(id, p)
+		p.Versions.School = schoolID
 		weight := grading.TextBytes(p.Questions) + 1024
 		for _, marks := range p.Examples {
 			for _, mark := range marks {
@@ -63,10 +64,12 @@ func (s *Service) Both(tx *store.Tx, e store.Exam) (draft, pinned *Paper, err er
 }
 
 // Add stores a new paper.
-func (p *Paper) Add(tx *store.Tx, examID string) error {
+func (p *Paper) Add(tx *store.Tx, examID string) (err error) {
 	var used []dictionaries.Dictionary
 	if p.Versions.Grader != "" {
-		used = p.Versions.Dictionaries()
+		if used, err = p.Versions.Dictionaries(tx); err != nil {
+			return err
+		}
 	}
 	return tx.AddPaper(examID, p.ID, p, used)
 }

@@ -122,6 +122,9 @@ func (s *Service) byLink(token string) entrance {
 			st.quiz, err = store.Quiz[QuizSettings](tx, st.attempt.QuizID)
 		}
 		if err == nil {
+			err = tx.RequireOpenSchool(st.quiz.ExamID)
+		}
+		if err == nil {
 			st.paper, err = s.papers.Get(tx, st.quiz.PaperID)
 		}
 		return st, badLink.IfMissing(err)

@@ -32,7 +32,7 @@ func (s *Service) plan(tx *store.Tx, e store.Exam, scope Scope) (*papers.Paper, 
 		for _, q := range draft.Questions {
 			chosen = append(chosen, q.ID)
 		}
-		if next.Versions, err = s.grading.Resolve(tx, draft.Settings); err != nil {
+		if next.Versions, err = s.grading.Resolve(tx, pinned.Versions.School, draft.Settings); err != nil {
 			return nil, report, err
 		}
 	}
