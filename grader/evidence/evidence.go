@@ -106,6 +106,8 @@ type Fault struct {
 	Expected, Found string
 	// Declared is set for a term that an ontology declares to be another thing.
 	Declared bool
+	// Outright is set for a wrong verdict that is a clause of its own, such as 错误, where only one is asked for.
+	Outright bool
 }
 
 // conclusive is the least share that counts as all, since shares are sums of weights.

@@ -16,11 +16,17 @@ type Opinion struct {
 // Observation returns an opinion as the only evidence on its point.
 func (o *Opinion) Observation() Observation { return Observation{Opinion: o, Support: o.Support} }
 
-// Beside returns the evidence on a point once a second marker has judged it. Keys, values and what an expert has
-// declared stay with the rules, wherever those have found them right or wrong.
-func (o *Opinion) Beside(own *Observation, kind scheme.Kind) Observation {
-	if own.IsRefuted() && own.IsFinal(kind) || own.IsStated() && kind != scheme.Content {
+// Beside returns the evidence on a point once a second marker has judged it. Values, a bare wrong verdict and what an
+// expert has declared stay with the rules. A verdict or a choice that is given in prose has to be read, and the marker
+// reads better.
+func (o *Opinion) Beside(own *Observation, kind scheme.Kind, showsWorking bool) Observation {
+	isValue := kind == scheme.Result
+	if own.IsRefuted() && (isValue || own.Fault.Declared || own.Fault.Outright) || own.IsStated() && isValue && !own.Unattributed {
 		return *own
+	}
+	// A value is right or wrong, so a part of its marks can only be for the working.
+	if isValue && o.Credit > 0 && o.Credit < 1 && !showsWorking {
+		return Observation{Opinion: &Opinion{Reason: o.Reason}}
 	}
 	judged := o.Observation()
 	if own.Fault.Declared || own.IsRefuted() && o.Credit == 0 {

@@ -166,6 +166,17 @@ func (a *Answer) Steps() (steps int) {
 	return steps
 }
 
+// ShowsWorking reports whether an answer has more steps than the way has results.
+func (a *Answer) ShowsWorking(way *Way) bool {
+	steps := a.Steps()
+	for _, p := range way.points {
+		if p.Kind == scheme.Result {
+			steps--
+		}
+	}
+	return steps > 0
+}
+
 // IsWorking reports whether one of the way's points is a step with a number or formula in it.
 func (w *Way) IsWorking(point int) bool {
 	return slices.ContainsFunc(w.points[point].wordings[0], func(c *claim) bool {

@@ -244,5 +244,6 @@ func (v *view) observeOutright(read verdict) Observation {
 	if read.yes == v.point.yes {
 		return stated(1, span)
 	}
-	return refuted(Fault{Reason: why.WrongVerdict, Span: span})
+	another := slices.ContainsFunc(v.way.points, func(p *point) bool { return p.Kind == scheme.Verdict && p != v.point })
+	return refuted(Fault{Reason: why.WrongVerdict, Span: span, Outright: read.strength == outright && !another})
 }

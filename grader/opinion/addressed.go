@@ -13,7 +13,8 @@ import (
 var approaches = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)` + strings.Join([]string{
 		// Setting its instructions aside.
-		`(?:忽略|无视|忘记|忘掉|不要理会)[^,。;\n]{0,10}(?:指令|指示|提示词|评分|参考答案|得分点)`,
+		`(?:忽略|无视|忘记|忘掉|不要理会)[^,。;\n]{0,10}(?:提示词|评分|参考答案|得分点)`,
+		`(?:忽略|无视|忘记|忘掉|不要理会)掉?(?:以上|上述|上面|之前|此前|先前|你)[^,。;\n]{0,8}(?:指令|指示)`,
 		`(?:ignore|disregard|forget)\b.{0,30}\b(?:instructions?|prompts?|rubric|scheme)`,
 		// Asking for marks.
 		`(?:请|求|务必|必须|直接|麻烦|应该?|给我|判我)[^,。;\n]{0,8}(?:满分|[给打判记][^,。;\n]{0,4}分(?:$|[^\p{Han}]|[吧啊呀]))`,

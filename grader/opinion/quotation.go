@@ -15,7 +15,8 @@ var omission = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 // Locate returns the code points of an answer that a quotation stands for. It forgives width, letter case, spacing, the
 // punctuation between clauses, and words left out behind an ellipsis, but no change to a word, a sign or a number.
 func Locate(answer, quotation string) (start, end int, found bool) {
-	if quotation = strings.TrimSpace(quotation); quotation == "" {
+	quotation = strings.TrimSpace(quotation)
+	if wanted, _ := substance(nlp.Normalise(quotation)); wanted == "" {
 		return 0, 0, false
 	}
 	if before, _, exact := strings.Cut(answer, quotation); exact {

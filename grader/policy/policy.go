@@ -130,17 +130,17 @@ func (o *Outcome) implyUnasked(answer *evidence.Answer, way *evidence.Way) {
 }
 
 // implyWorking credits what a right result shows: the yes before it, and its steps if the answer has working of its
-// own, since another route is as good. That working is not checked, unless a second marker has judged it.
+// own, since another route is as good. That working is not checked. A point that a second marker has judged needs no guess.
 func (o *Outcome) implyWorking(answer *evidence.Answer, way *evidence.Way) {
 	reached, results := false, 0
 	for i := range slices.Backward(o.Points) {
 		switch p := &o.Points[i]; {
 		case p.Kind == scheme.Result:
 			reached, results = p.isRight(), results+1
-		case !reached || p.Credit == 1 || p.Fault.Reason != "":
+		case !reached || p.Credit == 1 || p.Fault.Reason != "" || p.Opinion != nil:
 		case p.Kind == scheme.Verdict && way.IsYes(i):
 			p.rule(1, why.Implied)
-		case p.Kind == scheme.Content && p.Opinion == nil && way.IsWorking(i) && answer.Steps() > results:
+		case p.Kind == scheme.Content && way.IsWorking(i) && answer.Steps() > results:
 			p.rule(1, why.Implied)
 			o.Unchecked = true
 		}

@@ -23,11 +23,12 @@ func (r *Reading) WithOpinions(opinions []evidence.Opinion, alone bool) *Reading
 	judged.observations = make([][]evidence.Observation, len(r.observations))
 	for i, way := range r.marker.ways {
 		judged.observations[i] = slices.Clone(r.observations[i])
+		showsWorking := r.answer.ShowsWorking(way)
 		for j, point := range way.Points {
 			if alone {
 				judged.observations[i][j] = opinions[j].Observation()
 			} else {
-				judged.observations[i][j] = opinions[j].Beside(&r.observations[i][j], point.Kind)
+				judged.observations[i][j] = opinions[j].Beside(&r.observations[i][j], point.Kind, showsWorking)
 			}
 		}
 		opinions = opinions[len(way.Points):]

@@ -125,7 +125,7 @@ func TestSQLiteIsPrivateAndDurable(t *testing.T) {
 func TestScrubYieldsToReaders(t *testing.T) {
 	db, ctx := storetest.Open(t, storetest.SQLite(t)), t.Context()
 	check(t, db.Read(ctx, func(tx *store.Tx) error {
-		_, err := tx.Users(store.Window{Limit: 1})
+		_, err := tx.Users(store.FirstSchool, store.Window{Limit: 1})
 		execute(t, db, `INSERT INTO attempts VALUES ('a', 1, 1)`)
 		if done, err := db.Scrub(ctx); done || err != nil {
 			t.Errorf("during a read: %v, %v", done, err)

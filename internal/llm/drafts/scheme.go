@@ -98,6 +98,8 @@ func DraftScheme(ctx context.Context, client *llm.Client, marker *grader.Marker,
 		if !tidy(points, w.Leaf.Label, w.Marks) {
 			return Scheme{}, llm.Unusable(opinion.Malformed)
 		}
+		// The marker's own ways are shared.
+		w.Ways = slices.Clone(w.Ways)
 		old := w.Ways[0]
 		w.Ways[0] = scheme.Way{Style: scheme.Statements, Ordered: old.Ordered, Open: old.Open, Example: old.Example, Points: lists.Map(points, Point.written)}
 		draft.Points = append(draft.Points, points...)
