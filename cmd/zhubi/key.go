@@ -62,6 +62,7 @@ func newKeyCreateCommand() *cobra.Command {
 	school.register(command)
 	command.Flags().StringVar(&request.User, "user", "", "`name` of an existing user whom the key acts for")
 	command.Flags().StringSliceVar(&roles, "role", nil, "`role` of a new user: teacher (the default), expert, monitor, admin or operator; may be repeated")
+	command.Flags().BoolVar(&request.SecondMarker, "second-marker", false, "the key may have /grade send answers to the school's language model")
 	command.Flags().BoolVar(&request.SubmitOnly, "submit-only", false, "the key can post answers, and never sees a reference or a score")
 	command.Flags().StringVar(&expires, "expires", "", "`when` the key stops working: after a last day such as 2030-07-31, or a time such as 90d or 12h (default: never)")
 	return onDatabase(command, true, func(ctx context.Context, svc *service.Service, args []string) (err error) {

@@ -17,6 +17,7 @@ import (
 	"zhubi/internal/modelstore"
 	"zhubi/internal/service"
 	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/llmhost"
 	"zhubi/internal/service/modelhost"
 	"zhubi/nlp"
 	"zhubi/server"
@@ -31,6 +32,8 @@ type serveFlags struct {
 	logLevel, logFormat string
 	lease, readingLimit time.Duration
 	meaning             meaningFlag
+	llm                 llmFlags
+	llmImages           bool
 	server              server.Config
 }
 
@@ -47,7 +50,9 @@ func newServeCommand() *cobra.Command {
 	}
 	flags.register(command)
 	flags.meaning.register(command)
+	flags.llm.register(command)
 	set := command.Flags()
+	set.BoolVar(&flags.llmImages, "llm-images", false, "the model of --llm-url reads pictures")
 	set.StringVar(&flags.address, "addr", defaultAddress, "`address` to listen on")
 	set.StringVar(&flags.publicURL, "url", "", "the `URL` that users reach the server at, if it is behind a proxy")
 	set.StringSliceVar(&flags.server.TrustedProxies, "trusted-proxy", nil, "`address` or network of a proxy whose X-Forwarded-For is believed; may be repeated")
@@ -81,6 +86,9 @@ func serve(command *cobra.Command, flags *serveFlags) error {
 	if flags.lease < 100*time.Millisecond || flags.server.MaxRequests < 1 || flags.readingLimit <= 0 {
 		return errors.New("--job-lease must be 100ms or more, --max-requests 1 or more, and --reading-limit above 0")
 	}
+	if _, err := flags.llm.client(); err != nil {
+		return err
+	}
 	at, err := flags.location()
 	if err != nil {
 		return err
@@ -97,6 +105,7 @@ func serve(command *cobra.Command, flags *serveFlags) error {
 	ctx := command.Context()
 	flags.server.Log = log
 	config := service.Config{Segmenter: segmenter, Log: log, Lease: flags.lease, Model: modelhost.Config{Meaning: flags.meaning.mode, ReadingLimit: flags.readingLimit}}
+	config.LLM = llmhost.Config{Default: flags.llm.Server, Images: flags.llmImages, Timeout: flags.llm.Timeout}
 	if config.Model.Models, err = flags.models(command, log); err != nil {
 		return err
 	}

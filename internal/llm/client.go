@@ -51,7 +51,7 @@ type Client struct {
 // New checks a server's settings, and returns a client that reaches it through another, or through the default one for
 // nil. Its error is a [problem.Problem].
 func New(server Server, through *http.Client) (*Client, error) {
-	server.URL = strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(server.URL), "/"), "/chat/completions")
+	server.URL = BaseURL(server.URL)
 	server.Model, server.Key = strings.TrimSpace(server.Model), strings.TrimSpace(server.Key)
 	address, err := url.Parse(server.URL)
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" || address.User != nil || strings.ContainsAny(server.URL, "?#") {
@@ -71,6 +71,11 @@ func New(server Server, through *http.Client) (*Client, error) {
 	config := openai.DefaultConfig(server.Key)
 	config.BaseURL, config.HTTPClient = server.URL, newTransport(through, cmp.Or(server.Timeout, preset.timeout))
 	return &Client{server, preset, openai.NewClientWithConfig(config), make(chan struct{}, cmp.Or(server.AtOnce, preset.atOnce))}, nil
+}
+
+// BaseURL tidies an address as people paste it.
+func BaseURL(address string) string {
+	return strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(address), "/"), "/chat/completions")
 }
 
 // Model returns the model's name.

@@ -27,6 +27,7 @@ import (
 	"zhubi/internal/service/imports"
 	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/limits"
+	"zhubi/internal/service/llmhost"
 	"zhubi/internal/service/marking"
 	"zhubi/internal/service/modelhost"
 	"zhubi/internal/service/papers"
@@ -52,6 +53,7 @@ type Config struct {
 	// Lease is how long a job may be silent before another server takes it over. The default is [jobs.DefaultLease].
 	Lease time.Duration
 	Model modelhost.Config
+	LLM   llmhost.Config
 }
 
 // Service is safe for concurrent use, and several may share one PostgreSQL database.
@@ -74,6 +76,7 @@ type Service struct {
 	Students     *students.Service
 	Papers       *papers.Service
 	Model        *modelhost.Host
+	LLM          *llmhost.Host
 
 	db  *storage.DB
 	end context.CancelFunc
@@ -104,6 +107,7 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s.Accounts = accounts.New(db)
 	s.Schools = schools.New(db)
 	s.Model = modelhost.New(life, log, config.Model)
+	s.LLM = llmhost.New(db, config.LLM, nil)
 	s.Dictionaries = dictionaries.New(db, heavy)
 	s.Grading = grading.New(life, db, log, config.Segmenter, s.Model)
 	s.Papers = papers.New(life, db, s.Model, s.Grading, s.Jobs)

@@ -13,6 +13,7 @@ import (
 )
 
 // Backup copies the SQLite database of a data folder, as it stands at one moment, into a new file. A server may be running.
+// The keys of language models are left out.
 func Backup(ctx context.Context, folder, file string) error {
 	if err := mustBeSQLite(folder); err != nil {
 		return err
@@ -76,6 +77,6 @@ func copyDatabase(ctx context.Context, source, target string) error {
 		if _, err := db.ExecContext(ctx, `VACUUM INTO $1`, file.Name()); err != nil {
 			return fmt.Errorf("copying %s: %w", source, err)
 		}
-		return nil
+		return dropLLMKeys(ctx, file.Name())
 	})
 }

@@ -4,25 +4,26 @@ import "time"
 
 // Key is an API key, without its secret.
 type Key struct {
-	ID         string    `json:"id"`
-	Name       string    `json:"name"`
-	User       string    `json:"user" doc:"The name of the user whom the key acts for."`
-	SubmitOnly bool      `json:"submit_only"`
-	Revoked    bool      `json:"revoked"`
-	CreatedAt  time.Time `json:"created_at"`
-	ExpiresAt  time.Time `json:"expires_at,omitzero" doc:"Absent for a key that never expires."`
+	ID           string    `json:"id"`
+	Name         string    `json:"name"`
+	User         string    `json:"user" doc:"The name of the user whom the key acts for."`
+	SubmitOnly   bool      `json:"submit_only"`
+	SecondMarker bool      `json:"second_marker" doc:"The key may have /grade send answers to the school's language model."`
+	Revoked      bool      `json:"revoked"`
+	CreatedAt    time.Time `json:"created_at"`
+	ExpiresAt    time.Time `json:"expires_at,omitzero" doc:"Absent for a key that never expires."`
 }
 
-const keyColumns = `k.id, k.name, u.name, k.submit_only, k.revoked, k.created_at, k.expires_at`
+const keyColumns = `k.id, k.name, u.name, k.submit_only, k.second_marker, k.revoked, k.created_at, k.expires_at`
 
 func (k *Key) fields() []any {
-	return []any{&k.ID, &k.Name, &k.User, &k.SubmitOnly, &k.Revoked, millis{&k.CreatedAt}, millis{&k.ExpiresAt}}
+	return []any{&k.ID, &k.Name, &k.User, &k.SubmitOnly, &k.SecondMarker, &k.Revoked, millis{&k.CreatedAt}, millis{&k.ExpiresAt}}
 }
 
 // AddKey stores a key under the hash of its secret.
 func (tx *Tx) AddKey(k Key, userID, hash string) error {
-	return tx.exec(`INSERT INTO api_keys (id, hash, user_id, name, submit_only, revoked, created_at, expires_at) VALUES `+placeholders(0, 8),
-		k.ID, hash, userID, k.Name, k.SubmitOnly, false, k.CreatedAt, k.ExpiresAt)
+	return tx.exec(`INSERT INTO api_keys (id, hash, user_id, name, submit_only, second_marker, revoked, created_at, expires_at) VALUES `+placeholders(0, 9),
+		k.ID, hash, userID, k.Name, k.SubmitOnly, k.SecondMarker, false, k.CreatedAt, k.ExpiresAt)
 }
 
 // Keys lists one user's keys, or all of the school's if userID is empty.

@@ -75,6 +75,9 @@ func (tx *Tx) DeleteImport(examID, jobID string, received int64) error {
 	if err == nil {
 		err = tx.deleteUnexpected(examID)
 	}
+	if err == nil {
+		err = tx.pruneVerdicts(examID)
+	}
 	if err != nil {
 		return err
 	}

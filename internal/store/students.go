@@ -162,6 +162,9 @@ func (tx *Tx) DeleteStudent(examID, studentID string) error {
 		`DELETE FROM documents WHERE exam_id = $1 AND expires_at > 0`,
 		`DELETE FROM jobs WHERE exam_id = $1`,
 	}, examID)
+	if err == nil {
+		err = tx.pruneVerdicts(examID)
+	}
 	if err != nil {
 		return err
 	}

@@ -36,6 +36,7 @@ type Actor struct {
 	// Key is the name of the API key in use. It is empty for someone who signed in.
 	Key          string    `json:"key,omitempty"`
 	SubmitOnly   bool      `json:"submit_only"`
+	SecondMarker bool      `json:"second_marker,omitempty" doc:"The key may have /grade send answers to the school's language model."`
 	KeyExpiresAt time.Time `json:"key_expires_at,omitzero"`
 
 	// Session is the hash of the token of someone who signed in.

@@ -26,6 +26,7 @@ func (s *Service) Authenticate(ctx context.Context, token string) (access.Actor,
 		}
 		a := access.ActorOf(holder.Member)
 		a.Key, a.SubmitOnly, a.KeyExpiresAt = holder.Key.Name, holder.Key.SubmitOnly, holder.Key.ExpiresAt
+		a.SecondMarker = holder.Key.SecondMarker
 		return a, nil
 	case strings.HasPrefix(token, sessionPrefix):
 		member, err := s.db.Peek(ctx).SessionUser(ids.Hash(token), s.db.Now())

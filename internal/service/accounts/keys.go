@@ -21,11 +21,12 @@ type Key = store.Key
 
 // NewKey describes a key to create.
 type NewKey struct {
-	Name       string        `json:"name"`
-	User       string        `json:"user,omitempty" doc:"Whom the key acts for. By default, a user of the key's own name, who is created if need be."`
-	Roles      []access.Role `json:"roles,omitempty" enum:"teacher,expert,monitor,admin,operator" doc:"The roles of a user who is created; teacher by default."`
-	SubmitOnly bool          `json:"submit_only,omitempty" doc:"The key can post answers, and never sees a reference or a score."`
-	ExpiresAt  time.Time     `json:"expires_at,omitzero" required:"false" doc:"When the key stops working; never by default."`
+	Name         string        `json:"name"`
+	User         string        `json:"user,omitempty" doc:"Whom the key acts for. By default, a user of the key's own name, who is created if need be."`
+	Roles        []access.Role `json:"roles,omitempty" enum:"teacher,expert,monitor,admin,operator" doc:"The roles of a user who is created; teacher by default."`
+	SubmitOnly   bool          `json:"submit_only,omitempty" doc:"The key can post answers, and never sees a reference or a score."`
+	SecondMarker bool          `json:"second_marker,omitempty" doc:"The key may have /grade send answers to the school's language model."`
+	ExpiresAt    time.Time     `json:"expires_at,omitzero" required:"false" doc:"When the key stops working; never by default."`
 }
 
 // EndOf is the expiry of a key whose last day starts at this time.
@@ -45,7 +46,8 @@ func (s *Service) CreateKey(ctx context.Context, a access.Actor, request NewKey)
 	}
 	var secret string
 	key, err := access.Write(ctx, s.db, a, "", func(tx *store.Tx) (Key, error) {
-		key := Key{ID: ids.New(), Name: request.Name, SubmitOnly: request.SubmitOnly, CreatedAt: s.db.Now(), ExpiresAt: request.ExpiresAt.UTC().Truncate(time.Millisecond)}
+		key := Key{ID: ids.New(), Name: request.Name, SubmitOnly: request.SubmitOnly, SecondMarker: request.SecondMarker,
+			CreatedAt: s.db.Now(), ExpiresAt: request.ExpiresAt.UTC().Truncate(time.Millisecond)}
 		if key.Expired(key.CreatedAt) {
 			return Key{}, expiredAlready.With()
 		}
