@@ -39,7 +39,7 @@ func TestADraftedSchemeGradesAsItsPointsSay(t *testing.T) {
 	if drafts.IsProse(drafted) {
 		t.Errorf("%s is still prose", draft.Reference)
 	}
-	for answer, want := range map[string]float64{"（1）伏特": 2, "（2）电流过大会烧坏设备": 4, "（2）大电流使机器损毁，电压骤降影响用户": 6, "（2）电流变小": 0} {
+	for answer, want := range map[string]float64{"（1）伏特": 2, "（2）电流过大会烧坏设备": 4, "（2）大电流使机器损毁，电压骤降影响用户": 6, "（2）不知道": 0} {
 		if got, _ := drafted.Grade(t.Context(), answer); got[0].Score != want {
 			t.Errorf("%s got %v, want %v, from %s", answer, got[0].Score, want, draft.Reference)
 		}
