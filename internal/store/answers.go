@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -44,6 +45,8 @@ type Answer struct {
 	Name, Class string
 	Text        string
 	Absent      bool
+	// ExternalID is the sender's own name for the answer.
+	ExternalID string
 	Grading
 	Mark *float64
 	// Teacher gave the mark. It is only read.
@@ -65,7 +68,7 @@ const toReview = `(a.mark IS NULL AND (a.flagged OR a.recheck))`
 
 const (
 	answerColumns = `grp, status, machine, mark, flagged, recheck, confidence, revision, received, version, marking,
-		changed_at, changed_by, reason, note, absent, answer, result`
+		changed_at, changed_by, reason, note, absent, answer, result, external_id`
 	// Look-ups, unlike a join, leave the planner no slower way.
 	ofStudent    = ` FROM students s WHERE s.exam_id = a.exam_id AND s.id = a.student_id)`
 	nameAndClass = `(SELECT name` + ofStudent + `, (SELECT class` + ofStudent
@@ -81,7 +84,7 @@ const (
 
 func (a *Answer) fields() []any {
 	return []any{&a.StudentID, &a.QuestionID, &a.Name, &a.Class, &a.Teacher, &a.Group, &a.Status, &a.Machine, &a.Mark, &a.Flagged, &a.Recheck, &a.Confidence,
-		&a.Revision, &a.Received, &a.Version, &a.Marking, millis{&a.At}, &a.By, &a.Reason, &a.Note, &a.Absent, &a.Text, &a.Result}
+		&a.Revision, &a.Received, &a.Version, &a.Marking, millis{&a.At}, &a.By, &a.Reason, &a.Note, &a.Absent, &a.Text, &a.Result, &a.ExternalID}
 }
 
 // Change replaces one state of an answer with the next.
@@ -92,7 +95,7 @@ type Change struct {
 }
 
 // SaveAnswers writes changes to distinct answers. It moves each old state into the history, unless the version is the
-// same, and keeps the tallies in step.
+// same, and keeps the tallies and the feed in step.
 func (tx *Tx) SaveAnswers(e Exam, changes []Change) error {
 	var replaced []*Answer
 	tallies := map[string]Tally{}
@@ -116,12 +119,12 @@ func (tx *Tx) SaveAnswers(e Exam, changes []Change) error {
 		overwriting("exam_id, student_id, question_id", "mark_hash, "+answerColumns), changes, func(c Change) []any {
 		a := c.New
 		return []any{e.ID, a.StudentID, a.QuestionID, a.markHash(), a.Group, string(a.Status), a.Machine, a.Mark, a.Flagged, a.Recheck, a.Confidence,
-			a.Revision, a.Received, a.Version, a.Marking, a.At, a.By, string(a.Reason), a.Note, a.Absent, []byte(a.Text), a.Result}
+			a.Revision, a.Received, a.Version, a.Marking, a.At, a.By, string(a.Reason), a.Note, a.Absent, []byte(a.Text), a.Result, a.ExternalID}
 	})
 	if err != nil {
 		return err
 	}
-	return tx.addTallies(e.ID, tallies)
+	return cmp.Or(tx.addTallies(e.ID, tallies), tx.emitChanges(e.ID, changes))
 }
 
 // AnswersAt returns those of the cells that have an answer.

@@ -1,6 +1,10 @@
 package store
 
-import "time"
+import (
+	"cmp"
+	"errors"
+	"time"
+)
 
 // Access is what a user may do with an exam.
 type Access string
@@ -8,6 +12,8 @@ type Access string
 // Exam is an exam's own row, as one user sees it.
 type Exam struct {
 	ID, SchoolID, OwnerID, Owner, Title string
+	// ExternalID is a platform's own name for the exam.
+	ExternalID string
 	// Access is "owner", what was shared, or empty.
 	Access Access
 	// Clock counts changes to the exam.
@@ -19,14 +25,14 @@ type Exam struct {
 }
 
 const examQuery = `SELECT e.id, e.school_id, e.owner_id, u.name, e.title, CASE WHEN e.owner_id = $1 THEN 'owner' ELSE COALESCE(s.access, '') END,
-	e.clock, e.draft_id, e.pinned_id, e.finalised_at, e.created_at, e.finalised_by
+	e.clock, e.draft_id, e.pinned_id, e.finalised_at, e.created_at, e.finalised_by, e.external_id
 	FROM exams e JOIN users u ON u.id = e.owner_id LEFT JOIN shares s ON s.exam_id = e.id AND s.user_id = $1`
 
 const visibleExams = ` WHERE e.id IN (SELECT id FROM exams WHERE owner_id = $1 UNION
 	SELECT exam_id FROM shares WHERE user_id = $1 AND ($2 = '' OR access <> 'submit'))`
 
 func (e *Exam) fields() []any {
-	return []any{&e.ID, &e.SchoolID, &e.OwnerID, &e.Owner, &e.Title, &e.Access, &e.Clock, &e.DraftID, &e.PinnedID, millis{&e.FinalisedAt}, millis{&e.CreatedAt}, &e.FinalisedBy}
+	return []any{&e.ID, &e.SchoolID, &e.OwnerID, &e.Owner, &e.Title, &e.Access, &e.Clock, &e.DraftID, &e.PinnedID, millis{&e.FinalisedAt}, millis{&e.CreatedAt}, &e.FinalisedBy, &e.ExternalID}
 }
 
 // Exam reads an exam, whether or not the user has access to it.
@@ -56,13 +62,26 @@ func (tx *Tx) OwnedExams(userID string) ([]string, error) {
 
 // SaveExam adds or replaces an exam's row.
 func (tx *Tx) SaveExam(e Exam) error {
-	const columns = `school_id, owner_id, title, clock, draft_id, pinned_id, finalised_at, finalised_by, created_at`
-	return tx.exec(`INSERT INTO exams (id, `+columns+`) VALUES `+placeholders(0, 10)+overwriting("id", columns),
-		e.ID, e.SchoolID, e.OwnerID, e.Title, e.Clock, e.DraftID, e.PinnedID, e.FinalisedAt, e.FinalisedBy, e.CreatedAt)
+	const columns = `school_id, owner_id, title, clock, draft_id, pinned_id, finalised_at, finalised_by, created_at, external_id`
+	save := func() error {
+		return tx.exec(`INSERT INTO exams (id, `+columns+`) VALUES `+placeholders(0, 11)+overwriting("id", columns),
+			e.ID, e.SchoolID, e.OwnerID, e.Title, e.Clock, e.DraftID, e.PinnedID, e.FinalisedAt, e.FinalisedBy, e.CreatedAt, e.ExternalID)
+	}
+	old, err := tx.Exam(e.ID, "")
+	switch {
+	case err == nil && old.OwnerID != e.OwnerID:
+		err = tx.changeAudience(e.ID, save)
+	case err == nil || errors.Is(err, ErrNotFound):
+		err = save()
+	}
+	return cmp.Or(err, tx.emitExamChange(old, e))
 }
 
 // DeleteExam deletes an exam with all that it holds.
 func (tx *Tx) DeleteExam(id string) error {
+	if err := tx.forgetExam(id); err != nil {
+		return err
+	}
 	return tx.erase([]string{
 		`DELETE FROM answers WHERE exam_id = $1`,
 		`DELETE FROM history WHERE exam_id = $1`,
@@ -85,10 +104,12 @@ func (tx *Tx) Shares(examID string, w Window) ([]Share, error) {
 
 // SetShare gives access, or takes it away if access is empty.
 func (tx *Tx) SetShare(examID, userID string, access Access) error {
-	if access == "" {
-		return tx.exec(`DELETE FROM shares WHERE exam_id = $1 AND user_id = $2`, examID, userID)
-	}
-	return tx.exec(`INSERT INTO shares (exam_id, user_id, access) VALUES ($1, $2, $3)`+overwriting("exam_id, user_id", "access"), examID, userID, access)
+	return tx.changeAudience(examID, func() error {
+		if access == "" {
+			return tx.exec(`DELETE FROM shares WHERE exam_id = $1 AND user_id = $2`, examID, userID)
+		}
+		return tx.exec(`INSERT INTO shares (exam_id, user_id, access) VALUES ($1, $2, $3)`+overwriting("exam_id, user_id", "access"), examID, userID, access)
+	})
 }
 
 // AddPaper stores a paper, and keeps its dictionaries from being deleted.

@@ -54,6 +54,13 @@ func SaveJob[D any](tx *Tx, j Job[D]) error {
 	if err != nil {
 		return err
 	}
+	same, err := one(tx, itself[bool], `SELECT EXISTS (SELECT 1 FROM jobs WHERE id = $1 AND state = $2)`, j.ID, j.State)
+	if err == nil && !same {
+		err = tx.Emit(j.ExamID, jobEvent(j.State), EventData{Job: &EventJob{j.ID, j.Kind, j.Done, j.Total}})
+	}
+	if err != nil {
+		return err
+	}
 	err = tx.exec(`INSERT INTO jobs (id, `+jobColumns+`) VALUES `+placeholders(0, 11)+overwriting("id", jobColumns),
 		j.ID, j.ExamID, j.Kind, j.State, j.Step, j.Done, j.Total, j.CreatedBy, j.CreatedAt, j.TouchedAt, detail)
 	if err != nil || j.State.Open() {

@@ -28,7 +28,7 @@ func (tx *Tx) MoveStudent(e Exam, m Move, answers []Answer) error {
 			err = tx.exec(`DELETE FROM students WHERE exam_id = $1 AND id = $2`, e.ID, m.From.ID)
 		}
 		if err == nil {
-			err = tx.moveAnswers(e, m.From.ID, answers)
+			err = tx.moveAnswers(e, m, answers)
 		}
 		if err != nil {
 			return err
@@ -37,8 +37,12 @@ func (tx *Tx) MoveStudent(e Exam, m Move, answers []Answer) error {
 	return tx.exec(`UPDATE students SET name = $3, class = $4 WHERE exam_id = $1 AND id = $2`, e.ID, m.To.ID, m.To.Name, m.To.Class)
 }
 
-func (tx *Tx) moveAnswers(e Exam, from string, answers []Answer) error {
-	if err := tx.exec(`DELETE FROM answers WHERE exam_id = $1 AND student_id = $2`, e.ID, from); err != nil {
+func (tx *Tx) moveAnswers(e Exam, m Move, answers []Answer) error {
+	from := m.From.ID
+	if err := tx.removeAnswers(e.ID, `student_id = $2`, from); err != nil {
+		return err
+	}
+	if err := tx.Emit(e.ID, StudentMoved, EventData{StudentID: m.To.ID, FormerStudentID: from}); err != nil {
 		return err
 	}
 	// The version stays, so nothing goes into the history.
@@ -64,13 +68,15 @@ func (tx *Tx) Displace(e Exam, loser, winner Answer) error {
 	}
 	if err == nil {
 		err = tx.execAll([]string{
-			`DELETE FROM answers WHERE exam_id = $1 AND` + ofLoser,
 			`DELETE FROM markings WHERE exam_id = $1 AND` + ofLoser,
 			`DELETE FROM replaced_answers WHERE ` + ofExamsJobs + ` AND` + ofLoser,
 		}, e.ID, loser.StudentID, loser.QuestionID)
 	}
 	if err == nil {
-		err = tx.exec(`UPDATE answers SET received = $4, version = $4 WHERE exam_id = $1 AND student_id = $2 AND question_id = $3`, e.ID, winner.StudentID, winner.QuestionID, e.Clock)
+		err = tx.removeAnswers(e.ID, ofLoser, loser.StudentID, loser.QuestionID)
+	}
+	if err == nil {
+		err = tx.updateScores(`UPDATE answers SET received = $4, version = $4 WHERE exam_id = $1 AND student_id = $2 AND question_id = $3`, e.ID, winner.StudentID, winner.QuestionID, e.Clock)
 	}
 	if err != nil {
 		return err

@@ -1,6 +1,10 @@
 package store
 
-import "zhubi/internal/exam"
+import (
+	"strings"
+
+	"zhubi/internal/exam"
+)
 
 // Proposal is what a regrade would make of an answer.
 type Proposal struct {
@@ -85,8 +89,8 @@ func (tx *Tx) ApplyProposals(e Exam, jobID string, cause Cause) error {
 	if err != nil {
 		return err
 	}
-	err = tx.exec(`UPDATE answers AS a SET grp = p.grp, status = p.status, machine = p.machine, flagged = p.flagged, confidence = p.confidence, result = p.result
-		FROM proposals p WHERE`+proposed, e.ID, jobID)
+	err = tx.updateScores(`UPDATE answers SET grp = p.grp, status = p.status, machine = p.machine, flagged = p.flagged, confidence = p.confidence, result = p.result
+		FROM proposals p WHERE`+strings.ReplaceAll(proposed, " a.", " answers."), e.ID, jobID)
 	if err != nil {
 		return err
 	}

@@ -65,7 +65,10 @@ func (tx *Tx) CountReceived(examID string, received int64) (answers, markedSince
 func (tx *Tx) DeleteImport(examID, jobID string, received int64) error {
 	defer tx.joinWhole()()
 	const ofThose = ` WHERE exam_id = $1 AND (student_id, question_id) IN (SELECT student_id, question_id` + receivedAt + `)`
-	err := tx.execAll([]string{`DELETE FROM history` + ofThose, `DELETE FROM markings` + ofThose, `DELETE` + receivedAt}, examID, received)
+	err := tx.execAll([]string{`DELETE FROM history` + ofThose, `DELETE FROM markings` + ofThose}, examID, received)
+	if err == nil {
+		err = tx.removeAnswers(examID, `received = $2`, received)
+	}
 	if err == nil {
 		err = tx.exec(`DELETE FROM aliases WHERE exam_id = $1 AND job_id = $2`, examID, jobID)
 	}

@@ -27,12 +27,16 @@ func (tx *Tx) SaveReply(hash string, reply any) error {
 	return tx.exec(`UPDATE replies SET body = $2 WHERE hash = $1`, hash, body)
 }
 
-// DeleteExpired deletes the replies, sessions, counts and uploads that have had their time.
+// DeleteExpired deletes the replies, sessions, counts, uploads and events that have had their time.
 func (tx *Tx) DeleteExpired(now time.Time) error {
-	return tx.execAll([]string{
+	err := tx.execAll([]string{
 		`DELETE FROM replies WHERE expires_at <= $1`,
 		`DELETE FROM sessions WHERE expires_at <= $1`,
 		`DELETE FROM attempts WHERE expires_at <= $1`,
 		`DELETE FROM documents WHERE expires_at BETWEEN 1 AND $1`,
 	}, now)
+	if err != nil {
+		return err
+	}
+	return tx.expireEvents(now.Add(-EventsKept))
 }

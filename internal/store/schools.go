@@ -87,8 +87,11 @@ func (tx *Tx) DeleteSchool(id string) error {
 			return err
 		}
 	}
+	delete(tx.emitted, id)
 	return tx.erase([]string{
 		`DELETE FROM schools WHERE id = $1`,
+		`DELETE FROM events WHERE school_id = $1`,
+		`DELETE FROM feeds WHERE school_id = $1`,
 		`DELETE FROM replies WHERE school_id = $1`,
 		`DELETE FROM dictionaries WHERE school_id = $1`,
 		`DELETE FROM users WHERE school_id = $1`,

@@ -157,7 +157,11 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions
 		return fmt.Errorf("starting a transaction: %w", err)
 	}
 	defer tx.Rollback() //nolint:errcheck // it fails only after a commit or with the connection lost
-	if err := work(s.newTx(ctx, tx)); err != nil {
+	open := s.newTx(ctx, tx)
+	if err := work(open); err != nil {
+		return err
+	}
+	if err := open.writeEvents(); err != nil {
 		return err
 	}
 	return tx.Commit()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,10 +22,12 @@ type Tx struct {
 	ctx      context.Context
 	db       querier
 	postgres bool
+	// emitted holds the events so far, by school.
+	emitted map[string][]emitted
 }
 
 func (s *Store) newTx(ctx context.Context, db querier) *Tx {
-	return &Tx{s.queryContext(ctx), db, s.postgres}
+	return &Tx{ctx: s.queryContext(ctx), db: db, postgres: s.postgres}
 }
 
 // SQL returns the transaction for the job queue to join.
@@ -100,20 +103,35 @@ func (tx *Tx) execAll(queries []string, args ...any) error {
 
 // all scans every row of a query into the fields that fields names.
 func all[T any](tx *Tx, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	found := []T{}
+	err := inBatches(tx, fields, math.MaxInt, func(rows []T) error { found = rows; return nil }, query, args...)
+	return found, err
+}
+
+// inBatches is all for more rows than memory should hold. Use must run no query.
+func inBatches[T any](tx *Tx, fields func(*T) []any, size int, use func([]T) error, query string, args ...any) error {
 	rows, err := tx.db.QueryContext(tx.ctx, query, bind(args)...)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer rows.Close()
-	found := []T{}
+	var batch []T
 	for rows.Next() {
 		var row T
 		if err := rows.Scan(fields(&row)...); err != nil {
-			return nil, err
+			return err
 		}
-		found = append(found, row)
+		if batch = append(batch, row); len(batch) == size {
+			if err := use(batch); err != nil {
+				return err
+			}
+			batch = nil
+		}
 	}
-	return found, rows.Err()
+	if err := rows.Err(); err != nil || batch == nil {
+		return err
+	}
+	return use(batch)
 }
 
 // one is all for a query of one row.

@@ -100,7 +100,7 @@ func handOver(tx *store.Tx, from access.User, examIDs []string, h Handover) (Han
 			return HandedOver{}, err
 		}
 		e.OwnerID = to.ID
-		if err := errors.Join(tx.SaveExam(e), tx.SetShare(id, to.ID, ""), tx.SetShare(id, from.ID, h.Keep)); err != nil {
+		if err := errors.Join(tx.SetShare(id, from.ID, h.Keep), tx.SaveExam(e), tx.SetShare(id, to.ID, "")); err != nil {
 			return HandedOver{}, err
 		}
 	}

@@ -77,7 +77,7 @@ func (s *Service) act(tx *store.Tx, a access.Actor, e store.Exam, note string, d
 
 // remark appends the change that gives an answer a mark, unless it has that mark.
 func remark(changes []store.Change, old store.Answer, score *float64) []store.Change {
-	if scores.SameScore(old.Mark, score) {
+	if store.SameScore(old.Mark, score) {
 		return changes
 	}
 	next := old

@@ -168,7 +168,7 @@ func (s *Service) propose(ctx context.Context, next *papers.Paper, compiled *exa
 	for i, g := range gradings {
 		// A later pass must overwrite any proposal for an earlier text.
 		old := answers[i].Grading
-		if state.Since > 0 || g.Group != old.Group || g.Status != old.Status || !scores.SameScore(g.Machine, old.Machine) || !bytes.Equal(g.Result, old.Result) {
+		if state.Since > 0 || g.Group != old.Group || g.Status != old.Status || !store.SameScore(g.Machine, old.Machine) || !bytes.Equal(g.Result, old.Result) {
 			proposals = append(proposals, store.Proposal{Cell: answers[i].Cell, Grading: g})
 		}
 	}

@@ -148,10 +148,8 @@ type State struct {
 
 // StateOf returns an answer's entry in its history.
 func StateOf(a store.Answer) State {
-	if a.Mark != nil {
-		return State{a.Cause, a.Mark, exam.Teacher, a.Text, a.Revision}
-	}
-	return State{a.Cause, a.Machine, a.Status, a.Text, a.Revision}
+	score, status := a.Standing()
+	return State{a.Cause, score, status, a.Text, a.Revision}
 }
 
 // History lists every text and score that an answer has had, from the first to the present one.
@@ -178,9 +176,6 @@ func OfStudent(tx *store.Tx, pinned *papers.Paper, examID, studentID string) ([]
 	scores, err := paging.Convert(paging.List[store.Answer]{Items: answers}, func(a store.Answer) (Score, error) { return Of(pinned, a) })
 	return lists.Map(scores.Items, Score.Exam), err
 }
-
-// SameScore compares scores that may be missing.
-func SameScore(a, b *float64) bool { return a == b || a != nil && b != nil && *a == *b }
 
 // MarkOf makes an example of an answer, which must have a mark.
 func MarkOf(a store.Answer) grader.Mark {

@@ -24,14 +24,15 @@ func (s *Service) Delete(ctx context.Context, a access.Actor, examID, studentID 
 		pinned, paperErr := s.papers.Get(tx, e.PinnedID)
 		inBank, bankErr := banks.Forget(tx, e.ID, studentID)
 		inQuiz, quizErr := s.quizzes.Forget(tx, e.ID, studentID)
-		if err := cmp.Or(err, paperErr, bankErr, quizErr); err != nil {
+		inFeed, feedErr := tx.ForgetEvents(e.ID, studentID)
+		if err := cmp.Or(err, feedErr, paperErr, bankErr, quizErr); err != nil {
 			return access.None{}, err
 		}
 		pinned, taught := without(pinned, func(cell store.Cell) bool { return cell.StudentID == studentID })
 		switch {
 		case len(found) > 0 && !e.FinalisedAt.IsZero():
 			return access.None{}, access.Finalised.With()
-		case len(found) == 0 && !inBank && !inQuiz && !taught:
+		case len(found) == 0 && !inBank && !inQuiz && !inFeed && !taught:
 			return access.None{}, scores.NoStudent.With(studentID)
 		}
 		if e.FinalisedAt.IsZero() {

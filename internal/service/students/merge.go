@@ -33,7 +33,7 @@ type rivals struct{ own, other store.Answer }
 func (r rivals) winner() *store.Answer {
 	covers := func(a, b store.Answer) bool {
 		if b.Mark != nil {
-			return scores.SameText(a.Text, b.Text) && scores.SameScore(a.Mark, b.Mark)
+			return scores.SameText(a.Text, b.Text) && store.SameScore(a.Mark, b.Mark)
 		}
 		return b.Absent || !a.Absent && (scores.SameText(a.Text, b.Text) || scores.SameText(b.Text, ""))
 	}
