@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"zhubi/internal/modelstore"
+	"zhubi/internal/netguard"
 	"zhubi/internal/service"
 	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/llmhost"
@@ -34,6 +35,7 @@ type serveFlags struct {
 	meaning             meaningFlag
 	llm                 llmFlags
 	llmImages           bool
+	allowedNetworks     []string
 	server              server.Config
 }
 
@@ -56,6 +58,7 @@ func newServeCommand() *cobra.Command {
 	set.StringVar(&flags.address, "addr", defaultAddress, "`address` to listen on")
 	set.StringVar(&flags.publicURL, "url", "", "the `URL` that users reach the server at, if it is behind a proxy")
 	set.StringSliceVar(&flags.server.TrustedProxies, "trusted-proxy", nil, "`address` or network of a proxy whose X-Forwarded-For is believed; may be repeated")
+	set.StringSliceVar(&flags.allowedNetworks, "allow-network", nil, "private `address` or network that webhooks and schools' language models may be on; may be repeated")
 	set.IntVar(&flags.server.MaxRequests, "max-requests", server.DefaultMaxRequests, "requests under way before others get 503")
 	set.DurationVar(&flags.lease, "job-lease", jobs.DefaultLease, "how long a job may be silent before another server takes it over")
 	set.DurationVar(&flags.readingLimit, "reading-limit", modelhost.DefaultReadingLimit, "how long the meaning model may read for one request; a larger batch is refused at once")
@@ -89,6 +92,10 @@ func serve(command *cobra.Command, flags *serveFlags) error {
 	if _, err := flags.llm.client(); err != nil {
 		return err
 	}
+	guard, err := netguard.Allowing(flags.allowedNetworks)
+	if err != nil {
+		return fmt.Errorf("--allow-network: %w", err)
+	}
 	at, err := flags.location()
 	if err != nil {
 		return err
@@ -104,7 +111,7 @@ func serve(command *cobra.Command, flags *serveFlags) error {
 
 	ctx := command.Context()
 	flags.server.Log = log
-	config := service.Config{Segmenter: segmenter, Log: log, Lease: flags.lease, Model: modelhost.Config{Meaning: flags.meaning.mode, ReadingLimit: flags.readingLimit}}
+	config := service.Config{Segmenter: segmenter, Log: log, Lease: flags.lease, Guard: guard, Model: modelhost.Config{Meaning: flags.meaning.mode, ReadingLimit: flags.readingLimit}}
 	config.LLM = llmhost.Config{Default: flags.llm.Server, Images: flags.llmImages, Timeout: flags.llm.Timeout}
 	if config.Model.Models, err = flags.models(command, log); err != nil {
 		return err

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"zhubi/internal/netguard"
 	"zhubi/internal/service/accounts"
 	"zhubi/internal/service/banks"
 	"zhubi/internal/service/designs"
@@ -54,6 +55,8 @@ type Config struct {
 	Lease time.Duration
 	Model modelhost.Config
 	LLM   llmhost.Config
+	// Guard says where requests may go whose addresses users give.
+	Guard netguard.Guard
 }
 
 // Service is safe for concurrent use, and several may share one PostgreSQL database.
@@ -107,7 +110,7 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s.Accounts = accounts.New(db)
 	s.Schools = schools.New(db)
 	s.Model = modelhost.New(life, log, config.Model)
-	s.LLM = llmhost.New(db, config.LLM, nil)
+	s.LLM = llmhost.New(db, config.LLM, config.Guard.Client())
 	s.Dictionaries = dictionaries.New(db, heavy)
 	s.Grading = grading.New(life, db, log, config.Segmenter, s.Model)
 	s.Papers = papers.New(life, db, s.Model, s.Grading, s.Jobs)
