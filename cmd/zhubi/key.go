@@ -166,11 +166,20 @@ func newKeyListCommand() *cobra.Command {
 			}
 			lines = append(lines, []string{key.ID, key.Name, key.User, key.CreatedAt.Format(time.DateOnly), key.scope(), expires, key.admin.School.Code})
 		}
+		// Each of the last two columns is left out where it would say the same of every key.
 		if !slices.ContainsFunc(keys, func(key heldKey) bool { return key.admin.User.SchoolID != store.FirstSchool }) {
-			lines = lists.Map(lines, func(cells []string) []string { return cells[:len(cells)-1] })
+			lines = withoutColumn(lines, "school")
+		}
+		if !slices.ContainsFunc(keys, func(key heldKey) bool { return !key.ExpiresAt.IsZero() }) {
+			lines = withoutColumn(lines, "expires")
 		}
 		return writeAligned(command.OutOrStdout(), lines)
 	})
+}
+
+func withoutColumn(lines [][]string, header string) [][]string {
+	at := slices.Index(lines[0], header)
+	return lists.Map(lines, func(cells []string) []string { return slices.Delete(cells, at, at+1) })
 }
 
 func newKeyRevokeCommand() *cobra.Command {
