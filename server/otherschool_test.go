@@ -2,7 +2,6 @@ package server_test
 
 import (
 	"bytes"
-	"encoding/json"
 	"maps"
 	"mime/multipart"
 	"net/http"
@@ -114,10 +113,7 @@ func tryEveryRoute(t *testing.T, at store.Location, homeSchool, otherSchool stri
 	for _, name := range ownedParameters() {
 		private = append(private, values[name])
 	}
-	var described description
-	if err := json.Unmarshal(home.at("").ok("GET /openapi.json").Body.Bytes(), &described); err != nil {
-		t.Fatal(err)
-	}
+	described := decode[description](t, home.at("").ok("GET /openapi.json").Body.Bytes())
 
 	before := readAll(home, values)
 	for _, tr := range append(byRule(t, w), trespasses()...) {
@@ -194,58 +190,4 @@ func readAll(c client, values parameters) map[string]string {
 		}
 	}
 	return replies
-}
-
-// description is as much of the API's OpenAPI document as it takes to make a body that passes validation.
-type description struct {
-	Paths map[string]map[string]struct {
-		RequestBody *struct {
-			Content map[string]struct{ Schema schema }
-		}
-	}
-	Components struct{ Schemas map[string]schema }
-}
-
-type schema struct {
-	Ref        string `json:"$ref"`
-	Type       any
-	Enum       []any
-	Required   []string
-	Properties map[string]schema
-	Items      *schema
-}
-
-func (d description) leastBody(route string) any {
-	method, path, _ := strings.Cut(route, " ")
-	body := d.Paths[regexp.MustCompile(`:(\w+)`).ReplaceAllString(path, "{$1}")][strings.ToLower(method)].RequestBody
-	if body == nil {
-		return nil
-	}
-	return d.least(body.Content["application/json"].Schema)
-}
-
-func (d description) least(s schema) any {
-	if s.Ref != "" {
-		s = d.Components.Schemas[strings.TrimPrefix(s.Ref, "#/components/schemas/")]
-	}
-	if types, several := s.Type.([]any); several {
-		s.Type = types[0]
-	}
-	switch {
-	case s.Enum != nil:
-		return s.Enum[0]
-	case s.Items != nil:
-		return []any{d.least(*s.Items)}
-	case s.Type == "object":
-		fields := object{}
-		for _, name := range s.Required {
-			fields[name] = d.least(s.Properties[name])
-		}
-		return fields
-	case s.Type == "number" || s.Type == "integer":
-		return 1
-	case s.Type == "boolean":
-		return true
-	}
-	return "x"
 }
