@@ -2,7 +2,6 @@ package grader
 
 import (
 	"context"
-	"slices"
 
 	"zhubi/grader/evidence"
 	"zhubi/grader/objective"
@@ -89,6 +88,7 @@ func (g *Grader) mark(part gathered) reading {
 	case l.Marks == 0:
 		r.Scored = true
 	case part.onlyPicture:
+		r.Points = l.unjudgedPoints("")
 	case l.levels != nil && part.opinions != nil:
 		r = l.readLevels(part.opinions, part.words)
 	case l.levels != nil:
@@ -119,14 +119,12 @@ func (g *Grader) mark(part gathered) reading {
 
 // missedPoints explains a leaf that was left blank.
 func (l *leaf) missedPoints() []Point {
-	schemes := l.schemes()
-	at := slices.IndexFunc(schemes, func(s scheme.Scheme) bool { return s.Ways != nil })
-	if at < 0 {
-		return []Point{{Text: l.Keys()[0], Marks: l.Marks, Reason: why.Missing}}
+	points := l.unjudgedPoints("")
+	if points == nil {
+		points = []Point{{Text: l.Keys()[0], Marks: l.Marks}}
 	}
-	var points []Point
-	for _, p := range schemes[at].Ways[0].Points {
-		points = append(points, Point{Text: p.String(), Marks: p.Marks, Reason: why.Missing})
+	for i := range points {
+		points[i].Reason = why.Missing
 	}
 	return points
 }

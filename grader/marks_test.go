@@ -86,7 +86,7 @@ func TestTheOrderOfMarksChangesNothing(t *testing.T) {
 }
 
 func TestCalibrationExplainsItself(t *testing.T) {
-	marks := []Mark{{"a", "车轮碾压产生热量", 4}, {"b", "马路是黑色的", 0}, {"c", "盐能降低冰的熔点", 6}}
+	marks := []Mark{{ID: "a", Text: "车轮碾压产生热量", Score: 4}, {ID: "b", Text: "马路是黑色的", Score: 0}, {ID: "c", Text: "盐能降低冰的熔点", Score: 6}}
 	got := compile(t, saltQuestion, saltReference).taught(marks).gradeOne("因为汽车的车轮碾压会产生很多热量")
 	if c := got.Calibration; c == nil || c.Adjustment <= 0 || c.Nearest[0].ID != "a" || c.Nearest[0].Similarity < 0.5 {
 		t.Errorf("got %+v", c)
@@ -95,7 +95,7 @@ func TestCalibrationExplainsItself(t *testing.T) {
 
 func TestAMarkCoversIdenticalAnswers(t *testing.T) {
 	marker := compile(t, saltQuestion, saltReference).taught([]Mark{
-		{"a", "马路是黑色的", 3}, {"b", "太阳晒的", 1}, {"c", "太阳晒的。", 2}, {"d", "太陽曬的", 5}, {"e", "", 6}, {"f", "[图片]", 6},
+		{ID: "a", Text: "马路是黑色的", Score: 3}, {ID: "b", Text: "太阳晒的", Score: 1}, {ID: "c", Text: "太阳晒的。", Score: 2}, {ID: "d", Text: "太陽曬的", Score: 5}, {ID: "e", Text: "", Score: 6}, {ID: "f", Text: "[图片]", Score: 6},
 	})
 	if got := marker.gradeOne("答：马路是黑色的。"); got.Score != 3 || got.NeedsReview {
 		t.Errorf("got %+v", got)
@@ -124,7 +124,7 @@ func TestMarksLiftTheDoubtOnAnOpenEndedQuestion(t *testing.T) {
 }
 
 func TestChecksLeaveEachMarkOut(t *testing.T) {
-	marks := append(class(1, 40), Mark{"odd", "环卫工人真的很辛苦", 6})
+	marks := append(class(1, 40), Mark{ID: "odd", Text: "环卫工人真的很辛苦", Score: 6})
 	checks := compile(t, saltQuestion, saltReference).taught(marks).Checks()
 	at := slices.IndexFunc(checks, func(c Check) bool { return c.ID == "odd" })
 	if len(checks) != len(marks) || checks[at].Predicted > 2 {
@@ -186,7 +186,7 @@ func TestLowMarksOnPoorAnswersSpareTheReference(t *testing.T) {
 
 func TestAMarkOffTheScaleCountsAsItsEnd(t *testing.T) {
 	marker := compile(t, saltQuestion, saltReference)
-	got, want := marker.taught([]Mark{{"1", "盐会溶解", 60}}).gradeOne("盐溶解了冰"), marker.taught([]Mark{{"1", "盐会溶解", 6}}).gradeOne("盐溶解了冰")
+	got, want := marker.taught([]Mark{{ID: "1", Text: "盐会溶解", Score: 60}}).gradeOne("盐溶解了冰"), marker.taught([]Mark{{ID: "1", Text: "盐会溶解", Score: 6}}).gradeOne("盐溶解了冰")
 	if got.Score != want.Score {
 		t.Errorf("got %v, want %v", got.Score, want.Score)
 	}
@@ -194,7 +194,7 @@ func TestAMarkOffTheScaleCountsAsItsEnd(t *testing.T) {
 
 func TestAFewMarksMakeNoSmallChangeToAList(t *testing.T) {
 	plain := compile(t, "光合作用需要哪些条件？", "光照、水、二氧化碳、叶绿体")
-	marked := plain.taught([]Mark{{"1", "光照、水、二氧化碳、叶绿体", 6}, {"2", "光照、水", 4}})
+	marked := plain.taught([]Mark{{ID: "1", Text: "光照、水、二氧化碳、叶绿体", Score: 6}, {ID: "2", Text: "光照、水", Score: 4}})
 	for _, answer := range []string{"水", "叶绿体和水", "光照、叶绿体、水", "二氧化"} {
 		if got, want := marked.gradeOne(answer).Score, plain.gradeOne(answer).Score; got != want {
 			t.Errorf("%s: got %v, want %v", answer, got, want)

@@ -41,7 +41,7 @@ func (d *draft) weigh(local reading) reading {
 			gap := math.Abs(alone.share - local.share)
 			if r.risk = max(r.risk, agreedRisk+gapRisk*gap*gap); gap > wideGap {
 				r.flagWritten(why.MarkersDiffer)
-				r.risk, report.Points, report.LocalPoints = tossUp, rounded(alone.Points), rounded(slices.Clone(local.Points))
+				r.risk, report.Points, report.LocalPoints = tossUp, m.explaining(alone, *report.Score), m.explaining(local, *report.Local)
 			}
 		}
 	}
@@ -119,4 +119,10 @@ func (l *leaf) readLevels(opinions []evidence.Opinion, words *doc.Doc) reading {
 		point.Earned, point.Reason, point.Span = (level.Low+best.Credit*(level.High-level.Low))*l.Scale, why.Level, spanOf(words, best.Support)
 	}
 	return reading{Result: Result{Scored: true, Flags: []why.Flag{why.ByLevels}, Points: []Point{point}}, share: point.Earned / l.Marks, risk: suspectRisk, ceiling: 1}
+}
+
+// explaining returns a reading's points as they add up to its rounded score.
+func (m *Marker) explaining(r reading, score float64) []Point {
+	r.Score, r.Points = score, rounded(slices.Clone(r.Points))
+	return r.AddedUp(m.question.MaxScore).Points
 }

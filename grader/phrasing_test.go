@@ -125,7 +125,7 @@ func TestAComparisonThatNamesNeitherThingIsFlagged(t *testing.T) {
 func TestMarksOnOneSpellingOfAValueHoldForOthers(t *testing.T) {
 	var marks []Mark
 	for i, opening := range []string{"所以", "可得", "答案是", "算出", "通项为", "结果"} {
-		marks = append(marks, Mark{fmt.Sprint(i), opening + "4(n+2)", 6}, Mark{fmt.Sprint(i, "b"), opening + "4(n-2)", 0})
+		marks = append(marks, Mark{ID: fmt.Sprint(i), Text: opening + "4(n+2)", Score: 6}, Mark{ID: fmt.Sprint(i, "b"), Text: opening + "4(n-2)", Score: 0})
 	}
 	marker := compile(t, "求通项。").taught(marks)
 	if right, wrong := marker.gradeOne("8+4n").Score, marker.gradeOne("-8+4n").Score; right < 4 || wrong > 2 {
@@ -136,7 +136,7 @@ func TestMarksOnOneSpellingOfAValueHoldForOthers(t *testing.T) {
 func TestMarksCannotQuietlyOverruleAFault(t *testing.T) {
 	var marks []Mark
 	for i, ending := range []string{"", "，符合题意", "，用欧姆定律", "，经检验成立", "，方向向右", "，保留整数", "，代入即得", "，见上式", "，已验算", "，由图可知", "，单位是安", "，计算完毕"} {
-		marks = append(marks, Mark{fmt.Sprint(i), "通过电阻的电流大小是3A" + ending, 6})
+		marks = append(marks, Mark{ID: fmt.Sprint(i), Text: "通过电阻的电流大小是3A" + ending, Score: 6})
 	}
 	got := compile(t, "求电流。", "电流为2A").taught(marks).gradeOne("通过电阻的电流大小是3A，我算了两遍")
 	if got.Score < 4 || !got.NeedsReview {

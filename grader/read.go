@@ -56,7 +56,7 @@ type reading struct {
 func (m *Marker) split(answer string) *draft {
 	d := &draft{marker: m}
 	if len(answer) > MaxAnswerLength && utf8.RuneCountInString(answer) > MaxAnswerLength {
-		d.settled = &reading{Result: Result{Flags: []why.Flag{why.TooLong}}}
+		d.settled = new(m.unread(why.TooLong))
 		return d
 	}
 	d.text = nlp.Normalise(answer)
@@ -65,7 +65,7 @@ func (m *Marker) split(answer string) *draft {
 	case len(d.text.Runes) == 0:
 		d.settled = new(m.blankReading())
 	case onlyPicture:
-		d.settled = &reading{Result: Result{Flags: []why.Flag{why.HasPicture}}}
+		d.settled = new(m.unread(why.HasPicture))
 	default:
 		d.shares = m.outline.Split(answer)
 		for i, l := range m.leaves {

@@ -8,7 +8,7 @@ import (
 )
 
 // Result is one answer's score with its explanation. Before rounding to the step, the score is the sum of what the
-// points earned and of the calibration's adjustment.
+// points earned and of the calibration's adjustment. [Result.AddedUp] makes the points alone add up to it.
 type Result struct {
 	// Score is a multiple of the question's step, or full marks. It means nothing unless Scored.
 	Score float64 `json:"-"`
@@ -20,7 +20,7 @@ type Result struct {
 	// Flags say what was noticed about the answer as a whole.
 	Flags  []why.Flag `json:"flags,omitempty"`
 	Points []Point    `json:"points"`
-	// Parts has the result on each part, if the question has several. A teacher's marks do not change them.
+	// Parts has the result on each part, if the question has several.
 	Parts []PartResult `json:"parts,omitempty"`
 	// Calibration is set when the teacher's marks on other answers were used.
 	Calibration *Calibration `json:"calibration,omitempty"`
@@ -67,11 +67,13 @@ type PartResult struct {
 // Point is what an answer earned on one scoring point.
 type Point struct {
 	// Part is the label of the point's part, if the question has several.
-	Part   string     `json:"part,omitempty"`
-	Text   string     `json:"text"`
-	Marks  float64    `json:"marks"`
-	Earned float64    `json:"earned"`
-	Reason why.Reason `json:"reason"`
+	Part   string  `json:"part,omitempty"`
+	Text   string  `json:"text"`
+	Marks  float64 `json:"marks"`
+	Earned float64 `json:"earned"`
+	// Adjustment is the part of Earned that comes from the answer's total, and not from the point's own judgement.
+	Adjustment float64    `json:"adjustment,omitempty"`
+	Reason     why.Reason `json:"reason"`
 	// Span is the student's text that earned or lost the point; nil when the point was missed.
 	Span *Span `json:"span,omitempty"`
 	// Expected and Found name the two sides of a contradiction, such as 降低 and 升高.
@@ -103,7 +105,7 @@ type Span struct {
 
 // Calibration says how the teacher's marks moved a score.
 type Calibration struct {
-	// Adjustment is added to what the points earned.
+	// Adjustment is how far they moved it.
 	Adjustment float64 `json:"adjustment"`
 	// Nearest are the marked answers most like this one, nearest first.
 	Nearest []Neighbour `json:"nearest"`
@@ -121,6 +123,13 @@ type Mark struct {
 	ID    string  `json:"id,omitempty"`
 	Text  string  `json:"text"`
 	Score float64 `json:"score"`
+	// Ticks are set if the answer was marked by point.
+	Ticks []Tick `json:"ticks,omitempty"`
+}
+
+// Equal compares every field.
+func (m Mark) Equal(n Mark) bool {
+	return m.ID == n.ID && m.Text == n.Text && m.Score == n.Score && slices.Equal(m.Ticks, n.Ticks)
 }
 
 // MaxAnswerLength is the longest answer, in characters, that is scored automatically.

@@ -32,12 +32,15 @@ const (
 	Level Reason = "level"
 	// Forfeited is a point lost through a fault elsewhere: a wrong verdict, or one of the answer's flags.
 	Forfeited Reason = "forfeited"
+	// Unjudged is a point that only a person can judge, and ByTeacher one that a person judged otherwise than the grader.
+	Unjudged  Reason = "unjudged"
+	ByTeacher Reason = "teacher"
 )
 
 // Contradicts reports whether the answer said something wrong, as opposed to too little.
 func (r Reason) Contradicts() bool {
 	switch r {
-	case Matched, Paraphrased, Partial, Missing, Implied, Surplus, Level, Forfeited:
+	case Matched, Paraphrased, Partial, Missing, Implied, Surplus, Level, Forfeited, Unjudged, ByTeacher:
 		return false
 	}
 	return true

@@ -1,5 +1,7 @@
 package exam
 
+import "zhubi/grader"
+
 // Student is who wrote an answer. ID is unique within an exam.
 type Student struct {
 	ID    string
@@ -15,6 +17,10 @@ type Answer struct {
 	Text string
 	// TeacherScore, when set, is the answer's score and teaches the grader.
 	TeacherScore *float64
+	// Ticks are set beside a TeacherScore that was given by point.
+	Ticks []grader.Tick
+	// Comment is the teacher's, for the student.
+	Comment string
 	// Absent is set when the student did not sit the question (缺考).
 	Absent bool
 }

@@ -29,6 +29,8 @@ var reasonWordings = map[why.Reason]problem.Wording{
 	why.Confused:     {English: "terms confused", Chinese: "概念混淆"},
 	why.Hedged:       {English: "several competing answers given", Chinese: "给出多个互斥的答案"},
 	why.Level:        {English: "reaches this level", Chinese: "达到这一档"},
+	why.Unjudged:     {English: "for a person to judge", Chinese: "由教师评阅"},
+	why.ByTeacher:    {English: "as the teacher judged it", Chinese: "教师判定"},
 	why.Forfeited:    {English: "lost through a fault elsewhere in the answer", Chinese: "因其他错误不得分"},
 }
 
@@ -59,12 +61,18 @@ var flagWordings = map[why.Flag]problem.Wording{
 func ReasonText(point grader.Point, language problem.Language) string {
 	text := reasonWordings[point.Reason].In(language)
 	switch {
+	case point.Apportioned():
+		return problem.Wording{English: "its share of the total", Chinese: "按总分折算"}.In(language)
 	case point.Remark != "":
 		text += problem.Wording{English: " (%s)", Chinese: "（%s）"}.In(language, point.Remark)
 	case point.Expected != "" && point.Found != "" && point.Reason != why.Matched:
 		text += problem.Wording{English: " (%[2]s for %[1]s)", Chinese: "（应为“%[1]s”，写成“%[2]s”）"}.In(language, point.Expected, point.Found)
 	case point.Expected != "" && point.Reason == why.Partial:
 		text += problem.Wording{English: " (lacks %s)", Chinese: "（缺少“%s”）"}.In(language, point.Expected)
+	}
+	if point.Adjustment > 0 && point.Adjustment == point.Earned || point.Adjustment < 0 && point.Earned-point.Adjustment >= point.Marks {
+		// Without a word, a missed point would earn something, or a right one lose it.
+		text += problem.Wording{English: ", %+g to meet the total", Chinese: "，按总分调整 %+g"}.In(language, point.Adjustment)
 	}
 	return text
 }
@@ -91,7 +99,7 @@ func (s Score) Explain(language problem.Language) string {
 		parts = append(parts, "["+strconv.Itoa(i+1)+"] "+FormatMarks(point.Earned)+"/"+FormatMarks(point.Marks)+" "+ReasonText(point, language))
 	}
 	if c := s.Calibration; c != nil {
-		parts = append(parts, problem.Wording{English: "%+.2f from the teacher's marks", Chinese: "参照教师评分 %+.2f"}.In(language, c.Adjustment))
+		parts = append(parts, problem.Wording{English: "including %+.2f from the teacher's marks", Chinese: "已含参照教师评分的 %+.2f"}.In(language, c.Adjustment))
 	}
 	for _, flag := range s.Flags {
 		parts = append(parts, FlagText(flag, language)+secondDetail(s.Second, flag, language))

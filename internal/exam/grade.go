@@ -61,7 +61,7 @@ func (p *Paper) Grade(ctx context.Context, answers []Answer) (scores []Score, er
 	}
 	for i := range scores {
 		if s := &scores[i]; s.Status != Absent {
-			if s.Result, results = results[0], results[1:]; !s.Scored {
+			if s.Result, results = results[0].AddedUp(s.MaxScore), results[1:]; !s.Scored {
 				s.Status = Unscored
 			}
 		}

@@ -94,7 +94,7 @@ func TestScoresKeepOrderAcrossBatchesAndStop(t *testing.T) {
 	count := 0
 	scores, failure := colourPaper(t).Scores(ctx, answers)
 	for score := range scores {
-		if score.Answer != answers[count] {
+		if !reflect.DeepEqual(score.Answer, answers[count]) {
 			t.Fatalf("score %d is for %+v", count, score.Answer)
 		}
 		if count++; count == 2100 {

@@ -15,7 +15,7 @@ func (p *Paper) WithMarks(ctx context.Context, answers []Answer) (*Paper, error)
 	marks := make([][]grader.Mark, len(p.questions))
 	for _, answer := range answers {
 		if i, known := p.index[answer.QuestionID]; known && answer.TeacherScore != nil {
-			marks[i] = append(marks[i], grader.Mark{ID: answer.Student.ID, Text: answer.Text, Score: *answer.TeacherScore})
+			marks[i] = append(marks[i], grader.Mark{ID: answer.Student.ID, Text: answer.Text, Score: *answer.TeacherScore, Ticks: answer.Ticks})
 		}
 	}
 	calibrated := &Paper{p.grader, p.questions, make([]*grader.Marker, len(p.markers)), p.index}

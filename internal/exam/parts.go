@@ -2,7 +2,6 @@ package exam
 
 import (
 	"iter"
-	"math"
 	"slices"
 
 	"zhubi/grader"
@@ -97,48 +96,14 @@ func (s Score) ByPart(q Question) (scores []Score) {
 }
 
 func (s Score) partResults(q Question) []grader.PartResult {
-	results := slices.Clone(s.Parts)
-	if len(results) != len(q.Parts) {
+	whole := s.Result
+	if len(whole.Parts) != len(q.Parts) {
 		// The answer was not read part by part.
-		results = nil
+		whole.Parts, whole.Points = nil, nil
 		for _, part := range q.Parts {
-			results = append(results, grader.PartResult{Type: part.Type, MaxScore: part.MaxScore, Flags: s.Flags})
-		}
-	} else if s.Status != Teacher && s.Calibration == nil {
-		return results
-	}
-	if s.HasScore() {
-		fit(results, s.Score)
-	}
-	return results
-}
-
-// fit moves parts' scores until they add up to a total: first those that were not judged, then written ones, and those
-// with a key last. Each moves in proportion to its room.
-func fit(parts []grader.PartResult, total float64) {
-	for _, mayMove := range []func(grader.PartResult) bool{
-		func(p grader.PartResult) bool { return !p.Scored },
-		func(p grader.PartResult) bool { return p.Type == grader.Subjective || len(p.Flags) > 0 },
-		func(grader.PartResult) bool { return true },
-	} {
-		gap, allRoom := total, 0.0
-		for _, p := range parts {
-			gap -= p.Score
-		}
-		room := make([]float64, len(parts))
-		for i, p := range parts {
-			if !mayMove(p) {
-				continue
-			}
-			if room[i] = p.Score; gap > 0 {
-				room[i] = p.MaxScore - p.Score
-			}
-			allRoom += room[i]
-		}
-		for i := range parts {
-			if parts[i].Scored = true; allRoom > 0 {
-				parts[i].Score += math.Copysign(min(math.Abs(gap), allRoom), gap) * room[i] / allRoom
-			}
+			whole.Parts = append(whole.Parts, grader.PartResult{Label: part.ID, Type: part.Type, MaxScore: part.MaxScore, Flags: s.Flags})
 		}
 	}
+	whole.Scored = s.HasScore()
+	return whole.AddedUp(s.MaxScore).Parts
 }

@@ -22,13 +22,13 @@ const (
 
 func outcomeOf(point grader.Point) outcome {
 	switch {
-	case point.Marks > 0 && point.Earned >= point.Marks, point.Reason == why.Matched:
+	case point.Marks > 0 && point.Earned >= point.Marks, point.Reason == why.Matched && !point.Apportioned():
 		return right
 	case point.Reason == why.Surplus && point.Earned == 0:
 		return uncounted
 	case point.Reason == why.Surplus:
 		return right
-	case point.Earned > 0, point.Reason == why.Partial:
+	case point.Earned > 0, point.Reason == why.Partial && !point.Apportioned():
 		return partly
 	}
 	return wrong

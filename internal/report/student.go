@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"slices"
 	"strings"
 
 	"zhubi/grader"
@@ -78,18 +79,21 @@ type answer struct {
 	Points  []grader.Point
 	Parts   []grader.PartResult
 	// Adjustment is how far the teacher's marks on other answers moved the score.
-	Adjustment float64
-	Flags      string
+	Adjustment     float64
+	Flags, Comment string
+	// Shared is set when the points' marks were worked out from a teacher's total.
+	Shared bool
 }
 
 func newAnswer(item statistics.Item, mark statistics.Mark, score exam.Score) answer {
-	a := answer{Item: item, Mark: mark, Outcome: pending}
+	a := answer{Item: item, Mark: mark, Outcome: pending, Comment: score.Answer.Comment}
 	if mark.Score != nil {
 		a.Outcome, a.Points, a.Parts = outcomeOf(grader.Point{Marks: item.MaxScore, Earned: *mark.Score}), score.Points, score.Parts
 	}
 	if !grader.IsBlank(score.Answer.Text) && mark.Status != exam.Absent {
 		a.Pieces = highlight(score.Answer.Text, a.Points)
 	}
+	a.Shared = mark.Status == exam.Teacher && !a.Keyed() && slices.ContainsFunc(a.Points, grader.Point.Apportioned)
 	if score.Calibration != nil {
 		a.Adjustment = score.Calibration.Adjustment
 	}

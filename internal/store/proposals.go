@@ -79,7 +79,7 @@ func (tx *Tx) CountChanges(examID, jobID string) (ChangeCounts, error) {
 func (tx *Tx) ApplyProposals(e Exam, jobID string, cause Cause) error {
 	defer tx.joinWhole()()
 	err := tx.exec(`INSERT INTO history (exam_id, student_id, question_id, replaced, `+historyColumns+`)
-		SELECT a.exam_id, a.student_id, a.question_id, CAST($3 AS BIGINT), a.status, a.machine, mark, revision, changed_at, changed_by, reason, note, absent, answer
+		SELECT a.exam_id, a.student_id, a.question_id, CAST($3 AS BIGINT), a.status, a.machine, mark, revision, changed_at, changed_by, reason, note, absent, answer, `+detailColumns+`
 		FROM proposals p CROSS JOIN answers a WHERE`+proposed+scoreChanges, e.ID, jobID, e.Clock)
 	if err != nil {
 		return err

@@ -6,15 +6,16 @@ import "slices"
 type Replaced struct {
 	Cell
 	// Text and Absent are kept only if the import rewrote them.
-	Rewritten         bool
-	Text              string
-	Absent            bool
-	Mark              *float64
+	Rewritten bool
+	Text      string
+	Absent    bool
+	Mark      *float64
+	MarkDetail
 	Recheck           bool
 	Received, Marking int64
 }
 
-const replacedColumns = `student_id, question_id, rewritten, answer, absent, mark, recheck, received, marking`
+const replacedColumns = `student_id, question_id, rewritten, answer, absent, mark, recheck, received, marking, ` + detailColumns
 
 // AddReplaced records what an import's changes replaced.
 func (tx *Tx) AddReplaced(jobID string, changes []Change) error {
@@ -24,14 +25,14 @@ func (tx *Tx) AddReplaced(jobID string, changes []Change) error {
 		if rewritten {
 			text = append(text, c.Old.Text...)
 		}
-		return []any{jobID, c.Old.StudentID, c.Old.QuestionID, rewritten, text, c.Old.Absent, c.Old.Mark, c.Old.Recheck, c.Old.Received, c.Old.Marking}
+		return c.Old.valuesAfter(jobID, c.Old.StudentID, c.Old.QuestionID, rewritten, text, c.Old.Absent, c.Old.Mark, c.Old.Recheck, c.Old.Received, c.Old.Marking)
 	})
 }
 
 // Replaced lists what AddReplaced recorded: all of it, or only the answers that were rewritten.
 func (tx *Tx) Replaced(jobID string, onlyRewritten bool) ([]Replaced, error) {
 	return all(tx, func(r *Replaced) []any {
-		return []any{&r.StudentID, &r.QuestionID, &r.Rewritten, &r.Text, &r.Absent, &r.Mark, &r.Recheck, &r.Received, &r.Marking}
+		return r.scanAfter(&r.StudentID, &r.QuestionID, &r.Rewritten, &r.Text, &r.Absent, &r.Mark, &r.Recheck, &r.Received, &r.Marking)
 	}, `SELECT `+replacedColumns+` FROM replaced_answers WHERE job_id = $1 AND (rewritten OR NOT $2)`, jobID, onlyRewritten)
 }
 

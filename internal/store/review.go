@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"zhubi/grader"
 	"zhubi/internal/exam"
 )
 
@@ -20,15 +21,19 @@ type Tally struct {
 }
 
 // MarkHash tells one mark from another.
-func MarkHash(studentID, text string, mark float64) int64 {
-	return int64(crc32.ChecksumIEEE([]byte(studentID + "\x00" + text + "\x00" + exam.FormatMarks(mark))))
+func MarkHash(m grader.Mark) int64 {
+	text := m.ID + "\x00" + m.Text + "\x00" + exam.FormatMarks(m.Score)
+	for _, tick := range m.Ticks {
+		text += "\x00" + exam.FormatMarks(tick.Earned)
+	}
+	return int64(crc32.ChecksumIEEE([]byte(text)))
 }
 
 func (a Answer) markHash() int64 {
 	if a.Mark == nil {
 		return 0
 	}
-	return MarkHash(a.StudentID, a.Text, *a.Mark)
+	return MarkHash(grader.Mark{ID: a.StudentID, Text: a.Text, Score: *a.Mark, Ticks: a.Ticks})
 }
 
 // Plus adds two tallies.
@@ -207,17 +212,18 @@ func (tx *Tx) Draw(examID string, n int) ([]Point, error) {
 // Undo is what one act of marking replaced on one answer.
 type Undo struct {
 	Cell
-	Marking        int64
-	Mark           *float64
+	Marking int64
+	Mark    *float64
+	MarkDetail
 	Recheck        bool
 	EarlierMarking int64
 }
 
 // AddMarking records what the act of marking at the exam's present clock replaced.
 func (tx *Tx) AddMarking(e Exam, userID string, changes []Change) error {
-	return insert(tx, `INSERT INTO markings (exam_id, user_id, marking, student_id, question_id, earlier_mark, earlier_recheck, earlier_marking) VALUES (?)`,
+	return insert(tx, `INSERT INTO markings (exam_id, user_id, marking, student_id, question_id, earlier_mark, earlier_recheck, earlier_marking, `+detailColumns+`) VALUES (?)`,
 		changes, func(c Change) []any {
-			return []any{e.ID, userID, e.Clock, c.Old.StudentID, c.Old.QuestionID, c.Old.Mark, c.Old.Recheck, c.Old.Marking}
+			return c.Old.valuesAfter(e.ID, userID, e.Clock, c.Old.StudentID, c.Old.QuestionID, c.Old.Mark, c.Old.Recheck, c.Old.Marking)
 		})
 }
 
@@ -235,8 +241,8 @@ func (tx *Tx) TakeMarking(examID, userID string, marking int64) ([]Undo, error) 
 		}
 	}
 	return all(tx, func(u *Undo) []any {
-		return []any{&u.StudentID, &u.QuestionID, &u.Marking, &u.Mark, &u.Recheck, &u.EarlierMarking}
+		return u.scanAfter(&u.StudentID, &u.QuestionID, &u.Marking, &u.Mark, &u.Recheck, &u.EarlierMarking)
 	},
 		`DELETE FROM markings WHERE exam_id = $1 AND user_id = $2 AND marking = $3
-		RETURNING student_id, question_id, marking, earlier_mark, earlier_recheck, earlier_marking`, examID, userID, marking)
+		RETURNING student_id, question_id, marking, earlier_mark, earlier_recheck, earlier_marking, `+detailColumns, examID, userID, marking)
 }

@@ -2,12 +2,17 @@ package api
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
+	"slices"
+
+	"github.com/danielgtaylor/huma/v2"
 
 	"zhubi/internal/exam"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/marking"
 	"zhubi/internal/service/paging"
+	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/scores"
 )
 
@@ -22,14 +27,33 @@ func (in InAnswer) cell() scores.Cell {
 }
 
 type markInput struct {
-	StudentID  id       `json:"student_id"`
-	QuestionID id       `json:"question_id"`
-	Score      *float64 `json:"score" doc:"Kept exactly as given. Null removes the mark, and sends the answer back to review."`
-	Version    int64    `json:"version" doc:"The answer's version when the teacher read it."`
+	StudentID  id         `json:"student_id"`
+	QuestionID id         `json:"question_id"`
+	Score      givenScore `json:"score,omitzero" required:"false" doc:"Kept exactly as given. Null removes the mark, and sends the answer back to review. Needed unless points or parts are given."`
+	Version    int64      `json:"version" doc:"The answer's version when the teacher read it."`
+	marking.Detail
 }
 
+// givenScore tells a null, which removes a mark, from a score that was left out.
+type givenScore struct {
+	value *float64
+	given bool
+}
+
+func (s *givenScore) UnmarshalJSON(data []byte) error {
+	s.given = true
+	return json.Unmarshal(data, &s.value)
+}
+
+func (givenScore) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeNumber, Nullable: true}
+}
+
+func (in markInput) lacksScore() bool { return !in.Score.given && !in.ByPoint() }
+
 func (in markInput) mark() marking.Mark {
-	return marking.Mark{Cell: scores.Cell{StudentID: string(in.StudentID), QuestionID: string(in.QuestionID)}, Score: in.Score, Version: in.Version}
+	cell := scores.Cell{StudentID: string(in.StudentID), QuestionID: string(in.QuestionID)}
+	return marking.Mark{Cell: cell, Score: in.Score.value, Version: in.Version, Detail: in.Detail}
 }
 
 type marksInput struct {
@@ -84,8 +108,16 @@ func (r *routes) marks() {
 		func(ctx context.Context, a access.Actor, in *InQuestion) (exam.Agreement, error) {
 			return r.service.Marking.Agreement(ctx, a, in.Exam, in.Question)
 		})
+	handle(r, route{id: "list-comments", method: http.MethodGet, path: "/exams/{exam}/questions/{question}/comments", tag: tag,
+		summary: "List the comments and reasons already given on a question, the commonest first"},
+		func(ctx context.Context, a access.Actor, in *InQuestion) (marking.Phrases, error) {
+			return r.service.Marking.Phrases(ctx, a, in.Exam, in.Question)
+		})
 	handle(r, route{id: "mark", method: http.MethodPost, path: "/exams/{exam}/marks", tag: tag, limit: marksBody, summary: "Give or remove teachers' marks, all or none"},
 		func(ctx context.Context, a access.Actor, in *examBody[marksInput]) (marking.Marking, error) {
+			if slices.ContainsFunc(in.Body.Marks, markInput.lacksScore) {
+				return marking.Marking{}, refusal.MissingField.With("score")
+			}
 			return r.service.Marking.Mark(ctx, a, in.Exam, each(in.Body.Marks, markInput.mark), in.Body.Note)
 		})
 	handle(r, route{id: "mark-group", method: http.MethodPost, path: "/exams/{exam}/marks/group", tag: tag, summary: "Give one mark to a group"},

@@ -109,7 +109,7 @@ func (v *visit) giveMark(score *float64) (marking.Marking, error) {
 	if !v.checked("group") || score == nil {
 		return v.service.Marking.Mark(v.ctx, v.actor, v.exam.ID, []marking.Mark{{Cell: v.cell(), Score: score, Version: v.whole("version")}}, "")
 	}
-	mark := marking.GroupMark{QuestionID: v.field("q"), Group: v.field("group"), Score: *score, Version: v.whole("version")}
+	mark := marking.GroupMark{QuestionID: v.field("q"), Group: v.field("group"), Score: score, Version: v.whole("version")}
 	if v.checked("shown") {
 		shown, err := v.number("shown", "原来的分数")
 		if err != nil {

@@ -3,6 +3,7 @@ package imports
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -53,7 +54,7 @@ func (s *Service) StartImport(ctx context.Context, a access.Actor, examID, uploa
 			return jobs.Job{}, err
 		}
 		answers := place(r.answers, m.Placements, asImported)
-		if !slices.Equal(answers, r.answers) {
+		if !reflect.DeepEqual(answers, r.answers) {
 			if chunks, err = pack(answers); err != nil {
 				return jobs.Job{}, err
 			}

@@ -1,7 +1,6 @@
 package imports
 
 import (
-	"cmp"
 	"slices"
 
 	"zhubi/internal/service/outcome"
@@ -45,15 +44,14 @@ func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, markO
 	default:
 		next.Revision, next.Reason = max(next.Revision, old.Revision), scores.Resubmitted
 		if wasMarked := old.Mark != nil || old.Recheck; wasMarked {
-			earlier, err := earlierMark(tx, examID, *next)
+			earlier, err := earlierState(tx, examID, *next)
 			if err != nil {
 				return r, false, err
 			}
-			if q, _ := b.pinned.Question(next.QuestionID); earlier != nil && *earlier > q.MaxScore {
-				earlier = nil
+			if b.pinned.CheckMark(next.Cell, earlier.Mark, "") == nil && earlier.Mark != nil {
+				r.MarkKept = next.Mark != nil && *earlier.Mark != *next.Mark
+				next.Mark, next.MarkDetail = earlier.Mark, earlier.MarkDetail
 			}
-			r.MarkKept = earlier != nil && next.Mark != nil && *earlier != *next.Mark
-			next.Mark = cmp.Or(earlier, next.Mark)
 			next.Recheck = next.Mark == nil
 		}
 		r.Outcome, r.LostMark, changed = outcome.Replaced, old.Mark != nil && next.Mark == nil, true
@@ -63,15 +61,15 @@ func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, markO
 	return r, changed, nil
 }
 
-// earlierMark returns the mark that an answer had when it last had this text, or nil.
-func earlierMark(tx *store.Tx, examID string, a store.Answer) (*float64, error) {
+// earlierState returns an answer as it was when it last had this text, or nothing.
+func earlierState(tx *store.Tx, examID string, a store.Answer) (store.Answer, error) {
 	history, err := tx.History(examID, a.Cell)
 	for _, earlier := range slices.Backward(history) {
 		if earlier.Absent == a.Absent && scores.SameText(earlier.Text, a.Text) {
-			return earlier.Mark, err
+			return earlier, err
 		}
 	}
-	return nil, err
+	return store.Answer{}, err
 }
 
 func conflict(stored store.Answer, why refusal.Kind) outcome.Receipt {

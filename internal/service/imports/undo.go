@@ -142,8 +142,8 @@ func (r *restoration) restore(a store.Answer, was store.Replaced, clock int64) s
 		return a
 	}
 	a.Mark, a.Recheck, a.Marking, a.Version, a.Cause = was.Mark, was.Recheck, was.Marking, clock, r.cause
-	if r.pinned.CheckMark(a.Cell, a.Mark, "") != nil {
-		a.Mark, a.Recheck = nil, true
+	if a.MarkDetail = was.MarkDetail; r.pinned.CheckMark(a.Cell, a.Mark, "") != nil {
+		a.Mark, a.MarkDetail, a.Recheck = nil, store.MarkDetail{}, true
 	}
 	return a
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
@@ -19,16 +20,19 @@ type Mark struct {
 	scores.Cell
 	Score   *float64 `json:"score" doc:"Kept exactly as given. Null removes the mark, and sends the answer back to review."`
 	Version int64    `json:"version" doc:"The answer's version when the teacher read it."`
+	Detail
 }
 
 // GroupMark is one decision on near-identical answers.
 type GroupMark struct {
 	QuestionID string     `json:"question_id"`
 	Group      string     `json:"group"`
-	Score      float64    `json:"score"`
+	Score      *float64   `json:"score,omitempty" nullable:"false" doc:"Needed unless points or parts are given."`
 	Version    int64      `json:"version" doc:"The group's version when the teacher read it."`
 	Replace    bool       `json:"replace,omitempty" doc:"Also change the members that have marks."`
 	Only       *GivenMark `json:"only,omitempty" doc:"Change only the members that have this mark from this teacher."`
+	StudentID  string     `json:"student_id,omitempty" doc:"The member whose points were ticked. By default it is the first that takes the mark."`
+	Detail
 }
 
 func (m GroupMark) covers(member store.Answer) bool {
@@ -36,6 +40,29 @@ func (m GroupMark) covers(member store.Answer) bool {
 		return member.Mark != nil && *m.Only == GivenMark{Score: *member.Mark, Teacher: member.Teacher}
 	}
 	return member.Mark == nil || m.Replace
+}
+
+// changes gives members the mark. They all take the ticks made on one of them, since their own points may differ.
+func (m GroupMark) changes(pinned *papers.Paper, members []store.Answer) (changes []store.Change, _ error) {
+	if len(members) == 0 {
+		return nil, nil
+	}
+	read := members[max(0, slices.IndexFunc(members, func(a store.Answer) bool { return a.StudentID == m.StudentID }))]
+	first, err := Decide(pinned, read, m.Score, m.Detail)
+	if err != nil {
+		return nil, err
+	}
+	for _, old := range members {
+		made, err := Decide(pinned, old, first.Score, Detail{Comment: m.Comment, Reason: m.Reason})
+		if err != nil {
+			return nil, err
+		}
+		if m.ByPoint() {
+			made.Ticks = first.Ticks
+		}
+		changes = made.Apply(changes, old)
+	}
+	return changes, nil
 }
 
 // Marking is one act of marking or undoing.
@@ -75,18 +102,6 @@ func (s *Service) act(tx *store.Tx, a access.Actor, e store.Exam, note string, d
 	return Marking{e.Clock, lists.Map(changes, func(c store.Change) scores.Cell { return c.New.Cell }), skipped}, tx.SaveAnswers(e, changes)
 }
 
-// remark appends the change that gives an answer a mark, unless it has that mark.
-func remark(changes []store.Change, old store.Answer, score *float64) []store.Change {
-	if store.SameScore(old.Mark, score) {
-		return changes
-	}
-	next := old
-	if next.Mark, next.Recheck, next.Reason = score, false, scores.Marked; score == nil {
-		next.Recheck, next.Reason = true, scores.Unmarked
-	}
-	return append(changes, store.Change{Old: &old, New: next})
-}
-
 // Mark gives marks, all or none. To accept the machine's score, give that score. Other scores change only in a regrade.
 func (s *Service) Mark(ctx context.Context, a access.Actor, examID string, marks []Mark, note string) (Marking, error) {
 	return s.marking(ctx, a, examID, note, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (changes []store.Change, _ int, err error) {
@@ -110,7 +125,11 @@ func (s *Service) Mark(ctx context.Context, a access.Actor, examID string, marks
 			case old.Version != m.Version:
 				return nil, 0, markConflict.With(m.StudentID, m.QuestionID, old.By)
 			}
-			seen[m.Cell], changes = true, remark(changes, old, m.Score)
+			made, err := Decide(pinned, old, m.Score, m.Detail)
+			if err != nil {
+				return nil, 0, err
+			}
+			seen[m.Cell], changes = true, made.Apply(changes, old)
 		}
 		return changes, 0, nil
 	})
@@ -119,13 +138,17 @@ func (s *Service) Mark(ctx context.Context, a access.Actor, examID string, marks
 // MarkGroup gives one mark to those of a group's answers that the teacher could have seen.
 func (s *Service) MarkGroup(ctx context.Context, a access.Actor, examID string, m GroupMark, note string) (Marking, error) {
 	return s.marking(ctx, a, examID, note, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (changes []store.Change, skipped int, err error) {
-		if err := cmp.Or(pinned.CheckMark(scores.Cell{QuestionID: m.QuestionID}, &m.Score, note), limits.CheckName("group", m.Group, true)); err != nil {
+		if err := cmp.Or(pinned.CheckMark(scores.Cell{QuestionID: m.QuestionID}, m.Score, note), limits.CheckName("group", m.Group, true)); err != nil {
 			return nil, 0, err
+		}
+		if m.Score == nil && !m.ByPoint() {
+			return nil, 0, refusal.MissingField.With("score")
 		}
 		members, err := tx.Answers(e.ID, store.AnswerFilter{QuestionID: m.QuestionID, Group: m.Group}, math.MaxInt32)
 		if err != nil {
 			return nil, 0, err
 		}
+		var covered []store.Answer
 		for _, old := range members {
 			switch {
 			case old.Version > m.Version:
@@ -135,8 +158,11 @@ func (s *Service) MarkGroup(ctx context.Context, a access.Actor, examID string, 
 				// Even a 0 would turn each absence into a total.
 				return nil, 0, absentGroup.With()
 			default:
-				changes = remark(changes, old, &m.Score)
+				covered = append(covered, old)
 			}
+		}
+		if changes, err = m.changes(pinned, covered); err != nil {
+			return nil, 0, err
 		}
 		if len(changes) == 0 && (skipped > 0 || len(members) == 0) {
 			return nil, 0, groupConflict.With()

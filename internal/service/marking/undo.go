@@ -53,6 +53,7 @@ func reversal(a access.Actor, version int64) decision {
 			}
 			next := old
 			next.Mark, next.Recheck, next.Marking, next.Reason = undo.Mark, undo.Recheck, undo.EarlierMarking, scores.Undone
+			next.MarkDetail = undo.MarkDetail
 			// If the machine has learnt this very mark, its score is only an echo of it.
 			next.Recheck = next.Recheck || pinned.LearntFrom(old.Cell)
 			changes = append(changes, store.Change{Old: &old, New: next})

@@ -142,7 +142,7 @@ func (s *Service) Pending(tx *store.Tx, draft, pinned *Paper, tallies map[string
 		var learnt int64
 		for _, mark := range pinned.Examples[q.ID] {
 			if mark.ID != "" {
-				learnt += store.MarkHash(mark.ID, mark.Text, mark.Score)
+				learnt += store.MarkHash(mark)
 			}
 		}
 		if learnt != tallies[q.ID].MarkHashes {

@@ -98,7 +98,7 @@ func AsAnswers(questionID string, marks []grader.Mark) []exam.Answer {
 	var answers []exam.Answer
 	for _, mark := range marks {
 		if mark.ID != "" {
-			answers = append(answers, exam.Answer{Student: exam.Student{ID: mark.ID}, QuestionID: questionID, Text: mark.Text, TeacherScore: &mark.Score})
+			answers = append(answers, exam.Answer{Student: exam.Student{ID: mark.ID}, QuestionID: questionID, Text: mark.Text, TeacherScore: &mark.Score, Ticks: mark.Ticks})
 		}
 	}
 	return answers

@@ -3,10 +3,12 @@ package quizzes
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
 	"zhubi/grader"
+	"zhubi/grader/why"
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/quiz"
 	"zhubi/internal/lists"
@@ -168,6 +170,13 @@ func (s *Service) MarkAttempt(ctx context.Context, a access.Actor, examID, quizI
 		if answer.Version != mark.Version {
 			return quizMarkStale.With()
 		}
+		q, err := st.paper.Question(mark.QuestionID)
+		if err != nil {
+			return err
+		}
+		answer.Result.Score, answer.Result.Scored, answer.Result.Calibration = mark.Score, true, nil
+		answer.Result.Flags = slices.DeleteFunc(answer.Result.Flags, func(f why.Flag) bool { return f == why.Incomplete })
+		answer.Result = answer.Result.AddedUp(q.MaxScore)
 		// The quiz itself refuses a score out of range.
 		answer.Score, answer.Status, answer.Version = &mark.Score, exam.Teacher, answer.Version+1
 		answer.Marks = append(answer.Marks, QuizMark{mark.Score, a.Signature(), s.db.Now()})

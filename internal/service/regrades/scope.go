@@ -54,7 +54,7 @@ func (s *Service) plan(tx *store.Tx, e store.Exam, scope Scope) (*papers.Paper, 
 			marks = among(marks, pinned.Examples[q.ID])
 		}
 		next.Questions[i], next.Examples[q.ID] = q, marks
-		if ids.Fingerprint(next.Versions) != ids.Fingerprint(pinned.Versions) || q.Scoring() != pinned.Questions[i].Scoring() || !slices.Equal(marks, pinned.Examples[q.ID]) {
+		if ids.Fingerprint(next.Versions) != ids.Fingerprint(pinned.Versions) || q.Scoring() != pinned.Questions[i].Scoring() || !slices.EqualFunc(marks, pinned.Examples[q.ID], grader.Mark.Equal) {
 			report.Questions = append(report.Questions, q.ID)
 		}
 	}
@@ -68,11 +68,11 @@ func marksOn(tx *store.Tx, examID, questionID string) ([]grader.Mark, error) {
 
 // among keeps the marks that are also examples.
 func among(marks, examples []grader.Mark) []grader.Mark {
-	known := make(map[grader.Mark]bool, len(examples))
+	known := make(map[string]grader.Mark, len(examples))
 	for _, example := range examples {
-		known[example] = true
+		known[example.ID] = example
 	}
-	return slices.DeleteFunc(marks, func(m grader.Mark) bool { return !known[m] })
+	return slices.DeleteFunc(marks, func(m grader.Mark) bool { return !known[m.ID].Equal(m) })
 }
 
 // checkMarksStand refuses a regrade that has learnt from a mark which has since been taken back or changed.

@@ -70,7 +70,7 @@ func (s *Service) gradeEach(ctx context.Context, pinned *papers.Paper, compiled 
 			// Other students' words are kept in one place, the paper, from which they can be deleted.
 			examples := pinned.Examples[score.Answer.QuestionID]
 			score.Calibration = &grader.Calibration{Adjustment: score.Calibration.Adjustment, Nearest: lists.Map(score.Calibration.Nearest, func(n grader.Neighbour) grader.Neighbour {
-				return grader.Neighbour{Mark: grader.Mark{ID: strconv.Itoa(slices.Index(examples, n.Mark))}, Similarity: n.Similarity}
+				return grader.Neighbour{Mark: grader.Mark{ID: strconv.Itoa(slices.IndexFunc(examples, func(m grader.Mark) bool { return m.ID == n.ID }))}, Similarity: n.Similarity}
 			})}
 		}
 		score.Group = ""

@@ -38,8 +38,9 @@ type Score struct {
 	exam.ScoreRecord
 	Answer string `json:"answer"`
 	// MachineScore is kept beside a teacher's mark.
-	MachineScore    *float64         `json:"machine_score"`
-	Teacher         string           `json:"teacher,omitempty" doc:"Who gave the mark."`
+	MachineScore *float64 `json:"machine_score"`
+	Teacher      string   `json:"teacher,omitempty" doc:"Who gave the mark."`
+	Remarks
 	LostMark        bool             `json:"lost_mark,omitempty" doc:"The answer is back in review because its text changed or its mark was removed."`
 	Revision        int64            `json:"revision"`
 	Version         int64            `json:"version" doc:"Give it back when marking."`
@@ -48,11 +49,20 @@ type Score struct {
 	Changed         Cause            `json:"changed"`
 }
 
+// Remarks are what a teacher gave with a mark.
+type Remarks struct {
+	ByPoint bool   `json:"by_point,omitempty" doc:"The points are the teacher's own, and not shares of a total."`
+	Comment string `json:"comment,omitempty" doc:"For the student."`
+	Grounds string `json:"mark_reason,omitempty" doc:"The reason that was given with the mark. Students never see it."`
+}
+
+func remarksOf(a store.Answer) Remarks { return Remarks{a.Ticks != nil, a.Comment, a.Grounds} }
+
 // Exam converts the score to the pipeline's type, whose Explain method puts it into words.
 func (s Score) Exam() exam.Score {
 	answer := exam.Answer{Student: exam.Student{ID: s.StudentID, Name: s.Name, Class: s.Class}, QuestionID: s.QuestionID, Text: s.Answer, Absent: s.Status == exam.Absent}
 	if s.Status == exam.Teacher {
-		answer.TeacherScore = s.Score
+		answer.TeacherScore, answer.Comment = s.Score, s.Comment
 	}
 	return exam.Score{Answer: answer, Result: s.Result, Status: s.Status, Type: s.Type, MaxScore: s.MaxScore}
 }
@@ -69,6 +79,9 @@ func Of(pinned *papers.Paper, a store.Answer) (Score, error) {
 	score.Group, score.NeedsReview = a.Group, a.ToReview()
 	switch {
 	case a.Mark != nil:
+		if a.Ticks != nil {
+			score.Result = score.WithTicks(a.Ticks, q.MaxScore)
+		}
 		score.Status, score.Score, score.Confidence, score.Flags, score.Calibration = exam.Teacher, *a.Mark, 1, nil, nil
 	case a.Machine != nil:
 		score.Score = *a.Machine
@@ -78,14 +91,15 @@ func Of(pinned *papers.Paper, a store.Answer) (Score, error) {
 		var nearest []grader.Neighbour
 		for _, n := range score.Calibration.Nearest {
 			if i, err := strconv.Atoi(n.ID); err == nil && i >= 0 && i < len(examples) && examples[i].ID != "" {
-				nearest = append(nearest, grader.Neighbour{Mark: examples[i], Similarity: n.Similarity})
+				nearest = append(nearest, grader.Neighbour{Mark: grader.Mark{ID: examples[i].ID, Text: examples[i].Text, Score: examples[i].Score}, Similarity: n.Similarity})
 			}
 		}
 		score.Calibration.Nearest = nearest
 	}
+	score.Result = score.AddedUp(q.MaxScore)
 	versions := pinned.Versions
 	versions.Grader = e.Grader
-	return Score{score.Record(), a.Text, a.Machine, a.Teacher, a.Recheck && a.Mark == nil, a.Revision, a.Version, q.Version, versions, a.Cause}, nil
+	return Score{score.Record(), a.Text, a.Machine, a.Teacher, remarksOf(a), a.Recheck && a.Mark == nil, a.Revision, a.Version, q.Version, versions, a.Cause}, nil
 }
 
 // ScoreFilter chooses among an exam's answers. Zero fields choose all.
@@ -144,12 +158,14 @@ type State struct {
 	Status   exam.Status `json:"status"`
 	Answer   string      `json:"answer"`
 	Revision int64       `json:"revision"`
+	Remarks
+	Ticks []grader.Tick `json:"points,omitempty" doc:"What each point was given, if the answer was marked by point."`
 }
 
 // StateOf returns an answer's entry in its history.
 func StateOf(a store.Answer) State {
 	score, status := a.Standing()
-	return State{a.Cause, score, status, a.Text, a.Revision}
+	return State{a.Cause, score, status, a.Text, a.Revision, remarksOf(a), a.Ticks}
 }
 
 // History lists every text and score that an answer has had, from the first to the present one.
@@ -179,7 +195,7 @@ func OfStudent(tx *store.Tx, pinned *papers.Paper, examID, studentID string) ([]
 
 // MarkOf makes an example of an answer, which must have a mark.
 func MarkOf(a store.Answer) grader.Mark {
-	return grader.Mark{ID: a.StudentID, Text: a.Text, Score: *a.Mark}
+	return grader.Mark{ID: a.StudentID, Text: a.Text, Score: *a.Mark, Ticks: a.Ticks}
 }
 
 // MarkedAnswers reads the answers to a question that a teacher has marked.
