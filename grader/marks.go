@@ -28,6 +28,9 @@ func (m *Marker) WithMarks(ctx context.Context, given []Mark) (*Marker, error) {
 		return &learnt, nil
 	}
 	given = slices.Clone(given)
+	for i := range given {
+		given[i], _ = m.Rescaled(given[i])
+	}
 	slices.SortFunc(given, func(a, b Mark) int {
 		return cmp.Or(cmp.Compare(a.Score, b.Score), cmp.Compare(a.Text, b.Text), cmp.Compare(a.ID, b.ID))
 	})

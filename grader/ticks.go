@@ -68,11 +68,11 @@ func verdict(earned, marks float64) int {
 }
 
 // Rescaled returns a mark by point as it stands under this question's scheme, where each point keeps its share of its
-// marks. A point is known by its text, or else by its place. A mark that has no ticks, or that says nothing of some
-// point of the scheme, comes back as it is.
-func (m *Marker) Rescaled(mark Mark) Mark {
+// marks. A point is known by its text, or else by its place. A total comes back as it is, and so does a mark that
+// does not fit, because it says nothing of some point of the scheme.
+func (m *Marker) Rescaled(mark Mark) (_ Mark, fits bool) {
 	if mark.Ticks == nil {
-		return mark
+		return mark, true
 	}
 	var result Result
 	var sources []Tick
@@ -83,7 +83,7 @@ func (m *Marker) Rescaled(mark Mark) Mark {
 		own := slices.DeleteFunc(slices.Clone(mark.Ticks), func(t Tick) bool { return t.Part != m.labelOf(l) })
 		points, paired := pair(own, m.waysOf(l, own))
 		if points == nil && l.Marks > 0 {
-			return mark
+			return mark, false
 		}
 		result.Points, sources = append(result.Points, points...), append(sources, paired...)
 	}
@@ -95,7 +95,7 @@ func (m *Marker) Rescaled(mark Mark) Mark {
 	if !slices.Equal(ticks, mark.Ticks) {
 		mark.Ticks, mark.Score = ticks, result.WithTicks(ticks, m.question.MaxScore).Score
 	}
-	return mark
+	return mark, true
 }
 
 func (m *Marker) rescale(t Tick, marks float64) float64 {
@@ -104,6 +104,9 @@ func (m *Marker) rescale(t Tick, marks float64) float64 {
 		return t.Earned
 	case t.Earned >= t.Marks:
 		return marks
+	case m.question.Round(t.Earned) != t.Earned && t.Earned != t.Marks/2:
+		// Such credit was the grader's estimate, and the teacher only confirmed a total in whole steps.
+		return min(m.question.Round(t.Earned/t.Marks*marks), marks)
 	}
 	return hundredths(t.Earned / t.Marks * marks)
 }

@@ -231,7 +231,7 @@ func BenchmarkServeReview(b *testing.B) {
 					waits = append(waits, time.Since(start))
 					first := page.Items[0]
 					l.send(apiCall{key: l.key, request: "POST " + l.exam + "/marks/group",
-						body: marking.GroupMark{QuestionID: "14", Group: first.Name, Score: 2, Version: first.Version}})
+						body: marking.GroupMark{QuestionID: "14", Group: first.Name, Score: new(2.0), Version: first.Version}})
 				}
 				slices.Sort(waits)
 				b.ReportMetric(waits[len(waits)/2].Seconds()*1000, "median-ms")

@@ -10,12 +10,16 @@ import (
 type Proposal struct {
 	Cell
 	Grading
+	// Rescaled is set for a mark by point that would come to another score.
+	Rescaled *float64
 }
 
 const (
-	gradingColumns = `grp, status, machine, flagged, confidence, result`
-	proposed       = ` p.job_id = $2 AND a.exam_id = $1 AND a.student_id = p.student_id AND a.question_id = p.question_id`
-	scoreChanges   = ` AND a.mark IS NULL AND (a.status <> p.status OR a.machine IS DISTINCT FROM p.machine)`
+	gradingColumns     = `grp, status, machine, flagged, confidence, result`
+	proposed           = ` p.job_id = $2 AND a.exam_id = $1 AND a.student_id = p.student_id AND a.question_id = p.question_id`
+	machineChanges     = `a.mark IS NULL AND (a.status <> p.status OR a.machine IS DISTINCT FROM p.machine)`
+	scoreChanges       = ` AND (p.rescaled IS NOT NULL OR ` + machineChanges + `)`
+	oldScore, newScore = `COALESCE(a.mark, a.machine)`, `COALESCE(p.rescaled, p.machine)`
 )
 
 // joinWhole keeps PostgreSQL, which takes new rows to be few, from joining them in quadratic time, until done is called.
@@ -30,9 +34,9 @@ func (tx *Tx) joinWhole() (done func()) {
 
 // SaveProposals adds or replaces proposals.
 func (tx *Tx) SaveProposals(jobID string, proposals []Proposal) error {
-	return insert(tx, `INSERT INTO proposals (job_id, student_id, question_id, `+gradingColumns+`) VALUES (?)`+
-		overwriting("job_id, student_id, question_id", gradingColumns), proposals, func(p Proposal) []any {
-		return []any{jobID, p.StudentID, p.QuestionID, p.Group, string(p.Status), p.Machine, p.Flagged, p.Confidence, p.Result}
+	return insert(tx, `INSERT INTO proposals (job_id, student_id, question_id, rescaled, `+gradingColumns+`) VALUES (?)`+
+		overwriting("job_id, student_id, question_id", "rescaled, "+gradingColumns), proposals, func(p Proposal) []any {
+		return []any{jobID, p.StudentID, p.QuestionID, p.Rescaled, p.Group, string(p.Status), p.Machine, p.Flagged, p.Confidence, p.Result}
 	})
 }
 
@@ -53,7 +57,8 @@ func (tx *Tx) ScoreChanges(examID, jobID string, after Cell, limit int) ([]Score
 	defer tx.joinWhole()()
 	return all(tx, func(c *ScoreChange) []any {
 		return []any{&c.StudentID, &c.QuestionID, &c.Name, &c.Class, &c.Answer, &c.Old, &c.New, &c.OldStatus, &c.NewStatus}
-	}, `SELECT a.student_id, a.question_id, `+nameAndClass+`, a.answer, a.machine, p.machine, a.status, p.status
+	}, `SELECT a.student_id, a.question_id, `+nameAndClass+`, a.answer, `+oldScore+`, `+newScore+`,
+		CASE WHEN a.mark IS NULL THEN a.status ELSE 'teacher' END, CASE WHEN a.mark IS NULL THEN p.status ELSE 'teacher' END
 		FROM proposals p CROSS JOIN answers a WHERE`+proposed+scoreChanges+`
 		AND (p.student_id, p.question_id) > ($3, $4) ORDER BY p.student_id, p.question_id`+Window{Limit: limit}.sql(),
 		examID, jobID, after.StudentID, after.QuestionID)
@@ -61,30 +66,32 @@ func (tx *Tx) ScoreChanges(examID, jobID string, after Cell, limit int) ([]Score
 
 // ChangeCounts sums up a regrade.
 type ChangeCounts struct {
-	Changed  int `json:"changed" doc:"Scores that change. Teachers' marks never do."`
+	Changed  int `json:"changed" doc:"Scores that change. Of teachers' marks, only those given by point do, when their points' marks have changed."`
 	Raised   int `json:"raised"`
 	Lowered  int `json:"lowered"`
 	Students int `json:"students"`
+	Rescaled int `json:"rescaled" doc:"The marks by point among those that change."`
 }
 
 // CountChanges sums up [Tx.ScoreChanges].
 func (tx *Tx) CountChanges(examID, jobID string) (ChangeCounts, error) {
 	defer tx.joinWhole()()
-	return one(tx, func(c *ChangeCounts) []any { return []any{&c.Changed, &c.Raised, &c.Lowered, &c.Students} },
-		`SELECT COUNT(*), COUNT(*) FILTER (WHERE p.machine > a.machine), COUNT(*) FILTER (WHERE p.machine < a.machine), COUNT(DISTINCT a.student_id)
+	return one(tx, func(c *ChangeCounts) []any { return []any{&c.Changed, &c.Raised, &c.Lowered, &c.Students, &c.Rescaled} },
+		`SELECT COUNT(*), COUNT(*) FILTER (WHERE `+newScore+` > `+oldScore+`), COUNT(*) FILTER (WHERE `+newScore+` < `+oldScore+`),
+		COUNT(DISTINCT a.student_id), COUNT(p.rescaled)
 		FROM proposals p CROSS JOIN answers a WHERE`+proposed+scoreChanges, examID, jobID)
 }
 
-// ApplyProposals puts a regrade's results in place, and moves each score that changes into the history.
+// ApplyProposals puts a regrade's results in place, and moves each automatic score that changes into the history.
 func (tx *Tx) ApplyProposals(e Exam, jobID string, cause Cause) error {
 	defer tx.joinWhole()()
 	err := tx.exec(`INSERT INTO history (exam_id, student_id, question_id, replaced, `+historyColumns+`)
 		SELECT a.exam_id, a.student_id, a.question_id, CAST($3 AS BIGINT), a.status, a.machine, mark, revision, changed_at, changed_by, reason, note, absent, answer, `+detailColumns+`
-		FROM proposals p CROSS JOIN answers a WHERE`+proposed+scoreChanges, e.ID, jobID, e.Clock)
+		FROM proposals p CROSS JOIN answers a WHERE`+proposed+` AND `+machineChanges, e.ID, jobID, e.Clock)
 	if err != nil {
 		return err
 	}
-	err = tx.exec(`UPDATE answers AS a SET changed_at = $3, changed_by = $4, reason = $5, note = $6 FROM proposals p WHERE`+proposed+scoreChanges,
+	err = tx.exec(`UPDATE answers AS a SET changed_at = $3, changed_by = $4, reason = $5, note = $6 FROM proposals p WHERE`+proposed+` AND `+machineChanges,
 		e.ID, jobID, cause.At, cause.By, cause.Reason, cause.Note)
 	if err != nil {
 		return err

@@ -12,7 +12,6 @@ import (
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/marking"
 	"zhubi/internal/service/paging"
-	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/scores"
 )
 
@@ -116,7 +115,7 @@ func (r *routes) marks() {
 	handle(r, route{id: "mark", method: http.MethodPost, path: "/exams/{exam}/marks", tag: tag, limit: marksBody, summary: "Give or remove teachers' marks, all or none"},
 		func(ctx context.Context, a access.Actor, in *examBody[marksInput]) (marking.Marking, error) {
 			if slices.ContainsFunc(in.Body.Marks, markInput.lacksScore) {
-				return marking.Marking{}, refusal.MissingField.With("score")
+				return marking.Marking{}, marking.NoScore.With()
 			}
 			return r.service.Marking.Mark(ctx, a, in.Exam, each(in.Body.Marks, markInput.mark), in.Body.Note)
 		})

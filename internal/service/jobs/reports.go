@@ -76,6 +76,7 @@ type RegradeReport struct {
 	Questions []string         `json:"questions" doc:"The questions that are graded again."`
 	From      grading.Versions `json:"from"`
 	To        grading.Versions `json:"to"`
+	Unfitting int              `json:"not_rescaled" doc:"Marks by point that stay as they are, because the scheme has gained a point on which they say nothing."`
 	Applying  bool             `json:"applying" doc:"Someone has asked for the preview to be applied."`
 }
 

@@ -129,6 +129,9 @@ func (d Decision) Apply(changes []store.Change, old store.Answer) []store.Change
 	return append(changes, store.Change{Old: &old, New: next})
 }
 
+// NoScore refuses a mark that gives nothing.
+var NoScore = refusal.New(refusal.Invalid, "invalid_request", "a mark needs a score, points or parts", "请给出总分、各得分点或各小题的分数")
+
 var (
 	wrongCount   = refusal.New(refusal.Invalid, "wrong_point_count", "question %q: the answer has %d points, but marks were given on %d; read it again", "第 %s 题：这份作答有 %d 个得分点，却收到 %d 个，请刷新后再评")
 	wrongSum     = refusal.New(refusal.Invalid, "points_do_not_add_up", "question %q: the points come to %s, not %s; leave the score out, or read the answer again", "第 %s 题：各得分点合计 %s 分，不是 %s 分，请刷新后再评")

@@ -142,7 +142,7 @@ func (s *Service) MarkGroup(ctx context.Context, a access.Actor, examID string, 
 			return nil, 0, err
 		}
 		if m.Score == nil && !m.ByPoint() {
-			return nil, 0, refusal.MissingField.With("score")
+			return nil, 0, NoScore.With()
 		}
 		members, err := tx.Answers(e.ID, store.AnswerFilter{QuestionID: m.QuestionID, Group: m.Group}, math.MaxInt32)
 		if err != nil {

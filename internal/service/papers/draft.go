@@ -93,9 +93,18 @@ func (s *Service) Chosen(tx *store.Tx, schoolID string, kind dictionaries.Dictio
 	return chosen, nil
 }
 
-// CheckMarksFit refuses a question whose full marks are below a mark given already.
+// CheckMarksFit refuses a question whose full marks are below a total given already. Marks by point can be rescaled.
 func CheckMarksFit(tx *store.Tx, examID string, q grading.Question) error {
-	highest, err := tx.HighestMark(examID, q.ID)
+	return checkMarksFit(tx, examID, q, true)
+}
+
+// CheckAllMarksFit is [CheckMarksFit] for when marks by point have been rescaled.
+func CheckAllMarksFit(tx *store.Tx, examID string, q grading.Question) error {
+	return checkMarksFit(tx, examID, q, false)
+}
+
+func checkMarksFit(tx *store.Tx, examID string, q grading.Question, onlyTotals bool) error {
+	highest, err := tx.HighestMark(examID, q.ID, onlyTotals)
 	if err == nil && highest > q.MaxScore {
 		err = markAboveFull.With(q.ID, exam.FormatMarks(highest))
 	}

@@ -68,7 +68,7 @@ func (s *Service) readyRegrade(tx *store.Tx, examID, jobID string) (jobs.Row, er
 }
 
 // Apply starts putting a ready preview in place, all at once. Answers that arrived since are graded likewise.
-// Teachers' marks stay, and the old scores go into the history.
+// Teachers' totals stay, their marks by point are rescaled, and the old scores go into the history.
 func (s *Service) Apply(ctx context.Context, a access.Actor, examID, jobID string) (jobs.Job, error) {
 	return access.WriteExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (jobs.Job, error) {
 		j, err := s.readyRegrade(tx, e.ID, jobID)
@@ -112,6 +112,9 @@ func (s *Service) step(ctx context.Context, j *jobs.Row) error {
 		state := progress{j.Detail.Regrade}
 		err := tx.SaveProposals(j.ID, proposals)
 		j.Detail.Pace.Advance(read, began)
+		if !state.Report.Applying {
+			state.Report.Unfitting += state.countUnfitting(compiled, answers[:read])
+		}
 		switch {
 		case len(answers) == jobs.ChunkSize || read < len(answers):
 			state.After, j.Done = answers[read-1].Cell, min(j.Done+read, j.Total)
@@ -138,7 +141,7 @@ func (s *Service) lastStep(ctx context.Context, j *jobs.Row, next *papers.Paper,
 		}
 	}
 	return s.jobs.Commit(ctx, j, 1, func(tx *store.Tx, e *store.Exam, j *jobs.Row) error {
-		return s.finishRegrade(tx, e, j, next, func(late []store.Answer) ([]store.Proposal, error) {
+		return s.finishRegrade(tx, e, j, next, compiled, func(late []store.Answer) ([]store.Proposal, error) {
 			return s.propose(modelhost.Manner{InTransaction: true}.In(ctx), next, compiled, state, late)
 		})
 	})
@@ -167,23 +170,18 @@ func (s *Service) propose(ctx context.Context, next *papers.Paper, compiled *exa
 	var proposals []store.Proposal
 	for i, g := range gradings {
 		// A later pass must overwrite any proposal for an earlier text.
-		old := answers[i].Grading
-		if state.Since > 0 || g.Group != old.Group || g.Status != old.Status || !store.SameScore(g.Machine, old.Machine) || !bytes.Equal(g.Result, old.Result) {
-			proposals = append(proposals, store.Proposal{Cell: answers[i].Cell, Grading: g})
+		old, rescaled := answers[i].Grading, rescaledScore(compiled, answers[i])
+		if state.Since > 0 || rescaled != nil || g.Group != old.Group || g.Status != old.Status || !store.SameScore(g.Machine, old.Machine) || !bytes.Equal(g.Result, old.Result) {
+			proposals = append(proposals, store.Proposal{Cell: answers[i].Cell, Grading: g, Rescaled: rescaled})
 		}
 	}
 	return proposals, err
 }
 
-func (s *Service) finishRegrade(tx *store.Tx, e *store.Exam, j *jobs.Row, next *papers.Paper, propose func([]store.Answer) ([]store.Proposal, error)) error {
+func (s *Service) finishRegrade(tx *store.Tx, e *store.Exam, j *jobs.Row, next *papers.Paper, compiled *exam.Paper, propose func([]store.Answer) ([]store.Proposal, error)) error {
 	state := progress{j.Detail.Regrade}
 	if err := s.checkMarksStand(tx, *j); err != nil {
 		return err
-	}
-	for _, q := range next.Questions {
-		if err := papers.CheckMarksFit(tx, e.ID, q); err != nil {
-			return err
-		}
 	}
 	late, err := state.late(tx, e.ID)
 	if err != nil {
@@ -197,8 +195,12 @@ func (s *Service) finishRegrade(tx *store.Tx, e *store.Exam, j *jobs.Row, next *
 		state.Report.ChangeCounts, err = tx.CountChanges(e.ID, j.ID)
 	}
 	if err == nil {
-		err = tx.ApplyProposals(*e, j.ID, scores.Cause{At: s.db.Now(), By: state.AppliedBy, Reason: scores.Regraded, Note: j.ID})
+		next, err = s.rescale(tx, *e, state, next, compiled)
 	}
+	if err != nil {
+		return err
+	}
+	err = tx.ApplyProposals(*e, j.ID, scores.Cause{At: s.db.Now(), By: state.AppliedBy, Reason: scores.Regraded, Note: j.ID})
 	if err == nil && state.Report.Changed > 0 {
 		_, err = tx.DeleteDocument(e.ID, marking.SampleName)
 	}

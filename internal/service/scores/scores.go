@@ -30,6 +30,7 @@ const (
 	Marked      store.Reason = "marked"
 	Unmarked    store.Reason = "unmarked"
 	Undone      store.Reason = "undone"
+	Rescaled    store.Reason = "rescaled"
 	Regraded    store.Reason = "regraded"
 )
 
