@@ -46,14 +46,21 @@ type Marker struct {
 	second *secondMarker
 }
 
+// ScoreStep is the question's Step, or the default for its full marks.
+func (q Question) ScoreStep() float64 {
+	switch {
+	case q.Step != 0:
+		return q.Step
+	case q.MaxScore < 2:
+		return min(0.1, q.MaxScore)
+	}
+	return 0.5
+}
+
 // Compile prepares a question for grading, and checks its references. It stops when the context is done.
 func (g *Grader) Compile(ctx context.Context, q Question) (*Marker, error) {
 	q.References = slices.DeleteFunc(slices.Clone(q.References), func(r string) bool { return strings.TrimSpace(r) == "" })
-	if q.Step == 0 {
-		if q.Step = 0.5; q.MaxScore < 2 {
-			q.Step = min(0.1, q.MaxScore)
-		}
-	}
+	q.Step = q.ScoreStep()
 	if err := q.validate(); err != nil {
 		return nil, err
 	}

@@ -8,7 +8,7 @@ import "zhubi/server/api"
 
 // ownedParameters name things that one school owns, and that no other has by the same id.
 func ownedParameters() []string {
-	return []string{":exam", ":job", ":upload", ":quiz", ":key", ":user"}
+	return []string{":exam", ":job", ":upload", ":quiz", ":key", ":user", ":task"}
 }
 
 // secret is in all that the home school writes, and must reach no one else.
@@ -25,7 +25,11 @@ func stock(home client) parameters {
 	e.ok("PATCH ", object{"title": secret + "考试"})
 	quiz := e.labelledQuiz()
 	e.submit(answer("s001", "1", secret+reference, "name", secret+"学生"))
+	e.assign("1", object{"markers": []string{home.name}})
+	task := e.desk(home, "1").take(1).text("tasks.0.id")
+	e.desk(home, "1").ok("POST /tasks/"+task+"/mark", object{"score": 4, "version": 0})
 	return parameters{
+		":task": task,
 		":exam": e.ok("GET ").text("id"), ":question": "1", ":student": "s001", ":picture": "1", ":format": "csv",
 		":upload": e.ok("POST /uploads", "student_id,1\ns002,"+secret+"\n").text("upload_id"),
 		":job":    e.wait(e.ok("POST /regrades")).text("id"),
@@ -83,6 +87,7 @@ func trespasses() []trespass {
 		{"POST" + v1 + "/users/:user=:outsider/handover", 404, `{"to": ":user"}`},
 
 		// Exams.
+		{"GET" + v1 + "/assignments", 200, nil},
 		{"GET" + v1 + "/exams", 200, nil}, {"GET" + v1 + "/exams?student_id=:student", 200, nil}, {"GET /exams", 200, nil},
 		{"POST" + v1 + "/exams", 404, `{"title": "x", "settings": {"ontologies": [":name"]}}`}, {"POST /exams", 404, "title=x&from=:exam"},
 		{"PATCH" + v1 + "/exams/:exam=:ownExam", 404, `{"settings": {"thesaurus": ":thesaurus"}}`},

@@ -108,7 +108,9 @@ func tryEveryRoute(t *testing.T, at store.Location, homeSchool, otherSchool stri
 	w.addSchool(t, "second")
 	home, outsider := w.member(t, homeSchool, "home-admin", access.Admin), w.member(t, otherSchool, "outsider", access.Admin)
 	values := stock(home)
-	values[":outsider"], values[":ownExam"] = outsider.name, outsider.exam().ok("GET ").text("id")
+	own := outsider.exam()
+	own.assign("1", object{"markers": []string{outsider.name}})
+	values[":outsider"], values[":ownExam"] = outsider.name, own.ok("GET ").text("id")
 	private := []string{secret, home.name, values[":name"], values[":thesaurus"]}
 	for _, name := range ownedParameters() {
 		private = append(private, values[name])

@@ -29,6 +29,7 @@ import (
 	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/limits"
 	"zhubi/internal/service/llmhost"
+	"zhubi/internal/service/markers"
 	"zhubi/internal/service/marking"
 	"zhubi/internal/service/modelhost"
 	"zhubi/internal/service/papers"
@@ -70,6 +71,7 @@ type Service struct {
 	Grading      *grading.Service
 	Imports      *imports.Service
 	Jobs         *jobs.Service
+	Markers      *markers.Service
 	Marking      *marking.Service
 	Quizzes      *quizzes.Service
 	Regrades     *regrades.Service
@@ -121,6 +123,7 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s.Scores = scores.New(db, s.Grading, s.Papers)
 	s.Banks = banks.New(db, gate, s.Scores)
 	s.Marking = marking.New(life, db, s.Model, s.Jobs, s.Papers, s.Exams)
+	s.Markers = markers.New(db, s.Papers)
 	s.Regrades = regrades.New(db, s.Grading, s.Jobs, s.Papers, s.Scores)
 	s.Reports = reports.New(db, heavy, s.Jobs, s.Papers, s.Scores)
 	s.Quizzes = quizzes.New(db, heavy, s.Grading, s.Papers, s.Exams, s.Scores)

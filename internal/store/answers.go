@@ -77,7 +77,8 @@ const (
 	teacher = `CASE WHEN a.mark IS NULL THEN '' WHEN a.reason NOT IN ('undone', 'resubmitted') THEN a.changed_by
 		ELSE COALESCE((SELECT h.changed_by FROM history h WHERE h.exam_id = a.exam_id AND h.student_id = a.student_id AND h.question_id = a.question_id
 			AND h.mark = a.mark AND h.answer = a.answer AND h.reason <> 'undone' ORDER BY h.reason = 'resubmitted', h.replaced DESC LIMIT 1), a.changed_by) END`
-	answerQuery = `SELECT a.student_id, a.question_id, ` + nameAndClass + `, ` + teacher + `, ` + answerColumns + ` FROM answers a`
+	answerSelect = `SELECT a.student_id, a.question_id, ` + nameAndClass + `, ` + teacher + `, ` + answerColumns
+	answerQuery  = answerSelect + ` FROM answers a`
 	// byReviewIndex lets a query use the index on question and group.
 	byReviewIndex  = `grp <> ''`
 	historyColumns = `status, machine, mark, revision, changed_at, changed_by, reason, note, absent, answer, ` + detailColumns

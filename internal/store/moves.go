@@ -21,6 +21,7 @@ func (tx *Tx) MoveStudent(e Exam, m Move, answers []Answer) error {
 				ON CONFLICT (exam_id, id) DO UPDATE SET on_roster = TRUE, position = excluded.position WHERE excluded.on_roster AND NOT students.on_roster`,
 			`UPDATE history SET student_id = $3 WHERE exam_id = $1 AND student_id = $2`,
 			`UPDATE markings SET student_id = $3 WHERE exam_id = $1 AND student_id = $2`,
+			`UPDATE ballots SET student_id = $3 WHERE exam_id = $1 AND student_id = $2`,
 			`UPDATE aliases SET student_id = $3 WHERE exam_id = $1 AND student_id = $2`,
 			`UPDATE replaced_answers SET student_id = $3 WHERE ` + ofExamsJobs + ` AND student_id = $2`,
 		}, e.ID, m.From.ID, m.To.ID)
@@ -74,6 +75,9 @@ func (tx *Tx) Displace(e Exam, loser, winner Answer) error {
 	}
 	if err == nil {
 		err = tx.removeAnswers(e.ID, ofLoser, loser.StudentID, loser.QuestionID)
+	}
+	if err == nil {
+		err = tx.displaceBallots(e.ID, loser, winner)
 	}
 	if err == nil {
 		err = tx.updateScores(`UPDATE answers SET received = $4, version = $4 WHERE exam_id = $1 AND student_id = $2 AND question_id = $3`, e.ID, winner.StudentID, winner.QuestionID, e.Clock)

@@ -66,7 +66,7 @@ func (tx *Tx) CountReceived(examID string, received int64) (answers, markedSince
 func (tx *Tx) DeleteImport(examID, jobID string, received int64) error {
 	defer tx.joinWhole()()
 	const ofThose = ` WHERE exam_id = $1 AND (student_id, question_id) IN (SELECT student_id, question_id` + receivedAt + `)`
-	err := tx.execAll([]string{`DELETE FROM history` + ofThose, `DELETE FROM markings` + ofThose}, examID, received)
+	err := tx.execAll([]string{`DELETE FROM history` + ofThose, `DELETE FROM markings` + ofThose, `DELETE FROM ballots` + ofThose}, examID, received)
 	if err == nil {
 		err = tx.removeAnswers(examID, `received = $2`, received)
 	}

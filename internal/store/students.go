@@ -151,6 +151,7 @@ func (tx *Tx) DeleteStudent(examID, studentID string) error {
 		`DELETE FROM answers WHERE exam_id = $1 AND student_id = $2`,
 		`DELETE FROM history WHERE exam_id = $1 AND student_id = $2`,
 		`DELETE FROM markings WHERE exam_id = $1 AND student_id = $2`,
+		`DELETE FROM ballots WHERE exam_id = $1 AND student_id = $2`,
 		`DELETE FROM aliases WHERE exam_id = $1 AND id = $2`,
 		`DELETE FROM students WHERE exam_id = $1 AND id = $2`,
 	}, examID, studentID)

@@ -71,6 +71,8 @@ func Mount(engine *gin.Engine, svc *service.Service) {
 	r.answers()
 	r.students()
 	r.marks()
+	r.markers()
+	r.assignments()
 	r.jobs()
 	r.results()
 	r.design()

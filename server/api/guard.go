@@ -41,7 +41,8 @@ func (r *routes) guard(rt route, ctx huma.Context, next func(huma.Context)) {
 	if !rt.public {
 		v.actor, err = authenticate(c, r.service)
 	}
-	if examID := c.Param("exam"); err == nil && examID != "" && size != 0 {
+	// Assigned markers have no access to the exam, and their bodies are small.
+	if examID := c.Param("exam"); err == nil && strings.HasPrefix(rt.path, "/exams/{exam}") && size != 0 {
 		err = r.service.Exams.Visible(c.Request.Context(), v.actor, examID)
 	}
 	if size < 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
 
+	"zhubi/internal/service/marking"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/students"
 )
@@ -28,6 +29,7 @@ type Problem struct {
 	Row     int    `json:"row,omitempty" doc:"For a problem in a file."`
 	Column  string `json:"column,omitempty"`
 	students.Doubts
+	Present *marking.Present `json:"present,omitempty" doc:"For a mark on a stale view, the answer as it is now."`
 }
 
 func (p *Problem) Error() string { return p.Detail }
@@ -51,7 +53,11 @@ func Status(class refusal.Class) int {
 func serviceProblem(err error) *Problem {
 	status, notice := Status(refusal.Explain(err).Class), refusal.NoticeOf(err)
 	inDoubt, _ := errors.AsType[students.DoubtError](err)
-	return &Problem{http.StatusText(status), status, notice.Code, notice.Message, notice.Chinese, notice.Row, notice.Column, inDoubt.Doubts}
+	p := &Problem{Title: http.StatusText(status), Status: status, Code: notice.Code, Detail: notice.Message, Chinese: notice.Chinese, Row: notice.Row, Column: notice.Column, Doubts: inDoubt.Doubts}
+	if stale, ok := errors.AsType[marking.StaleError](err); ok {
+		p.Present = &stale.Present
+	}
+	return p
 }
 
 // problemOf also sets the headers that go with the error, and passes a hidden cause on to the log.

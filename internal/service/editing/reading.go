@@ -128,13 +128,18 @@ func (s *Service) Reading(ctx context.Context, a access.Actor, examID string) (R
 // Picture returns one of the pictures that an exam's questions name. Its type is an image's only if browsers show it.
 func (s *Service) Picture(ctx context.Context, a access.Actor, examID, name string) (files.Export, error) {
 	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (files.Export, error) {
-		data, err := tx.Picture(e.ID, name)
-		picture := files.Export{File: files.File{Name: name, Data: data}, ContentType: http.DetectContentType(data)}
-		if !strings.HasPrefix(picture.ContentType, "image/") {
-			picture.ContentType = "application/octet-stream"
-		}
-		return picture, noPicture.IfMissing(err)
+		return ReadPicture(tx, e.ID, name)
 	})
+}
+
+// ReadPicture is [Service.Picture] for a caller that has checked the actor's rights.
+func ReadPicture(tx *store.Tx, examID, name string) (files.Export, error) {
+	data, err := tx.Picture(examID, name)
+	picture := files.Export{File: files.File{Name: name, Data: data}, ContentType: http.DetectContentType(data)}
+	if !strings.HasPrefix(picture.ContentType, "image/") {
+		picture.ContentType = "application/octet-stream"
+	}
+	return picture, NoPicture.IfMissing(err)
 }
 
 // ExportQuestions writes the paper as edited into a question sheet, which ImportQuestions reads back.
@@ -148,4 +153,4 @@ func (s *Service) ExportQuestions(ctx context.Context, a access.Actor, examID st
 	return files.Export{File: files.File{Name: "题目表.xlsx", Data: out.Bytes()}, ContentType: files.WorkbookType}, err
 }
 
-var noPicture = refusal.New(refusal.NotFound, "picture_not_found", "the exam has no such picture", "没有这张图片")
+var NoPicture = refusal.New(refusal.NotFound, "picture_not_found", "the exam has no such picture", "没有这张图片")

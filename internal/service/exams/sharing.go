@@ -84,8 +84,8 @@ func (s *Service) HandOverFor(ctx context.Context, a access.Actor, userName stri
 }
 
 func handOver(tx *store.Tx, from access.User, examIDs []string, h Handover) (HandedOver, error) {
-	to, err := colleague(tx, from.SchoolID, h.To)
-	if err := cmp.Or(checkShareable(h.Keep), err, checkTeaches(to)); err != nil {
+	to, err := Teacher(tx, from.SchoolID, h.To)
+	if err := cmp.Or(checkShareable(h.Keep), err); err != nil {
 		return HandedOver{}, err
 	}
 	if to.ID == from.ID {
@@ -105,6 +105,12 @@ func handOver(tx *store.Tx, from access.User, examIDs []string, h Handover) (Han
 		}
 	}
 	return HandedOver{to.Name, examIDs}, nil
+}
+
+// Teacher finds a user of a school who could open an exam, or refuses.
+func Teacher(tx *store.Tx, schoolID, name string) (access.User, error) {
+	user, err := colleague(tx, schoolID, name)
+	return user, cmp.Or(err, checkTeaches(user))
 }
 
 func colleague(tx *store.Tx, schoolID, name string) (access.User, error) {

@@ -54,7 +54,8 @@ func (s *Service) undo(ctx context.Context, a access.Actor, examID, jobID string
 			return jobs.Job{}, err
 		}
 		removed, marked, err := tx.CountReceived(e.ID, state.Received)
-		if marked += r.lostMarks; err == nil && marked > 0 && !options.DiscardMarks {
+		begun, begunErr := tx.CountHalfMarked(e.ID, j.ID, state.Received)
+		if marked, err = marked+begun+r.lostMarks, cmp.Or(err, begunErr); err == nil && marked > 0 && !options.DiscardMarks {
 			err = markedSince.With(marked)
 		}
 		if err != nil {

@@ -16,6 +16,7 @@ import (
 type Waivers struct {
 	Sample     bool `json:"skip_sample,omitempty" doc:"Finalise without checking the whole sample."`
 	Unreviewed bool `json:"accept_unreviewed,omitempty" doc:"Keep the machine's scores for the answers that need review."`
+	Assigned   bool `json:"skip_assigned,omitempty" doc:"Keep the machine's scores for the answers that assigned markers have not begun on."`
 	Edits      bool `json:"ignore_edits,omitempty" doc:"Keep the scores although edited questions have not been regraded."`
 }
 
@@ -25,7 +26,11 @@ func (s *Service) Finalise(ctx context.Context, a access.Actor, examID string, w
 		e.FinalisedAt, e.FinalisedBy = s.db.Now(), a.Signature()
 		state, err := s.exams.Describe(tx, *e)
 		sample, sampleErr := s.sample(tx, *e)
-		switch err := cmp.Or(err, sampleErr, jobs.CheckIdle(tx, e.ID)); {
+		pinned, paperErr := s.papers.Get(tx, e.PinnedID)
+		if err := cmp.Or(err, sampleErr, paperErr, jobs.CheckIdle(tx, e.ID)); err != nil {
+			return exams.Exam{}, err
+		}
+		switch err := checkRounds(tx, *e, pinned, waive); {
 		case err != nil:
 			return exams.Exam{}, err
 		case state.Tally.Unscored > 0:

@@ -123,7 +123,7 @@ func (s *Service) Mark(ctx context.Context, a access.Actor, examID string, marks
 			case seen[m.Cell]:
 				return nil, 0, markedTwice.With(m.StudentID, m.QuestionID)
 			case old.Version != m.Version:
-				return nil, 0, markConflict.With(m.StudentID, m.QuestionID, old.By)
+				return nil, 0, stale(old)
 			}
 			made, err := Decide(pinned, old, m.Score, m.Detail)
 			if err != nil {
@@ -164,7 +164,9 @@ func (s *Service) MarkGroup(ctx context.Context, a access.Actor, examID string, 
 		if changes, err = m.changes(pinned, covered); err != nil {
 			return nil, 0, err
 		}
-		if len(changes) == 0 && (skipped > 0 || len(members) == 0) {
+		if newer := slices.IndexFunc(members, func(a store.Answer) bool { return a.Version > m.Version }); len(changes) == 0 && newer >= 0 {
+			return nil, 0, stale(members[newer])
+		} else if len(members) == 0 {
 			return nil, 0, groupConflict.With()
 		}
 		return changes, skipped, nil
@@ -172,8 +174,6 @@ func (s *Service) MarkGroup(ctx context.Context, a access.Actor, examID string, 
 }
 
 var (
-	markedTwice   = refusal.New(refusal.Invalid, "marked_twice", "student %q, question %q is in the list twice", "学生 %s 第 %s 题重复出现")
-	markConflict  = refusal.New(refusal.Conflict, "version_conflict", "student %q, question %q was changed by %s since that version; read it again", "学生 %s 第 %s 题刚被 %s 修改过，请刷新后再评")
-	groupConflict = refusal.New(refusal.Conflict, "version_conflict", "the group has changed since that version; read it again", "这组作答已有变动，请刷新后再评")
-	absentGroup   = refusal.New(refusal.Invalid, "absent_group", "absent students cannot be marked as a group; mark each one who sat the question", "缺考的学生不能一起评分，请在学生的答卷里逐个补录")
+	markedTwice = refusal.New(refusal.Invalid, "marked_twice", "student %q, question %q is in the list twice", "学生 %s 第 %s 题重复出现")
+	absentGroup = refusal.New(refusal.Invalid, "absent_group", "absent students cannot be marked as a group; mark each one who sat the question", "缺考的学生不能一起评分，请在学生的答卷里逐个补录")
 )

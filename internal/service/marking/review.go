@@ -88,11 +88,14 @@ func (s *Service) Review(ctx context.Context, a access.Actor, examID, questionID
 	if err != nil {
 		return Review{}, err
 	}
-	left := map[string]bool{}
-	for _, name := range except {
-		left[name] = true
-	}
 	return papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (Review, error) {
+		inHand, err := withColleagues(tx, e, pinned, a.User.ID, questionID, s.db.Now())
+		if err != nil {
+			return Review{}, err
+		} else if show == ShowUnmarked || show == ShowFlagged {
+			except = slices.Concat(except, inHand)
+		}
+		left := lists.Set(except)
 		q, err := pinned.Question(questionID)
 		tallies, talliesErr := tx.Tallies(e.ID)
 		groups, groupsErr := paging.Of(page, func(w store.Window) ([]store.Group, error) {

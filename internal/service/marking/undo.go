@@ -42,7 +42,7 @@ func reversal(a access.Actor, version int64) decision {
 	return func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (changes []store.Change, skipped int, err error) {
 		undos, err := tx.TakeMarking(e.ID, a.User.ID, version)
 		if len(undos) == 0 {
-			return nil, 0, cmp.Or(err, nothingToUndo.With())
+			return nil, 0, cmp.Or(err, NothingToUndo.With())
 		}
 		stored, err := tx.AnswersAt(e.ID, lists.Map(undos, func(u store.Undo) scores.Cell { return u.Cell }))
 		for _, undo := range undos {
@@ -62,4 +62,4 @@ func reversal(a access.Actor, version int64) decision {
 	}
 }
 
-var nothingToUndo = refusal.New(refusal.NotFound, "nothing_to_undo", "you have no such marking to undo", "没有可撤销的评分")
+var NothingToUndo = refusal.New(refusal.NotFound, "nothing_to_undo", "you have no such marking to undo", "没有可撤销的评分")

@@ -61,6 +61,11 @@ func (s *Service) SaveDraft(tx *store.Tx, e *store.Exam, draft, old *Paper) erro
 			if err := CheckMarksFit(tx, e.ID, draft.Questions[i]); err != nil {
 				return err
 			}
+		case i < 0:
+			delete(pinned.Examples, was.ID)
+			if err := tx.DeletePlan(e.ID, was.ID); err != nil {
+				return err
+			}
 		default:
 			delete(pinned.Examples, was.ID)
 		}

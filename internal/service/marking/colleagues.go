@@ -1,0 +1,74 @@
+package marking
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"zhubi/internal/service/papers"
+	"zhubi/internal/service/refusal"
+	"zhubi/internal/store"
+)
+
+// withColleagues names the groups that assigned markers hold or have begun on, which review leaves to them. It refuses
+// a teacher who has the question to mark blind herself, since review shows the machine's scores.
+func withColleagues(tx *store.Tx, e store.Exam, pinned *papers.Paper, userID, questionID string, now time.Time) ([]string, error) {
+	plan, err := tx.Plan(e.ID, questionID)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, nil
+	}
+	q, questionErr := pinned.Question(questionID)
+	if err := errors.Join(err, questionErr); err != nil {
+		return nil, err
+	}
+	seat := store.Round{Plan: plan, MaxScore: q.MaxScore}.Seat(userID, store.Marker, now)
+	if blind, err := tx.OwesBlindMarks(seat); err != nil {
+		return nil, err
+	} else if blind && e.FinalisedAt.IsZero() {
+		return nil, StillBlind.With(questionID)
+	}
+	return tx.GroupsInHand(seat.Round, seat.Lapsed)
+}
+
+// checkRounds refuses while the marking that was shared out is not finished. A mark that a colleague has given cannot
+// be waived, since it would be lost.
+func checkRounds(tx *store.Tx, e store.Exam, pinned *papers.Paper, waive Waivers) error {
+	plans, err := tx.Plans(e.ID)
+	if err != nil {
+		return err
+	}
+	var open store.Stages
+	var questions []string
+	for _, q := range pinned.Questions {
+		for _, plan := range plans {
+			if plan.QuestionID != q.ID {
+				continue
+			}
+			stages, err := tx.Stages(store.Round{Plan: plan, MaxScore: q.MaxScore})
+			if err != nil {
+				return err
+			}
+			if open = open.Plus(stages); stages.Begun() > 0 || stages.Unstarted > 0 && !waive.Assigned {
+				questions = append(questions, q.ID)
+			}
+		}
+	}
+	switch {
+	case open.Begun() > 0:
+		return roundsOpen.With(strings.Join(questions, ", "), open.Disputed, open.HalfDone, open.Unstarted)
+	case questions != nil:
+		return roundsUnstarted.With(strings.Join(questions, ", "), open.Unstarted)
+	}
+	return nil
+}
+
+var (
+	StillBlind = refusal.New(refusal.Forbidden, "marking_blind", "you have answers to question %q to mark blind; finish those first",
+		"你正在双评第 %s 题，评完自己的任务之后才能查看机器和别人的评分")
+	roundsOpen = refusal.New(refusal.Conflict, "double_marking_open",
+		"double marking is not finished on these questions: %s; %d answers wait for an arbiter, %d for their second mark, and %d have no mark yet",
+		"第 %s 题的双评还没有结束：%d 份等待仲裁，%d 份还缺第二个评分，%d 份还没有人评")
+	roundsUnstarted = refusal.New(refusal.Conflict, "assigned_unmarked",
+		"the markers of these questions have not finished: %s; wait for their %d answers, or accept the machine's scores for them",
+		"第 %s 题还有 %d 份作答等待评卷教师评阅，请等他们评完，或确认直接采用机器给的分数")
+)
