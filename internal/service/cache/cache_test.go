@@ -38,7 +38,7 @@ func TestTheBudgetIsKept(t *testing.T) {
 			t.Errorf("%d: got %d, %v", key, got, err)
 		}
 	}
-	entries := c.entries.Load()
+	entries := c.store.(*otterStore).entries.Load()
 	if entries.CleanUp(); entries.WeightedSize() != 40 {
 		t.Errorf("the entries weigh %d", entries.WeightedSize())
 	}
