@@ -18,6 +18,7 @@ import (
 
 	"zhubi/internal/netguard"
 	"zhubi/internal/service/accounts"
+	"zhubi/internal/service/asking"
 	"zhubi/internal/service/banks"
 	"zhubi/internal/service/designs"
 	"zhubi/internal/service/dictionaries"
@@ -38,6 +39,7 @@ import (
 	"zhubi/internal/service/reports"
 	"zhubi/internal/service/schools"
 	"zhubi/internal/service/scores"
+	"zhubi/internal/service/secondmarker"
 	"zhubi/internal/service/storage"
 	"zhubi/internal/service/students"
 	"zhubi/internal/store"
@@ -78,6 +80,7 @@ type Service struct {
 	Reports      *reports.Service
 	Schools      *schools.Service
 	Scores       *scores.Service
+	SecondMarker *secondmarker.Service
 	Students     *students.Service
 	Papers       *papers.Service
 	Model        *modelhost.Host
@@ -114,21 +117,23 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s.Model = modelhost.New(life, log, config.Model)
 	s.LLM = llmhost.New(db, config.LLM, config.Guard.Client())
 	s.Dictionaries = dictionaries.New(db, heavy)
-	s.Grading = grading.New(life, db, log, config.Segmenter, s.Model)
+	s.Grading = grading.New(life, db, log, config.Segmenter, s.Model, s.LLM)
 	s.Papers = papers.New(life, db, s.Model, s.Grading, s.Jobs)
 	s.Dictionaries.KeepChosen(s.Papers.Chosen)
 	s.Exams = exams.New(db, s.Model, s.Grading, s.Papers)
 	s.Editing = editing.New(db, gate, s.Grading, s.Papers)
 	s.Designs = designs.New(heavy, s.Grading, s.Papers)
 	s.Scores = scores.New(db, s.Grading, s.Papers)
+	asker := asking.New(db, s.LLM, s.Jobs, s.Papers, s.Scores)
+	s.SecondMarker = secondmarker.New(db, heavy, s.LLM, s.Grading, s.Jobs, s.Papers, s.Scores, asker)
 	s.Banks = banks.New(db, gate, s.Scores)
 	s.Marking = marking.New(life, db, s.Model, s.Jobs, s.Papers, s.Exams)
 	s.Markers = markers.New(db, s.Papers)
-	s.Regrades = regrades.New(db, s.Grading, s.Jobs, s.Papers, s.Scores)
+	s.Regrades = regrades.New(db, s.Grading, s.Jobs, s.Papers, s.Scores, asker)
 	s.Reports = reports.New(db, heavy, s.Jobs, s.Papers, s.Scores)
 	s.Quizzes = quizzes.New(db, heavy, s.Grading, s.Papers, s.Exams, s.Scores)
 	s.Students = students.New(db, gate, s.Papers, s.Quizzes)
-	s.Imports = imports.New(db, gate, s.Model, s.Jobs, s.Papers, s.Scores, s.Students)
+	s.Imports = imports.New(db, gate, s.Model, s.Jobs, s.Papers, s.Scores, s.Students, asker)
 	return s, nil
 }
 

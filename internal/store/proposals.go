@@ -103,3 +103,13 @@ func (tx *Tx) ApplyProposals(e Exam, jobID string, cause Cause) error {
 	}
 	return tx.recount(e.ID)
 }
+
+// DeleteProposals is for a job that goes on after it has applied some.
+func (tx *Tx) DeleteProposals(jobID string) error {
+	return tx.exec(`DELETE FROM proposals WHERE job_id = $1`, jobID)
+}
+
+// CountChanged counts an exam's answers whose version is above since.
+func (tx *Tx) CountChanged(examID string, since int64) (int, error) {
+	return one(tx, itself[int], `SELECT COUNT(*) FROM answers WHERE exam_id = $1 AND version > $2`, examID, since)
+}

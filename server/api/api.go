@@ -64,6 +64,8 @@ func Mount(engine *gin.Engine, svc *service.Service) {
 	config := huma.Config{OpenAPI: description, DefaultFormat: "application/json", Formats: map[string]huma.Format{"application/json": format, "json": format}}
 	r := &routes{humagin.New(engine, config), svc, semaphore.NewWeighted(bodyBudget)}
 	r.grading()
+	r.languageModel()
+	r.secondMarker()
 	r.accounts()
 	r.schools()
 	r.exams()

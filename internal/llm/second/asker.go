@@ -20,6 +20,8 @@ type Asker struct {
 	Cap int
 	// Progress, if set, is called after each request, by one goroutine at a time.
 	Progress func(Tally)
+	// Permit, if set, is called likewise before each request. Its no counts as the cap, and its error ends the run.
+	Permit func(Tally) (bool, error)
 }
 
 // Record returns the source from which a paper takes the asker's verdicts.
@@ -87,8 +89,11 @@ func (r *run) askAll(ctx context.Context, requests []request) error {
 	group.SetLimit(r.Client.AtOnce())
 	for _, request := range requests {
 		group.Go(func() error {
-			if groupCtx.Err() != nil || !r.begin() {
+			if groupCtx.Err() != nil {
 				return nil
+			}
+			if begun, err := r.begin(); !begun || err != nil {
+				return err
 			}
 			return r.ask(groupCtx, request)
 		})
@@ -99,16 +104,17 @@ func (r *run) askAll(ctx context.Context, requests []request) error {
 	return ctx.Err()
 }
 
-func (r *run) begin() bool {
+func (r *run) begin() (permitted bool, err error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if r.tally.Outage != nil {
-		return false
+	if r.tally.Outage != nil || r.tally.Capped {
+		return false, nil
 	}
-	if r.tally.Capped = r.Cap > 0 && r.begun == r.Cap; !r.tally.Capped {
-		r.begun++
+	if permitted = r.Cap == 0 || r.begun < r.Cap; permitted && r.Permit != nil {
+		permitted, err = r.Permit(r.tally)
 	}
-	return !r.tally.Capped
+	r.begun, r.tally.Capped = r.begun+1, !permitted
+	return permitted, err
 }
 
 func (r *run) ask(ctx context.Context, request request) error {

@@ -74,7 +74,7 @@ func (s *Service) Create(ctx context.Context, a access.Actor, request NewExam) (
 	s.grading.WantModelFor(request.Settings, c.Paper)
 	e := store.Exam{ID: ids.New(), SchoolID: a.User.SchoolID, OwnerID: a.User.ID, Owner: a.User.Name, Access: access.Owns, Title: strings.TrimSpace(request.Title), CreatedAt: s.db.Now()}
 	return access.Write(ctx, s.db, a, e.ID, func(tx *store.Tx) (Exam, error) {
-		if err := tx.SaveExam(e); err != nil {
+		if err := cmp.Or(s.grading.CheckTurningOn(tx, e.SchoolID, grading.Settings{}, request.Settings), tx.SaveExam(e)); err != nil {
 			return Exam{}, err
 		}
 		if err := s.papers.SaveDraft(tx, &e, &papers.Paper{ID: ids.New(), Questions: c.Given, Settings: request.Settings}, &papers.Paper{}); err != nil {
@@ -84,13 +84,15 @@ func (s *Service) Create(ctx context.Context, a access.Actor, request NewExam) (
 	})
 }
 
-// Copy makes a new exam with another's paper and settings, and none of its students.
+// Copy makes a new exam with another's paper and settings, and none of its students. Its second marker starts off.
 func (s *Service) Copy(ctx context.Context, a access.Actor, examID, title string) (Exam, error) {
 	draft, err := s.papers.Draft(ctx, a, examID)
 	if err != nil {
 		return Exam{}, err
 	}
-	created, err := s.Create(ctx, a, NewExam{title, draft.Settings, draft.Questions})
+	settings := draft.Settings
+	settings.SecondMarker = nil
+	created, err := s.Create(ctx, a, NewExam{title, settings, draft.Questions})
 	if err != nil {
 		return Exam{}, err
 	}
@@ -170,7 +172,11 @@ func (s *Service) Update(ctx context.Context, a access.Actor, examID string, cha
 		}
 		err := tx.SaveExam(*e)
 		if err == nil && change.Settings != nil {
-			_, err = s.papers.EditDraft(tx, e, func(draft *papers.Paper) error { draft.Settings = *change.Settings; return nil })
+			_, err = s.papers.EditDraft(tx, e, func(draft *papers.Paper) error {
+				old := draft.Settings
+				draft.Settings = *change.Settings
+				return s.grading.CheckTurningOn(tx, e.SchoolID, old, draft.Settings)
+			})
 		}
 		if err != nil {
 			return Exam{}, err

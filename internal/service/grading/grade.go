@@ -62,6 +62,10 @@ func (s *Service) Grade(ctx context.Context, a access.Actor, settings Settings, 
 	if len(questions) == 0 {
 		return Graded{}, refusal.MissingField.With("questions")
 	}
+	second, err := s.secondFor(ctx, a, settings)
+	if err != nil {
+		return Graded{}, err
+	}
 	kit, err := s.GradingKitFor(ctx, a.User.SchoolID, settings)
 	if err != nil {
 		return Graded{}, err
@@ -71,6 +75,7 @@ func (s *Service) Grade(ctx context.Context, a access.Actor, settings Settings, 
 		return Graded{}, err
 	}
 	graded := Graded{Results: make([]Result, len(answers)), Versions: kit.versions}
+	graded.Versions.Second = second
 	var marked, unmarked Placed
 	for i, sub := range answers {
 		switch err := sub.Check(c.Paper); {
@@ -90,10 +95,16 @@ func (s *Service) Grade(ctx context.Context, a access.Actor, settings Settings, 
 		return Graded{}, err
 	}
 	defer done()
-	if c, err = s.Calibrate(ctx, kit, c, marked.Answers); err != nil {
+	var asked []refusal.Notice
+	if second != nil {
+		c, asked, err = s.askAndLearn(ctx, a.User.SchoolID, settings.SecondMarker, c, marked.Answers, unmarked.Answers)
+	} else {
+		c, err = s.Calibrate(ctx, kit, c, marked.Answers)
+	}
+	if err != nil {
 		return Graded{}, err
 	}
-	if graded.Warnings = c.Notices(); s.WantModelFor(settings, c.Paper) && kit.versions.Meaning == "" {
+	if graded.Warnings = append(c.Notices(), asked...); s.WantModelFor(settings, c.Paper) && kit.versions.Meaning == "" {
 		graded.Warnings = append(graded.Warnings, *refusal.NoticeOf(markedByWords.With()))
 	}
 	if err := s.fill(modelhost.Manner{Verdicts: c.verdicts}.In(ctx), c, marked, graded.Results); err != nil {

@@ -33,10 +33,11 @@ const (
 
 // Settings choose how answers are graded. A dictionary is named NAME for its latest version, or NAME@VERSION.
 type Settings struct {
-	Method     grader.Method   `json:"method,omitempty" enum:"points,paper" doc:"points by default."`
-	Ontologies []string        `json:"ontologies,omitempty" doc:"Ontologies and word lists, each NAME or NAME@VERSION."`
-	Thesaurus  string          `json:"thesaurus,omitempty" doc:"By default cilin, if it has been added, and otherwise core."`
-	Meaning    modelstore.Mode `json:"meaning,omitempty" enum:"auto,on,off" doc:"auto, the default, marks by meaning if the server has the model; on refuses answers without it; off marks by words."`
+	Method       grader.Method   `json:"method,omitempty" enum:"points,paper" doc:"points by default."`
+	Ontologies   []string        `json:"ontologies,omitempty" doc:"Ontologies and word lists, each NAME or NAME@VERSION."`
+	Thesaurus    string          `json:"thesaurus,omitempty" doc:"By default cilin, if it has been added, and otherwise core."`
+	Meaning      modelstore.Mode `json:"meaning,omitempty" enum:"auto,on,off" doc:"auto, the default, marks by meaning if the server has the model; on refuses answers without it; off marks by words."`
+	SecondMarker *SecondMarker   `json:"second_marker,omitempty" doc:"If it is given, even as {}, answers are sent to the school's language model."`
 }
 
 // Versions say exactly what lies behind a score, besides its question and marked examples.
@@ -48,6 +49,7 @@ type Versions struct {
 	Thesaurus  ontology.PackInfo   `json:"thesaurus"`
 	Ontologies []ontology.PackInfo `json:"ontologies"`
 	Meaning    string              `json:"meaning" doc:"The version of the meaning model. It is empty where answers are marked by words."`
+	Second     *SecondVersion      `json:"second_marker,omitempty"`
 }
 
 // Dictionaries finds the thesaurus, and then the ontologies.
@@ -78,6 +80,9 @@ func (s *Service) Resolve(tx *store.Tx, schoolID string, settings Settings) (Ver
 	}
 	if v.Method == grader.ByPoints {
 		v.Meaning = model
+		if v.Second, err = s.resolveSecond(tx, schoolID, settings.SecondMarker); err != nil {
+			return v, err
+		}
 	}
 	thesaurus, err := dictionaries.Find(tx, schoolID, dictionaries.ThesaurusKind, cmp.Or(settings.Thesaurus, dictionaries.FullThesaurus))
 	if _, missing := errors.AsType[*refusal.Error](err); missing && settings.Thesaurus == "" {
@@ -129,7 +134,8 @@ func (s *Service) GradingKitFor(ctx context.Context, schoolID string, settings S
 // Toolkit must not be called inside a transaction.
 func (s *Service) Toolkit(ctx context.Context, versions Versions) (*Toolkit, error) {
 	// Whichever grader the paper was pinned under, this release's is the one that runs.
-	versions.Grader = grader.Version
+	// A second marker is added to a compiled paper.
+	versions.Grader, versions.Second = grader.Version, nil
 	return s.toolkits.Get(ctx, ids.Fingerprint(versions.School, versions), func() (*Toolkit, int, error) {
 		load := s.loadToolkit
 		if versions.Meaning != "" {

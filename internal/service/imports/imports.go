@@ -12,6 +12,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/asking"
 	"zhubi/internal/service/files"
 	"zhubi/internal/service/grading"
 	"zhubi/internal/service/jobs"
@@ -123,6 +124,9 @@ func (s *Service) step(ctx context.Context, j *jobs.Row) error {
 	if err != nil {
 		return err
 	}
+	if over, err := s.asking.Step(ctx, j, asking.Work{Paper: pinned, Total: j.Total, Next: toAsk(j.ID, j.Total)}); !over {
+		return err
+	}
 	compiled, err := s.papers.LearnStep(ctx, j, pinned)
 	if compiled == nil {
 		return err
@@ -153,6 +157,17 @@ func (s *Service) step(ctx context.Context, j *jobs.Row) error {
 		}
 		return err
 	})
+}
+
+// toAsk gives a second marker the answers of an import, before any is stored.
+func toAsk(jobID string, total int) func(*store.Tx, jobs.AskingState) ([]exam.Answer, error) {
+	return func(tx *store.Tx, state jobs.AskingState) ([]exam.Answer, error) {
+		if state.Pace.Done >= total {
+			return nil, nil
+		}
+		chunk, err := tx.Chunk(jobID, state.Pace.Done/jobs.ChunkSize)
+		return chunk[min(state.Pace.Done%jobs.ChunkSize, len(chunk)):], err
+	}
 }
 
 func isMarkOnly(a exam.Answer, marksOnly []string) bool {

@@ -2,6 +2,7 @@
 package imports
 
 import (
+	"zhubi/internal/service/asking"
 	"zhubi/internal/service/files"
 	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/modelhost"
@@ -20,11 +21,12 @@ type Service struct {
 	papers   *papers.Service
 	scores   *scores.Service
 	students *students.Service
+	asking   *asking.Service
 }
 
 // New returns the service, and has the jobs run its steps.
-func New(db *storage.DB, files *files.Gate, model *modelhost.Host, queue *jobs.Service, papers *papers.Service, scores *scores.Service, students *students.Service) *Service {
-	s := &Service{db: db, files: files, model: model, jobs: queue, papers: papers, scores: scores, students: students}
+func New(db *storage.DB, files *files.Gate, model *modelhost.Host, queue *jobs.Service, papers *papers.Service, scores *scores.Service, students *students.Service, asking *asking.Service) *Service {
+	s := &Service{db: db, files: files, model: model, jobs: queue, papers: papers, scores: scores, students: students, asking: asking}
 	queue.Handle(jobs.ImportJob, s.step)
 	return s
 }

@@ -10,6 +10,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/asking"
 	"zhubi/internal/service/grading"
 	"zhubi/internal/service/limits"
 	"zhubi/internal/service/outcome"
@@ -23,9 +24,10 @@ import (
 
 // Receipts holds a receipt for each answer, in order.
 type Receipts struct {
-	Receipts []outcome.Receipt `json:"receipts"`
-	Rejected int               `json:"rejected"`
-	Versions *grading.Versions `json:"versions,omitempty"`
+	Receipts        []outcome.Receipt `json:"receipts"`
+	Rejected        int               `json:"rejected"`
+	Versions        *grading.Versions `json:"versions,omitempty"`
+	SecondMarkerJob string            `json:"second_marker_job,omitempty" doc:"The job that asks the language model about these answers. Until then they have their local scores, and need review."`
 }
 
 // Submit grades answers and stores them, on disk before it returns. A bad answer is refused alone.
@@ -66,6 +68,9 @@ func (s *Service) submit(ctx context.Context, a access.Actor, examID string, ans
 		}
 		receipts, err := b.store(tx, *e, e.Clock, scores.Cause{At: s.db.Now(), By: a.Signature()})
 		reply := Receipts{Receipts: receipts}
+		if err == nil && b.awaitsOpinions() {
+			reply.SecondMarkerJob, err = s.asking.FollowUp(ctx, tx, *e, a.Signature(), e.Clock-1)
+		}
 		for i, r := range receipts {
 			if r.Outcome == outcome.Refused {
 				reply.Rejected++
@@ -128,6 +133,10 @@ func (s *Service) gradeWhileWaiting(ctx context.Context, pinned *papers.Paper, a
 	}
 	defer done()
 	return b, s.gradeBatch(ctx, b)
+}
+
+func (b batch) awaitsOpinions() bool {
+	return b.pinned.Versions.Second != nil && slices.ContainsFunc(b.gradings, func(g store.Grading) bool { return asking.Awaits(store.Answer{Grading: g}) })
 }
 
 // follow sends answers on to the students whose ids have been corrected, and refuses those of deleted students.

@@ -20,6 +20,9 @@ const (
 	ImportJob            = store.ImportJob
 	RegradeJob   JobKind = "regrade"
 	DiagnosisJob JobKind = "diagnosis"
+	// LateJob asks the language model about answers that were submitted, and TryJob about a few, changing no score.
+	LateJob JobKind = "second_marker"
+	TryJob  JobKind = "second_marker_try"
 )
 
 // JobState says how far a job has come.
@@ -36,19 +39,21 @@ const (
 
 // Job is background work on an exam. It survives restarts.
 type Job struct {
-	ID          string          `json:"id"`
-	ExamID      string          `json:"exam_id"`
-	Kind        JobKind         `json:"kind" enum:"import,regrade,diagnosis"`
-	State       JobState        `json:"state" enum:"running,ready,done,failed,cancelled"`
-	Done        int             `json:"done"`
-	Total       int             `json:"total"`
-	Learning    *Progress       `json:"learning,omitempty" doc:"Set while the meaning model reads the marked answers, which comes first."`
-	SecondsLeft int             `json:"seconds_left,omitempty" doc:"An estimate for the learning while that lasts, and then for the rest."`
-	CreatedBy   string          `json:"created_by"`
-	CreatedAt   time.Time       `json:"created_at"`
-	Error       *refusal.Notice `json:"error,omitempty" doc:"Why the job failed or was cancelled."`
-	Import      *ImportReport   `json:"import,omitempty"`
-	Regrade     *RegradeReport  `json:"regrade,omitempty"`
+	ID           string          `json:"id"`
+	ExamID       string          `json:"exam_id"`
+	Kind         JobKind         `json:"kind" enum:"import,regrade,diagnosis,second_marker,second_marker_try"`
+	State        JobState        `json:"state" enum:"running,ready,done,failed,cancelled"`
+	Done         int             `json:"done"`
+	Total        int             `json:"total"`
+	Learning     *Progress       `json:"learning,omitempty" doc:"Set while the meaning model reads the marked answers, which comes first."`
+	SecondsLeft  int             `json:"seconds_left,omitempty" doc:"An estimate for the learning while that lasts, and then for the rest."`
+	CreatedBy    string          `json:"created_by"`
+	CreatedAt    time.Time       `json:"created_at"`
+	Error        *refusal.Notice `json:"error,omitempty" doc:"Why the job failed or was cancelled."`
+	Import       *ImportReport   `json:"import,omitempty"`
+	Regrade      *RegradeReport  `json:"regrade,omitempty"`
+	SecondMarker *AskingReport   `json:"second_marker,omitempty"`
+	Tried        []Tried         `json:"tried,omitempty"`
 }
 
 // Progress counts answers.
@@ -66,6 +71,9 @@ type Detail struct {
 	Import   *ImportState
 	Regrade  *RegradeState
 	Model    string
+	Asking   *AskingState
+	Late     *LateState
+	Tried    []Tried
 	Learning Learning
 	Pace     Pace
 }
@@ -77,6 +85,12 @@ func View(j Row) Job {
 		view.Learning, view.SecondsLeft = &Progress{learning.Done, learning.Total}, learning.secondsLeft()
 	} else if j.State == Running {
 		view.SecondsLeft = j.Detail.Pace.secondsLeft()
+	}
+	if view.Tried = j.Detail.Tried; j.Detail.Asking != nil {
+		view.SecondMarker = new(j.Detail.Asking.Report)
+		if view.SecondMarker.Asking = j.Detail.IsAsking() && j.State == Running; view.SecondMarker.Asking {
+			view.SecondsLeft = j.Detail.Asking.Pace.secondsLeft()
+		}
 	}
 	if j.Detail.Import != nil {
 		view.Import = &j.Detail.Import.Report

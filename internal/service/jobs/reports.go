@@ -87,6 +87,8 @@ type RegradeState struct {
 	// A pass takes the answers whose version is above Since, from After on. Began is the exam's clock at its start.
 	Since, Began int64
 	After        store.Cell
+	// Previewed is the clock at the start of the first pass.
+	Previewed int64
 	// Caught is set when only the last transaction is left.
 	Caught    bool
 	AppliedBy string

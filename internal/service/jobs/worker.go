@@ -21,6 +21,8 @@ import (
 const (
 	jobWorkers  = 4
 	jobAttempts = 3
+	// Jobs that wait on a language model have workers of their own, so that a slow one holds up no other work.
+	askingQueue, askingWorkers = "asking", 32
 	// turnLength is how long a job keeps a worker before it lets others go first.
 	turnLength  = 5 * time.Second
 	stepTimeout = 30 * time.Minute
@@ -38,7 +40,7 @@ func (s *Service) newQueue() (*river.Client[*sql.Tx], error) {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(s.takeTurn))
 	return river.NewClient(s.db.RiverDriver(), &river.Config{
-		Workers: workers, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: jobWorkers}},
+		Workers: workers, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: jobWorkers}, askingQueue: {MaxWorkers: askingWorkers}},
 		PollOnly: true, FetchCooldown: 10 * time.Millisecond, FetchPollInterval: 100 * time.Millisecond,
 		JobTimeout: stepTimeout, MaxAttempts: jobAttempts, Logger: slog.New(warningsOnly{s.log.Handler()}),
 	})
@@ -49,6 +51,13 @@ type warningsOnly struct{ slog.Handler }
 
 func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
 	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+}
+
+func queueFor(j Row) string {
+	if j.Detail.IsAsking() {
+		return askingQueue
+	}
+	return river.QueueDefault
 }
 
 func (s *Service) enqueue(ctx context.Context, tx *store.Tx, jobID string) error {
@@ -105,6 +114,10 @@ func (s *Service) takeTurn(ctx context.Context, t *river.Job[turn]) error {
 	defer release()
 	j, err := store.ReadJob[Detail](s.db.Peek(ctx), t.Args.JobID)
 	for start := time.Now(); err == nil && j.State == Running; {
+		if queue := queueFor(j); queue != t.Queue {
+			_, err := s.queue.Insert(context.WithoutCancel(ctx), t.Args, &river.InsertOpts{Queue: queue})
+			return err
+		}
 		if time.Since(start) > turnLength {
 			return river.JobSnooze(0)
 		}

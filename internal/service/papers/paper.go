@@ -23,7 +23,9 @@ const cachedPaperBytes = 32 << 20
 
 // Paper is a stored paper, and never changes. A draft has Settings; a pinned one has Versions and Examples.
 type Paper struct {
-	ID        string
+	ID string
+	// ExamID is empty in papers from before there was a second marker, whose verdicts it finds.
+	ExamID    string
 	Questions []grading.Question
 	Settings  grading.Settings
 	Versions  grading.Versions
@@ -71,12 +73,13 @@ func (p *Paper) Add(tx *store.Tx, examID string) (err error) {
 			return err
 		}
 	}
+	p.ExamID = examID
 	return tx.AddPaper(examID, p.ID, p, used)
 }
 
 // Successor returns a copy under a new id, whose lists can be replaced.
 func (p *Paper) Successor() *Paper {
-	next := &Paper{ids.New(), slices.Clone(p.Questions), p.Settings, p.Versions, map[string][]grader.Mark{}}
+	next := &Paper{ids.New(), p.ExamID, slices.Clone(p.Questions), p.Settings, p.Versions, map[string][]grader.Mark{}}
 	maps.Copy(next.Examples, p.Examples)
 	return next
 }
@@ -112,9 +115,15 @@ func (p *Paper) marked() (answers []exam.Answer) {
 	return answers
 }
 
-// ByWords returns the paper without its model, for what needs its questions but gives no score.
+// ByWords returns the paper without its models, for what needs its questions but gives no score.
 func (p Paper) ByWords() *Paper {
 	p.Versions.Meaning = ""
+	return p.Unseconded()
+}
+
+// Unseconded returns the paper without its second marker.
+func (p Paper) Unseconded() *Paper {
+	p.Versions.Second = nil
 	return &p
 }
 
@@ -124,9 +133,13 @@ func (s *Service) Compile(ctx context.Context, pinned *Paper) (*exam.Paper, erro
 	if err != nil {
 		return nil, err
 	}
+	key, err := s.lessonKey(ctx, pinned)
+	if err != nil {
+		return nil, err
+	}
 	learn := modelhost.Manner{InJob: modelhost.MannerOf(ctx).InJob}.In(s.life)
-	c, err := kit.Compiled.Await(ctx, s.grading.Patience(ctx, kit), pinned.ID, func() (grading.Compiled, int, error) {
-		c, err := kit.Compile(learn, pinned.Questions)
+	c, err := kit.Compiled.Await(ctx, s.grading.Patience(ctx, kit), key, func() (grading.Compiled, int, error) {
+		c, err := s.CompileUnmarked(learn, pinned)
 		marked := pinned.marked()
 		if err == nil && marked != nil {
 			c.Paper, err = c.WithMarks(learn, marked)
@@ -142,7 +155,11 @@ func (s *Service) CompileUnmarked(ctx context.Context, pinned *Paper) (grading.C
 	if err != nil {
 		return grading.Compiled{}, err
 	}
-	return kit.Compile(ctx, pinned.Questions)
+	c, err := kit.Compile(ctx, pinned.Questions)
+	if second := pinned.Versions.Second; err == nil && second != nil {
+		c.Paper, err = c.WithSecondMarker(ctx, s.record(pinned), second.SecondSettings)
+	}
+	return c, err
 }
 
 // Repin replaces an exam's pinned paper, which ends any regrade that started from the old one.

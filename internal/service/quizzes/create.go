@@ -235,7 +235,7 @@ func (plan *quizPlan) fit(ctx context.Context, data cdm.Data) error {
 
 // paper holds the chosen questions. None is optional, since the quiz did the choosing: a blank is a zero.
 func (plan *quizPlan) paper() *papers.Paper {
-	p := &papers.Paper{ID: ids.New(), Versions: plan.source.Versions, Examples: map[string][]grader.Mark{}}
+	p := &papers.Paper{ID: ids.New(), Versions: plan.source.Unseconded().Versions, Examples: map[string][]grader.Mark{}}
 	for _, chosen := range plan.Questions {
 		q := plan.source.Questions[plan.source.Position(chosen.ID)]
 		q.Type, q.KnowledgePoints, q.Optional = chosen.Type, chosen.KnowledgePoints, false

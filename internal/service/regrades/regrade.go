@@ -11,6 +11,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/asking"
 	"zhubi/internal/service/exams"
 	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/marking"
@@ -39,7 +40,7 @@ func (s *Service) Preview(ctx context.Context, a access.Actor, examID string, sc
 		}
 		j := s.jobs.NewRow(a, e.ID, jobs.RegradeJob, exams.Summarise(*e, tallies).Tally.Answers)
 		next.ID = j.ID
-		j.Detail.Regrade, j.Detail.Pace.Total = &jobs.RegradeState{Report: report, Began: e.Clock}, j.Total
+		j.Detail.Regrade, j.Detail.Pace.Total = &jobs.RegradeState{Report: report, Began: e.Clock, Previewed: e.Clock}, j.Total
 		if err := cmp.Or(s.jobs.CancelAll(tx, e.ID, jobs.RegradeJob, jobs.Superseded), tx.DeleteUnusedPapers(*e), next.Add(tx, e.ID)); err != nil {
 			return jobs.Job{}, err
 		}
@@ -86,6 +87,9 @@ func (s *Service) step(ctx context.Context, j *jobs.Row) error {
 	var next *papers.Paper
 	err := s.db.Read(ctx, func(tx *store.Tx) (err error) { next, err = s.papers.Get(tx, j.ID); return err })
 	if err != nil {
+		return err
+	}
+	if over, err := s.asking.Step(ctx, j, asking.Work{Paper: next, Total: j.Total, Next: asking.Stored(j.ExamID, 0, state.concerns), Essential: true}); !over {
 		return err
 	}
 	compiled, err := s.papers.LearnStep(ctx, j, next)
@@ -141,9 +145,14 @@ func (s *Service) lastStep(ctx context.Context, j *jobs.Row, next *papers.Paper,
 		}
 	}
 	return s.jobs.Commit(ctx, j, 1, func(tx *store.Tx, e *store.Exam, j *jobs.Row) error {
-		return s.finishRegrade(tx, e, j, next, compiled, func(late []store.Answer) ([]store.Proposal, error) {
+		err := s.finishRegrade(tx, e, j, next, compiled, func(late []store.Answer) ([]store.Proposal, error) {
 			return s.propose(modelhost.Manner{InTransaction: true}.In(ctx), next, compiled, state, late)
 		})
+		if err == nil && next.Versions.Second != nil {
+			// Answers that came after the preview began have not been asked about.
+			_, err = s.asking.FollowUp(ctx, tx, *e, state.AppliedBy, state.Previewed)
+		}
+		return err
 	})
 }
 

@@ -54,7 +54,8 @@ func (s *Service) plan(tx *store.Tx, e store.Exam, scope Scope) (*papers.Paper, 
 			marks = among(marks, pinned.Examples[q.ID])
 		}
 		next.Questions[i], next.Examples[q.ID] = q, marks
-		if ids.Fingerprint(next.Versions) != ids.Fingerprint(pinned.Versions) || q.Scoring() != pinned.Questions[i].Scoring() || !slices.EqualFunc(marks, pinned.Examples[q.ID], grader.Mark.Equal) {
+		// With a second marker, verdicts that were missing may come.
+		if next.Versions.Second != nil || ids.Fingerprint(next.Versions) != ids.Fingerprint(pinned.Versions) || q.Scoring() != pinned.Questions[i].Scoring() || !slices.EqualFunc(marks, pinned.Examples[q.ID], grader.Mark.Equal) {
 			report.Questions = append(report.Questions, q.ID)
 		}
 	}

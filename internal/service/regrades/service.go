@@ -2,6 +2,7 @@
 package regrades
 
 import (
+	"zhubi/internal/service/asking"
 	"zhubi/internal/service/grading"
 	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/papers"
@@ -16,11 +17,12 @@ type Service struct {
 	jobs    *jobs.Service
 	papers  *papers.Service
 	scores  *scores.Service
+	asking  *asking.Service
 }
 
 // New returns the service, and has the jobs run its steps.
-func New(db *storage.DB, grading *grading.Service, queue *jobs.Service, papers *papers.Service, scores *scores.Service) *Service {
-	s := &Service{db: db, grading: grading, jobs: queue, papers: papers, scores: scores}
+func New(db *storage.DB, grading *grading.Service, queue *jobs.Service, papers *papers.Service, scores *scores.Service, asking *asking.Service) *Service {
+	s := &Service{db: db, grading: grading, jobs: queue, papers: papers, scores: scores, asking: asking}
 	queue.Handle(jobs.RegradeJob, s.step)
 	return s
 }

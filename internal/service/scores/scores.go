@@ -99,7 +99,7 @@ func Of(pinned *papers.Paper, a store.Answer) (Score, error) {
 	}
 	score.Result = score.AddedUp(q.MaxScore)
 	versions := pinned.Versions
-	versions.Grader = e.Grader
+	versions.Grader, versions.Second = e.Grader, versions.Second.Named()
 	return Score{score.Record(), a.Text, a.Machine, a.Teacher, remarksOf(a), a.Recheck && a.Mark == nil, a.Revision, a.Version, q.Version, versions, a.Cause}, nil
 }
 
