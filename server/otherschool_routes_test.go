@@ -18,6 +18,7 @@ const secret = "机密"
 func stock(home client) parameters {
 	home.ok("PUT /ontologies/home-terms", secret+"术语\n叶绿体\n")
 	home.ok("PUT /thesauruses/home-words", "Aa01A01= "+secret+" 保密\n")
+	home.ok("PUT /llm", object{"url": "https://llm.invalid/v1", "model": secret + "模型"})
 	colleague := home.ok("POST /users", object{"name": "home-colleague"}).text("name")
 	key := home.ok("POST /keys", object{"name": secret + "密钥", "user": colleague}).text("id")
 
@@ -85,6 +86,9 @@ func trespasses() []trespass {
 		{"POST /admin/users/change", 404, "name=:user&role=teacher&disabled=on"},
 		{"POST /admin/users/handover", 404, "name=:user&to=:outsider"}, {"POST /admin/users/handover", 404, "name=:outsider&to=:user"},
 		{"POST" + v1 + "/users/:user=:outsider/handover", 404, `{"to": ":user"}`},
+
+		// The language model. The outsider's school has none.
+		{"GET" + v1 + "/llm", 200, nil}, {"PUT" + v1 + "/llm", 422, nil}, {"DELETE" + v1 + "/llm", 204, nil}, {"POST" + v1 + "/llm/test", 409, nil},
 
 		// Exams.
 		{"GET" + v1 + "/assignments", 200, nil},

@@ -10,6 +10,7 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 
 	"zhubi/grader/opinion"
+	"zhubi/internal/netguard"
 	"zhubi/internal/problem"
 )
 
@@ -38,6 +39,10 @@ var (
 	unavailable  = problem.NewKind("llm_unavailable", "the language model's server did not answer: %s", "大模型服务没有响应：%s")
 	timedOut     = problem.NewKind("llm_unavailable", "the language model's server did not answer in time", "大模型服务响应超时")
 	unusable     = problem.NewKind("llm_unusable", "the language model's reply cannot be used: %s", "大模型的回复无法使用：%s")
+
+	// PrivateAddress is one that a [netguard.Guard] refuses.
+	PrivateAddress = problem.NewKind("llm_private_address", "the language model's address is on the server's own or a private network; its operator can allow it with --allow-network",
+		"大模型的地址在服务器本机或内网。请服务器的运维人员用 --allow-network 放行，或改用公网地址")
 
 	unknownModel = regexp.MustCompile(`(?i)model.{0,80}(?:not.{0,6}(?:exist|found))|(?:unknown|invalid|no such|not found the) model|model_not_found|supported.{0,20}model names`)
 	// keyLike matches a key as servers echo it, whole or with its middle hidden.
@@ -70,6 +75,8 @@ func (c *Client) explain(err error) *Error {
 
 	var timeout interface{ Timeout() bool }
 	switch nowhere := (problem.Place{}); {
+	case errors.Is(err, netguard.ErrRefused):
+		return &Error{Problem: PrivateAddress.At(nowhere)}
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		return &Error{Problem: wrongKey.At(nowhere, status)}
 	case status == http.StatusPaymentRequired:

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
+
+	"zhubi/internal/netguard"
 )
 
 const (
@@ -41,7 +43,7 @@ func shouldRetry(ctx context.Context, response *http.Response, err error) (bool,
 	if failure, ok := errors.AsType[*url.Error](err); ok && failure.Timeout() {
 		return false, nil
 	}
-	if retryablehttp.DefaultBackoff(0, 0, 0, response) > longestWait {
+	if errors.Is(err, netguard.ErrRefused) || retryablehttp.DefaultBackoff(0, 0, 0, response) > longestWait {
 		return false, nil
 	}
 	return retryablehttp.DefaultRetryPolicy(ctx, response, err)

@@ -115,7 +115,7 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s.Accounts = accounts.New(db)
 	s.Schools = schools.New(db)
 	s.Model = modelhost.New(life, log, config.Model)
-	s.LLM = llmhost.New(db, config.LLM, config.Guard.Client())
+	s.LLM = llmhost.New(db, config.LLM, config.Guard)
 	s.Dictionaries = dictionaries.New(db, heavy)
 	s.Grading = grading.New(life, db, log, config.Segmenter, s.Model, s.LLM)
 	s.Papers = papers.New(life, db, s.Model, s.Grading, s.Jobs)

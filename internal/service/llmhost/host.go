@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"zhubi/internal/llm"
+	"zhubi/internal/netguard"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/storage"
 	"zhubi/internal/store"
@@ -29,8 +30,8 @@ type Config struct {
 type Host struct {
 	db     *storage.DB
 	config Config
-	// guarded cannot reach private networks, unless the operator allows it.
-	guarded *http.Client
+	// guard holds for a school's own address on a server with several schools.
+	guard netguard.Guard
 
 	mutex sync.Mutex
 	// clients are kept by school, so that all of a school's work shares one bound on the requests under way.
@@ -38,8 +39,8 @@ type Host struct {
 }
 
 // New returns the host.
-func New(db *storage.DB, config Config, guarded *http.Client) *Host {
-	return &Host{db: db, config: config, guarded: guarded, clients: map[string]*Client{}}
+func New(db *storage.DB, config Config, guard netguard.Guard) *Host {
+	return &Host{db: db, config: config, guard: guard, clients: map[string]*Client{}}
 }
 
 // Client reaches one school's model.
@@ -101,7 +102,7 @@ func (h *Host) Client(ctx context.Context, schoolID string) (*Client, error) {
 func (h *Host) connect(s source) (*Client, error) {
 	var through *http.Client
 	if s.guarded {
-		through = h.guarded
+		through = h.guard.Client()
 	}
 	client, err := llm.New(llm.Server{Preset: s.Preset, URL: s.URL, Model: s.Model, Key: s.Key, AtOnce: s.AtOnce, Timeout: h.config.Timeout}, through)
 	if err != nil {

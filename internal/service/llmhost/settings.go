@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"zhubi/internal/llm"
+	"zhubi/internal/problem"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/limits"
 	"zhubi/internal/service/refusal"
@@ -113,6 +114,9 @@ func (h *Host) Set(ctx context.Context, a access.Actor, change Change) (Status, 
 		if errors.Is(err, store.ErrNotFound) {
 			err = nil
 		}
+		if err == nil {
+			err = h.checkAddress(tx, next.URL)
+		}
 		if change.Key == nil && old.URL == next.URL {
 			next.Key = old.Key
 		}
@@ -127,6 +131,15 @@ func (h *Host) Set(ctx context.Context, a access.Actor, change Change) (Status, 
 }
 
 const longestKey = 4096
+
+func (h *Host) checkAddress(tx *store.Tx, address string) error {
+	several, err := tx.SeveralSchools()
+	parsed, parseErr := url.Parse(address)
+	if err = cmp.Or(err, parseErr); err == nil && several && h.guard.CheckHost(parsed.Hostname()) != nil {
+		err = llm.PrivateAddress.At(problem.Place{})
+	}
+	return err
+}
 
 // Remove deletes a school's own settings and key. Scores and verdicts stay.
 func (h *Host) Remove(ctx context.Context, a access.Actor) error {
