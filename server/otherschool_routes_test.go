@@ -89,6 +89,7 @@ func trespasses() []trespass {
 
 		// The language model. The outsider's school has none.
 		{"GET" + v1 + "/llm", 200, nil}, {"PUT" + v1 + "/llm", 422, nil}, {"DELETE" + v1 + "/llm", 204, nil}, {"POST" + v1 + "/llm/test", 409, nil},
+		{"GET /llm", 200, nil}, {"POST /llm", 422, "url=x&model=x"}, {"POST /llm/test", 409, nil}, {"POST /llm/remove", 303, nil},
 
 		// Exams.
 		{"GET" + v1 + "/assignments", 200, nil},

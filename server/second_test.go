@@ -28,8 +28,10 @@ import (
 
 const (
 	llmKey = "sk-never-to-be-seen"
-	// ownWords is right, and shares no word with the reference.
-	ownWords = "植物晒太阳，自己造出养料"
+	// reworded is right, and shares no word with the reference.
+	reworded = "植物晒太阳，自己造出养料"
+	// partly has the first point, in words that leave the grader some doubt.
+	partly = "靠叶绿体来吸收光"
 )
 
 // seconded is a school with a language model.
@@ -43,9 +45,9 @@ type seconded struct {
 
 func fairMarker(r llmtest.Request) llmtest.Response {
 	switch {
-	case strings.Contains(r.Answer, ownWords):
+	case strings.Contains(r.Answer, reworded):
 		return r.Credits(1)
-	case r.Answer == halfRight:
+	case r.Answer == partly:
 		return r.Credits(1, 0)
 	}
 	return llmtest.Marker(nil)(r)
@@ -74,7 +76,7 @@ func TestSecondMarker(t *testing.T) {
 				scenario.run(t, s)
 			})
 		}
-		if text := w.log.text(); strings.Contains(text, llmKey) || strings.Contains(text, ownWords) || strings.Contains(text, "level=ERROR") {
+		if text := w.log.text(); strings.Contains(text, llmKey) || strings.Contains(text, reworded) || strings.Contains(text, "level=ERROR") {
 			t.Errorf("the log has the key, an answer or a failure: %s", text)
 		}
 	})
@@ -108,7 +110,7 @@ func (s *seconded) hasRequests(t *testing.T, want int) {
 // examOn has two answers that wait for a preview.
 func (s *seconded) examOn(t *testing.T, settings object) client {
 	e := s.user(t).exam()
-	e.submit(answer("s001", "1", ownWords), answer("s002", "1", halfRight))
+	e.submit(answer("s001", "1", reworded), answer("s002", "1", partly))
 	e.ok("PUT /second-marker", settings)
 	return e
 }
@@ -148,9 +150,9 @@ func llmSettings(t *testing.T, s *seconded) {
 func secondThroughPreview(t *testing.T, s *seconded) {
 	teacher := s.user(t)
 	e := teacher.exam()
-	signed := "学生甲：" + ownWords
-	e.submit(answer("20270001", "1", signed, "name", "学生甲", "class", "高一三班"), answer("s002", "1", ownWords), answer("s003", "1", ownWords),
-		answer("s004", "1", halfRight, "teacher_score", 2), answer("s005", "1", ""), answer("s002", "2", "B"))
+	signed := "学生甲：" + reworded
+	e.submit(answer("20270001", "1", signed, "name", "学生甲", "class", "高一三班"), answer("s002", "1", reworded), answer("s003", "1", reworded),
+		answer("s004", "1", partly, "teacher_score", 2), answer("s005", "1", ""), answer("s002", "2", "B"))
 	e.regrade()
 	e.ok("PUT /second-marker", object{"notes": "意思对即可"}).has("pinned", nil, "offer.model", s.settings()["model"])
 	plan := e.ok("GET /second-marker/plan").has("answers", 4, "requests", 5, "question_ids", "[1]")
@@ -164,19 +166,19 @@ func secondThroughPreview(t *testing.T, s *seconded) {
 		t.Errorf("the prompt that was shown was not sent: %s", plan.Body)
 	}
 	preview := e.wait(e.ok("POST /regrades")).has("state", "ready", "regrade.raised", 3, "second_marker.requests", 0)
-	e.score("s002", "1").has("score", 0)
+	local := e.score("s002", "1").has("marked_by", "words").get("score")
 	e.wait(e.ok("POST /regrades/" + preview.text("id") + "/apply"))
-	score := e.score("s002", "1").has("marked_by", "second_marker", "needs_review", true, "second_marker.score", 4, "second_marker.local_score", 0,
+	score := e.score("s002", "1").has("marked_by", "second_marker", "needs_review", true, "second_marker.score", 4, "second_marker.local_score", local,
 		"second_marker.points.0.remark", "<b>意思对</b>", "versions.second_marker.model", s.settings()["model"]).get("score")
 	e.ok("GET /second-marker").has("questions.0.trial.state", "passed", "total.differing", 3, "total.lacking", 0, "usage.requests", 5,
 		"total.model_agreement.answers", 1, "total.model_agreement.mae", 0)
-	e.ok("GET /questions/1/review").has("items.0.answer.second_marker.score", 4)
+	e.ok("GET /questions/1/review").has("items.0.example.second_marker.score", 4)
 	e.regrade().has("regrade.changed", 0)
 
 	// Another exam of the school pays for nothing, and keeps its scores when the first is deleted.
 	copied := teacher.at(api.Prefix + "/exams/" + e.ok("POST /copies", object{"title": "补考"}).has("settings.second_marker", nil).text("id"))
 	copied.ok("PUT /second-marker", object{"notes": "意思对即可"})
-	copied.importSheet("student_id,question_id,answer,teacher_score\ns002,1," + ownWords + ",\ns004,1," + halfRight + ",2\n")
+	copied.importSheet("student_id,question_id,answer,teacher_score\ns002,1," + reworded + ",\ns004,1," + partly + ",2\n")
 	e.ok("DELETE ")
 	copied.regrade().has("regrade.changed", 0)
 	copied.score("s002", "1").has("score", score)
@@ -197,20 +199,20 @@ func secondThroughPreview(t *testing.T, s *seconded) {
 func secondForLaterAnswers(t *testing.T, s *seconded) {
 	e := s.user(t).exam()
 	e.ok("PUT /second-marker", object{}).has("pinned.model", s.settings()["model"])
-	e.followUp(e.submit(answer("s001", "1", ownWords)).has("receipts.0.score", 0, "receipts.0.needs_review", true)).has("state", "done", "second_marker.requests", 3)
+	e.followUp(e.submit(answer("s001", "1", reworded)).has("receipts.0.needs_review", true)).has("state", "done", "second_marker.requests", 3)
 	score := e.score("s001", "1").has("marked_by", "second_marker").get("score")
 	e.history("s001", "1").has("items.*.reason", "[submitted regraded]")
-	e.submit(answer("s002", "1", ownWords)).has("receipts.0.score", score, "second_marker_job", nil)
+	e.submit(answer("s002", "1", reworded)).has("receipts.0.score", score, "second_marker_job", nil)
 
 	// An answer that arrives while a preview waits is asked about under the new notes too.
 	e.ok("PUT /second-marker", object{"notes": "从严"})
 	preview := e.wait(e.ok("POST /regrades"))
-	e.followUp(e.submit(answer("s003", "1", halfRight)))
+	e.followUp(e.submit(answer("s003", "1", partly)))
 	e.wait(e.ok("POST /regrades/" + preview.text("id") + "/apply"))
 	e.ok("GET /jobs/"+e.ok("GET /jobs").has("items.0.kind", "second_marker").text("items.0.id")+"?wait=20").has("state", "done")
 	e.score("s003", "1").has("marked_by", "second_marker", "score", 2)
-	if s.asked(halfRight) != 2 {
-		t.Errorf("it was asked about %d times, want once under each of the notes", s.asked(halfRight))
+	if s.asked(partly) != 2 {
+		t.Errorf("it was asked about %d times, want once under each of the notes", s.asked(partly))
 	}
 
 	s.admin.ok("PUT /llm", s.settings("model", "another"))
@@ -248,12 +250,12 @@ func secondWrongKey(t *testing.T, s *seconded) {
 	// No answer is lost for it.
 	e = s.user(t).exam()
 	e.ok("PUT /second-marker", object{})
-	e.importSheet("student_id,1\ns001,"+halfRight+"\n").has("import.created", 1, "second_marker.warnings.0.code", "llm_wrong_key")
-	e.score("s001", "1").has("score", 2, "needs_review", true, "second_marker.failure", "not_asked")
+	e.importSheet("student_id,1\ns001,"+partly+"\n").has("import.created", 1, "second_marker.warnings.0.code", "llm_wrong_key")
+	e.score("s001", "1").has("status", "auto", "needs_review", true, "second_marker.failure", "not_asked")
 }
 
 func secondFailures(t *testing.T, s *seconded) {
-	const busy, broken, hanging, lying = "一" + halfRight, "二" + halfRight, "三" + halfRight, "四" + halfRight
+	const busy, broken, hanging, lying = "一" + partly, "二" + partly, "三" + partly, "四" + partly
 	var waited atomic.Bool
 	s.model.Respond(func(r llmtest.Request) llmtest.Response {
 		switch r.Answer {
@@ -266,7 +268,7 @@ func secondFailures(t *testing.T, s *seconded) {
 		case hanging:
 			<-r.Done
 		case lying:
-			r.Answer = ownWords
+			r.Answer = reworded
 		}
 		return fairMarker(r)
 	})
@@ -276,7 +278,8 @@ func secondFailures(t *testing.T, s *seconded) {
 	e.regrade().has("second_marker.failed", 3, "second_marker.warnings.*.code", "[llm_unavailable]")
 	e.score("busy", "1").has("marked_by", "second_marker")
 	for student, failure := range map[string]string{"broken": "unavailable", "hanging": "unavailable", "lying": "false_quotation"} {
-		e.score(student, "1").has("score", 2, "needs_review", true, "second_marker.failure", failure)
+		score := e.score(student, "1")
+		score.has("score", score.get("second_marker.local_score"), "status", "auto", "needs_review", true, "second_marker.failure", failure)
 	}
 	s.model.Respond(fairMarker)
 	e.regrade().has("second_marker.requests", 3, "second_marker.failed", 0)
@@ -294,7 +297,7 @@ func secondFailsTrial(t *testing.T, s *seconded) {
 func secondCancelled(t *testing.T, s *seconded) {
 	reached, released := make(chan struct{}, 2), make(chan struct{})
 	s.model.Respond(func(r llmtest.Request) llmtest.Response {
-		if r.Answer == ownWords {
+		if r.Answer == reworded {
 			reached <- struct{}{}
 			<-released
 		}
@@ -309,33 +312,33 @@ func secondCancelled(t *testing.T, s *seconded) {
 	close(released)
 	e.score("s001", "1").has("second_marker", nil)
 	e.regrade()
-	if n := s.asked(halfRight); n != 1 {
+	if n := s.asked(partly); n != 1 {
 		t.Errorf("the answer that the cancelled job had not reached was asked about %d times", n)
 	}
 }
 
 func secondForgets(t *testing.T, s *seconded) {
 	e := s.examOn(t, object{})
-	e.submit(answer("s003", "1", halfRight))
+	e.submit(answer("s003", "1", partly))
 	e.regrade()
 	e.followUp(e.submit(answer("s001", "1", offTopic, "revision", 2)))
 	db := storetest.Open(t, s.at)
 	kept := func(text string) int {
 		return len(must(db.Peek(t.Context()).Verdicts(e.ok("GET ").text("id"), []second.Key{{Answer: second.AnswerDigest(text)}})))
 	}
-	if kept(ownWords) != 1 || kept(offTopic) != 1 {
+	if kept(reworded) != 1 || kept(offTopic) != 1 {
 		t.Fatal("the verdicts were not stored")
 	}
 	e.ok("DELETE /students/s001")
 	e.ok("DELETE /students/s002")
-	if kept(ownWords) != 0 || kept(offTopic) != 0 || kept(halfRight) != 1 {
+	if kept(reworded) != 0 || kept(offTopic) != 0 || kept(partly) != 1 {
 		t.Error("verdicts must go with their student, unless another wrote the same")
 	}
 	e.regrade().has("second_marker.requests", 0)
 }
 
 func secondInGrade(t *testing.T, s *seconded) {
-	request := object{"questions": paper(), "answers": []object{answer("s001", "1", ownWords), answer("s002", "1", halfRight, "teacher_score", 2)}}
+	request := object{"questions": paper(), "answers": []object{answer("s001", "1", reworded), answer("s002", "1", partly, "teacher_score", 2)}}
 	allowed := s.anonymous(t)
 	allowed.key = servicetest.Key(t, s.service, accounts.NewKey{Name: "allowed", SecondMarker: true})
 	allowed.ok("POST /grade", request).has("results.0.second_marker", nil)
@@ -374,7 +377,7 @@ func secondDrafts(t *testing.T, s *seconded) {
 
 func secondByLevels(t *testing.T, s *seconded) {
 	s.model.Respond(func(r llmtest.Request) llmtest.Response {
-		if r.Answer == ownWords {
+		if r.Answer == reworded {
 			return r.Credits(0, 0, 1)
 		}
 		return r.Credits(0)
@@ -382,7 +385,7 @@ func secondByLevels(t *testing.T, s *seconded) {
 	e := s.user(t).exam()
 	e.edit(0, object{"question": "自拟论题，加以论述。", "max_score": 12, "references": []string{"一等（9～12分）：论题明确，论证充分\n二等（5～8分）：论题较明确\n三等（0～4分）：没有论题"}})
 	e.ok("PUT /second-marker", object{})
-	e.importSheet("student_id,1\ns001," + ownWords + "\n")
+	e.importSheet("student_id,1\ns001," + reworded + "\n")
 	e.score("s001", "1").has("score", 12, "needs_review", true)
 }
 

@@ -108,7 +108,7 @@ func showKeys(v *visit) error {
 }
 
 func createKey(v *visit) error {
-	request := accounts.NewKey{Name: v.text("name"), User: v.text("user"), SubmitOnly: v.checked("submit_only")}
+	request := accounts.NewKey{Name: v.text("name"), User: v.text("user"), SubmitOnly: v.checked("submit_only"), SecondMarker: v.checked("second_marker")}
 	if v.checked("last_day") {
 		day, err := time.ParseInLocation(time.DateOnly, v.field("last_day"), time.Local)
 		if err != nil {

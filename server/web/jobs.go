@@ -14,10 +14,15 @@ const (
 	exampleWait = 3 * time.Second
 )
 
-// jobAddress is the page that follows an import or a regrade.
+// jobAddress is the page that follows a job.
 func jobAddress(job jobs.Job) string {
-	if job.Kind == jobs.ImportJob {
+	switch job.Kind {
+	case jobs.ImportJob:
 		return examAddress(job.ExamID, "/answers/jobs/"+job.ID)
+	case jobs.TryJob:
+		return examAddress(job.ExamID, "/second/tries/"+job.ID)
+	case jobs.LateJob:
+		return examAddress(job.ExamID, "/second/jobs/"+job.ID)
 	}
 	return examAddress(job.ExamID, "/regrade/jobs/"+job.ID)
 }
@@ -65,10 +70,14 @@ const (
 	listedJobs   = 5
 )
 
-func (v *visit) recentJobs(kind jobs.JobKind) (recent []jobs.Job, err error) {
+func (v *visit) recentJobs(kind jobs.JobKind) ([]jobs.Job, error) {
+	return v.latestJobs(func(job jobs.Job) bool { return job.Kind == kind })
+}
+
+func (v *visit) latestJobs(wanted func(jobs.Job) bool) (recent []jobs.Job, err error) {
 	jobs, err := v.service.Jobs.List(v.ctx, v.actor, v.exam.ID, paging.Page{Limit: searchedJobs})
 	for _, job := range jobs.Items {
-		if job.Kind == kind && len(recent) < listedJobs {
+		if wanted(job) && len(recent) < listedJobs {
 			recent = append(recent, job)
 		}
 	}

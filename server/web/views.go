@@ -23,6 +23,7 @@ import (
 	"zhubi/internal/report"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/exams"
+	"zhubi/internal/service/llmhost"
 	"zhubi/internal/service/paging"
 	"zhubi/internal/service/papers"
 )
@@ -90,6 +91,7 @@ func (v *views) functions() template.FuncMap {
 		"explain": explain, "doubts": doubts, "keyText": exam.KeyText, "ontologyTitle": ontologyTitle, "jobAddress": jobAddress,
 		"timeLeft": timeLeft, "pair": func(a, b string) [2]string { return [2]string{a, b} },
 		"plain": exam.PlainText, "roleText": roleText,
+		"findings": findings, "failure": exam.FailureWording, "tokens": tokens,
 		"has":     slices.Contains[[]string],
 		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
 		"date":    func(t time.Time) string { return t.Local().Format("2006年1月2日") },
@@ -116,10 +118,14 @@ type screen struct {
 	Anonymous bool
 	path      string
 	basis     func() (papers.Basis, error)
+	offer     func() (*llmhost.Offer, error)
 }
 
 // Basis is read only by the pages that show it.
 func (s screen) Basis() (papers.Basis, error) { return s.basis() }
+
+// Offer is the language model that the visitor's school has, or nil.
+func (s screen) Offer() (*llmhost.Offer, error) { return s.offer() }
 
 // RunsServer reports whether the visitor may change what concerns the whole server.
 func (s screen) RunsServer() bool { return s.Actor.RequireServer(access.Admin) == nil }
@@ -193,6 +199,7 @@ func (v *visit) execute(name, block string, data any) ([]byte, error) {
 	}
 	s := screen{Data: data, Actor: v.actor, Exam: v.exam, Here: v.gin.Request.URL.RequestURI(), Anonymous: v.cookie(anonymousCookie) != "", path: v.gin.Request.URL.Path}
 	s.basis = sync.OnceValues(func() (papers.Basis, error) { return v.service.Papers.Basis(v.ctx, v.actor, v.exam.ID) })
+	s.offer = sync.OnceValues(func() (*llmhost.Offer, error) { return v.service.LLM.Offer(v.ctx, v.actor.User.SchoolID) })
 	if block == "layout" {
 		s.News = v.takeNews()
 	}

@@ -58,6 +58,8 @@ func routes() []route {
 		adminRoutes(),
 		schoolRoutes(),
 		modelRoutes(),
+		llmRoutes(),
+		secondRoutes(),
 		designRoutes(),
 		quizRoutes(),
 	)
@@ -87,6 +89,7 @@ func siteTabs() []tab {
 		{Text: "领域本体", Path: "/ontologies", roles: []access.Role{access.Teacher, access.Expert}},
 		{Text: "用户与密钥", Path: "/admin", roles: []access.Role{access.Admin}},
 		{Text: "学校", Path: "/schools", roles: []access.Role{access.ServerOperator}},
+		{Text: "大模型", Path: llmAddress, roles: []access.Role{access.Admin}},
 		{Text: "语义模型", Path: modelAddress, roles: []access.Role{access.Admin}, server: true},
 	}
 }
@@ -101,6 +104,7 @@ func examTabs() []tab {
 		{Text: "重新评分", Path: "/regrade", Step: 4},
 		{Text: "分析报告", Path: "/report", Step: 5},
 		{Text: "定稿导出", Path: "/finish", Step: 6},
+		{Text: "大模型", Path: "/second"},
 		{Text: "自适应测验", Path: "/quizzes"},
 	}
 }

@@ -126,7 +126,7 @@ func isSettingsFault(err error) bool {
 
 var (
 	modelChanged = refusal.New(refusal.Conflict, "llm_changed", "the exam is marked with the language model %q, and the school now has %q; regrade the whole paper to change over",
-		"这场考试用的大模型是“%s”，学校现在设置的是“%s”。请对整份试卷重新评分，改用新的模型")
+		"这场考试用的大模型是“%s”，现在设置的是“%s”。请对整份试卷重新评分，改用新的模型")
 	turnedOff = refusal.New(refusal.Conflict, "llm_turned_off", "the second marker has been turned off for this exam, so nothing more was sent; a regrade takes it out of the scores",
 		"这场考试已关闭大模型，没有再发送作答。重新评分后，分数将不再用到它")
 	outage = refusal.New(refusal.Unavailable, "llm_outage", "%s; the other answers keep their local scores and are flagged, and a regrade asks about them again",
