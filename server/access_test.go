@@ -86,7 +86,7 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 	public := []string{"GET /healthz", "GET /readyz", "GET /openapi.json", "GET /docs", "POST /api/v1/setup", "POST /api/v1/session"}
 	// These touch nothing of anyone else's.
 	forAnyKey := []string{"GET /me", "DELETE /session"}
-	forTeachers := append([]string{"PUT /me/password", "POST /grade", "POST /segment", "POST /similarity", "POST /design", "POST /design/sheet", "GET /exams", "POST /exams", "GET /assignments", "GET /keys",
+	forTeachers := append([]string{"PUT /me/password", "POST /grade", "POST /segment", "POST /similarity", "POST /design", "POST /design/sheet", "GET /exams", "POST /exams", "GET /assignments", "GET /events", "GET /keys",
 		"GET /ontologies", "GET /ontologies/:name", "GET /ontologies/:name/check", "POST /ontologies/:name/check", "GET /thesauruses", "GET /thesauruses/:name"}, forAnyKey...)
 	// Bodies that pass validation, so that it is the rights that are refused.
 	bodies := map[string]any{
@@ -98,7 +98,8 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 		"POST /exams/:exam/marks/group":                 object{"question_id": "1", "group": "g", "score": 1, "version": 1},
 		"POST /exams/:exam/questions/:question/phrases": object{"point": "x", "phrase": "x", "version": "x"},
 		"POST /exams/:exam/handover":                    object{"to": "x"}, "POST /users/:user/handover": object{"to": "x"},
-		"POST /schools": object{"code": "x"}, "POST /schools/:school/users": object{"name": "x"}, "POST /schools/:school/keys": object{"name": "x"},
+		"POST /webhooks": object{"url": "x"},
+		"POST /schools":  object{"code": "x"}, "POST /schools/:school/users": object{"name": "x"}, "POST /schools/:school/keys": object{"name": "x"},
 		"POST /exams/:exam/students/:student/merge":   object{"into": "x"},
 		"POST /exams/:exam/questions/:question/trial": object{"answer": "x"},
 	}
@@ -111,7 +112,7 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 	values := map[string]string{
 		":exam": strings.TrimPrefix(e.base, api.Prefix+"/exams/"), ":question": "1", ":student": "s001", ":user": owner.name, ":name": "power-systems",
 		":upload": e.ok("POST /uploads", "student_id,1\ns002,x\n").text("upload_id"), ":job": e.wait(e.ok("POST /regrades")).text("id"),
-		":key": owner.ok("GET /keys").text("items.0.id"), ":quiz": e.labelledQuiz(), ":picture": "1", ":task": "x", ":school": "default",
+		":key": owner.ok("GET /keys").text("items.0.id"), ":quiz": e.labelledQuiz(), ":picture": "1", ":task": "x", ":webhook": "x", ":school": "default",
 	}
 	stranger, admin, viewer, submitter, wrong := w.user(t), w.user(t, access.Admin), w.user(t), owner, owner
 	submitter.key, wrong.key = servicetest.Key(t, w.service, accounts.NewKey{Name: "room", User: owner.name, SubmitOnly: true}), "zk_wrong"

@@ -1,6 +1,9 @@
 package server_test
 
-import "zhubi/server/api"
+import (
+	"zhubi/internal/service/feed/feedtest"
+	"zhubi/server/api"
+)
 
 // This file is the table of [TestAnotherSchool]. A route that has a path parameter listed in [ownedParameters] needs no
 // row: it must reply 404, unless a row spells out the same request. Any other route needs a row in [trespasses]. A new
@@ -8,7 +11,7 @@ import "zhubi/server/api"
 
 // ownedParameters name things that one school owns, and that no other has by the same id.
 func ownedParameters() []string {
-	return []string{":exam", ":job", ":upload", ":quiz", ":key", ":user", ":task"}
+	return []string{":exam", ":job", ":upload", ":quiz", ":key", ":webhook", ":user", ":task"}
 }
 
 // secret is in all that the home school writes, and must reach no one else.
@@ -32,10 +35,11 @@ func stock(home client) parameters {
 	return parameters{
 		":task": task,
 		":exam": e.ok("GET ").text("id"), ":question": "1", ":student": "s001", ":picture": "1", ":format": "csv",
-		":upload": e.ok("POST /uploads", "student_id,1\ns002,"+secret+"\n").text("upload_id"),
-		":job":    e.wait(e.ok("POST /regrades")).text("id"),
-		":quiz":   quiz,
-		":user":   colleague, ":key": key, ":school": home.ok("GET /me").text("school.code"),
+		":upload":  e.ok("POST /uploads", "student_id,1\ns002,"+secret+"\n").text("upload_id"),
+		":job":     e.wait(e.ok("POST /regrades")).text("id"),
+		":webhook": home.ok("POST /webhooks", object{"url": feedtest.NewReceiver(home.t).URL, "description": secret}).text("id"),
+		":quiz":    quiz,
+		":user":    colleague, ":key": key, ":school": home.ok("GET /me").text("school.code"),
 		":name": "home-terms", ":thesaurus": "home-words", "*file": "forms.js",
 	}
 }
@@ -90,6 +94,10 @@ func trespasses() []trespass {
 		// The language model. The outsider's school has none.
 		{"GET" + v1 + "/llm", 200, nil}, {"PUT" + v1 + "/llm", 422, nil}, {"DELETE" + v1 + "/llm", 204, nil}, {"POST" + v1 + "/llm/test", 409, nil},
 		{"GET /llm", 200, nil}, {"POST /llm", 422, "url=x&model=x"}, {"POST /llm/test", 409, nil}, {"POST /llm/remove", 303, nil},
+
+		// Events.
+		{"GET" + v1 + "/events", 200, nil}, {"GET" + v1 + "/events?exam_id=:exam", 200, nil}, {"GET" + v1 + "/webhooks", 200, nil}, {"GET /admin/webhooks", 200, nil},
+		{"POST" + v1 + "/webhooks", 404, `{"url": "x", "user": ":user"}`}, {"POST /admin/webhooks", 404, "url=x&user=:user"},
 
 		// Exams.
 		{"GET" + v1 + "/assignments", 200, nil},

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"testing"
 
+	"zhubi/internal/netguard"
 	"zhubi/internal/service"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/accounts"
@@ -54,7 +55,7 @@ func newIdleWorld(t testing.TB, at store.Location, config server.Config) *world 
 	t.Helper()
 	w := &world{at: at, log: &lockedBuffer{}}
 	config.Log = slog.New(slog.NewTextHandler(w.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	w.service = servicetest.Idle(t, at, service.Config{Log: config.Log})
+	w.service = servicetest.Idle(t, at, service.Config{Log: config.Log, Guard: must(netguard.Allowing([]string{"127.0.0.1"}))})
 	var err error
 	if w.server, err = server.New(w.service, config); err != nil {
 		t.Fatal(err)
@@ -65,7 +66,7 @@ func newIdleWorld(t testing.TB, at store.Location, config server.Config) *world 
 // TestAPI runs every scenario on both databases.
 func TestAPI(t *testing.T) {
 	// A short run is for the race detector, and keeps to the scenarios with several goroutines at work.
-	concurrent := []string{"idempotency", "one of many writers wins", "uploads", "regrade", "diagnosis", "quizzes"}
+	concurrent := []string{"idempotency", "one of many writers wins", "uploads", "regrade", "diagnosis", "quizzes", "feed under many writers", "webhooks"}
 	storetest.Each(t, func(t *testing.T, at store.Location) {
 		w := newIdleWorld(t, at, server.Config{})
 		t.Run("jobs wait, and can be cancelled", func(t *testing.T) { waitingJobs(t, w) })
@@ -83,6 +84,8 @@ func TestAPI(t *testing.T) {
 			{"certain matches", certainMatches}, {"doubts", doubts}, {"a roster's doubts", rosterDoubts}, {"platforms' ids", platformIDs}, {"trailing space", trailingSpace},
 			{"correcting", correcting}, {"merging", merging}, {"moving quizzes and practice", movingAttempts}, {"searching", searching}, {"undoing an import", undoingImports}, {"deleted students", deletedStudents},
 			{"editing", editing}, {"phrases", phrases}, {"regrade", regrade}, {"regrade in part", regradeInPart}, {"dictionaries", dictionaries},
+			{"feed", feedScenario}, {"who sees events", whoSeesEvents}, {"deletions leave the feed", deletionsLeaveTheFeed}, {"feed under many writers", feedUnderManyWriters},
+			{"webhooks", webhookScenario},
 			{"quizzes", quizScenario}, {"diagnosis", diagnosis}, {"finalising", finalising}, {"scores by part", scoresByPart}, {"deletion", deletion}, {"operations", operations},
 		} {
 			if !testing.Short() || slices.Contains(concurrent, scenario.name) {

@@ -24,6 +24,7 @@ import (
 	"zhubi/internal/service/dictionaries"
 	"zhubi/internal/service/editing"
 	"zhubi/internal/service/exams"
+	"zhubi/internal/service/feed"
 	"zhubi/internal/service/files"
 	"zhubi/internal/service/grading"
 	"zhubi/internal/service/imports"
@@ -42,6 +43,7 @@ import (
 	"zhubi/internal/service/secondmarker"
 	"zhubi/internal/service/storage"
 	"zhubi/internal/service/students"
+	"zhubi/internal/service/webhooks"
 	"zhubi/internal/store"
 	"zhubi/nlp"
 )
@@ -70,6 +72,8 @@ type Service struct {
 	Dictionaries *dictionaries.Service
 	Editing      *editing.Service
 	Exams        *exams.Service
+	Feed         *feed.Service
+	Webhooks     *webhooks.Service
 	Grading      *grading.Service
 	Imports      *imports.Service
 	Jobs         *jobs.Service
@@ -114,6 +118,8 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s := &Service{Jobs: queue, db: db, end: end}
 	s.Accounts = accounts.New(db)
 	s.Schools = schools.New(db)
+	s.Feed = feed.New(db)
+	s.Webhooks = webhooks.New(db, log, s.Jobs, config.Guard)
 	s.Model = modelhost.New(life, log, config.Model)
 	s.LLM = llmhost.New(db, config.LLM, config.Guard)
 	s.Dictionaries = dictionaries.New(db, heavy)

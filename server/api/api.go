@@ -76,6 +76,7 @@ func Mount(engine *gin.Engine, svc *service.Service) {
 	r.markers()
 	r.assignments()
 	r.jobs()
+	r.events()
 	r.results()
 	r.design()
 	r.quizzes()

@@ -56,6 +56,7 @@ func routes() []route {
 		finishRoutes(),
 		ontologyRoutes(),
 		adminRoutes(),
+		webhookRoutes(),
 		schoolRoutes(),
 		modelRoutes(),
 		llmRoutes(),

@@ -39,15 +39,20 @@ func (s *Service) renew(ctx context.Context, jobID string) (running bool, err er
 // holdLease shows that a turn is alive until release is called. The context that it returns ends once the job is over.
 func (s *Service) holdLease(ctx context.Context, jobID string) (_ context.Context, release func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	var beats sync.WaitGroup
-	beats.Go(func() {
-		s.every(ctx, s.lease/4, func() error {
-			running, err := s.renew(ctx, jobID)
-			if err == nil && !running {
-				cancel()
-			}
-			return err
-		})
+	stop := s.Beat(ctx, func(ctx context.Context) error {
+		running, err := s.renew(ctx, jobID)
+		if err == nil && !running {
+			cancel()
+		}
+		return err
 	})
-	return ctx, func() { cancel(); beats.Wait() }
+	return ctx, func() { cancel(); stop() }
+}
+
+// Beat calls renew often enough to keep a lease, until stop is called.
+func (s *Service) Beat(ctx context.Context, renew func(context.Context) error) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var beats sync.WaitGroup
+	beats.Go(func() { s.every(ctx, s.lease/4, func() error { return renew(ctx) }) })
+	return func() { cancel(); beats.Wait() }
 }

@@ -37,10 +37,9 @@ type turn struct {
 func (turn) Kind() string { return "turn" }
 
 func (s *Service) newQueue() (*river.Client[*sql.Tx], error) {
-	workers := river.NewWorkers()
-	river.AddWorker(workers, river.WorkFunc(s.takeTurn))
+	river.AddWorker(s.workers, river.WorkFunc(s.takeTurn))
 	return river.NewClient(s.db.RiverDriver(), &river.Config{
-		Workers: workers, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: jobWorkers}, askingQueue: {MaxWorkers: askingWorkers}},
+		Workers: s.workers, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: jobWorkers}, askingQueue: {MaxWorkers: askingWorkers}, errandQueue: {MaxWorkers: errandWorkers}},
 		PollOnly: true, FetchCooldown: 10 * time.Millisecond, FetchPollInterval: 100 * time.Millisecond,
 		JobTimeout: stepTimeout, MaxAttempts: jobAttempts, Logger: slog.New(warningsOnly{s.log.Handler()}),
 	})
@@ -86,6 +85,9 @@ func (s *Service) Work(ctx context.Context) (stop func(), err error) {
 	chores.Go(func() {
 		s.every(ctx, time.Minute, func() error { return s.db.Tidy(ctx) })
 	})
+	for _, c := range s.chores {
+		chores.Go(func() { s.every(ctx, c.interval, func() error { return c.run(ctx) }) })
+	}
 	return func() {
 		cancel()
 		chores.Wait()

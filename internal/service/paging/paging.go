@@ -27,7 +27,8 @@ type List[T any] struct {
 	Next  string `json:"next_cursor,omitempty" doc:"Absent on the last page."`
 }
 
-func (p Page) size() int {
+// Size is the most items on the page.
+func (p Page) Size() int {
 	if p.Limit <= 0 {
 		return DefaultSize
 	}
@@ -42,25 +43,25 @@ func After[T, K any](p Page, key func(T) K, read func(after K, limit int) ([]T, 
 			return List[T]{}, refusal.BadCursor.With()
 		}
 	}
-	items, err := read(after, p.size()+1)
-	if err != nil || len(items) <= p.size() {
+	items, err := read(after, p.Size()+1)
+	if err != nil || len(items) <= p.Size() {
 		return List[T]{Items: items}, err
 	}
-	text, err := json.Marshal(key(items[p.size()-1]))
-	return List[T]{items[:p.size()], base64.RawURLEncoding.EncodeToString(text)}, err
+	text, err := json.Marshal(key(items[p.Size()-1]))
+	return List[T]{items[:p.Size()], base64.RawURLEncoding.EncodeToString(text)}, err
 }
 
 // Numbered is the n-th page of a given size, from 1, of any list but those of scores, students and changed scores.
 func Numbered(n, size int) Page {
 	page := Page{Limit: size}
-	page.Cursor = base64.RawURLEncoding.EncodeToString(strconv.AppendInt(nil, int64(max(n, 1)-1)*int64(page.size()), 10))
+	page.Cursor = base64.RawURLEncoding.EncodeToString(strconv.AppendInt(nil, int64(max(n, 1)-1)*int64(page.Size()), 10))
 	return page
 }
 
 // Of pages by position.
 func Of[T any](p Page, read func(store.Window) ([]T, error)) (List[T], error) {
 	var offset uint32
-	return After(p, func(T) uint32 { return offset + uint32(p.size()) }, func(after uint32, limit int) ([]T, error) {
+	return After(p, func(T) uint32 { return offset + uint32(p.Size()) }, func(after uint32, limit int) ([]T, error) {
 		offset = after
 		return read(store.Window{Offset: int(offset), Limit: limit})
 	})
