@@ -67,7 +67,7 @@ func TestSecondMarker(t *testing.T) {
 			run  func(*testing.T, *seconded)
 		}{
 			{"settings", llmSettings}, {"through a preview", secondThroughPreview}, {"later answers", secondForLaterAnswers}, {"a cap", secondCapped},
-			{"a wrong key", secondWrongKey}, {"failures", secondFailures}, {"a failed trial", secondFailsTrial}, {"cancelling", secondCancelled},
+			{"a wrong key", secondWrongKey}, {"an outage", secondOutage}, {"failures", secondFailures}, {"a failed trial", secondFailsTrial}, {"cancelling", secondCancelled},
 			{"deletion", secondForgets}, {"grade", secondInGrade}, {"drafts", secondDrafts}, {"levels", secondByLevels}, {"several schools", secondInSchools},
 		} {
 			t.Run(scenario.name, func(t *testing.T) {
@@ -204,6 +204,11 @@ func secondForLaterAnswers(t *testing.T, s *seconded) {
 	e.history("s001", "1").has("items.*.reason", "[submitted regraded]")
 	e.submit(answer("s002", "1", reworded)).has("receipts.0.score", score, "second_marker_job", nil)
 
+	room := e
+	room.key = servicetest.Key(t, s.service, accounts.NewKey{Name: "room", User: e.name, SubmitOnly: true})
+	room.submit(answer("s005", "1", reworded+"吧")).has("second_marker_job", nil)
+	e.ok("GET /jobs/"+e.ok("GET /jobs").text("items.0.id")+"?wait=20").has("second_marker.requests", 1)
+
 	// An answer that arrives while a preview waits is asked about under the new notes too.
 	e.ok("PUT /second-marker", object{"notes": "从严"})
 	preview := e.wait(e.ok("POST /regrades"))
@@ -283,6 +288,31 @@ func secondFailures(t *testing.T, s *seconded) {
 	}
 	s.model.Respond(fairMarker)
 	e.regrade().has("second_marker.requests", 3, "second_marker.failed", 0)
+	e.ok("GET /second-marker").has("total.lacking", 0)
+}
+
+func secondOutage(t *testing.T, s *seconded) {
+	s.model.Respond(func(r llmtest.Request) llmtest.Response {
+		if strings.HasPrefix(r.Answer, partly) {
+			return llmtest.Response{Status: http.StatusServiceUnavailable, RetryAfter: "3600"}
+		}
+		return fairMarker(r)
+	})
+	// The sheet takes several steps to ask about, and two chunks to store.
+	const students, distinct = 510, 70
+	sheet := "student_id,1\n"
+	for n := range students {
+		sheet += fmt.Sprintf("s%d,%s%s\n", n, partly, strings.Repeat("能", 1+n*distinct/students))
+	}
+	e := s.user(t).exam()
+	e.ok("PUT /second-marker", object{})
+	e.importSheet(sheet).has("import.created", students, "second_marker.warnings.0.code", "llm_outage")
+	if n := len(s.model.Requests()); n > 8 {
+		t.Errorf("%d requests were made in an outage", n)
+	}
+	e.ok("GET /second-marker").has("total.lacking", students)
+	s.model.Respond(fairMarker)
+	e.regrade().has("second_marker.requests", distinct, "second_marker.answers.done", students)
 	e.ok("GET /second-marker").has("total.lacking", 0)
 }
 

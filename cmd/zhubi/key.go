@@ -145,6 +145,8 @@ func (k heldKey) scope() string {
 		return "expired"
 	case k.SubmitOnly:
 		return "submit-only"
+	case k.SecondMarker:
+		return "full+second-marker"
 	}
 	return "full"
 }

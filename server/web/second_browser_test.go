@@ -70,7 +70,7 @@ func TestSecondMarkerInABrowser(t *testing.T) {
 	c.click("#plan summary")
 	c.see("现在的分数还没有用到大模型", `教师的说明："意思对即可"`, reworded)
 	c.look("second-plan")
-	c.follow("先试评 5 份")
+	c.follow("先试 5 份")
 	c.see("大模型 4 分", "<b>意思对</b>", "第 2 题：大模型没有通过试评")
 	c.look("second-try")
 	c.follow("返回")

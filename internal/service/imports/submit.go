@@ -79,7 +79,10 @@ func (s *Service) submit(ctx context.Context, a access.Actor, examID string, ans
 				receipts[i] = outcome.Receipt{Cell: r.Cell, Outcome: r.Outcome, Revision: r.Revision, Error: r.Error}
 			}
 		}
-		if !blind {
+		if blind {
+			// Whether an answer needs asking about says how sure its score is.
+			reply.SecondMarkerJob = ""
+		} else {
 			reply.Versions = new(pinned.Versions)
 			reply.Versions.Grader = grader.Version
 		}

@@ -95,4 +95,4 @@ func (s *Service) tryStep(ctx context.Context, j *jobs.Row) error {
 }
 
 var nothingToTry = refusal.New(refusal.Conflict, "nothing_to_try", "there is no stored answer for the language model to judge, on a question whose trial it has not failed",
-	"没有可以试评的作答：还没有上传主观题的作答，或者大模型没有通过这些题的试评")
+	"没有可以试用的作答：还没有上传主观题的作答，或者大模型没有通过这些题的试评")
