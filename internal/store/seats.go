@@ -178,8 +178,11 @@ func (s Stages) Plus(t Stages) Stages {
 // Begun counts the answers that have a marker's mark, but no settled one.
 func (s Stages) Begun() int { return s.HalfDone + s.Disputed }
 
+// Open counts the answers that are not settled.
+func (s Stages) Open() int { return s.Unstarted + s.Begun() }
+
 // Total is how many answers the round is for.
-func (s Stages) Total() int { return s.Unstarted + s.HalfDone + s.Disputed + s.Settled }
+func (s Stages) Total() int { return s.Open() + s.Settled }
 
 // Stages counts a round's answers.
 func (tx *Tx) Stages(r Round) (Stages, error) {

@@ -33,7 +33,11 @@ func (r *routes) markers() {
 			InQuestion
 			Body markers.Plan
 		}) (markers.Progress, error) {
-			return r.service.Markers.Assign(ctx, a, in.Exam, in.Question, in.Body)
+			assigned, err := r.service.Markers.Assign(ctx, a, in.Exam, []string{in.Question}, in.Body)
+			if err != nil {
+				return markers.Progress{}, err
+			}
+			return assigned[0], nil
 		})
 	handle(r, route{id: "unassign", method: http.MethodDelete, path: plan, tag: markersTag, summary: "Take a question back from its markers"},
 		func(ctx context.Context, a access.Actor, in *InQuestion) (markers.Ended, error) {

@@ -10,6 +10,7 @@ import (
 	"zhubi/grader/why"
 	"zhubi/internal/exam"
 	"zhubi/internal/service/grading"
+	"zhubi/internal/service/markers"
 	"zhubi/internal/service/marking"
 	"zhubi/internal/service/scores"
 )
@@ -19,6 +20,8 @@ type card struct {
 	scores.Score
 	// Group is nil when the mark is for this answer alone.
 	Group *marking.Group
+	// Task is set at an assigned marker's desk, where the score names no student.
+	Task *markers.Task
 	// Question is nil on a page that shows the question above its cards.
 	Question *grading.Question
 }
@@ -30,10 +33,15 @@ type deck struct {
 	Asked string
 	// More is where to post for the cards that follow, if there are any.
 	More string
+	// Reserve is how few cards may lie ahead before more are fetched, if not the usual number.
+	Reserve int
 }
 
 // Key tells the card from every other of its exam.
 func (c card) Key() string {
+	if c.Task != nil {
+		return taskKey + c.Task.ID
+	}
 	if c.Group != nil {
 		return groupKey(c.QuestionID, c.Group.Name)
 	}
@@ -79,6 +87,9 @@ func (c card) Others() []marking.MarkCount {
 
 // Covers counts the answers that a mark on the card goes to.
 func (c card) Covers() int {
+	if c.Task != nil {
+		return c.Task.Answers
+	}
 	if c.Group == nil {
 		return 1
 	}

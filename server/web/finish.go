@@ -47,7 +47,7 @@ func drawSample(v *visit) error {
 }
 
 func finalise(v *visit) error {
-	waivers := marking.Waivers{Sample: v.checked("skip_sample"), Unreviewed: v.checked("accept_unreviewed"), Edits: v.checked("ignore_edits")}
+	waivers := marking.Waivers{Sample: v.checked("skip_sample"), Unreviewed: v.checked("accept_unreviewed"), Edits: v.checked("ignore_edits"), Assigned: v.checked("skip_assigned")}
 	_, err := v.service.Marking.Finalise(v.ctx, v.actor, v.exam.ID, waivers)
 	return v.done(err, v.at("/finish"), "成绩已定稿，可以导出了。")
 }

@@ -66,6 +66,9 @@ func (v *visit) admit(r route) (err error) {
 	} else if err == nil && r.role != "" {
 		err = v.actor.Require(r.role)
 	}
+	if err == nil && r.desk {
+		return v.sit()
+	}
 	if id := v.gin.Param("exam"); err == nil && strings.Contains(r.pattern, "/:exam") {
 		if err = v.service.Exams.Authorize(v.ctx, v.actor, id, cmp.Or(r.access, access.CanView)); err == nil {
 			v.exam, err = v.service.Exams.Get(v.ctx, v.actor, id)
@@ -144,6 +147,8 @@ func invalid(chinese string, args ...any) error {
 }
 
 func noPage() error { return refuse(refusal.NotFound, "page_not_found", "没有这个页面") }
+
+func inChinese(err error) string { return refusal.Explain(err).Message(problem.Chinese) }
 
 // hasCode reports whether an error is the service's refusal with that code.
 func hasCode(err error, code string) bool { return err != nil && refusal.Explain(err).Code == code }

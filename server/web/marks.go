@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/problem"
 	"zhubi/internal/service/editing"
 	"zhubi/internal/service/marking"
 	"zhubi/internal/service/refusal"
@@ -68,7 +69,9 @@ func (v *visit) readCard(cell scores.Cell, grouped bool) (*card, error) {
 }
 
 // changedMeanwhile stands for the service's message, which names the student, who may be hidden.
-const changedMeanwhile = "这份作答刚被修改过，卡片上是现在的内容，请看过再评。"
+func changedMeanwhile(now scores.Score) string {
+	return marking.WhatChanged(now.Changed, now.ScoreRecord.Score, now.Teacher).Message(problem.Chinese) + "。卡片上是现在的内容，请看过再评。"
+}
 
 // mark marks one answer or its likes in a group, or takes one answer's mark away.
 func mark(v *visit) error {
@@ -92,7 +95,7 @@ func mark(v *visit) error {
 	// Others in a group may take the mark although the answer on the card has changed.
 	o := outcome{Refused: conflict || score != nil && (c.Status != exam.Teacher || *c.ScoreRecord.Score != *score)}
 	if o.Refused {
-		o.News = changedMeanwhile
+		o.News = changedMeanwhile(c.Score)
 	}
 	switch {
 	case len(act.Changed) == 0:
@@ -100,7 +103,7 @@ func mark(v *visit) error {
 	case score == nil:
 		o.Act, o.News = act.Version, "已取消人工评分，这份作答回到待复核。"
 	default:
-		o.Act, o.News = act.Version, o.News+fmt.Sprintf("已将 %d 份作答评为 %s 分。%s", len(act.Changed), marks(*score), skipped(act))
+		o.Act, o.News = act.Version, o.News+fmt.Sprintf("已将 %d 份作答评为 %s 分。%s", len(act.Changed), marks(*score), skipped(act.Skipped))
 	}
 	return v.reply(o, c)
 }
@@ -120,11 +123,11 @@ func (v *visit) giveMark(score *float64) (marking.Marking, error) {
 	return v.service.Marking.MarkGroup(v.ctx, v.actor, v.exam.ID, mark, "")
 }
 
-func skipped(act marking.Marking) string {
-	if act.Skipped == 0 {
+func skipped(count int) string {
+	if count == 0 {
 		return ""
 	}
-	return fmt.Sprintf("另有 %d 份刚有变动，没有改。", act.Skipped)
+	return fmt.Sprintf("另有 %d 份刚有变动，没有改。", count)
 }
 
 func acceptPhrase(v *visit) error {

@@ -7,6 +7,7 @@ import (
 	"zhubi/internal/service/exams"
 	"zhubi/internal/service/files"
 	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/markers"
 	"zhubi/internal/service/paging"
 )
 
@@ -36,16 +37,18 @@ type examsPage struct {
 	Exams []exams.ExamSummary
 	Pager pager
 	// Copyable are all the exams whose paper the visitor may copy, on whatever page.
-	Copyable []exams.ExamSummary
+	Copyable    []exams.ExamSummary
+	Assignments []markers.Assignment
 }
 
 func showExams(v *visit) error {
 	exams, err := v.service.Exams.List(v.ctx, v.actor, "", paging.Numbered(v.pageNumber(), listedExams))
 	copyable, copyableErr := v.service.Exams.Viewable(v.ctx, v.actor)
-	if err := cmp.Or(err, copyableErr); err != nil {
+	assignments, assignmentsErr := v.assignments()
+	if err := cmp.Or(err, copyableErr, assignmentsErr); err != nil {
 		return err
 	}
-	return v.page("exams", examsPage{exams.Items, v.numberedPager(exams.Next), copyable})
+	return v.page("exams", examsPage{exams.Items, v.numberedPager(exams.Next), copyable, assignments})
 }
 
 func createExam(v *visit) error {

@@ -50,7 +50,7 @@ func undoLatest(v *visit) error {
 func undone(act marking.Marking) outcome {
 	switch {
 	case len(act.Changed) > 0:
-		return outcome{News: fmt.Sprintf("已撤销%s %d 份作答的评分。%s", exam.QuestionTitle(act.Changed[0].QuestionID), len(act.Changed), skipped(act))}
+		return outcome{News: fmt.Sprintf("已撤销%s %d 份作答的评分。%s", exam.QuestionTitle(act.Changed[0].QuestionID), len(act.Changed), skipped(act.Skipped))}
 	case act.Skipped > 0:
 		return outcome{News: "你评过之后作答又有变动，没有撤销。", Refused: true}
 	}

@@ -24,6 +24,8 @@ import (
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/exams"
 	"zhubi/internal/service/llmhost"
+	"zhubi/internal/service/markers"
+	"zhubi/internal/service/marking"
 	"zhubi/internal/service/paging"
 	"zhubi/internal/service/papers"
 )
@@ -92,6 +94,7 @@ func (v *views) functions() template.FuncMap {
 		"timeLeft": timeLeft, "pair": func(a, b string) [2]string { return [2]string{a, b} },
 		"plain": exam.PlainText, "roleText": roleText,
 		"findings": findings, "failure": exam.FailureWording, "tokens": tokens,
+		"deskAddress": deskAddress, "modeText": modeText, "allStages": marking.AllStages,
 		"has":     slices.Contains[[]string],
 		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
 		"date":    func(t time.Time) string { return t.Local().Format("2006年1月2日") },
@@ -110,6 +113,8 @@ type screen struct {
 	Actor access.Actor
 	// Exam has no id outside an exam.
 	Exam exams.Exam
+	// Duty is set in its place at an assigned marker's desk.
+	Duty *markers.Brief
 	// Here is the page's own address, for a form that comes back to it.
 	Here string
 	// News says what the last action did, and then any warnings.
@@ -119,6 +124,7 @@ type screen struct {
 	path      string
 	basis     func() (papers.Basis, error)
 	offer     func() (*llmhost.Offer, error)
+	rounds    func() ([]marking.RoundStages, error)
 }
 
 // Basis is read only by the pages that show it.
@@ -130,13 +136,20 @@ func (s screen) Offer() (*llmhost.Offer, error) { return s.offer() }
 // RunsServer reports whether the visitor may change what concerns the whole server.
 func (s screen) RunsServer() bool { return s.Actor.RequireServer(access.Admin) == nil }
 
-// At is an address within the exam.
-func (s screen) At(path string, pairs ...any) string { return examAddress(s.Exam.ID, path, pairs...) }
+// At is an address within the exam, or the desk.
+func (s screen) At(path string, pairs ...any) string {
+	if s.Duty != nil {
+		return deskAddress(s.Duty.Assignment, path, pairs...)
+	}
+	return examAddress(s.Exam.ID, path, pairs...)
+}
 
 // MayEdit reports whether the visitor has the right to change the exam, and Editable whether it can be changed now.
-func (s screen) MayEdit() bool  { return s.Exam.Access == access.CanEdit || s.Owns() }
-func (s screen) Editable() bool { return s.MayEdit() && s.Exam.FinalisedAt == nil }
-func (s screen) Owns() bool     { return s.Exam.Access == access.Owns }
+func (s screen) MayEdit() bool { return s.Exam.Access == access.CanEdit || s.Owns() }
+func (s screen) Editable() bool {
+	return s.MayEdit() && s.Exam.FinalisedAt == nil || s.Duty != nil && !s.Duty.Finalised
+}
+func (s screen) Owns() bool { return s.Exam.Access == access.Owns }
 
 // With gives a part of a template other data, on the same screen.
 func (s screen) With(data any) screen {
@@ -197,9 +210,10 @@ func (v *visit) execute(name, block string, data any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := screen{Data: data, Actor: v.actor, Exam: v.exam, Here: v.gin.Request.URL.RequestURI(), Anonymous: v.cookie(anonymousCookie) != "", path: v.gin.Request.URL.Path}
+	s := screen{Data: data, Actor: v.actor, Exam: v.exam, Duty: v.desk, Here: v.gin.Request.URL.RequestURI(), Anonymous: v.cookie(anonymousCookie) != "", path: v.gin.Request.URL.Path}
 	s.basis = sync.OnceValues(func() (papers.Basis, error) { return v.service.Papers.Basis(v.ctx, v.actor, v.exam.ID) })
 	s.offer = sync.OnceValues(func() (*llmhost.Offer, error) { return v.service.LLM.Offer(v.ctx, v.actor.User.SchoolID) })
+	s.rounds = sync.OnceValues(func() ([]marking.RoundStages, error) { return v.service.Marking.Rounds(v.ctx, v.actor, v.exam.ID) })
 	if block == "layout" {
 		s.News = v.takeNews()
 	}

@@ -18,6 +18,7 @@ import (
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/exams"
 	"zhubi/internal/service/files"
+	"zhubi/internal/service/markers"
 	"zhubi/internal/service/refusal"
 )
 
@@ -29,6 +30,8 @@ type visit struct {
 	actor access.Actor
 	// exam is set on the routes that name one.
 	exam exams.Exam
+	// desk is set in its place on an assigned marker's routes.
+	desk *markers.Brief
 }
 
 // field is a value of the form or the query, exactly as sent.
@@ -101,8 +104,10 @@ func address(path string, pairs ...any) string {
 
 func examAddress(id, path string, pairs ...any) string { return address("/exams/"+id+path, pairs...) }
 
-// at is an address within the visit's exam.
-func (v *visit) at(path string, pairs ...any) string { return examAddress(v.exam.ID, path, pairs...) }
+// at is an address within the visit's exam, or its desk.
+func (v *visit) at(path string, pairs ...any) string {
+	return screen{Exam: v.exam, Duty: v.desk}.At(path, pairs...)
+}
 
 // next is the address in the field "next" if it is on this site, and otherwise the fallback.
 func (v *visit) next(fallback string) string {

@@ -37,6 +37,8 @@ type route struct {
 	server bool
 	// access is needed to the exam in the path, which the visit then holds. The default is [access.CanView].
 	access access.Access
+	// desk marks an assigned marker's routes, which need a duty on the question in the query, and no access to the exam.
+	desk bool
 	// upload lets the form hold a file.
 	upload bool
 }
@@ -51,6 +53,8 @@ func routes() []route {
 		answerRoutes(),
 		studentRoutes(),
 		reviewRoutes(),
+		markersRoutes(),
+		deskRoutes(),
 		regradeRoutes(),
 		reportRoutes(),
 		finishRoutes(),
@@ -106,6 +110,7 @@ func examTabs() []tab {
 		{Text: "分析报告", Path: "/report", Step: 5},
 		{Text: "定稿导出", Path: "/finish", Step: 6},
 		{Text: "大模型", Path: "/second"},
+		{Text: "多人阅卷", Path: "/markers"},
 		{Text: "自适应测验", Path: "/quizzes"},
 	}
 }

@@ -98,6 +98,9 @@ type Assignment struct {
 	store.Left
 }
 
+// Desk names the duty.
+func (a Assignment) Desk() Desk { return Desk{a.ExamID, a.QuestionID, a.Duty} }
+
 func (d *sitting) assignment() (Assignment, error) {
 	marked, err := d.tx.CountGiven(d.seat)
 	left, leftErr := d.tx.Left(d.seat)

@@ -8,6 +8,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/marking"
+	"zhubi/internal/service/papers"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/store"
 )
@@ -30,8 +31,8 @@ type Act struct {
 // act changes the marker's ballots on a task. Change returns what takes the place of her present ballot on each member,
 // or nil if that stays.
 func (s *Service) act(ctx context.Context, a access.Actor, at Desk, task string, version int64, change func(*sitting, []member) ([]store.Ballot, error)) (Act, error) {
-	return withScheme(ctx, s, func() (*round, error) {
-		return read(ctx, s, a, at, func(d *sitting) (*round, error) { return d.round, nil })
+	return withScheme(ctx, s, func() (*papers.Paper, error) {
+		return read(ctx, s, a, at, func(d *sitting) (*papers.Paper, error) { return d.pinned, nil })
 	}, func(ready func(*round) error) (Act, error) {
 		return write(ctx, s, a, at, 1, func(d *sitting) (Act, error) {
 			members, err := d.members(task)

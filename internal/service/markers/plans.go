@@ -10,6 +10,8 @@ import (
 	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/exams"
+	"zhubi/internal/service/paging"
+	"zhubi/internal/service/papers"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/store"
 )
@@ -36,29 +38,28 @@ type Plan struct {
 	Arbiters []string `json:"arbiters,omitempty" doc:"Who decides where two marks are too far apart; the exam's owner by default."`
 }
 
-// Assign gives a question a plan, or another. Marks already given stay, and those that the new rules bring within the
-// limit are settled. Only the owner may, since it shows answers to others.
-func (s *Service) Assign(ctx context.Context, a access.Actor, examID, questionID string, p Plan) (Progress, error) {
-	plan := store.Plan{ExamID: examID, QuestionID: questionID, Rules: withDefaults(p.Rules)}
-	return withScheme(ctx, s, func() (*round, error) {
-		return access.ReadExam(ctx, s.db, a, examID, access.Owns, func(tx *store.Tx, e store.Exam) (*round, error) { return s.roundOf(tx, e, plan) })
-	}, func(ready func(*round) error) (Progress, error) {
-		return access.WriteExam(ctx, s.db, a, examID, access.Owns, func(tx *store.Tx, e *store.Exam) (Progress, error) {
-			r, err := s.roundOf(tx, *e, plan)
-			if err != nil {
-				return Progress{}, err
-			}
-			assignments, err := r.staff(p)
-			if err := cmp.Or(ready(r), r.checkRules(), err); err != nil {
-				return Progress{}, err
-			}
-			if err := tx.SavePlan(plan, assignments); err != nil {
-				return Progress{}, err
-			}
-			if err := r.settleWaiting(); err != nil {
-				return Progress{}, err
-			}
-			return r.progress(a)
+// Assign gives some questions a plan, or another, all or none. Marks already given stay, and those that the new rules
+// bring within the limit are settled. Only the owner may, since it shows answers to others.
+func (s *Service) Assign(ctx context.Context, a access.Actor, examID string, questionIDs []string, p Plan) ([]Progress, error) {
+	return withScheme(ctx, s, func() (*papers.Paper, error) {
+		return access.ReadExam(ctx, s.db, a, examID, access.Owns, func(tx *store.Tx, e store.Exam) (*papers.Paper, error) { return s.papers.Get(tx, e.PinnedID) })
+	}, func(ready func(*round) error) ([]Progress, error) {
+		return access.WriteExam(ctx, s.db, a, examID, access.Owns, func(tx *store.Tx, e *store.Exam) ([]Progress, error) {
+			list, err := paging.Convert(paging.List[string]{Items: questionIDs}, func(id string) (Progress, error) {
+				r, err := s.roundOf(tx, *e, store.Plan{ExamID: examID, QuestionID: id, Rules: withDefaults(p.Rules)})
+				if err != nil {
+					return Progress{}, err
+				}
+				assignments, err := r.staff(p)
+				if err := cmp.Or(ready(r), r.checkRules(), err); err != nil {
+					return Progress{}, err
+				}
+				if err := cmp.Or(tx.SavePlan(r.Plan, assignments), r.settleWaiting()); err != nil {
+					return Progress{}, err
+				}
+				return r.progress(a)
+			})
+			return list.Items, err
 		})
 	})
 }
@@ -84,7 +85,7 @@ func (r *round) checkRules() error {
 		return refusal.BadChoice.With("scope", "all, flagged")
 	case !r.Mode.Blind():
 	case !(r.limit() >= 0 && r.limit() <= r.MaxScore):
-		return badLimit.With(exam.FormatMarks(r.MaxScore))
+		return badLimit.With(r.QuestionID, exam.FormatMarks(r.MaxScore))
 	case rule == raters.Person && r.Mode == store.TwoPeople:
 		return needsMachine.With()
 	case !slices.Contains([]raters.Rule{raters.Mean, raters.MeanUp, raters.Higher, raters.Person}, rule):
@@ -159,7 +160,7 @@ func (s *Service) Colleagues(ctx context.Context, a access.Actor, examID string)
 }
 
 var (
-	badLimit     = refusal.New(refusal.Invalid, "bad_limit", "the limit must be from 0 to %s", "允许的分差必须在 0 到 %s 之间")
+	badLimit     = refusal.New(refusal.Invalid, "bad_limit", "question %q: the limit must be from 0 to %s", "第 %s 题：允许的分差必须在 0 到 %s 之间")
 	needsMachine = refusal.New(refusal.Invalid, "bad_choice", `settle can be "person" only where the other mark is the machine's`, "两人双评时不能“以教师的分数为准”，请选择其他取分办法")
 	tooFew       = refusal.New(refusal.Invalid, "too_few_markers", "this mode needs at least %d different markers", "这种评阅方式至少需要 %d 位评卷教师")
 )

@@ -57,18 +57,18 @@ func (r *round) limit() float64 {
 
 // withScheme runs a write that needs the question compiled, which cannot be done within it. Find checks the actor's
 // rights, and the write calls ready on its own round.
-func withScheme[T any](ctx context.Context, s *Service, find func() (*round, error), write func(ready func(*round) error) (T, error)) (result T, err error) {
+func withScheme[T any](ctx context.Context, s *Service, find func() (*papers.Paper, error), write func(ready func(*round) error) (T, error)) (result T, err error) {
 	for {
 		found, err := find()
 		if err != nil {
 			return result, err
 		}
-		compiled, err := s.papers.CompileUnmarked(ctx, found.pinned.ByWords())
+		compiled, err := s.papers.CompileUnmarked(ctx, found.ByWords())
 		if err != nil {
 			return result, err
 		}
 		result, err = write(func(r *round) error {
-			if r.scheme = compiled.Marker(r.QuestionID); r.pinned.ID != found.pinned.ID {
+			if r.scheme = compiled.Marker(r.QuestionID); r.pinned.ID != found.ID {
 				return storage.ErrRepinned
 			}
 			return nil

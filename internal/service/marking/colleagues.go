@@ -1,10 +1,13 @@
 package marking
 
 import (
+	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
+	"zhubi/internal/service/access"
 	"zhubi/internal/service/papers"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/store"
@@ -30,27 +33,49 @@ func withColleagues(tx *store.Tx, e store.Exam, pinned *papers.Paper, userID, qu
 	return tx.GroupsInHand(seat.Round, seat.Lapsed)
 }
 
+// RoundStages says how far the markers of one question have come.
+type RoundStages struct {
+	QuestionID string
+	store.Stages
+}
+
+// AllStages adds up the questions.
+func AllStages(rounds []RoundStages) (all store.Stages) {
+	for _, r := range rounds {
+		all = all.Plus(r.Stages)
+	}
+	return all
+}
+
+// Rounds lists the questions that are shared out, in the paper's order.
+func (s *Service) Rounds(ctx context.Context, a access.Actor, examID string) ([]RoundStages, error) {
+	return papers.ReadPinned(ctx, s.papers, a, examID, rounds)
+}
+
+func rounds(tx *store.Tx, e store.Exam, pinned *papers.Paper) (list []RoundStages, _ error) {
+	plans, err := tx.Plans(e.ID)
+	for _, q := range pinned.Questions {
+		if i := slices.IndexFunc(plans, func(p store.Plan) bool { return p.QuestionID == q.ID }); i >= 0 && err == nil {
+			var stages store.Stages
+			stages, err = tx.Stages(store.Round{Plan: plans[i], MaxScore: q.MaxScore})
+			list = append(list, RoundStages{q.ID, stages})
+		}
+	}
+	return list, err
+}
+
 // checkRounds refuses while the marking that was shared out is not finished. A mark that a colleague has given cannot
 // be waived, since it would be lost.
 func checkRounds(tx *store.Tx, e store.Exam, pinned *papers.Paper, waive Waivers) error {
-	plans, err := tx.Plans(e.ID)
+	list, err := rounds(tx, e, pinned)
 	if err != nil {
 		return err
 	}
-	var open store.Stages
+	open := AllStages(list)
 	var questions []string
-	for _, q := range pinned.Questions {
-		for _, plan := range plans {
-			if plan.QuestionID != q.ID {
-				continue
-			}
-			stages, err := tx.Stages(store.Round{Plan: plan, MaxScore: q.MaxScore})
-			if err != nil {
-				return err
-			}
-			if open = open.Plus(stages); stages.Begun() > 0 || stages.Unstarted > 0 && !waive.Assigned {
-				questions = append(questions, q.ID)
-			}
+	for _, r := range list {
+		if r.Begun() > 0 || r.Unstarted > 0 && !waive.Assigned {
+			questions = append(questions, r.QuestionID)
 		}
 	}
 	switch {

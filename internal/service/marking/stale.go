@@ -36,8 +36,6 @@ type Present struct {
 type StaleError struct {
 	error
 	Present Present
-	// What names no student, for a page that may be hiding them.
-	What problem.Problem
 }
 
 // Unwrap returns the refusal.
@@ -45,21 +43,23 @@ func (e StaleError) Unwrap() error { return e.error }
 
 // stale says what has become of an answer since it was read.
 func stale(now store.Answer) error {
-	what := whatChanged(now)
+	state := scores.StateOf(now)
+	what := WhatChanged(now.Cause, state.Score, now.Teacher)
 	wording := problem.Wording{English: what.Message(problem.English), Chinese: what.Message(problem.Chinese)}
-	return StaleError{markConflict.With(now.StudentID, now.QuestionID, wording), Present{now.Cell, now.Version, scores.StateOf(now)}, what}
+	return StaleError{markConflict.With(now.StudentID, now.QuestionID, wording), Present{now.Cell, now.Version, state}}
 }
 
-func whatChanged(now store.Answer) problem.Problem {
-	switch score := scores.StateOf(now).Score; {
-	case now.Reason == scores.Resubmitted:
+// WhatChanged words an answer's latest change. Teacher is empty if its score is the machine's.
+func WhatChanged(cause scores.Cause, score *float64, teacher string) problem.Problem {
+	switch {
+	case cause.Reason == scores.Resubmitted:
 		return Rewritten.Problem()
-	case now.Reason == scores.Regraded && score != nil:
+	case cause.Reason == scores.Regraded && score != nil:
 		return regradedSince.Problem(exam.FormatMarks(*score))
-	case now.Mark != nil:
-		return MarkedSince.Problem(now.Teacher, exam.FormatMarks(*now.Mark))
-	case now.Reason == scores.Unmarked, now.Reason == scores.Undone:
-		return UnmarkedSince.Problem(now.By)
+	case teacher != "":
+		return MarkedSince.Problem(teacher, exam.FormatMarks(*score))
+	case cause.Reason == scores.Unmarked, cause.Reason == scores.Undone:
+		return UnmarkedSince.Problem(cause.By)
 	}
-	return changedSince.Problem(now.By)
+	return changedSince.Problem(cause.By)
 }

@@ -5,7 +5,7 @@ import { boxOf, cards, deck } from "./cards.js";
 import { showProblem } from "./forms.js";
 import { parse, request } from "./request.js";
 
-/** More cards are fetched when fewer than these lie ahead. */
+/** More cards are fetched when fewer than these lie ahead, unless the page asks for another number. */
 const reserve = 10;
 
 /** A card, or what follows the last. @type {HTMLElement} */
@@ -37,7 +37,7 @@ export function choose(stop) {
   current?.classList.remove("current");
   [current, errand, early] = [stop, null, ""];
   current.classList.add("current");
-  if (cards().length - stops().indexOf(current) <= reserve) fetchMore();
+  if (cards().length - stops().indexOf(current) <= Number(moreForm()?.dataset.reserve ?? reserve)) fetchMore();
 }
 
 export function focus() {
