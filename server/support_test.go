@@ -85,7 +85,7 @@ func TestAPI(t *testing.T) {
 			{"correcting", correcting}, {"merging", merging}, {"moving quizzes and practice", movingAttempts}, {"searching", searching}, {"undoing an import", undoingImports}, {"deleted students", deletedStudents},
 			{"editing", editing}, {"phrases", phrases}, {"regrade", regrade}, {"regrade in part", regradeInPart}, {"dictionaries", dictionaries},
 			{"feed", feedScenario}, {"who sees events", whoSeesEvents}, {"deletions leave the feed", deletionsLeaveTheFeed}, {"feed under many writers", feedUnderManyWriters},
-			{"webhooks", webhookScenario},
+			{"webhooks", webhookScenario}, {"external ids", externalIDs}, {"banks as JSON", banksAsJSON},
 			{"quizzes", quizScenario}, {"diagnosis", diagnosis}, {"finalising", finalising}, {"scores by part", scoresByPart}, {"deletion", deletion}, {"operations", operations},
 		} {
 			if !testing.Short() || slices.Contains(concurrent, scenario.name) {

@@ -175,7 +175,7 @@ func (tx *Tx) AnswersOf(examID string, studentIDs []string) ([]Answer, error) {
 
 // AnswerFilter chooses among an exam's answers. Zero fields choose all.
 type AnswerFilter struct {
-	StudentID, QuestionID, Class, Group string
+	StudentID, QuestionID, ExternalID, Class, Group string
 	// Status is [exam.Teacher] for marked answers, and otherwise the machine's status of unmarked ones.
 	Status             exam.Status
 	ToReview, Unmarked bool
@@ -211,7 +211,10 @@ func (tx *Tx) Answers(examID string, f AnswerFilter, limit int) ([]Answer, error
 		where.add("(a.student_id, a.question_id) > (?, ?)", f.After.StudentID, f.After.QuestionID)
 	}
 	order := ` ORDER BY a.student_id, a.question_id`
-	if f.Group != "" || f.QuestionID != "" && (f.Status == exam.Teacher || f.ToReview) {
+	if f.ExternalID != "" {
+		where.add("a.external_id = ? AND a.external_id <> ''", f.ExternalID)
+		order = ` ORDER BY a.student_id || '', a.question_id`
+	} else if f.Group != "" || f.QuestionID != "" && (f.Status == exam.Teacher || f.ToReview) {
 		// Few rows match, so keep the planner from walking the whole exam for the sake of its order.
 		where.add(byReviewIndex)
 		order = ` ORDER BY a.student_id || ''`

@@ -48,11 +48,17 @@ func (tx *Tx) LockExam(id, userID string, ticks int) (Exam, error) {
 	return tx.Exam(id, userID)
 }
 
-// Exams lists the exams that a user has access to, the newest first. A studentID keeps those that the student is in.
-func (tx *Tx) Exams(userID, studentID string, w Window) ([]Exam, error) {
+// ExamFilter chooses among a user's exams. Zero fields choose all.
+type ExamFilter struct {
+	StudentID  string `query:"student_id" doc:"Only the exams that this student is in."`
+	ExternalID string `query:"external_id"`
+}
+
+// Exams lists the exams that a user has access to, the newest first.
+func (tx *Tx) Exams(userID string, f ExamFilter, w Window) ([]Exam, error) {
 	return all(tx, (*Exam).fields, examQuery+visibleExams+` AND ($2 = '' OR EXISTS (SELECT 1 FROM students WHERE exam_id = e.id AND id = $2)
 		OR EXISTS (SELECT 1 FROM quizzes q JOIN quiz_attempts t ON t.quiz_id = q.id WHERE q.exam_id = e.id AND t.student_id = $2))
-		ORDER BY e.created_at DESC, e.id`+w.sql(), userID, studentID)
+		AND $3 IN ('', e.external_id) ORDER BY e.created_at DESC, e.id`+w.sql(), userID, f.StudentID, f.ExternalID)
 }
 
 // OwnedExams lists the ids of a user's own exams.

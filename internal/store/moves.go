@@ -16,9 +16,10 @@ type Move struct{ From, To exam.Student }
 func (tx *Tx) MoveStudent(e Exam, m Move, answers []Answer) error {
 	if m.From.ID != m.To.ID {
 		err := tx.execAll([]string{
-			`INSERT INTO students (exam_id, id, name, class, position, on_roster)
-				SELECT exam_id, CAST($3 AS TEXT), name, class, position, on_roster FROM students WHERE exam_id = $1 AND id = $2
+			`INSERT INTO students (exam_id, id, name, class, position, on_roster, external_id)
+				SELECT exam_id, CAST($3 AS TEXT), name, class, position, on_roster, external_id FROM students WHERE exam_id = $1 AND id = $2
 				ON CONFLICT (exam_id, id) DO UPDATE SET on_roster = TRUE, position = excluded.position WHERE excluded.on_roster AND NOT students.on_roster`,
+			`UPDATE students SET external_id = (SELECT external_id FROM students WHERE exam_id = $1 AND id = $2) WHERE exam_id = $1 AND id = $3 AND external_id = ''`,
 			`UPDATE history SET student_id = $3 WHERE exam_id = $1 AND student_id = $2`,
 			`UPDATE markings SET student_id = $3 WHERE exam_id = $1 AND student_id = $2`,
 			`UPDATE ballots SET student_id = $3 WHERE exam_id = $1 AND student_id = $2`,

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -9,11 +11,12 @@ import (
 
 // Student is someone who has answered or is on the roster.
 type Student struct {
-	ID       string `json:"student_id"`
-	Name     string `json:"name"`
-	Class    string `json:"class"`
-	OnRoster bool   `json:"on_roster"`
-	Absent   bool   `json:"absent" doc:"The student sat none of the questions."`
+	ID         string `json:"student_id"`
+	Name       string `json:"name"`
+	Class      string `json:"class"`
+	ExternalID string `json:"external_id,omitempty"`
+	OnRoster   bool   `json:"on_roster"`
+	Absent     bool   `json:"absent" doc:"The student sat none of the questions."`
 	// Position orders students as the roster does, and the others as they arrived.
 	Position int64 `json:"-"`
 }
@@ -24,7 +27,7 @@ func (s Student) Student() exam.Student { return exam.Student{ID: s.ID, Name: s.
 const (
 	satNothing   = `(SELECT 1 FROM answers a WHERE a.exam_id = s.exam_id AND a.student_id = s.id AND (a.status <> 'absent' OR a.mark IS NOT NULL) LIMIT 1) IS NULL`
 	hasAnswers   = `(SELECT 1 FROM answers a WHERE a.exam_id = s.exam_id AND a.student_id = s.id LIMIT 1) IS NOT NULL`
-	studentQuery = `SELECT id, name, class, on_roster, ` + satNothing + `, position FROM students s`
+	studentQuery = `SELECT id, name, class, on_roster, ` + satNothing + `, position, external_id FROM students s`
 	// positionsPerTick leaves room for the students of one write.
 	positionsPerTick = 1 << 20
 	insertStudents   = `INSERT INTO students (exam_id, id, name, class, position, on_roster) VALUES (?) ON CONFLICT (exam_id, id) DO UPDATE SET
@@ -58,9 +61,15 @@ func (tx *Tx) SetRoster(e Exam, students []exam.Student) error {
 	return tx.exec(`DELETE FROM replaced_students AS r WHERE `+ofExamsJobs+` AND (SELECT on_roster FROM students s WHERE s.exam_id = $1 AND s.id = r.id)`, e.ID)
 }
 
+// SetExternalIDs takes the external ids of stored students, by their ids.
+func (tx *Tx) SetExternalIDs(examID string, external map[string]string) error {
+	return insert(tx, `INSERT INTO students (exam_id, id, external_id, name, class, position, on_roster) VALUES (?)`+overwriting("exam_id, id", "external_id"),
+		slices.Collect(maps.Keys(external)), func(id string) []any { return []any{examID, id, external[id], "", "", 0, false} })
+}
+
 // StudentFilter chooses among an exam's students. Zero fields choose all.
 type StudentFilter struct {
-	ID, Class string
+	ID, ExternalID, Class string
 	// Search is part of an id, a name or a class, whatever its spaces and the case of its Latin letters.
 	Search string
 	// Answered takes those who have any stored answer, even an absence.
@@ -77,6 +86,7 @@ func (tx *Tx) Students(examID string, f StudentFilter, limit int) ([]Student, er
 		where.add("position <> 0")
 	}
 	where.equal("class", f.Class)
+	where.equal("external_id", f.ExternalID)
 	if f.Absent {
 		where.add(satNothing)
 	}
@@ -96,7 +106,7 @@ func (tx *Tx) Students(examID string, f StudentFilter, limit int) ([]Student, er
 }
 
 func (s *Student) fields() []any {
-	return []any{&s.ID, &s.Name, &s.Class, &s.OnRoster, &s.Absent, &s.Position}
+	return []any{&s.ID, &s.Name, &s.Class, &s.OnRoster, &s.Absent, &s.Position, &s.ExternalID}
 }
 
 // containing makes a pattern for LIKE. Both databases lower only ASCII.

@@ -78,6 +78,7 @@ func Mount(engine *gin.Engine, svc *service.Service) {
 	r.jobs()
 	r.events()
 	r.results()
+	r.banks()
 	r.design()
 	r.quizzes()
 	r.dictionaries()

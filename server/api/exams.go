@@ -26,10 +26,11 @@ type examPage struct {
 }
 
 type examInput struct {
-	_         struct{}               `additionalProperties:"true"`
-	Title     text                   `json:"title"`
-	Settings  SettingsInput          `json:"settings,omitzero"`
-	Questions bounded[questionInput] `json:"questions,omitempty"`
+	_          struct{}               `additionalProperties:"true"`
+	Title      text                   `json:"title"`
+	ExternalID id                     `json:"external_id,omitempty" doc:"Your own name for the exam, which GET /exams looks up."`
+	Settings   SettingsInput          `json:"settings,omitzero"`
+	Questions  bounded[questionInput] `json:"questions,omitempty"`
 }
 
 type titleInput struct {
@@ -51,19 +52,20 @@ func (r *routes) exams() {
 	handle(r, route{id: "list-exams", method: http.MethodGet, path: "/exams", tag: tag, summary: "List one's own and shared exams, the newest first"},
 		func(ctx context.Context, a access.Actor, in *struct {
 			paging.Page
-			Student string `query:"student_id" doc:"Only the exams that this student is in."`
+			exams.Filter
 		}) (paging.List[exams.ExamSummary], error) {
-			return r.service.Exams.List(ctx, a, in.Student, in.Page)
+			return r.service.Exams.List(ctx, a, in.Filter, in.Page)
 		})
 	handle(r, route{id: "create-exam", method: http.MethodPost, path: "/exams", tag: tag, status: http.StatusCreated, limit: MaxBodyBytes, lenient: true, summary: "Create an exam"},
 		func(ctx context.Context, a access.Actor, in *struct{ Body examInput }) (exams.Exam, error) {
-			return r.service.Exams.Create(ctx, a, exams.NewExam{Title: string(in.Body.Title), Settings: in.Body.Settings.settings(), Questions: each(in.Body.Questions, questionInput.question)})
+			return r.service.Exams.Create(ctx, a, exams.NewExam{Title: string(in.Body.Title), ExternalID: string(in.Body.ExternalID),
+				Settings: in.Body.Settings.settings(), Questions: each(in.Body.Questions, questionInput.question)})
 		})
 	handle(r, route{id: "get-exam", method: http.MethodGet, path: "/exams/{exam}", tag: tag, summary: "Read an exam's progress and versions"},
 		func(ctx context.Context, a access.Actor, in *InExam) (exams.Exam, error) {
 			return r.service.Exams.Get(ctx, a, in.Exam)
 		})
-	handle(r, route{id: "update-exam", method: http.MethodPatch, path: "/exams/{exam}", tag: tag, summary: "Change the title, the method or the dictionaries"},
+	handle(r, route{id: "update-exam", method: http.MethodPatch, path: "/exams/{exam}", tag: tag, summary: "Change the title, the external id, the method or the dictionaries"},
 		func(ctx context.Context, a access.Actor, in *examBody[exams.ExamChange]) (exams.Exam, error) {
 			return r.service.Exams.Update(ctx, a, in.Exam, in.Body)
 		})

@@ -17,6 +17,7 @@ import (
 	"zhubi/internal/problem"
 	"zhubi/internal/service/grading"
 	"zhubi/internal/service/limits"
+	"zhubi/internal/service/students"
 )
 
 // Platforms send their own records, so questions and answers may have other fields, and numbers for ids.
@@ -112,6 +113,7 @@ type questionInput struct {
 	_               struct{} `additionalProperties:"true"`
 	ID              id       `json:"id,omitempty" doc:"Required, unless the path gives it."`
 	QuestionID      id       `json:"question_id,omitempty" doc:"Another name for id."`
+	ExternalID      id       `json:"external_id,omitempty" doc:"Your own name for the question. It changes no score."`
 	Question        text     `json:"question,omitempty"`
 	Material        text     `json:"material,omitempty" doc:"A passage that the question is about. Copying it earns nothing."`
 	Options         texts    `json:"options,omitempty" doc:"A choice question's options, from A, if the question's text lacks them."`
@@ -134,7 +136,7 @@ func (in questionInput) question() grading.Question {
 	q := grading.Question{
 		ID: string(cmp.Or(in.ID, in.QuestionID)), Text: string(in.Question), Material: string(in.Material), MaxScore: in.MaxScore.orZero(), References: in.References.strings(),
 		Type: grader.Type(in.Type), Step: in.Step.orZero(), PartialScore: in.PartialScore.value, AnyOrder: in.AnyOrder, Optional: in.Optional,
-		KnowledgePoints: in.KnowledgePoints.strings(), Version: string(in.Version),
+		KnowledgePoints: in.KnowledgePoints.strings(), Version: string(in.Version), ExternalID: string(in.ExternalID),
 	}
 	if len(in.Reference) > 0 {
 		q.References = append(q.References, strings.Join(in.Reference.strings(), listSeparator))
@@ -164,14 +166,19 @@ func each[T, U any](inputs []T, convert func(T) U) []U {
 }
 
 type studentInput struct {
-	_         struct{} `additionalProperties:"true"`
-	StudentID id       `json:"student_id"`
-	Name      text     `json:"name,omitempty"`
-	Class     id       `json:"class,omitempty"`
+	_          struct{} `additionalProperties:"true"`
+	StudentID  id       `json:"student_id"`
+	Name       text     `json:"name,omitempty"`
+	Class      id       `json:"class,omitempty"`
+	ExternalID id       `json:"external_id,omitempty" doc:"Your own name for the student, which GET /students looks up."`
 }
 
 func (in studentInput) student() exam.Student {
 	return exam.Student{ID: string(in.StudentID), Name: string(in.Name), Class: string(in.Class)}
+}
+
+func (in studentInput) entry() students.Entry {
+	return students.Entry{Student: in.student(), ExternalID: string(in.ExternalID)}
 }
 
 // written is an answer's text. It notes that it was given, since a misspelt field must not pass for a blank.
@@ -201,6 +208,7 @@ type answerInput struct {
 	Absent       bool     `json:"absent,omitempty" doc:"The student did not sit the question."`
 	TeacherScore number   `json:"teacher_score,omitempty" doc:"A teacher's mark, which stands as the score."`
 	Revision     number   `json:"revision,omitempty" doc:"A whole number, 1 by default. To replace a stored answer, send a higher one, such as the attempt's number or its time."`
+	ExternalID   id       `json:"external_id,omitempty" doc:"Your own name for the answer. Results, receipts, scores and events give it back."`
 	fault        error
 }
 
@@ -213,9 +221,10 @@ func (in *answerInput) UnmarshalJSON(data []byte) error {
 		var ids struct {
 			StudentID  id `json:"student_id"`
 			QuestionID id `json:"question_id"`
+			ExternalID id `json:"external_id"`
 		}
 		_ = json.Unmarshal(data, &ids) // as much as can be read says which answer it was
-		in.StudentID, in.QuestionID, in.fault = ids.StudentID, ids.QuestionID, badAnswer.At(problem.Place{}, err.Error())
+		in.StudentID, in.QuestionID, in.ExternalID, in.fault = ids.StudentID, ids.QuestionID, ids.ExternalID, badAnswer.At(problem.Place{}, err.Error())
 	case !in.Answer.given && !in.Absent && in.TeacherScore.value == nil:
 		in.fault = badAnswer.At(problem.Place{}, `the field "answer" is missing; send "" for a blank`)
 	case revision != math.Trunc(revision) || math.Abs(revision) >= 1<<53:
@@ -229,7 +238,7 @@ var badAnswer = problem.NewKind("bad_answer", "%s", "作答记录的格式有误
 func (in answerInput) submission() grading.Submission {
 	student := studentInput{StudentID: in.StudentID, Name: in.Name, Class: in.Class}.student()
 	answer := exam.Answer{Student: student, QuestionID: string(in.QuestionID), Text: in.Answer.text, TeacherScore: in.TeacherScore.value, Absent: in.Absent}
-	return grading.Submission{Answer: answer, Revision: int64(in.Revision.orZero()), MarkOnly: !in.Answer.given && !in.Absent, Fault: in.fault}
+	return grading.Submission{Answer: answer, ExternalID: string(in.ExternalID), Revision: int64(in.Revision.orZero()), MarkOnly: !in.Answer.given && !in.Absent, Fault: in.fault}
 }
 
 // bounded is a list that stops being read just past the longest that the service takes, which then refuses it. A body

@@ -8,11 +8,9 @@ import (
 	"zhubi/internal/exam/analysis"
 	"zhubi/internal/exam/statistics"
 	"zhubi/internal/service/access"
-	"zhubi/internal/service/banks"
 	"zhubi/internal/service/exams"
 	"zhubi/internal/service/files"
 	"zhubi/internal/service/jobs"
-	"zhubi/internal/service/limits"
 	"zhubi/internal/service/marking"
 	"zhubi/internal/service/paging"
 	"zhubi/internal/service/reports"
@@ -103,25 +101,6 @@ func (r *routes) results() {
 		func(ctx context.Context, a access.Actor, in *InStudent) (studentReport, error) {
 			d, err := r.service.Reports.StudentDiagnosis(ctx, a, in.Exam, in.Student)
 			return reportOn(d.Student, &d.Diagnosis), err
-		})
-
-	handle(r, route{id: "get-bank", method: http.MethodGet, path: "/exams/{exam}/bank", tag: tag, summary: "Count what the practice bank holds"},
-		func(ctx context.Context, a access.Actor, in *InExam) (banks.Bank, error) {
-			return r.service.Banks.Get(ctx, a, in.Exam)
-		})
-	handle(r, route{id: "set-bank", method: http.MethodPut, path: "/exams/{exam}/bank", tag: tag, limit: limits.MaxFileBytes,
-		summary: "Replace the practice bank from a sheet of items and their knowledge points, and clear its results"},
-		func(ctx context.Context, a access.Actor, in *examFile) (banks.Bank, error) {
-			return r.service.Banks.Set(ctx, a, in.Exam, in.file())
-		})
-	handle(r, route{id: "set-bank-results", method: http.MethodPut, path: "/exams/{exam}/bank/results", tag: tag, limit: limits.MaxFileBytes,
-		summary: "Replace the past results on the practice bank from a sheet of scores"},
-		func(ctx context.Context, a access.Actor, in *examFile) (banks.Bank, error) {
-			return r.service.Banks.SetResults(ctx, a, in.Exam, in.file())
-		})
-	handleEmpty(r, route{id: "delete-bank", method: http.MethodDelete, path: "/exams/{exam}/bank", tag: tag, summary: "Remove the practice bank"},
-		func(ctx context.Context, a access.Actor, in *InExam) error {
-			return r.service.Banks.Delete(ctx, a, in.Exam)
 		})
 
 	handle(r, route{id: "draw-sample", method: http.MethodPost, path: "/exams/{exam}/sample", tag: tag, summary: "Draw a random sample of unflagged answers to check"},

@@ -31,7 +31,7 @@ func (r *routes) students() {
 	const tag = "Students"
 	handle(r, route{id: "set-roster", method: http.MethodPut, path: "/exams/{exam}/roster", tag: tag, limit: MaxBodyBytes, lenient: true, summary: "Replace the roster"},
 		func(ctx context.Context, a access.Actor, in *examBody[rosterInput]) (students.Roster, error) {
-			return r.service.Students.SetRoster(ctx, a, in.Exam, each(in.Body.Students, studentInput.student))
+			return r.service.Students.SetRoster(ctx, a, in.Exam, each(in.Body.Students, studentInput.entry))
 		})
 	handle(r, route{id: "import-roster", method: http.MethodPut, path: "/exams/{exam}/roster-sheet", tag: tag, limit: limits.MaxFileBytes,
 		summary: "Replace the roster from a CSV or XLSX sheet"},

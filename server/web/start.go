@@ -42,7 +42,7 @@ type examsPage struct {
 }
 
 func showExams(v *visit) error {
-	exams, err := v.service.Exams.List(v.ctx, v.actor, "", paging.Numbered(v.pageNumber(), listedExams))
+	exams, err := v.service.Exams.List(v.ctx, v.actor, exams.Filter{}, paging.Numbered(v.pageNumber(), listedExams))
 	copyable, copyableErr := v.service.Exams.Viewable(v.ctx, v.actor)
 	assignments, assignmentsErr := v.assignments()
 	if err := cmp.Or(err, copyableErr, assignmentsErr); err != nil {

@@ -165,6 +165,6 @@ func settleRoster(v *visit) error {
 }
 
 func clearRoster(v *visit) error {
-	_, err := v.service.Students.SetRoster(v.ctx, v.actor, v.exam.ID, []exam.Student{})
+	_, err := v.service.Students.SetRoster(v.ctx, v.actor, v.exam.ID, []students.Entry{})
 	return v.done(err, v.at("/answers"), "名单已清除，作答不受影响。")
 }

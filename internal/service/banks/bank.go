@@ -163,6 +163,10 @@ func (s *Service) Set(ctx context.Context, a access.Actor, examID string, file f
 	if err != nil {
 		return Bank{}, err
 	}
+	return s.setList(ctx, a, examID, list, warnings)
+}
+
+func (s *Service) setList(ctx context.Context, a access.Actor, examID string, list analysis.BankList, warnings []problem.Problem) (Bank, error) {
 	return s.editBank(ctx, a, examID, warnings, func(b *Stored) {
 		if len(b.Items) > 0 {
 			*b = Stored{}
@@ -190,6 +194,10 @@ func (s *Service) SetResults(ctx context.Context, a access.Actor, examID string,
 	if err != nil {
 		return Bank{}, err
 	}
+	return s.setResults(ctx, a, examID, data, warnings)
+}
+
+func (s *Service) setResults(ctx context.Context, a access.Actor, examID string, data cdm.Data, warnings []problem.Problem) (Bank, error) {
 	rows := lists.Map(data.Scores, func(scores []float64) map[string]float64 {
 		row := map[string]float64{}
 		for i, score := range scores {

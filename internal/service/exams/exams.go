@@ -24,6 +24,7 @@ type Tally = store.Tally
 type ExamSummary struct {
 	ID          string        `json:"id"`
 	Title       string        `json:"title"`
+	ExternalID  string        `json:"external_id,omitempty"`
 	Owner       string        `json:"owner"`
 	Access      access.Access `json:"access" enum:"submit,view,edit,owner"`
 	CreatedAt   time.Time     `json:"created_at"`
@@ -51,20 +52,22 @@ type QuestionProgress struct {
 
 // NewExam describes an exam to create. It may start without questions.
 type NewExam struct {
-	Title     string
-	Settings  grading.Settings
-	Questions []grading.Question
+	Title      string
+	Settings   grading.Settings
+	Questions  []grading.Question
+	ExternalID string
 }
 
 // ExamChange holds what to change. Nil fields stay as they are.
 type ExamChange struct {
-	Title    *string           `json:"title,omitempty"`
-	Settings *grading.Settings `json:"settings,omitempty" doc:"Once there are answers, new settings wait for a regrade."`
+	Title      *string           `json:"title,omitempty"`
+	ExternalID *string           `json:"external_id,omitempty" doc:"An empty text removes it."`
+	Settings   *grading.Settings `json:"settings,omitempty" doc:"Once there are answers, new settings wait for a regrade."`
 }
 
 // Create makes an exam that only the actor can see.
 func (s *Service) Create(ctx context.Context, a access.Actor, request NewExam) (Exam, error) {
-	if err := cmp.Or(a.Require(access.Teacher), limits.CheckName("title", request.Title, true)); err != nil {
+	if err := cmp.Or(a.Require(access.Teacher), limits.CheckName("title", request.Title, true), limits.CheckName("external_id", request.ExternalID, false)); err != nil {
 		return Exam{}, err
 	}
 	c, err := s.grading.CheckQuestions(ctx, a.User.SchoolID, request.Questions)
@@ -72,7 +75,8 @@ func (s *Service) Create(ctx context.Context, a access.Actor, request NewExam) (
 		return Exam{}, err
 	}
 	s.grading.WantModelFor(request.Settings, c.Paper)
-	e := store.Exam{ID: ids.New(), SchoolID: a.User.SchoolID, OwnerID: a.User.ID, Owner: a.User.Name, Access: access.Owns, Title: strings.TrimSpace(request.Title), CreatedAt: s.db.Now()}
+	e := store.Exam{ID: ids.New(), SchoolID: a.User.SchoolID, OwnerID: a.User.ID, Owner: a.User.Name, Access: access.Owns, Title: strings.TrimSpace(request.Title),
+		ExternalID: request.ExternalID, CreatedAt: s.db.Now()}
 	return access.Write(ctx, s.db, a, e.ID, func(tx *store.Tx) (Exam, error) {
 		if err := cmp.Or(s.grading.CheckTurningOn(tx, e.SchoolID, grading.Settings{}, request.Settings), tx.SaveExam(e)); err != nil {
 			return Exam{}, err
@@ -92,7 +96,7 @@ func (s *Service) Copy(ctx context.Context, a access.Actor, examID, title string
 	}
 	settings := draft.Settings
 	settings.SecondMarker = nil
-	created, err := s.Create(ctx, a, NewExam{title, settings, draft.Questions})
+	created, err := s.Create(ctx, a, NewExam{Title: title, Settings: settings, Questions: draft.Questions})
 	if err != nil {
 		return Exam{}, err
 	}
@@ -106,7 +110,7 @@ func (s *Service) Get(ctx context.Context, a access.Actor, examID string) (Exam,
 
 // Summarise adds up the questions' tallies, which may be nil.
 func Summarise(e store.Exam, tallies map[string]Tally) ExamSummary {
-	summary := ExamSummary{ID: e.ID, Title: e.Title, Owner: e.Owner, Access: e.Access, CreatedAt: e.CreatedAt, FinalisedBy: e.FinalisedBy}
+	summary := ExamSummary{ID: e.ID, Title: e.Title, ExternalID: e.ExternalID, Owner: e.Owner, Access: e.Access, CreatedAt: e.CreatedAt, FinalisedBy: e.FinalisedBy}
 	if !e.FinalisedAt.IsZero() {
 		summary.FinalisedAt = &e.FinalisedAt
 	}
@@ -131,13 +135,16 @@ func (s *Service) Describe(tx *store.Tx, e store.Exam) (Exam, error) {
 	return Exam{Summarise(e, tallies), draft.Settings, pinned.Versions, questions, waiting, s.model.Lacks(pinned.Versions.Meaning)}, err
 }
 
-// List lists the exams that the actor owns or was given, the newest first. A studentID keeps those that the student is in.
-func (s *Service) List(ctx context.Context, a access.Actor, studentID string, page paging.Page) (paging.List[ExamSummary], error) {
+// Filter chooses among exams.
+type Filter = store.ExamFilter
+
+// List lists the exams that the actor owns or was given, the newest first.
+func (s *Service) List(ctx context.Context, a access.Actor, f Filter, page paging.Page) (paging.List[ExamSummary], error) {
 	if err := a.Require(access.Teacher); err != nil {
 		return paging.List[ExamSummary]{}, err
 	}
 	tx := s.db.Peek(ctx)
-	exams, err := paging.Of(page, func(w store.Window) ([]store.Exam, error) { return tx.Exams(a.User.ID, studentID, w) })
+	exams, err := paging.Of(page, func(w store.Window) ([]store.Exam, error) { return tx.Exams(a.User.ID, f, w) })
 	if err != nil {
 		return paging.List[ExamSummary]{}, err
 	}
@@ -152,7 +159,7 @@ func (s *Service) List(ctx context.Context, a access.Actor, studentID string, pa
 
 // Viewable lists every exam that the actor may view, the newest first, without tallies.
 func (s *Service) Viewable(ctx context.Context, a access.Actor) (viewable []ExamSummary, _ error) {
-	exams, err := s.db.Peek(ctx).Exams(a.User.ID, "", store.Window{Limit: math.MaxInt32})
+	exams, err := s.db.Peek(ctx).Exams(a.User.ID, Filter{}, store.Window{Limit: math.MaxInt32})
 	for _, e := range exams {
 		if a.Permit(e, access.CanView) == nil {
 			viewable = append(viewable, Summarise(e, nil))
@@ -161,12 +168,18 @@ func (s *Service) Viewable(ctx context.Context, a access.Actor) (viewable []Exam
 	return viewable, err
 }
 
-// Update changes the title or the settings.
+// Update changes the title, the external id or the settings.
 func (s *Service) Update(ctx context.Context, a access.Actor, examID string, change ExamChange) (Exam, error) {
 	return access.WriteExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (Exam, error) {
 		if change.Title != nil {
 			e.Title = strings.TrimSpace(*change.Title)
 			if err := limits.CheckName("title", e.Title, true); err != nil {
+				return Exam{}, err
+			}
+		}
+		if change.ExternalID != nil {
+			e.ExternalID = *change.ExternalID
+			if err := limits.CheckName("external_id", e.ExternalID, false); err != nil {
 				return Exam{}, err
 			}
 		}

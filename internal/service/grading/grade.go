@@ -20,6 +20,8 @@ import (
 // Submission is one answer of a batch.
 type Submission struct {
 	exam.Answer
+	// ExternalID is the sender's own name for the answer.
+	ExternalID string
 	// Revision orders a student's texts for one question: only a higher one replaces what is stored. Zero means 1.
 	Revision int64
 	// MarkOnly says that a TeacherScore came without any text, so that a stored text is marked and not blanked.
@@ -34,7 +36,8 @@ func (sub *Submission) Check(paper *exam.Paper) error {
 	if sub.Fault == nil && len(sub.Text) > limits.MaxAnswerBytes {
 		return refusal.TooManyBytes.With("answer", limits.MaxAnswerBytes>>20)
 	}
-	return cmp.Or(sub.Fault, limits.CheckStudent(sub.Student, false), limits.CheckName("question_id", sub.QuestionID, true), paper.Check(sub.Answer))
+	return cmp.Or(sub.Fault, limits.CheckStudent(sub.Student, false), limits.CheckName("question_id", sub.QuestionID, true),
+		limits.CheckName("external_id", sub.ExternalID, false), paper.Check(sub.Answer))
 }
 
 // Rejected is the status of an answer that could not be graded.
@@ -43,6 +46,7 @@ const Rejected exam.Status = "rejected"
 // Result is the outcome for one answer of [Service.Grade].
 type Result struct {
 	exam.ScoreRecord
+	ExternalID      string          `json:"external_id,omitempty"`
 	QuestionVersion string          `json:"question_version,omitempty"`
 	Error           *refusal.Notice `json:"error,omitempty" doc:"Why the status is rejected."`
 }
@@ -110,7 +114,11 @@ func (s *Service) Grade(ctx context.Context, a access.Actor, settings Settings, 
 	if err := s.fill(modelhost.Manner{Verdicts: c.verdicts}.In(ctx), c, marked, graded.Results); err != nil {
 		return Graded{}, err
 	}
-	return graded, s.fill(ctx, c, unmarked, graded.Results)
+	err = s.fill(ctx, c, unmarked, graded.Results)
+	for i, sub := range answers {
+		graded.Results[i].ExternalID = sub.ExternalID
+	}
+	return graded, err
 }
 
 // Placed is some of a batch's answers, with their places in it.

@@ -1,6 +1,7 @@
 package grading
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -29,12 +30,13 @@ type Question struct {
 	AnyOrder        bool        `json:"any_order,omitempty"`
 	Optional        bool        `json:"optional,omitempty"`
 	KnowledgePoints []string    `json:"knowledge_points,omitempty"`
+	ExternalID      string      `json:"external_id,omitempty"`
 	Version         string      `json:"version" doc:"A digest of the other fields. Give it back when editing."`
 }
 
 // QuestionOf converts a question that was read from a file.
 func QuestionOf(q exam.Question) Question {
-	return Question{q.ID, q.Text, q.Material, q.MaxScore, q.References, q.Type, q.Step, q.PartialScore, q.AnyOrder, q.Optional, q.KnowledgePoints, ""}
+	return Question{q.ID, q.Text, q.Material, q.MaxScore, q.References, q.Type, q.Step, q.PartialScore, q.AnyOrder, q.Optional, q.KnowledgePoints, "", ""}
 }
 
 // Exam converts the question to the pipeline's type.
@@ -46,7 +48,7 @@ func (q Question) Exam() exam.Question {
 
 // Scoring is equal for two questions that score alike.
 func (q Question) Scoring() string {
-	q.KnowledgePoints, q.Version = nil, ""
+	q.KnowledgePoints, q.ExternalID, q.Version = nil, "", ""
 	return ids.Fingerprint(q)
 }
 
@@ -91,7 +93,7 @@ func (kit *Toolkit) Compile(ctx context.Context, questions []Question) (Compiled
 	return kit.Compiled.Get(ctx, ids.Fingerprint(questions), func() (c Compiled, weight int, err error) {
 		c.Given = make([]Question, len(questions))
 		for i, q := range questions {
-			if err := limits.CheckName("a question's id", q.ID, true); err != nil {
+			if err := cmp.Or(limits.CheckName("a question's id", q.ID, true), limits.CheckName("external_id", q.ExternalID, false)); err != nil {
 				return c, 0, err
 			}
 			kind, known := headings.ParseType(string(q.Type))

@@ -1,6 +1,7 @@
 package imports
 
 import (
+	"cmp"
 	"slices"
 
 	"zhubi/internal/service/outcome"
@@ -32,6 +33,9 @@ func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, markO
 		if given.Revision > old.Revision || fromSheet && given.Received > old.Received {
 			next.Revision, next.Received, changed = max(old.Revision, given.Revision), max(old.Received, given.Received), true
 		}
+		if given.ExternalID != "" && given.ExternalID != old.ExternalID && !stale {
+			next.ExternalID, changed = given.ExternalID, true
+		}
 		if given.Mark != nil && old.Mark == nil {
 			next.Mark, next.Version, next.Marking, next.Cause, changed = given.Mark, given.Version, 0, given.Cause, true
 			next.Reason = scores.Marked
@@ -43,6 +47,7 @@ func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, markO
 		return conflict(*old, revisionConflict), false, nil
 	default:
 		next.Revision, next.Reason = max(next.Revision, old.Revision), scores.Resubmitted
+		next.ExternalID = cmp.Or(next.ExternalID, old.ExternalID)
 		if wasMarked := old.Mark != nil || old.Recheck; wasMarked {
 			earlier, err := earlierState(tx, examID, *next)
 			if err != nil {

@@ -78,6 +78,7 @@ func (s *Service) submit(ctx context.Context, a access.Actor, examID string, ans
 			if blind {
 				receipts[i] = outcome.Receipt{Cell: r.Cell, Outcome: r.Outcome, Revision: r.Revision, Error: r.Error}
 			}
+			receipts[i].ExternalID = answers[i].ExternalID
 		}
 		if blind {
 			// Whether an answer needs asking about says how sure its score is.
@@ -203,7 +204,7 @@ func (b batch) storeDistinct(tx *store.Tx, e store.Exam, places []int, stamp sto
 	for _, i := range places {
 		sub, next := &b.answers[i], stamp
 		next.Cell, next.Text, next.Absent, next.Grading = scores.CellOf(sub.Answer), sub.Text, sub.Absent, b.gradings[i]
-		next.Mark, next.Revision = sub.TeacherScore, sub.Revision
+		next.Mark, next.Revision, next.ExternalID = sub.TeacherScore, sub.Revision, sub.ExternalID
 		var old *store.Answer
 		if answer, known := stored[next.Cell]; known {
 			old = new(answer)

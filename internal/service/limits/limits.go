@@ -18,7 +18,10 @@ const (
 	MaxFileBytes  = 64 << 20
 	MaxRoster     = 200_000
 	MaxBankCells  = 25_000_000
-	MaxOntologies = 16
+	// MaxBankItems and MaxBankResults bound a bank that is sent as records.
+	MaxBankItems   = 100_000
+	MaxBankResults = 1_000_000
+	MaxOntologies  = 16
 	// MaxNameLength is the most characters in an id, a name, a class or a title.
 	MaxNameLength = 200
 	MaxNoteLength = 2000

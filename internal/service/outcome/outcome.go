@@ -23,9 +23,10 @@ const (
 // Receipt acknowledges one answer.
 type Receipt struct {
 	store.Cell
-	Outcome  Outcome         `json:"outcome" enum:"created,replaced,unchanged,stale,rejected"`
-	Revision int64           `json:"revision,omitempty" doc:"The revision that is now stored."`
-	Error    *refusal.Notice `json:"error,omitempty"`
+	ExternalID string          `json:"external_id,omitempty" doc:"As it was sent."`
+	Outcome    Outcome         `json:"outcome" enum:"created,replaced,unchanged,stale,rejected"`
+	Revision   int64           `json:"revision,omitempty" doc:"The revision that is now stored."`
+	Error      *refusal.Notice `json:"error,omitempty"`
 	// The rest is the stored answer's, and is left out for those who may only submit.
 	Score       *float64    `json:"score,omitempty"`
 	Status      exam.Status `json:"status,omitempty"`

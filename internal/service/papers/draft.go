@@ -56,7 +56,7 @@ func (s *Service) SaveDraft(tx *store.Tx, e *store.Exam, draft, old *Paper) erro
 			return questionHasAnswers.With(was.ID)
 		case i >= 0 && draft.Questions[i].Scoring() == was.Scoring():
 		case answered:
-			was.KnowledgePoints = draft.Questions[i].KnowledgePoints
+			was.KnowledgePoints, was.ExternalID = draft.Questions[i].KnowledgePoints, draft.Questions[i].ExternalID
 			pinned.Questions[i] = was
 			if err := CheckMarksFit(tx, e.ID, draft.Questions[i]); err != nil {
 				return err

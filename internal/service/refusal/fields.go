@@ -35,7 +35,7 @@ var chineseTerms = map[string]string{
 	"phrase": "表述", "question_id": "题号", "questions": "题目", "revisions of one answer": "同一份作答的版本", "role": "角色", "show": "显示范围",
 	"student_id": "学号", "students": "学生", "students times items": "学生数乘题数", "text": "文字", "title": "名称", "word": "词语",
 	"duty": "分工", "mode": "评阅方式", "scope": "评阅范围", "settle": "取分办法", "stage": "进度", "markers": "评卷教师", "task": "阅卷任务",
-	"types": "事件类型", "description": "说明", "external_id": "外部编号",
+	"items": "题目", "results": "成绩", "score": "得分", "types": "事件类型", "description": "说明", "external_id": "外部编号",
 	"url": "地址", "key": "密钥", "notes": "评分说明",
 
 	"teacher": "教师", "expert": "领域专家", "monitor": "运行监控", "admin": "管理员", "operator": "服务器运维",

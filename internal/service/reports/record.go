@@ -32,7 +32,7 @@ const recordLength = 30
 // Classes reuse numbers, so the name must match too.
 func (s *Service) EarlierResults(ctx context.Context, a access.Actor, examID string, student exam.Student) ([]EarlierResult, error) {
 	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, present store.Exam) (results []EarlierResult, _ error) {
-		exams, err := tx.Exams(a.User.ID, student.ID, store.Window{Limit: recordLength})
+		exams, err := tx.Exams(a.User.ID, store.ExamFilter{StudentID: student.ID}, store.Window{Limit: recordLength})
 		if err != nil {
 			return nil, err
 		}

@@ -37,7 +37,8 @@ const (
 // Score is a stored answer with its score and explanation.
 type Score struct {
 	exam.ScoreRecord
-	Answer string `json:"answer"`
+	Answer     string `json:"answer"`
+	ExternalID string `json:"external_id,omitempty"`
 	// MachineScore is kept beside a teacher's mark.
 	MachineScore *float64 `json:"machine_score"`
 	Teacher      string   `json:"teacher,omitempty" doc:"Who gave the mark."`
@@ -100,13 +101,14 @@ func Of(pinned *papers.Paper, a store.Answer) (Score, error) {
 	score.Result = score.AddedUp(q.MaxScore)
 	versions := pinned.Versions
 	versions.Grader, versions.Second = e.Grader, versions.Second.Named()
-	return Score{score.Record(), a.Text, a.Machine, a.Teacher, remarksOf(a), a.Recheck && a.Mark == nil, a.Revision, a.Version, q.Version, versions, a.Cause}, nil
+	return Score{score.Record(), a.Text, a.ExternalID, a.Machine, a.Teacher, remarksOf(a), a.Recheck && a.Mark == nil, a.Revision, a.Version, q.Version, versions, a.Cause}, nil
 }
 
 // ScoreFilter chooses among an exam's answers. Zero fields choose all.
 type ScoreFilter struct {
 	StudentID   string      `query:"student_id"`
 	QuestionID  string      `query:"question_id"`
+	ExternalID  string      `query:"external_id"`
 	Class       string      `query:"class"`
 	Group       string      `query:"group"`
 	Status      exam.Status `query:"status" enum:"auto,teacher,blank,unscored,absent"`
@@ -121,7 +123,7 @@ func (s *Service) List(ctx context.Context, a access.Actor, examID string, f Sco
 		}
 		answers, err := paging.After(page, func(a store.Answer) Cell { return a.Cell }, func(after Cell, limit int) ([]store.Answer, error) {
 			return tx.Answers(e.ID, store.AnswerFilter{
-				StudentID: f.StudentID, QuestionID: f.QuestionID, Class: f.Class, Group: f.Group, Status: f.Status, ToReview: f.NeedsReview, After: after,
+				StudentID: f.StudentID, QuestionID: f.QuestionID, ExternalID: f.ExternalID, Class: f.Class, Group: f.Group, Status: f.Status, ToReview: f.NeedsReview, After: after,
 			}, limit)
 		})
 		if err != nil {

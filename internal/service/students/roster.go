@@ -25,14 +25,20 @@ type Roster struct {
 	Warnings []refusal.Notice `json:"warnings"`
 }
 
+// Entry is a student on a roster that a platform sends. An empty ExternalID leaves any stored one.
+type Entry struct {
+	exam.Student
+	ExternalID string
+}
+
 // SetRoster replaces the list of those who are expected, taking their ids on trust. Anyone on it without answers is
 // absent, never zero. An empty list removes the roster; nil is refused.
-func (s *Service) SetRoster(ctx context.Context, a access.Actor, examID string, students []exam.Student) (Roster, error) {
+func (s *Service) SetRoster(ctx context.Context, a access.Actor, examID string, entries []Entry) (Roster, error) {
 	return access.WriteExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (Roster, error) {
-		if students == nil {
+		if entries == nil {
 			return Roster{}, refusal.MissingField.With("students")
 		}
-		students = lists.Map(students, func(student exam.Student) exam.Student { student.ID = strings.TrimSpace(student.ID); return student })
+		students := lists.Map(entries, func(entry Entry) exam.Student { entry.ID = strings.TrimSpace(entry.ID); return entry.Student })
 		if err := checkRoster(students); err != nil {
 			return Roster{}, err
 		}
@@ -41,10 +47,18 @@ func (s *Service) SetRoster(ctx context.Context, a access.Actor, examID string, 
 			return Roster{}, err
 		}
 		var roster exam.Roll
-		for _, student := range students {
-			roster.Add(directory.Follow(student))
+		external := map[string]string{}
+		for i, student := range students {
+			student = directory.Follow(student)
+			roster.Add(student)
+			if id := entries[i].ExternalID; id != "" {
+				external[student.ID], err = id, cmp.Or(err, limits.CheckName("external_id", id, false))
+			}
 		}
-		return Roster{len(roster.Students), []refusal.Notice{}}, tx.SetRoster(*e, roster.Students)
+		if err != nil {
+			return Roster{}, err
+		}
+		return Roster{len(roster.Students), []refusal.Notice{}}, cmp.Or(tx.SetRoster(*e, roster.Students), tx.SetExternalIDs(e.ID, external))
 	})
 }
 

@@ -16,11 +16,12 @@ type Student = store.Student
 
 // StudentFilter chooses among an exam's students. Zero fields choose all.
 type StudentFilter struct {
-	ID       string `query:"student_id"`
-	Class    string `query:"class"`
-	Search   string `query:"search" doc:"Part of an id, a name or a class."`
-	Absent   bool   `query:"absent" doc:"Only those who sat none of the questions."`
-	OnRoster bool   `query:"on_roster" doc:"Only those on the roster."`
+	ID         string `query:"student_id"`
+	ExternalID string `query:"external_id"`
+	Class      string `query:"class"`
+	Search     string `query:"search" doc:"Part of an id, a name or a class."`
+	Absent     bool   `query:"absent" doc:"Only those who sat none of the questions."`
+	OnRoster   bool   `query:"on_roster" doc:"Only those on the roster."`
 }
 
 // List lists an exam's students in the roster's order, and then the others as they arrived.
@@ -30,7 +31,7 @@ func (s *Service) List(ctx context.Context, a access.Actor, examID string, f Stu
 			return paging.List[Student]{}, err
 		}
 		return paging.After(page, func(student Student) *int64 { return &student.Position }, func(after *int64, limit int) ([]Student, error) {
-			return tx.Students(e.ID, store.StudentFilter{ID: f.ID, Class: f.Class, Search: f.Search, Absent: f.Absent, OnRoster: f.OnRoster, After: after}, limit)
+			return tx.Students(e.ID, store.StudentFilter{ID: f.ID, ExternalID: f.ExternalID, Class: f.Class, Search: f.Search, Absent: f.Absent, OnRoster: f.OnRoster, After: after}, limit)
 		})
 	})
 }

@@ -21,7 +21,6 @@ CREATE TABLE events (
 CREATE INDEX events_by_exam ON events (exam_id, sequence);
 
 ALTER TABLE exams ADD COLUMN external_id TEXT NOT NULL DEFAULT '';
-CREATE INDEX exams_by_external_id ON exams (external_id) WHERE external_id <> '';
 ALTER TABLE answers ADD COLUMN external_id TEXT NOT NULL DEFAULT '';
 CREATE INDEX answers_by_external_id ON answers (exam_id, external_id) WHERE external_id <> '';
 ALTER TABLE students ADD COLUMN external_id TEXT NOT NULL DEFAULT '';
