@@ -11,11 +11,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/klauspost/compress/snappy"
 	"github.com/xuri/excelize/v2"
 
+	"zhubi/internal/service/storage"
 	"zhubi/internal/store"
+	"zhubi/internal/store/storetest"
+	"zhubi/server/api"
 )
 
 func diagnosis(t *testing.T, w *world) {
@@ -184,6 +188,13 @@ func deletion(t *testing.T, w *world) {
 	e.do("DELETE /students/"+gone).refused(404, "student_not_found")
 
 	e.ok("DELETE ")
-	check(false, other, filepath.Base(e.base))
+	check(false, other)
+	// The exam's id outlives it only in the news of its deletion, until that expires.
+	e.at(api.Prefix).ok("GET /events").has("items.*.type", "[exam.deleted]")
+	db := storage.New(storetest.Open(t, w.at), time.Now)
+	if err := db.Erased(t.Context(), db.Write(t.Context(), func(tx *store.Tx) error { return tx.ExpireEvents(db.Now()) })); err != nil {
+		t.Fatal(err)
+	}
+	check(false, filepath.Base(e.base))
 	e.do("GET ").refused(404, "exam_not_found")
 }

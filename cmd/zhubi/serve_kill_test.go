@@ -42,7 +42,11 @@ type platform struct {
 }
 
 func (p *platform) do(request string, body, reply any) bool {
-	call := apiCall{p.key, rand.Text(), strings.Replace(request, " ", " "+p.exam, 1), body}
+	return p.call(p.key, strings.Replace(request, " ", " "+p.exam, 1), body, reply)
+}
+
+func (p *platform) call(key, request string, body, reply any) bool {
+	call := apiCall{key, rand.Text(), request, body}
 	for try, start := 0, time.Now(); time.Since(start) < patience && !p.t.Failed(); try++ {
 		url := p.victim.Load()
 		if other := p.survivor.Load(); other != nil && (try%2 == 1 || url == nil) {
@@ -103,7 +107,7 @@ func (p *platform) trickle(stop *atomic.Bool) map[string]float64 {
 }
 
 // TestKilledServerLosesNothing kills a server during imports, regrade previews and their applying, while answers and
-// marks keep arriving. On PostgreSQL a second server runs beside it, and must finish its jobs.
+// marks keep arriving, and a webhook and a reader follow the feed. On PostgreSQL a second server runs beside it, and must finish its jobs.
 func TestKilledServerLosesNothing(t *testing.T) {
 	if testing.Short() {
 		t.Skip("kills servers")
@@ -113,11 +117,13 @@ func TestKilledServerLosesNothing(t *testing.T) {
 		p := &platform{t: t, key: keyFor(t, at, "platform"), client: http.Client{Transport: &http.Transport{}}}
 		db := storetest.Open(t, at)
 		start := func(url *atomic.Pointer[string]) *serverProcess {
-			s := startServer(t, at, "ZHUBI_JOB_LEASE=500ms")
+			s := startServer(t, at, "ZHUBI_JOB_LEASE=500ms", "ZHUBI_ALLOW_NETWORK=127.0.0.1")
 			url.Store(&s.url)
 			return s
 		}
 		victim := start(&p.victim)
+		followers := follow(p, keyFor(t, at, "admin", "--role=admin"), "platform")
+		defer followers.stop()
 		var e exams.Exam
 		p.must("POST /exams", `{"title": "t", "questions": [`+killedQuestion+`, {"id": "choice", "max_score": 2, "reference": "A"}]}`, &e)
 		p.exam = "/exams/" + e.ID
@@ -153,6 +159,7 @@ func TestKilledServerLosesNothing(t *testing.T) {
 			// Nothing more is sent to a port that another program may take.
 			p.victim.Store(nil)
 			victim.kill()
+			followers.noteKill(db.Peek(t.Context()))
 			if stored, err := store.ReadJob[struct{}](db.Peek(t.Context()), job.ID); err == nil && stored.State == store.Running {
 				interrupted[phase]++
 			}
@@ -181,6 +188,7 @@ func TestKilledServerLosesNothing(t *testing.T) {
 			t.Error("the kills did not fall among the work")
 		}
 		p.verify(db, e.ID, marks, imports, regrades)
+		followers.verify(db.Peek(t.Context()), e.ID)
 	})
 }
 

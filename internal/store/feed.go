@@ -67,8 +67,8 @@ func (tx *Tx) Events(f EventFilter, limit int) ([]Event, error) {
 		`SELECT sequence, happened_at, exam_id, exam_external_id, type, data FROM events v`+where.sql()+` ORDER BY sequence`+Window{Limit: limit}.sql(), where.args...)
 }
 
-// expireEvents deletes the events up to a time. It reads no others, since times never go back within a feed.
-func (tx *Tx) expireEvents(until time.Time) error {
+// ExpireEvents deletes the events up to a time. It reads no others, since times never go back within a feed.
+func (tx *Tx) ExpireEvents(until time.Time) error {
 	type expiry struct {
 		schoolID string
 		through  int64

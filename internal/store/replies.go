@@ -38,5 +38,5 @@ func (tx *Tx) DeleteExpired(now time.Time) error {
 	if err != nil {
 		return err
 	}
-	return tx.expireEvents(now.Add(-EventsKept))
+	return tx.ExpireEvents(now.Add(-EventsKept))
 }

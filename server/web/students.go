@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"zhubi/internal/exam"
 	"zhubi/internal/identity"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/jobs"

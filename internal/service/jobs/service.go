@@ -2,11 +2,13 @@
 package jobs
 
 import (
+	"context"
 	"database/sql"
 	"log/slog"
 	"time"
 
 	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
 
 	"zhubi/internal/service/storage"
 )
@@ -16,10 +18,18 @@ type Service struct {
 	db      *storage.DB
 	log     *slog.Logger
 	lease   time.Duration
-	queue   *river.Client[*sql.Tx]
+	queue   queue
 	workers *river.Workers
 	chores  []chore
 	steps   map[JobKind]Step
+}
+
+// queue is River's client. As a field, its generic type would be compiled again in every package that uses the service.
+type queue interface {
+	Start(context.Context) error
+	Stopped() <-chan struct{}
+	Insert(context.Context, river.JobArgs, *river.InsertOpts) (*rivertype.JobInsertResult, error)
+	InsertTx(context.Context, *sql.Tx, river.JobArgs, *river.InsertOpts) (*rivertype.JobInsertResult, error)
 }
 
 // New returns a service that runs nothing until [Service.Work].

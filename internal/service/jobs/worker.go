@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"log/slog"
 	"sync"
@@ -36,7 +35,7 @@ type turn struct {
 
 func (turn) Kind() string { return "turn" }
 
-func (s *Service) newQueue() (*river.Client[*sql.Tx], error) {
+func (s *Service) newQueue() (queue, error) {
 	river.AddWorker(s.workers, river.WorkFunc(s.takeTurn))
 	return river.NewClient(s.db.RiverDriver(), &river.Config{
 		Workers: s.workers, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: jobWorkers}, askingQueue: {MaxWorkers: askingWorkers}, errandQueue: {MaxWorkers: errandWorkers}},
