@@ -174,6 +174,10 @@ func secondThroughPreview(t *testing.T, s *seconded) {
 		"total.model_agreement.answers", 1, "total.model_agreement.mae", 0)
 	e.ok("GET /questions/1/review").has("items.0.example.second_marker.score", 4)
 	e.regrade().has("regrade.changed", 0)
+	e.wait(e.ok("POST /diagnosis"))
+	if report := e.ok("GET /diagnosis").Body.String(); !strings.Contains(report, `"second_marker":"model-`) {
+		t.Errorf("the report does not name the model: %.300s", report)
+	}
 
 	// Another exam of the school pays for nothing, and keeps its scores when the first is deleted.
 	copied := teacher.at(api.Prefix + "/exams/" + e.ok("POST /copies", object{"title": "补考"}).has("settings.second_marker", nil).text("id"))

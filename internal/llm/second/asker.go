@@ -63,7 +63,7 @@ func (a *Asker) Run(ctx context.Context, paper *exam.Paper, settings exam.Second
 			return r.tally, err
 		}
 		if r.tally.Outage != nil || r.tally.Capped {
-			return r.tally, nil
+			return r.tally, nil //nolint:nilerr // an outage is in the tally, and is no error
 		}
 		if p, err = a.Record().plan(ctx, paper, settings, answers, true); err != nil {
 			return r.tally, err
@@ -89,8 +89,8 @@ func (r *run) askAll(ctx context.Context, requests []request) error {
 	group.SetLimit(r.Client.AtOnce())
 	for _, request := range requests {
 		group.Go(func() error {
-			if groupCtx.Err() != nil {
-				return nil
+			if err := groupCtx.Err(); err != nil {
+				return err
 			}
 			if begun, err := r.begin(); !begun || err != nil {
 				return err
