@@ -27,6 +27,7 @@ func TestSeveralMarkers(t *testing.T) {
 			"plans": plans, "one marker": singleMarking, "never the same answer": neverTheSameAnswer, "stale views": staleViews,
 			"two people": doubleMarking, "second thoughts": secondThoughts, "with the machine": markingWithTheMachine, "changing the plan": changingThePlan,
 			"an owner who marks blind": blindOwner, "agreement and severity": agreementAndSeverity, "ballots follow students": ballotsFollowStudents,
+			"parts, blind": blindParts, "only flagged answers": onlyFlaggedAnswers, "any order of acts": anyOrderOfActs,
 			"a scheme changed between two marks": schemeChangedBetweenMarks,
 			"holds lapse": func(t *testing.T, w *world) {
 				holdsLapse(t, w, func() { ahead.Add(int64(store.HoldTime + time.Second)) })
@@ -425,4 +426,27 @@ func schemeChangedBetweenMarks(t *testing.T, w *world) {
 	e.regrade()
 	b.act("mark", b.task(halfRight), object{"points": []float64{3, 0}})
 	e.score("s001", "1").has("score", 3, "status", "teacher")
+}
+
+func blindParts(t *testing.T, w *world) {
+	e, a := w.user(t).exam(), w.user(t)
+	e.edit(0, object{"question": "（1）光合作用的场所是什么？（2分）（2）产物是什么？（2分）", "references": []string{"（1）叶绿体（2）有机物和氧气"}})
+	const text = "（1）叶绿体（2）氧气"
+	e.submit(answer("s001", "1", text))
+	e.assign("1", object{"mode": "machine", "markers": []string{a.name}, "limit": 4})
+	d := e.desk(a, "1")
+	task := d.take(1).has("tasks.0.parts.*.score", "[0 0]", "tasks.0.parts.*.scored", "[false false]").get("tasks.0").(object)
+	// The machine's score on the other part must not fill in for hers.
+	d.try("mark", task, object{"parts": object{"2": 1}}).refused(422, "part_unmarked")
+	d.act("mark", task, object{"parts": object{"1": 0, "2": 1}})
+	e.score("s001", "1").has("score", 1, "parts.*.score", "[0 1]")
+}
+
+func onlyFlaggedAnswers(t *testing.T, w *world) {
+	const picture = `<img src="scan.png">`
+	e, a, _ := shared(t, w, object{"scope": "flagged"}, reference, picture)
+	a.take(5).has("tasks.*.answer", []string{picture})
+	e.ok("GET /questions/1/review").has("items.*.example.answer", []string{reference})
+	a.give(picture, 2)
+	e.ok("POST /finalise", object{"skip_sample": true})
 }
