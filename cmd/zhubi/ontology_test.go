@@ -50,13 +50,17 @@ func TestOntologyTriplesPrintsAllOrNothing(t *testing.T) {
 
 func TestOntologyDraftCoversItsPaperAndIsNotOverwritten(t *testing.T) {
 	questions := resourceFile(t, "q.csv", "question_id,question,max_score,reference\n1,光合作用在哪里进行？,2,在叶绿体中\n")
-	file := filepath.Join(t.TempDir(), "draft.ttl")
-	for _, wantError := range []bool{false, true} {
-		if _, _, err := executeAlone(newOntologyCommand(), "draft", "--questions", questions, "--out", file); (err != nil) != wantError {
-			t.Fatalf("error %v", err)
+	checks := map[string]string{"power-systems": "叶绿体, 光合作用"}
+	for _, name := range []string{"draft.ttl", "draft.xlsx", "draft.CSV"} {
+		file := filepath.Join(t.TempDir(), name)
+		checks[file] = "problems: 0"
+		for _, wantError := range []bool{false, true} {
+			if _, _, err := executeAlone(newOntologyCommand(), "draft", "--questions", questions, "--out", file); (err != nil) != wantError {
+				t.Fatalf("%s: error %v", name, err)
+			}
 		}
 	}
-	for pack, want := range map[string]string{file: "problems: 0", "power-systems": "光合作用, 叶绿体"} {
+	for pack, want := range checks {
 		if out, _, err := executeAlone(newOntologyCommand(), "check", pack, "--questions", questions); err != nil || !strings.Contains(out, want) {
 			t.Errorf("%s (%v)", out, err)
 		}

@@ -11,6 +11,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/problem"
 	"zhubi/ontology"
+	"zhubi/ontology/draft"
 )
 
 func newOntologyCheckCommand() *cobra.Command {
@@ -33,7 +34,7 @@ func newOntologyCheckCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				report.Missing = paper.Terms()
+				report.Missing = paper.Terms(draft.DefaultLimit)
 			}
 			if asJSON {
 				return writeCheckJSON(command.OutOrStdout(), report)

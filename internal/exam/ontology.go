@@ -2,7 +2,10 @@ package exam
 
 import (
 	"fmt"
+	"slices"
 
+	"zhubi/grader/objective"
+	"zhubi/internal/lists"
 	"zhubi/internal/problem"
 	"zhubi/nlp"
 	"zhubi/ontology"
@@ -130,9 +133,12 @@ func SkippedProblems(skipped []rdf.Skipped) (problems []problem.Problem) {
 
 // PaperTerms finds the likely terms of a paper that the ontology, which may be nil, lacks.
 func PaperTerms(segmenter *nlp.Segmenter, known *ontology.Ontology, questions []Question) *draft.Paper {
-	var texts []string
-	for _, q := range questions {
-		texts = append(append(texts, q.Text), q.References...)
-	}
-	return draft.Read(segmenter, known, texts)
+	return draft.Read(segmenter, known, lists.Map(questions, func(q Question) draft.Question {
+		stem, answers := PlainText(q.Text), q.References
+		// A choice's key is only letters, and its wrong options are terms as much as its right one is.
+		if asked, options := objective.Choices(stem); options != nil && !slices.ContainsFunc(answers, nlp.HasHan) {
+			stem, answers = asked, options
+		}
+		return draft.Question{ID: q.ID, Stem: stem, Answers: slices.Concat(answers, q.KnowledgePoints)}
+	}))
 }

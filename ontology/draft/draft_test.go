@@ -15,9 +15,9 @@ func TestDraftLoadsWithItsLinks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	texts := []string{"请说明原因。叶绿体是一种细胞器。", "核糖核酸，简称RNA。血细胞分为红细胞、白细胞和血小板。", "线粒体不是一种激素，它进行有氧呼吸。"}
+	questions := []Question{{"1", "请说明原因。", []string{"叶绿体是一种细胞器。", "核糖核酸，简称RNA。血细胞分为红细胞、白细胞和血小板。", "线粒体不是一种激素，它进行有氧呼吸。"}}}
 	var file bytes.Buffer
-	if err := WriteTurtle(&file, Read(segmenter, nil, texts).Concepts()); err != nil {
+	if err := WriteTurtle(&file, Read(segmenter, nil, questions).Concepts(0)); err != nil {
 		t.Fatal(err)
 	}
 	pack, err := ontology.Read(&file, "draft", nil)
@@ -37,7 +37,34 @@ func TestDraftLoadsWithItsLinks(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", term, got, want)
 		}
 	}
-	if missing := Read(segmenter, o, []string{"叶绿体中有叶绿素。"}).Terms(); !slices.Equal(missing, []string{"叶绿素"}) {
+	if missing := Read(segmenter, o, []Question{{Stem: "叶绿体中有叶绿素。"}}).Terms(0); !slices.Equal(missing, []string{"叶绿素"}) {
 		t.Errorf("missing terms: %v", missing)
+	}
+}
+
+func TestTermsAreRankedAndJunkIsLeftOut(t *testing.T) {
+	segmenter, err := nlp.NewSegmenter()
+	if err != nil {
+		t.Fatal(err)
+	}
+	paper := Read(segmenter, nil, []Question{
+		{"1", "甲乙丙三位同学带着棍子和篮子去河滩，请写出并答出他们见到的岩石。", []string{"花岗岩  石灰岩  玄武岩"}},
+		{"2", "丁同学把样品X1和Mm放进烧杯，请答出冒泡的是哪一块。", []string{"石灰岩，因为其中的碳酸钙较多，可用XRD检验"}},
+		{"3", "请答出溶洞的成因。", []string{"雨水沿着裂缝一点一点地向下渗，经过很多年，溶解了山里的石灰\n岩"}},
+	})
+	terms := paper.Terms(0)
+	for _, term := range []string{"花岗岩", "玄武岩", "碳酸钙", "XRD"} {
+		if !slices.Contains(terms, term) {
+			t.Errorf("%s is not among %v", term, terms)
+		}
+	}
+	for _, junk := range []string{"答出", "写出", "甲乙丙", "丁同学", "棍子", "篮子", "X1", "Mm", "较多", "石灰", "花岗岩石灰岩玄武岩"} {
+		if slices.Contains(terms, junk) {
+			t.Errorf("%s is among %v", junk, terms)
+		}
+	}
+	// The keys of blanks come first: the rarest, and then the one that three questions use.
+	if _, rows := Table(paper.Concepts(2)); len(rows) != 2 || rows[0][0] != "玄武岩" || rows[1][0] != "石灰岩" || rows[1][6] != "见第 1、2、3 题" {
+		t.Errorf("the two best terms are %v", rows)
 	}
 }

@@ -2,25 +2,31 @@
 package draft
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"zhubi/nlp"
-	"zhubi/nlp/lexicon"
 	"zhubi/ontology"
 )
+
+// Question is the text of one question.
+type Question struct {
+	ID   string
+	Stem string
+	// Answers say what the question is about, and not only how it is set: its references, options and knowledge points.
+	Answers []string
+}
 
 // Paper is the texts of a paper, cut into phrases that could be terms.
 type Paper struct {
 	known *ontology.Ontology
 	// sentences holds each sentence as its phrases and the words between them.
 	sentences [][]piece
-	// counts has the uses of each candidate, and order has them as first seen.
-	counts map[string]int
-	order  []string
-	// weak candidates need a second use to count.
-	weak map[string]bool
+	// candidates are as first seen.
+	candidates []*candidate
+	byText     map[string]*candidate
+	ids        []string
 }
 
 type piece struct {
@@ -28,108 +34,84 @@ type piece struct {
 	isPhrase bool
 }
 
-const (
-	// rare is the share of general text below which a noun is taken for a term.
-	rare = 2e-5
-	// longestTerm is in words.
-	longestTerm = 3
-)
+// longestTerm is in words.
+const longestTerm = 3
 
-// Read finds the terms in a paper's questions and references. Known, which may be nil, has those not to propose.
-func Read(segmenter *nlp.Segmenter, known *ontology.Ontology, texts []string) *Paper {
-	p := &Paper{known: known, counts: map[string]int{}, weak: map[string]bool{}}
+// Read finds the terms in a paper's questions. Known, which may be nil, has those not to propose.
+func Read(segmenter *nlp.Segmenter, known *ontology.Ontology, questions []Question) *Paper {
+	p := &Paper{known: known, byText: map[string]*candidate{}}
 	terms := nlp.NewTerms(known.Labels())
-	for _, text := range texts {
-		var sentence []piece
-		var run []word
-		endRun := func() {
-			sentence, run = append(sentence, p.phrase(run)...), nil
+	for i, q := range questions {
+		p.ids = append(p.ids, q.ID)
+		p.read(readWords(segmenter, terms, unwrap(q.Stem)), use{i, inStem})
+		for _, answer := range q.Answers {
+			p.read(readWords(segmenter, terms, unwrap(answer)), use{i, inAnswer})
 		}
-		for _, token := range segmenter.Tokens(nlp.Normalise(text), terms) {
-			w := classify(segmenter, token)
-			if !w.inTerm || len(run) > 0 && (token.Kind == nlp.Latin) != (run[0].Kind == nlp.Latin) {
-				endRun()
-			}
-			if w.inTerm {
-				run = append(run, w)
-			} else if sentence = append(sentence, piece{text: token.Text}); strings.ContainsAny(token.Text, "。;?!\n") {
-				p.sentences, sentence = append(p.sentences, sentence), nil
-			}
-		}
-		endRun()
-		p.sentences = append(p.sentences, sentence)
 	}
 	return p
 }
 
-// word is a token with the parts that it can play in a term.
-type word struct {
-	nlp.Token
-	inTerm, canEnd, isRare bool
-}
+// wrappedLine is a line that runs to the margin and ends in mid-sentence, as in text that was copied from a page.
+var wrappedLine = regexp.MustCompile(`(\S{16}\p{Han})\r?\n`)
 
-func classify(segmenter *nlp.Segmenter, token nlp.Token) word {
-	w, length := word{Token: token}, utf8.RuneCountInString(token.Text)
-	switch token.Kind {
-	case nlp.Term:
-		w.inTerm, w.canEnd = true, true
-	case nlp.Latin:
-		w.inTerm, w.canEnd = length > 1, length > 1
-	case nlp.Word:
-		entry := segmenter.Lookup(token.Text)
-		// Subject words that were added to the dictionary have no tag, and long ones are often tagged as modifiers.
-		isNoun := entry.Tag == "n" || length > 1 && (strings.HasPrefix(entry.Tag, "n") || slices.Contains([]string{"", "vn", "j", "l"}, entry.Tag)) ||
-			length > 2 && entry.Tag == "b" || length > 1 && entry.Tag == "v" && entry.Frequency < rare/10
-		isNoun = isNoun && !strings.HasPrefix(token.Text, "越") // a comparison, as in 越大
-		w.isRare = length > 1 && entry.Frequency < rare
-		if lexicon.Default().Class(token.Text)&(lexicon.Stop|lexicon.Light|lexicon.Negator) == 0 && !isLinkWord(token.Text) {
-			w.inTerm, w.canEnd = isNoun || entry.Tag == "b", isNoun
+func unwrap(text string) string { return wrappedLine.ReplaceAllString(text, "$1") }
+
+func (p *Paper) read(words []word, at use) {
+	var sentence []piece
+	start := 0
+	for i, w := range words {
+		if start < i && !w.continues(words[i-1]) {
+			sentence, start = append(sentence, p.phrase(words[start:i], at)...), i
+		}
+		if w.inTerm {
+			continue
+		}
+		if sentence, start = append(sentence, piece{text: w.Text}), i+1; strings.ContainsAny(w.Text, "。;?!\n") {
+			p.sentences, sentence = append(p.sentences, sentence), nil
 		}
 	}
-	return w
+	p.sentences = append(p.sentences, append(sentence, p.phrase(words[start:], at)...))
 }
 
-// phrase counts a run of words as one candidate, or its rare nouns singly if it is too long for one.
-func (p *Paper) phrase(run []word) (pieces []piece) {
+// phrase notes a run of words as one candidate, unless it is too long for one, and each of its nouns as another.
+func (p *Paper) phrase(run []word, at use) (pieces []piece) {
 	end := len(run)
 	for end > 0 && !run[end-1].canEnd {
 		end--
 	}
-	if end > 0 && end <= longestTerm {
-		var words []string
-		for _, w := range run[:end] {
-			words = append(words, w.Text)
-		}
-		text := strings.Join(words, "")
-		if run[0].Kind == nlp.Latin {
-			text = strings.Join(words, " ")
-		}
-		pieces = append(pieces, piece{text, true})
-		if technical := slices.ContainsFunc(run[:end], func(w word) bool { return w.isRare }); end > 1 || technical || run[0].Kind == nlp.Latin {
-			extendsKnown := slices.ContainsFunc(run[:end], func(w word) bool { return w.Kind == nlp.Term })
-			p.count(text, !technical || end == longestTerm || extendsKnown)
-		}
-		run = run[end:]
+	if end > longestTerm {
+		end = 0
 	}
-	for _, w := range run {
-		if pieces = append(pieces, piece{text: w.Text}); w.canEnd && w.isRare {
-			p.count(w.Text, false)
+	var compound *candidate
+	if end > 0 {
+		whole := at
+		if at.place == inAnswer && run[0].opens && run[end-1].closes {
+			whole.place = asAnswer
+		}
+		compound = p.note(run[:end], whole, nil)
+		pieces = append(pieces, piece{compound.name, true})
+	}
+	for i, w := range run {
+		if i >= end {
+			pieces, compound = append(pieces, piece{text: w.Text}), nil
+		}
+		if w.canEnd && (end != 1 || i > 0) {
+			p.note(run[i:i+1], at, compound)
 		}
 	}
 	return pieces
 }
 
-func (p *Paper) count(term string, weak bool) {
-	if p.counts[term]++; p.counts[term] == 1 {
-		p.order, p.weak[term] = append(p.order, term), weak
+// note counts one use of some words, which may be within a compound. Their name is their first spelling.
+func (p *Paper) note(words []word, at use, within *candidate) *candidate {
+	text := spell(words, func(w word) string { return w.Text })
+	c := p.byText[text]
+	if c == nil {
+		c = &candidate{name: spell(words, func(w word) string { return w.written }), words: slices.Clone(words), onlyIn: within}
+		p.byText[text], p.candidates = c, append(p.candidates, c)
 	}
-}
-
-// Terms lists the likely terms that the known ontology lacks, the most used first.
-func (p *Paper) Terms() []string {
-	terms := slices.DeleteFunc(slices.Clone(p.order), func(term string) bool {
-		return p.weak[term] && p.counts[term] < 2 || p.known.Lookup(term) != nil
-	})
-	slices.SortStableFunc(terms, func(a, b string) int { return p.counts[b] - p.counts[a] })
-	return terms
+	if c.add(at); c.onlyIn != within {
+		c.onlyIn = nil
+	}
+	return c
 }
