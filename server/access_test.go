@@ -117,7 +117,7 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 	stranger, admin, viewer, submitter, wrong := w.user(t), w.user(t, access.Admin), w.user(t), owner, owner
 	submitter.key, wrong.key = servicetest.Key(t, w.service, accounts.NewKey{Name: "room", User: owner.name, SubmitOnly: true}), "zk_wrong"
 	e.ok("PUT /shares/"+viewer.name, object{"access": "view"})
-	forViewers := []string{"POST /exams/:exam/copies", "POST /exams/:exam/questions/:question/trial", "POST /exams/:exam/diagnosis"}
+	forViewers := []string{"POST /exams/:exam/ontologies/:name/trial", "POST /exams/:exam/copies", "POST /exams/:exam/questions/:question/trial", "POST /exams/:exam/diagnosis"}
 	before := e.ok("GET ").Body.String()
 
 	tested := 0

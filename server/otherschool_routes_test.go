@@ -123,6 +123,8 @@ func trespasses() []trespass {
 		{"GET /ontologies/report?name=:name", 404, nil}, {"POST /ontologies/report", 404, "name=:name"},
 		{"GET /ontologies/browse?name=:name", 404, nil}, {"GET /ontologies/branch?name=:name", 404, nil},
 		{"POST /ontologies/similarity", 404, "name=:name&first=a&second=b"}, {"POST /ontologies/delete", 404, "kind=ontology&name=:name"},
+		{"GET /ontologies/trial", 200, nil}, {"GET /ontologies/draft?exam=:exam", 404, nil}, {"POST /ontologies/trial", 404, upload{"exam=:exam", "光能"}},
+		{"POST /ontologies/trial", 404, "exam=:ownExam&stored=:name"}, {"GET" + v1 + "/exams/:exam=:ownExam/ontologies/:name/trial", 404, nil},
 		{"POST" + v1 + "/ontologies/:name/check", 200, "光能"}, {"POST /ontologies/check", 200, upload{"name=:name", "光能"}},
 
 		// These come last, since they give the outsider's school things of the same names.

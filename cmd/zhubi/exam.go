@@ -118,17 +118,7 @@ func (f *examFlags) load(command *cobra.Command) (_ *loadedExam, err error) {
 
 // compile reads the paper by words first, so that nothing is fetched for a paper that is refused or needs no model.
 func (f *examFlags) compile(ctx context.Context, e *loadedExam, questions []exam.Question) error {
-	with := func(judge entail.Judge) error {
-		g, err := grader.New(grader.Config{Segmenter: e.segmenter, Thesaurus: e.thesaurus, Ontology: e.ontology, Meaning: judge, Method: grader.Method(f.method), Without: f.without})
-		if err != nil {
-			return err
-		}
-		if e.paper, err = exam.NewPaper(ctx, g, questions); err != nil {
-			return fmt.Errorf("%s: %w", f.questions, err)
-		}
-		return nil
-	}
-	if err := with(nil); err != nil {
+	if err := f.compileWith(ctx, e, questions, nil); err != nil {
 		return err
 	}
 	e.byWords = e.paper
@@ -136,7 +126,18 @@ func (f *examFlags) compile(ctx context.Context, e *loadedExam, questions []exam
 	if judge == nil {
 		return err
 	}
-	return with(judge)
+	return f.compileWith(ctx, e, questions, judge)
+}
+
+func (f *examFlags) compileWith(ctx context.Context, e *loadedExam, questions []exam.Question, judge entail.Judge) error {
+	g, err := grader.New(grader.Config{Segmenter: e.segmenter, Thesaurus: e.thesaurus, Ontology: e.ontology, Meaning: judge, Method: grader.Method(f.method), Without: f.without})
+	if err != nil {
+		return err
+	}
+	if e.paper, err = exam.NewPaper(ctx, g, questions); err != nil {
+		return fmt.Errorf("%s: %w", f.questions, err)
+	}
+	return nil
 }
 
 func (e *loadedExam) close() {

@@ -101,6 +101,14 @@ func (j *judge) settle(paper *exam.Paper, answers []exam.Answer) (entail.Judge, 
 	return j.keeper, nil
 }
 
+// settled returns what settle did.
+func (j *judge) settled() entail.Judge {
+	if j.model == nil {
+		return nil
+	}
+	return j.keeper
+}
+
 func (j *judge) openVerdicts() *verdicts.Store {
 	store, err := j.data.verdicts()
 	if err != nil {

@@ -17,11 +17,11 @@ import (
 func newOntologyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "ontology",
-		Short: "Check, convert or draft a subject's ontology",
+		Short: "Draft, check, try or convert a subject's ontology",
 		Args:  cobra.NoArgs,
 		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(newOntologyCheckCommand(), newOntologyDraftCommand(), newOntologyTriplesCommand())
+	command.AddCommand(newOntologyCheckCommand(), newOntologyDraftCommand(), newOntologyTryCommand(), newOntologyTriplesCommand())
 	return command
 }
 

@@ -131,3 +131,21 @@ func BenchmarkGradeWith100000Concepts(b *testing.B) {
 		}
 	}
 }
+
+func TestOntologyTryListsWhatMoves(t *testing.T) {
+	questions := resourceFile(t, "q.csv", "question_id,question,max_score,reference\n1,光合作用在____中进行。,2,叶绿体\n")
+	answers := resourceFile(t, "a.csv", "student_id,question_id,answer,teacher_score\nS001,1,青囊,2\nS002,1,绿珠,0\nS003,1,叶绿体,2\n")
+	first, second := resourceFile(t, "terms.csv", "术语,同义词\n叶绿体,青囊、绿珠\n"), resourceFile(t, "terms.csv", "术语,同义词\n叶绿体,青囊\n")
+	for _, c := range []struct {
+		arguments     []string
+		rows, summary string
+	}{
+		{[]string{first}, "\n1,0,2,0,2,further,1,绿珠,", "1 move towards the teacher and 1 away"},
+		{[]string{second, "--ontology", first}, "\n1,2,0,0,2,closer,1,绿珠,", "from 0.333 to 0.000"},
+	} {
+		out, messages, err := executeAlone(newOntologyCommand(), append([]string{"try", "--questions", questions, "--answers", answers, "--out", "-"}, c.arguments...)...)
+		if err != nil || !strings.Contains(out, c.rows) || !strings.Contains(messages, c.summary) {
+			t.Errorf("%v: %s%s%v", c.arguments, out, messages, err)
+		}
+	}
+}

@@ -90,6 +90,7 @@ func (m *mappingFlag) Type() string           { return "mapping" }
 type resources struct {
 	thesaurus *cilin.Thesaurus
 	ontology  *ontology.Ontology
+	packs     []*ontology.Pack
 }
 
 func (f *resourceFlags) load() (resources, error) {
@@ -99,17 +100,22 @@ func (f *resourceFlags) load() (resources, error) {
 	}
 	packs := make([]*ontology.Pack, len(f.ontologies))
 	for i, source := range f.ontologies {
-		if packs[i], err = readPack(source, f.mapping.predicates); err != nil {
+		if packs[i], err = f.loadPack(source); err != nil {
 			return resources{}, err
-		}
-		if err := exam.ValidateOntology(packs[i], source); err != nil {
-			return resources{}, err
-		}
-		if skipped := exam.SkippedProblems(packs[i].Skipped()); f.command != nil {
-			warn(f.command, skipped)
 		}
 	}
-	return resources{thesaurus, ontology.New(packs...)}, nil
+	return resources{thesaurus, ontology.New(packs...), packs}, nil
+}
+
+func (f *resourceFlags) loadPack(source string) (*ontology.Pack, error) {
+	pack, err := readPack(source, f.mapping.predicates)
+	if err == nil {
+		err = exam.ValidateOntology(pack, source)
+	}
+	if err == nil && f.command != nil {
+		warn(f.command, exam.SkippedProblems(pack.Skipped()))
+	}
+	return pack, err
 }
 
 // String names the dictionaries and their versions, for reports.

@@ -34,6 +34,7 @@ import (
 	"zhubi/internal/service/markers"
 	"zhubi/internal/service/marking"
 	"zhubi/internal/service/modelhost"
+	"zhubi/internal/service/packs"
 	"zhubi/internal/service/papers"
 	"zhubi/internal/service/quizzes"
 	"zhubi/internal/service/regrades"
@@ -86,6 +87,7 @@ type Service struct {
 	Scores       *scores.Service
 	SecondMarker *secondmarker.Service
 	Students     *students.Service
+	Packs        *packs.Service
 	Papers       *papers.Service
 	Model        *modelhost.Host
 	LLM          *llmhost.Host
@@ -128,6 +130,7 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s.Dictionaries.KeepChosen(s.Papers.Chosen)
 	s.Exams = exams.New(db, s.Model, s.Grading, s.Papers)
 	s.Editing = editing.New(db, gate, s.Grading, s.Papers)
+	s.Packs = packs.New(db, heavy, s.Model, s.Dictionaries, s.Grading, s.Papers)
 	s.Designs = designs.New(heavy, s.Grading, s.Papers)
 	s.Scores = scores.New(db, s.Grading, s.Papers)
 	asker := asking.New(db, s.LLM, s.Jobs, s.Papers, s.Scores)

@@ -82,6 +82,7 @@ func Mount(engine *gin.Engine, svc *service.Service) {
 	r.design()
 	r.quizzes()
 	r.dictionaries()
+	r.packs()
 	mountReference(engine, description, operations)
 }
 

@@ -17,14 +17,19 @@ type InDictionary struct {
 	Name string `path:"name" doc:"NAME for the latest version, or NAME@VERSION."`
 }
 
-type dictionaryFile struct {
-	Name    string   `path:"name"`
-	Map     []string `query:"map,explode" doc:"PREDICATE=MEANING, for an ontology's own predicates, such as 先学=requires. May be repeated."`
-	RawBody []byte   `contentType:"application/octet-stream"`
+// DictionaryFile says how to read a dictionary's file.
+type DictionaryFile struct {
+	Name string   `path:"name"`
+	Map  []string `query:"map,explode" doc:"PREDICATE=MEANING, for an ontology's own predicates, such as 先学=requires. May be repeated."`
 }
 
-func (in *dictionaryFile) dictionary(kind dictionaries.DictionaryKind) dictionaries.NewDictionary {
-	file := dictionaries.NewDictionary{Kind: kind, Name: in.Name, Content: in.RawBody, Predicates: map[string]string{}}
+type dictionaryBody struct {
+	DictionaryFile
+	RawBody []byte `contentType:"application/octet-stream"`
+}
+
+func (in *DictionaryFile) dictionary(kind dictionaries.DictionaryKind, content []byte) dictionaries.NewDictionary {
+	file := dictionaries.NewDictionary{Kind: kind, Name: in.Name, Content: content, Predicates: map[string]string{}}
 	for _, entry := range in.Map {
 		at := max(0, strings.LastIndex(entry, "="))
 		file.Predicates[entry[:at]] = strings.TrimPrefix(entry[at:], "=")
@@ -38,8 +43,8 @@ func (r *routes) dictionaries() {
 	r.dictionaryRoutes(tag, dictionaries.ThesaurusKind, "/thesauruses", "a thesaurus")
 	handle(r, route{id: "check-ontology", method: http.MethodPost, path: "/ontologies/{name}/check", tag: tag, limit: limits.MaxFileBytes, pure: true,
 		summary: "Check an ontology's file, storing nothing"},
-		func(ctx context.Context, a access.Actor, in *dictionaryFile) (dictionaries.OntologyCheck, error) {
-			return r.service.Dictionaries.CheckOntology(ctx, a, in.dictionary(dictionaries.OntologyKind))
+		func(ctx context.Context, a access.Actor, in *dictionaryBody) (dictionaries.OntologyCheck, error) {
+			return r.service.Dictionaries.CheckOntology(ctx, a, in.dictionary(dictionaries.OntologyKind, in.RawBody))
 		})
 	handle(r, route{id: "get-ontology-report", method: http.MethodGet, path: "/ontologies/{name}/check", tag: tag, summary: "Check a stored ontology"},
 		func(ctx context.Context, a access.Actor, in *InDictionary) (dictionaries.OntologyCheck, error) {
@@ -53,8 +58,8 @@ func (r *routes) dictionaryRoutes(tag string, kind dictionaries.DictionaryKind, 
 			return r.service.Dictionaries.List(ctx, a, kind, *page)
 		})
 	handle(r, route{id: "add-" + string(kind), method: http.MethodPut, path: path + "/{name}", tag: tag, limit: limits.MaxFileBytes, summary: "Add a version of " + noun},
-		func(ctx context.Context, a access.Actor, in *dictionaryFile) (dictionaries.Dictionary, error) {
-			return r.service.Dictionaries.Add(ctx, a, in.dictionary(kind))
+		func(ctx context.Context, a access.Actor, in *dictionaryBody) (dictionaries.Dictionary, error) {
+			return r.service.Dictionaries.Add(ctx, a, in.dictionary(kind, in.RawBody))
 		})
 	handleRaw(r, route{id: "download-" + string(kind), method: http.MethodGet, path: path + "/{name}", tag: tag, summary: "Download " + noun},
 		func(ctx context.Context, a access.Actor, in *InDictionary) (*download, error) {

@@ -31,8 +31,7 @@ func ontologyRoutes() []route {
 
 // ontologyTitle names the bundled ontologies in Chinese.
 func ontologyTitle(reference string) string {
-	name, _, _ := strings.Cut(reference, "@")
-	return exam.DictionaryTitle(name)
+	return exam.DictionaryTitle(dictionaries.NameOf(reference))
 }
 
 func (v *visit) dictionaries(kind dictionaries.DictionaryKind) ([]dictionaries.Dictionary, error) {

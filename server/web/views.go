@@ -95,13 +95,14 @@ func (v *views) functions() template.FuncMap {
 		"plain": exam.PlainText, "roleText": roleText,
 		"findings": findings, "failure": exam.FailureWording, "tokens": tokens,
 		"deskAddress": deskAddress, "modeText": modeText, "allStages": marking.AllStages,
-		"has":     slices.Contains[[]string],
-		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
-		"date":    func(t time.Time) string { return t.Local().Format("2006年1月2日") },
-		"time":    func(t time.Time) string { return t.Local().Format("2006年1月2日 15:04") },
-		"share":   func(part, whole float64) float64 { return part / whole },
-		"add":     func(a, b int) int { return a + b },
-		"minus":   func(a, b int) int { return a - b },
+		"has":         slices.Contains[[]string],
+		"percent":     func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
+		"date":        func(t time.Time) string { return t.Local().Format("2006年1月2日") },
+		"time":        func(t time.Time) string { return t.Local().Format("2006年1月2日 15:04") },
+		"share":       func(part, whole float64) float64 { return part / whole },
+		"add":         func(a, b int) int { return a + b },
+		"minus":       func(a, b int) int { return a - b },
+		"finePercent": func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
 	}
 }
 

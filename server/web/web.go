@@ -59,6 +59,7 @@ func routes() []route {
 		reportRoutes(),
 		finishRoutes(),
 		ontologyRoutes(),
+		packRoutes(),
 		adminRoutes(),
 		webhookRoutes(),
 		schoolRoutes(),

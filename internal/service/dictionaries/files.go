@@ -158,6 +158,12 @@ func (s *Service) List(ctx context.Context, a access.Actor, kind DictionaryKind,
 	})
 }
 
+// NameOf takes NAME or NAME@VERSION.
+func NameOf(reference string) string {
+	name, _, _ := strings.Cut(reference, "@")
+	return name
+}
+
 // Find takes NAME for the latest version, or NAME@VERSION.
 func Find(tx *store.Tx, schoolID string, kind DictionaryKind, reference string) (Dictionary, error) {
 	name, version, _ := strings.Cut(reference, "@")

@@ -26,7 +26,9 @@ func (s *Service) Share(ctx context.Context, a access.Actor, examID, userName st
 		if user.ID == e.OwnerID {
 			return access.None{}, ownExam.With()
 		}
-		if err := checkTeaches(user); err != nil && given != "" {
+		// An expert who is no teacher may be given a view, which lets them try ontologies on the exam.
+		forExpert := given == access.CanView && !user.Disabled && (access.Actor{User: user}).Is(access.Expert)
+		if err := checkTeaches(user); err != nil && given != "" && !forExpert {
 			return access.None{}, err
 		}
 		return access.None{}, tx.SetShare(e.ID, user.ID, given)

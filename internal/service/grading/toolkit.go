@@ -108,6 +108,7 @@ func (s *Service) Resolve(tx *store.Tx, schoolID string, settings Settings) (Ver
 type Toolkit struct {
 	versions  Versions
 	thesaurus *cilin.Thesaurus
+	Packs     []*ontology.Pack
 	Ontology  *ontology.Ontology
 	terms     func() *nlp.Terms
 	config    grader.Config
@@ -164,7 +165,7 @@ func (s *Service) addModel(ctx context.Context, versions Versions) (*Toolkit, er
 }
 
 func (s *Service) loadToolkit(ctx context.Context, versions Versions) (*Toolkit, error) {
-	kit := &Toolkit{versions: versions, Compiled: cache.New[Compiled](cachedCompiledBytes)}
+	kit := &Toolkit{versions: versions}
 	used, err := versions.Dictionaries(s.db.Peek(ctx))
 	if err != nil {
 		return nil, err
@@ -193,11 +194,17 @@ func (s *Service) loadToolkit(ctx context.Context, versions Versions) (*Toolkit,
 	if err != nil {
 		return nil, err
 	}
-	kit.Ontology = ontology.New(packs...)
+	kit.config = grader.Config{Segmenter: segmenter, Thesaurus: kit.thesaurus, Method: versions.Method}
+	return kit.WithPacks(packs)
+}
+
+// WithPacks returns a toolkit with other ontologies, which need not be stored ones.
+func (kit Toolkit) WithPacks(packs []*ontology.Pack) (_ *Toolkit, err error) {
+	kit.Packs, kit.Ontology, kit.Compiled = packs, ontology.New(packs...), cache.New[Compiled](cachedCompiledBytes)
 	kit.terms = sync.OnceValue(func() *nlp.Terms { return nlp.NewTerms(kit.Ontology.Labels()) })
-	kit.config = grader.Config{Segmenter: segmenter, Thesaurus: kit.thesaurus, Ontology: kit.Ontology, Method: versions.Method}
+	kit.config.Ontology = kit.Ontology
 	kit.grader, err = grader.New(kit.config)
-	return kit, err
+	return &kit, err
 }
 
 // Patience is how long a caller waits while marks are learnt. Learning by words is always waited for.
