@@ -104,6 +104,9 @@ func opensWhole(t *testing.T, at store.Location, recording string) {
 	teacher.at(e.base).mark("S002", "1", 3.5)
 	e.regrade()
 	e.score("S001", "1").has("score", 2.5)
+	// The released examples call every body JSON, a sheet too.
+	e.with("Content-Type", "application/json").ok("PUT /bank", "题号,题干,分值,参考答案,知识点\nP1,光合作用的原料有哪些？,4,水,光合作用\n")
+	e.with("Content-Type", "application/json").ok("PUT /bank/results", "学号,P1\nS001,4\n")
 	e.wait(e.ok("POST /diagnosis")).has("state", "done")
 	quiz.ok("POST /attempts/S001/answers", object{"question_id": quiz.ok("GET /attempts/S001/next").get("next_question.id"), "answer": "叶绿体"})
 	e.ok("DELETE /students/S001")
@@ -207,7 +210,9 @@ func TestFirstReleasesAPIStands(t *testing.T) {
 				t.Errorf("%s needs a body", where)
 			}
 			compare(where+" parameters", before.parameters(), after.parameters(), true)
-			compare(where+" request", before.RequestBody.schema(), after.RequestBody.schema(), true)
+			for kind, body := range before.RequestBody.Content {
+				compare(where+" "+kind, body.Schema, after.RequestBody.Content[kind].Schema, true)
+			}
 			for status, response := range before.Responses {
 				compare(where+" "+status, response.schema(), after.Responses[status].schema(), false)
 			}
