@@ -75,8 +75,8 @@ var (
 		"this column was not recognised and was not read; rename it if it is needed",
 		"无法识别此列，未读取；如需读取请修改表头")
 	pictureOverText = problem.NewKind("picture_over_text",
-		"a picture lies on this cell and only the cell's text was read; check it yourself",
-		"此单元格上有图片，只读取了文字，请人工查看")
+		"this cell has a picture as well as text; check it yourself",
+		"此单元格既有文字又有图片，请人工查看")
 	maybeNotDate = problem.NewKind("maybe_not_a_date",
 		"the cell holds the date or time %s, which a spreadsheet also makes out of 1/2, 3-5 or 1:2; if that happened, format it as text and type it again",
 		"此单元格是日期或时间“%s”，表格软件也会把 1/2、3-5、1:2 变成这样；如属此类，请设为文本格式后重新输入")

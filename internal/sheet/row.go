@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"zhubi/internal/picture"
 	"zhubi/internal/sheet/celltext"
 )
 
@@ -30,6 +31,8 @@ type CellNote struct {
 	Uncomputed bool
 	// Merged marks a cell that repeats the one above, with which it is merged.
 	Merged bool
+	// pictures is a pointer so that notes can be compared.
+	pictures *[]picture.File
 }
 
 // Origin is one of the sheets that a table was joined from.
@@ -47,6 +50,14 @@ func (r Row) Raw(column int) string {
 		return ""
 	}
 	return r.Cells[column]
+}
+
+// Pictures returns those that are in a cell, or lie on it.
+func (r Row) Pictures(column int) []picture.File {
+	if pictures := r.Notes[column].pictures; pictures != nil {
+		return *pictures
+	}
+	return nil
 }
 
 // Has tells an empty cell from a column that the row's own sheet lacks.

@@ -3,21 +3,15 @@ package sheet
 import (
 	"archive/zip"
 	"cmp"
-	"encoding/xml"
 	"errors"
 	"io"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 
 	"zhubi/internal/problem"
-	"zhubi/internal/sheet/celltext"
 )
-
-// pictureText stands for a picture in or on an otherwise empty cell.
-const pictureText = "[图片]"
 
 type xlsxFile struct {
 	*excelize.File
@@ -76,17 +70,17 @@ func readSheets(place problem.Place, file *io.SectionReader) ([]grid, error) {
 }
 
 func (b xlsxFile) readSheet(index int, g *grid) error {
-	source, err := b.sheetXML(index)
+	part, err := b.sheetPart(index)
 	if err != nil {
 		return err
 	}
-	merged, err := b.cells.readSheet(source, g)
+	merged, err := b.cells.readSheet(b.part(part), g)
 	if err != nil {
 		return err
 	}
 	// A sheet that is only a chart has no cells.
 	if b.hasPictures && g.rows != nil {
-		if err := b.markPictures(g); err != nil {
+		if err := b.readPictures(part, g); err != nil {
 			return err
 		}
 	}
@@ -104,50 +98,14 @@ func (b xlsxFile) part(name string) []byte {
 	return data
 }
 
-func (b xlsxFile) sheetXML(index int) ([]byte, error) {
-	var links struct {
-		Relationship []struct {
-			ID     string `xml:"Id,attr"`
-			Target string `xml:",attr"`
+func (b xlsxFile) sheetPart(index int) (string, error) {
+	links, err := b.links("xl/workbook.xml")
+	for _, link := range links {
+		if link.ID == b.WorkBook.Sheets.Sheet[index].ID {
+			return link.Target, nil
 		}
 	}
-	if err := xml.Unmarshal(b.part("xl/_rels/workbook.xml.rels"), &links); err != nil {
-		return nil, err
-	}
-	for _, link := range links.Relationship {
-		if link.ID != b.WorkBook.Sheets.Sheet[index].ID {
-			continue
-		}
-		if name, absolute := strings.CutPrefix(link.Target, "/"); absolute {
-			return b.part(name), nil
-		}
-		return b.part(path.Join("xl", link.Target)), nil
-	}
-	return nil, errors.New("a sheet is missing")
-}
-
-func (b xlsxFile) markPictures(g *grid) error {
-	names, err := b.GetPictureCells(g.place.Sheet)
-	if err != nil {
-		return err
-	}
-	for _, name := range names {
-		column, number, err := excelize.CellNameToCoordinates(name)
-		if err != nil {
-			return err
-		}
-		i, found := g.find(number)
-		if !found {
-			g.rows = slices.Insert(g.rows, i, Row{Number: number})
-		}
-		// Excel stores #VALUE! for a picture in a cell, and WPS its formula.
-		if text := g.rows[i].Cell(column - 1); text != "" && text != pictureText && text != "#VALUE!" && !strings.Contains(text, "DISPIMG(") {
-			g.warnings = append(g.warnings, pictureOverText.At(g.at(number, celltext.ColumnLetter(column-1))))
-		} else if err := g.set(i, column-1, pictureText, CellNote{}); err != nil {
-			return err
-		}
-	}
-	return nil
+	return "", cmp.Or(err, errors.New("a sheet is missing"))
 }
 
 // fillDown repeats a merged cell on each row that it spans, as a class or a question number is meant to be.

@@ -170,6 +170,7 @@ func (r *answerReader) answer(d draft) (answer exam.Answer, err error) {
 	if answer.Text, answer.Absent, err = r.text(d); err != nil {
 		return answer, err
 	}
+	r.attachPictures(d, &answer)
 	if answer.TeacherScore, err = r.teacherMark(d); err != nil {
 		return answer, err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"zhubi/internal/picture"
 	"zhubi/internal/exam"
 	"zhubi/internal/sheet"
 	"zhubi/internal/sheet/celltext"
@@ -70,6 +71,20 @@ func (r *answerReader) text(d draft) (text string, absent bool, err error) {
 	spreadBlanks(pieces, r.index.Printed()[d.question].Blanks)
 	text = joinPieces(pieces)
 	return text, absent && text == "", nil
+}
+
+// attachPictures gives an answer the pictures on its cells. One that cannot be kept still sends the answer to a person.
+func (r *answerReader) attachPictures(d draft, answer *exam.Answer) {
+	for _, c := range d.answers {
+		for _, file := range c.Pictures(c.column) {
+			answer.Text, answer.Absent = picture.Beside(answer.Text), false
+			if _, err := picture.Identify(file); err != nil {
+				r.warn.Add(picture.NotKept(r.At(*c.Row, c.column), err))
+			} else {
+				answer.Pictures = append(answer.Pictures, file)
+			}
+		}
+	}
 }
 
 // written reads one cell. Sat says that the student answered some question, so that 缺 is more likely an answer than an absence.
