@@ -121,7 +121,7 @@ func IdentifyAll(files []File) (attachments []Attachment, err error) {
 func NotKept(place problem.Place, refusal error) problem.Problem {
 	why, _ := errors.AsType[problem.Problem](refusal)
 	why.Place = problem.Place{}
-	return notKept.At(place, problem.Wording{English: why.Message(problem.English), Chinese: why.Message(problem.Chinese)})
+	return notKept.At(place, why)
 }
 
 var (
