@@ -28,6 +28,12 @@ func pictures(text nlp.Text) (some, only bool) {
 	return rest != folded, rest != folded && strings.Trim(rest, pictureWords) == ""
 }
 
+// OnlyPicture reports whether an answer has a picture, and no words but those that point to it.
+func OnlyPicture(answer string) bool {
+	_, only := pictures(nlp.Normalise(answer))
+	return only
+}
+
 // hasLatinHint spares most answers the search for a picture's address or file name.
 func hasLatinHint(text string) bool {
 	if !strings.ContainsAny(text, ".gGtT") {

@@ -1,6 +1,10 @@
 package exam
 
-import "zhubi/grader"
+import (
+	"zhubi/grader"
+
+	"zhubi/internal/picture"
+)
 
 // Student is who wrote an answer. ID is unique within an exam.
 type Student struct {
@@ -23,4 +27,6 @@ type Answer struct {
 	Comment string
 	// Absent is set when the student did not sit the question (缺考).
 	Absent bool
+	// Pictures are those that arrive with the answer. An empty list, unlike nil, says that it has none.
+	Pictures []picture.File `json:",omitempty"`
 }

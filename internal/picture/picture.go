@@ -2,10 +2,10 @@
 package picture
 
 import (
-	"errors"
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"image"
 	"image/gif"
 	"image/jpeg"
@@ -125,7 +125,7 @@ func NotKept(place problem.Place, refusal error) problem.Problem {
 }
 
 var (
-	notKept = problem.NewKind("picture_not_kept", "%s; it was not kept, and its answer waits for a person", "%s。这张图片没有保存，对应的作答将等待人工评阅")
+	notKept     = problem.NewKind("picture_not_kept", "%s; it was not kept, and its answer waits for a person", "%s。这张图片没有保存，对应的作答将等待人工评阅")
 	TooLarge    = problem.NewKind("picture_too_large", "a picture may have at most %d MiB and %d million pixels", "每张图片最大 %d MB、%d00 万像素")
 	Damaged     = problem.NewKind("bad_picture", "the picture is damaged", "图片已损坏，无法打开")
 	notAPicture = problem.NewKind("bad_picture", "this is not a JPEG, PNG, GIF, WebP, BMP, HEIC, TIFF or PDF file", "这不是 JPEG、PNG、GIF、WebP、BMP、HEIC、TIFF 或 PDF 文件")

@@ -36,6 +36,7 @@ import (
 	"zhubi/internal/service/modelhost"
 	"zhubi/internal/service/packs"
 	"zhubi/internal/service/papers"
+	"zhubi/internal/service/pictures"
 	"zhubi/internal/service/quizzes"
 	"zhubi/internal/service/regrades"
 	"zhubi/internal/service/reports"
@@ -80,6 +81,7 @@ type Service struct {
 	Jobs         *jobs.Service
 	Markers      *markers.Service
 	Marking      *marking.Service
+	Pictures     *pictures.Service
 	Quizzes      *quizzes.Service
 	Regrades     *regrades.Service
 	Reports      *reports.Service
@@ -138,6 +140,7 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s.Banks = banks.New(db, gate, s.Scores)
 	s.Marking = marking.New(life, db, s.Model, s.Jobs, s.Papers, s.Exams)
 	s.Markers = markers.New(db, s.Papers)
+	s.Pictures = pictures.New(db, s.LLM, s.Jobs, s.Papers, s.Scores, asker)
 	s.Regrades = regrades.New(db, s.Grading, s.Jobs, s.Papers, s.Scores, asker)
 	s.Reports = reports.New(db, heavy, s.Jobs, s.Papers, s.Scores)
 	s.Quizzes = quizzes.New(db, heavy, s.Grading, s.Papers, s.Exams, s.Scores)

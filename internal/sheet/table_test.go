@@ -123,7 +123,7 @@ func TestPicturesAreNotBlanks(t *testing.T) {
 		sheettest.Check(book.AddPictureFromBytes("Sheet1", cell, &excelize.Picture{Extension: ".png", File: photo.Bytes()}))
 	}
 	answers, warnings := readShown(t, sheettest.Saved(book), answersheet.Options{})
-	sheettest.Equal(t, answers, "01 001=见图|01 002=[图片]|02 001=[图片]|02 002=乙")
+	sheettest.Equal(t, answers, "01 001=见图\n[图片]|01 002=[图片]|02 001=[图片]|02 002=乙")
 	sheettest.Equal(t, warnings, "picture_over_text")
 }
 

@@ -19,8 +19,7 @@ import (
 func (b xlsxFile) readPictures(sheetPart string, g *grid) error {
 	for i, row := range g.rows {
 		for column, text := range row.Cells {
-			// Excel stores #VALUE! for a picture in a cell, and WPS its formula.
-			if text == "#VALUE!" || strings.Contains(text, "DISPIMG(") {
+			if standsForPicture(text) {
 				if err := b.readPicturesIn(g, i, column); err != nil {
 					return err
 				}
@@ -36,6 +35,9 @@ func (b xlsxFile) readPictures(sheetPart string, g *grid) error {
 	return err
 }
 
+// Excel stores #VALUE! for a picture in a cell, and WPS its formula.
+func standsForPicture(text string) bool { return text == "#VALUE!" || strings.Contains(text, "DISPIMG(") }
+
 func (b xlsxFile) readPicturesIn(g *grid, index, column int) error {
 	name, err := excelize.CoordinatesToCellName(column+1, g.rows[index].Number)
 	if err != nil {
@@ -44,7 +46,6 @@ func (b xlsxFile) readPicturesIn(g *grid, index, column int) error {
 	found, err := b.GetPictures(g.place.Sheet, name)
 	for _, p := range found {
 		if err == nil && p.InsertType != excelize.PictureInsertTypePlaceOverCells {
-			g.rows[index].Put(column, picture.Placeholder, CellNote{})
 			err = g.attach(g.rows[index].Number, column, p.File)
 		}
 	}
@@ -129,8 +130,8 @@ func (g *grid) attach(number, column int, data []byte) error {
 	}
 	text, note := g.rows[i].Raw(column), g.rows[i].Notes[column]
 	switch {
-	case celltext.Trim(text) == "":
-		text = picture.Placeholder
+	case celltext.Trim(text) == "" || standsForPicture(text):
+		text, note = picture.Placeholder, CellNote{}
 	case text != picture.Placeholder && note.pictures == nil:
 		g.warnings = append(g.warnings, pictureOverText.At(g.at(number, celltext.ColumnLetter(column))))
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/picture"
 )
 
 // Cell names one answer of an exam.
@@ -45,6 +46,8 @@ type Answer struct {
 	Name, Class string
 	Text        string
 	Absent      bool
+	// Scan is set for an answer with pictures, and gives it its Text.
+	Scan picture.Scan
 	// ExternalID is the sender's own name for the answer.
 	ExternalID string
 	Grading
@@ -69,7 +72,7 @@ const toReview = `(a.mark IS NULL AND (a.flagged OR a.recheck))`
 
 const (
 	answerColumns = `grp, status, machine, mark, flagged, recheck, confidence, revision, received, version, marking,
-		changed_at, changed_by, reason, note, absent, answer, result, external_id, ` + detailColumns
+		changed_at, changed_by, reason, note, absent, answer, scan, result, external_id, ` + detailColumns
 	// Look-ups, unlike a join, leave the planner no slower way.
 	ofStudent    = ` FROM students s WHERE s.exam_id = a.exam_id AND s.id = a.student_id)`
 	nameAndClass = `(SELECT name` + ofStudent + `, (SELECT class` + ofStudent
@@ -81,12 +84,12 @@ const (
 	answerQuery  = answerSelect + ` FROM answers a`
 	// byReviewIndex lets a query use the index on question and group.
 	byReviewIndex  = `grp <> ''`
-	historyColumns = `status, machine, mark, revision, changed_at, changed_by, reason, note, absent, answer, ` + detailColumns
+	historyColumns = `status, machine, mark, revision, changed_at, changed_by, reason, note, absent, answer, scan, ` + detailColumns
 )
 
 func (a *Answer) fields() []any {
 	return a.scanAfter(&a.StudentID, &a.QuestionID, &a.Name, &a.Class, &a.Teacher, &a.Group, &a.Status, &a.Machine, &a.Mark, &a.Flagged, &a.Recheck, &a.Confidence,
-		&a.Revision, &a.Received, &a.Version, &a.Marking, millis{&a.At}, &a.By, &a.Reason, &a.Note, &a.Absent, &a.Text, &a.Result, &a.ExternalID)
+		&a.Revision, &a.Received, &a.Version, &a.Marking, millis{&a.At}, &a.By, &a.Reason, &a.Note, &a.Absent, &a.Text, storedScan{&a.Scan}, &a.Result, &a.ExternalID)
 }
 
 // Change replaces one state of an answer with the next.
@@ -112,7 +115,7 @@ func (tx *Tx) SaveAnswers(e Exam, changes []Change) error {
 		tallies[change.New.QuestionID] = tally
 	}
 	err := insert(tx, `INSERT INTO history (exam_id, student_id, question_id, replaced, `+historyColumns+`) VALUES (?)`, replaced, func(a *Answer) []any {
-		return a.valuesAfter(e.ID, a.StudentID, a.QuestionID, e.Clock, string(a.Status), a.Machine, a.Mark, a.Revision, a.At, a.By, string(a.Reason), a.Note, a.Absent, []byte(a.Text))
+		return a.valuesAfter(e.ID, a.StudentID, a.QuestionID, e.Clock, string(a.Status), a.Machine, a.Mark, a.Revision, a.At, a.By, string(a.Reason), a.Note, a.Absent, []byte(a.Text), storedScan{&a.Scan})
 	})
 	if err != nil {
 		return err
@@ -121,7 +124,7 @@ func (tx *Tx) SaveAnswers(e Exam, changes []Change) error {
 		overwriting("exam_id, student_id, question_id", "mark_hash, "+answerColumns), changes, func(c Change) []any {
 		a := c.New
 		return a.valuesAfter(e.ID, a.StudentID, a.QuestionID, a.markHash(), a.Group, string(a.Status), a.Machine, a.Mark, a.Flagged, a.Recheck, a.Confidence,
-			a.Revision, a.Received, a.Version, a.Marking, a.At, a.By, string(a.Reason), a.Note, a.Absent, []byte(a.Text), a.Result, a.ExternalID)
+			a.Revision, a.Received, a.Version, a.Marking, a.At, a.By, string(a.Reason), a.Note, a.Absent, []byte(a.Text), storedScan{&a.Scan}, a.Result, a.ExternalID)
 	})
 	if err != nil {
 		return err
@@ -225,7 +228,7 @@ func (tx *Tx) Answers(examID string, f AnswerFilter, limit int) ([]Answer, error
 // History returns the states that an answer has left, the oldest first. They have no explanation or clocks.
 func (tx *Tx) History(examID string, cell Cell) ([]Answer, error) {
 	return all(tx, func(a *Answer) []any {
-		return a.scanAfter(&a.Status, &a.Machine, &a.Mark, &a.Revision, millis{&a.At}, &a.By, &a.Reason, &a.Note, &a.Absent, &a.Text)
+		return a.scanAfter(&a.Status, &a.Machine, &a.Mark, &a.Revision, millis{&a.At}, &a.By, &a.Reason, &a.Note, &a.Absent, &a.Text, storedScan{&a.Scan})
 	}, `SELECT `+historyColumns+` FROM history WHERE exam_id = $1 AND student_id = $2 AND question_id = $3 ORDER BY replaced`,
 		examID, cell.StudentID, cell.QuestionID)
 }

@@ -23,6 +23,7 @@ func (tx *Tx) MoveStudent(e Exam, m Move, answers []Answer) error {
 			`UPDATE history SET student_id = $3 WHERE exam_id = $1 AND student_id = $2`,
 			`UPDATE markings SET student_id = $3 WHERE exam_id = $1 AND student_id = $2`,
 			`UPDATE ballots SET student_id = $3 WHERE exam_id = $1 AND student_id = $2`,
+			movePictures,
 			`UPDATE aliases SET student_id = $3 WHERE exam_id = $1 AND student_id = $2`,
 			`UPDATE replaced_answers SET student_id = $3 WHERE ` + ofExamsJobs + ` AND student_id = $2`,
 		}, e.ID, m.From.ID, m.To.ID)

@@ -33,31 +33,31 @@ func (a Answer) Typed() string {
 	return a.Scan.Typed
 }
 
-// AddPicture keeps a picture of a stored student's, unless they have it already.
-func (tx *Tx) AddPicture(examID, studentID, id string, received int64, content []byte) error {
-	return tx.exec(`INSERT INTO pictures (exam_id, student_id, id, received, content) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
+// AddAttachment keeps a picture of a stored student's, unless they have it already.
+func (tx *Tx) AddAttachment(examID, studentID, id string, received int64, content []byte) error {
+	return tx.exec(`INSERT INTO attachments (exam_id, student_id, id, received, content) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
 		examID, studentID, id, received, content)
 }
 
-// Picture reads one of a student's pictures.
-func (tx *Tx) Picture(examID, studentID, id string) ([]byte, error) {
-	return one(tx, itself[[]byte], `SELECT content FROM pictures WHERE exam_id = $1 AND student_id = $2 AND id = $3`, examID, studentID, id)
+// Attachment reads one of a student's pictures.
+func (tx *Tx) Attachment(examID, studentID, id string) ([]byte, error) {
+	return one(tx, itself[[]byte], `SELECT content FROM attachments WHERE exam_id = $1 AND student_id = $2 AND id = $3`, examID, studentID, id)
 }
 
 // HasPictures reports whether any student of an exam has one.
 func (tx *Tx) HasPictures(examID string) (bool, error) {
-	return one(tx, itself[bool], `SELECT EXISTS (SELECT 1 FROM pictures WHERE exam_id = $1)`, examID)
+	return one(tx, itself[bool], `SELECT EXISTS (SELECT 1 FROM attachments WHERE exam_id = $1)`, examID)
 }
 
 // movePictures is for [Tx.MoveStudent]. Any that the heir has too goes with the former student.
-const movePictures = `UPDATE pictures SET student_id = $3 WHERE exam_id = $1 AND student_id = $2
-	AND id NOT IN (SELECT id FROM pictures WHERE exam_id = $1 AND student_id = $3)`
+const movePictures = `UPDATE attachments SET student_id = $3 WHERE exam_id = $1 AND student_id = $2
+	AND id NOT IN (SELECT id FROM attachments WHERE exam_id = $1 AND student_id = $3)`
 
 // deletePicturesOf deletes the pictures that an undone import brought, since they may be someone else's.
 // It spares those that an answer has, or would have again if another import were undone.
 func (tx *Tx) deletePicturesOf(examID string, received int64) error {
 	const namesIt = ` AND a.student_id = p.student_id AND a.scan LIKE '%' || p.id || '%')`
-	deleted, err := tx.changes(`DELETE FROM pictures AS p WHERE exam_id = $1 AND received = $2
+	deleted, err := tx.changes(`DELETE FROM attachments AS p WHERE exam_id = $1 AND received = $2
 		AND NOT EXISTS (SELECT 1 FROM answers a WHERE a.exam_id = $1`+namesIt+`
 		AND NOT EXISTS (SELECT 1 FROM replaced_answers a WHERE `+ofExamsJobs+namesIt, examID, received)
 	if deleted {

@@ -86,7 +86,7 @@ func (tx *Tx) CountChanges(examID, jobID string) (ChangeCounts, error) {
 func (tx *Tx) ApplyProposals(e Exam, jobID string, cause Cause) error {
 	defer tx.joinWhole()()
 	err := tx.exec(`INSERT INTO history (exam_id, student_id, question_id, replaced, `+historyColumns+`)
-		SELECT a.exam_id, a.student_id, a.question_id, CAST($3 AS BIGINT), a.status, a.machine, mark, revision, changed_at, changed_by, reason, note, absent, answer, `+detailColumns+`
+		SELECT a.exam_id, a.student_id, a.question_id, CAST($3 AS BIGINT), a.status, a.machine, mark, revision, changed_at, changed_by, reason, note, absent, answer, scan, `+detailColumns+`
 		FROM proposals p CROSS JOIN answers a WHERE`+proposed+` AND `+machineChanges, e.ID, jobID, e.Clock)
 	if err != nil {
 		return err

@@ -1,13 +1,18 @@
 package store
 
-import "slices"
+import (
+	"slices"
+
+	"zhubi/internal/picture"
+)
 
 // Replaced is what an import changed of an answer that was there before it.
 type Replaced struct {
 	Cell
-	// Text and Absent are kept only if the import rewrote them.
+	// Text, Scan and Absent are kept only if the import rewrote them.
 	Rewritten bool
 	Text      string
+	Scan      picture.Scan
 	Absent    bool
 	Mark      *float64
 	MarkDetail
@@ -15,24 +20,24 @@ type Replaced struct {
 	Received, Marking int64
 }
 
-const replacedColumns = `student_id, question_id, rewritten, answer, absent, mark, recheck, received, marking, ` + detailColumns
+const replacedColumns = `student_id, question_id, rewritten, answer, scan, absent, mark, recheck, received, marking, ` + detailColumns
 
 // AddReplaced records what an import's changes replaced.
 func (tx *Tx) AddReplaced(jobID string, changes []Change) error {
 	changes = slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return c.Old == nil })
 	return insert(tx, `INSERT INTO replaced_answers (job_id, `+replacedColumns+`) VALUES (?)`, changes, func(c Change) []any {
-		rewritten, text := c.Old.Text != c.New.Text || c.Old.Absent != c.New.Absent, []byte{}
+		rewritten, text := c.Old.Text != c.New.Text || c.Old.Absent != c.New.Absent || !slices.Equal(c.Old.Scan.Attachments, c.New.Scan.Attachments), []byte{}
 		if rewritten {
 			text = append(text, c.Old.Text...)
 		}
-		return c.Old.valuesAfter(jobID, c.Old.StudentID, c.Old.QuestionID, rewritten, text, c.Old.Absent, c.Old.Mark, c.Old.Recheck, c.Old.Received, c.Old.Marking)
+		return c.Old.valuesAfter(jobID, c.Old.StudentID, c.Old.QuestionID, rewritten, text, storedScan{&c.Old.Scan}, c.Old.Absent, c.Old.Mark, c.Old.Recheck, c.Old.Received, c.Old.Marking)
 	})
 }
 
 // Replaced lists what AddReplaced recorded: all of it, or only the answers that were rewritten.
 func (tx *Tx) Replaced(jobID string, onlyRewritten bool) ([]Replaced, error) {
 	return all(tx, func(r *Replaced) []any {
-		return r.scanAfter(&r.StudentID, &r.QuestionID, &r.Rewritten, &r.Text, &r.Absent, &r.Mark, &r.Recheck, &r.Received, &r.Marking)
+		return r.scanAfter(&r.StudentID, &r.QuestionID, &r.Rewritten, &r.Text, storedScan{&r.Scan}, &r.Absent, &r.Mark, &r.Recheck, &r.Received, &r.Marking)
 	}, `SELECT `+replacedColumns+` FROM replaced_answers WHERE job_id = $1 AND (rewritten OR NOT $2)`, jobID, onlyRewritten)
 }
 
@@ -75,6 +80,9 @@ func (tx *Tx) DeleteImport(examID, jobID string, received int64) error {
 	}
 	if err == nil {
 		err = tx.execAll([]string{`DELETE FROM replaced_answers WHERE job_id = $1`, `DELETE FROM replaced_students WHERE job_id = $1`}, jobID)
+	}
+	if err == nil {
+		err = tx.deletePicturesOf(examID, received)
 	}
 	if err == nil {
 		err = tx.deleteUnexpected(examID)

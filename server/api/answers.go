@@ -42,7 +42,7 @@ func (r *routes) answers() {
 			return r.service.Imports.Submit(ctx, a, in.Exam, each(in.Body.Answers, answerInput.submission))
 		})
 	handle(r, route{id: "upload", method: http.MethodPost, path: "/exams/{exam}/uploads", tag: tag, status: http.StatusCreated, limit: limits.MaxFileBytes,
-		summary: "Upload a CSV or XLSX answer sheet, and preview it"},
+		summary: "Upload a CSV or XLSX answer sheet, or a ZIP of pictures, and preview it"},
 		func(ctx context.Context, a access.Actor, in *examFile) (imports.Preview, error) {
 			upload, err := r.service.Imports.Upload(ctx, a, in.Exam, in.file())
 			if err != nil {

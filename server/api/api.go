@@ -71,6 +71,7 @@ func Mount(engine *gin.Engine, svc *service.Service) {
 	r.exams()
 	r.questions()
 	r.answers()
+	r.pictures()
 	r.students()
 	r.marks()
 	r.markers()

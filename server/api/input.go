@@ -199,17 +199,18 @@ func (w *written) UnmarshalJSON(data []byte) error {
 func (written) Schema(r huma.Registry) *huma.Schema { return texts{}.Schema(r) }
 
 type answerInput struct {
-	_            struct{} `additionalProperties:"true"`
-	StudentID    id       `json:"student_id"`
-	QuestionID   id       `json:"question_id"`
-	Answer       written  `json:"answer" doc:"Text, or a list of the options chosen or the blanks filled. Null or an empty text is a blank."`
-	Name         text     `json:"name,omitempty"`
-	Class        id       `json:"class,omitempty"`
-	Absent       bool     `json:"absent,omitempty" doc:"The student did not sit the question."`
-	TeacherScore number   `json:"teacher_score,omitempty" doc:"A teacher's mark, which stands as the score."`
-	Revision     number   `json:"revision,omitempty" doc:"A whole number, 1 by default. To replace a stored answer, send a higher one, such as the attempt's number or its time."`
-	ExternalID   id       `json:"external_id,omitempty" doc:"Your own name for the answer. Results, receipts, scores and events give it back."`
-	fault        error
+	_              struct{}    `additionalProperties:"true"`
+	StudentID      id          `json:"student_id"`
+	QuestionID     id          `json:"question_id"`
+	Answer         written     `json:"answer" doc:"Text, or a list of the options chosen or the blanks filled. Null or an empty text is a blank."`
+	Name           text        `json:"name,omitempty"`
+	Class          id          `json:"class,omitempty"`
+	Absent         bool        `json:"absent,omitempty" doc:"The student did not sit the question."`
+	TeacherScore   number      `json:"teacher_score,omitempty" doc:"A teacher's mark, which stands as the score."`
+	Revision       number      `json:"revision,omitempty" doc:"A whole number, 1 by default. To replace a stored answer, send a higher one, such as the attempt's number or its time."`
+	ExternalID     id          `json:"external_id,omitempty" doc:"Your own name for the answer. Results, receipts, scores and events give it back."`
+	Attachments    attachments `json:"attachments,omitempty" doc:"Photographs or scans of the answer. If this is left out and the text is the same, stored pictures stay."`
+	fault, warning error
 }
 
 // UnmarshalJSON never fails, so that one bad answer does not sink its batch.
@@ -225,10 +226,14 @@ func (in *answerInput) UnmarshalJSON(data []byte) error {
 		}
 		_ = json.Unmarshal(data, &ids) // as much as can be read says which answer it was
 		in.StudentID, in.QuestionID, in.ExternalID, in.fault = ids.StudentID, ids.QuestionID, ids.ExternalID, badAnswer.At(problem.Place{}, err.Error())
-	case !in.Answer.given && !in.Absent && in.TeacherScore.value == nil:
+	case in.Attachments.fault != nil:
+		in.fault = in.Attachments.fault
+	case !in.Answer.given && !in.Absent && in.TeacherScore.value == nil && in.Attachments.isEmpty():
 		in.fault = badAnswer.At(problem.Place{}, `the field "answer" is missing; send "" for a blank`)
 	case revision != math.Trunc(revision) || math.Abs(revision) >= 1<<53:
 		in.fault = badAnswer.At(problem.Place{}, "revision must be a whole number under 2^53")
+	default:
+		in.holdUnread(data)
 	}
 	return nil
 }
@@ -237,8 +242,8 @@ var badAnswer = problem.NewKind("bad_answer", "%s", "作答记录的格式有误
 
 func (in answerInput) submission() grading.Submission {
 	student := studentInput{StudentID: in.StudentID, Name: in.Name, Class: in.Class}.student()
-	answer := exam.Answer{Student: student, QuestionID: string(in.QuestionID), Text: in.Answer.text, TeacherScore: in.TeacherScore.value, Absent: in.Absent}
-	return grading.Submission{Answer: answer, ExternalID: string(in.ExternalID), Revision: int64(in.Revision.orZero()), MarkOnly: !in.Answer.given && !in.Absent, Fault: in.fault}
+	answer := exam.Answer{Student: student, QuestionID: string(in.QuestionID), Text: in.Answer.text, TeacherScore: in.TeacherScore.value, Absent: in.Absent, Pictures: in.Attachments.files}
+	return grading.Submission{Answer: answer, ExternalID: string(in.ExternalID), Revision: int64(in.Revision.orZero()), MarkOnly: !in.Answer.given && !in.Absent, Fault: in.fault, Warning: in.warning}
 }
 
 // bounded is a list that stops being read just past the longest that the service takes, which then refuses it. A body

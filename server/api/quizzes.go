@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 
 	"zhubi/internal/problem"
@@ -36,6 +37,16 @@ type attemptBody[T any] struct {
 type quizAnswerInput struct {
 	QuestionID id      `json:"question_id"`
 	Answer     written `json:"answer" doc:"Text, or a list of the options chosen or the blanks filled. An empty text is a blank, which earns 0."`
+}
+
+// UnmarshalJSON refuses what a quiz would otherwise score as a blank, since it has no one to wait for.
+func (in *quizAnswerInput) UnmarshalJSON(data []byte) error {
+	type fields quizAnswerInput
+	err := unmarshal(data, (*fields)(in))
+	if held, _ := unreadFields(data, in.Answer.text, map[string]bool{"question_id": true, "answer": true}); err == nil && held != nil {
+		err = fmt.Errorf("a quiz reads only the text in \"answer\", so it cannot take %q", held[0].name)
+	}
+	return err
 }
 
 type linksInput struct {

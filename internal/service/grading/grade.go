@@ -9,6 +9,7 @@ import (
 	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/internal/modelstore"
+	"zhubi/internal/picture"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/ids"
 	"zhubi/internal/service/limits"
@@ -28,6 +29,24 @@ type Submission struct {
 	MarkOnly bool
 	// Fault is set by an interface that could not read the answer. It is reported in the answer's place.
 	Fault error
+	// Warning is set by an interface that passed over some of the answer.
+	Warning error
+	// Scan is what is stored of the answer's pictures.
+	Scan picture.Scan
+	// Files name the Pictures, in their order.
+	Files []picture.Attachment
+}
+
+// ReadPictures checks the answer's pictures, and gives it the text that stands for them.
+func (sub *Submission) ReadPictures() (err error) {
+	if len(sub.Pictures) == 0 {
+		return nil
+	}
+	if sub.Files, err = picture.IdentifyAll(sub.Pictures); err == nil {
+		sub.Scan = picture.NewScan(sub.Text, sub.Files)
+		sub.Text, sub.Absent, sub.MarkOnly = sub.Scan.Text(), false, false
+	}
+	return err
 }
 
 // Check tidies the ids, and returns what keeps the answer from being graded.
@@ -36,7 +55,7 @@ func (sub *Submission) Check(paper *exam.Paper) error {
 	if sub.Fault == nil && len(sub.Text) > limits.MaxAnswerBytes {
 		return refusal.TooManyBytes.With("answer", limits.MaxAnswerBytes>>20)
 	}
-	return cmp.Or(sub.Fault, limits.CheckStudent(sub.Student, false), limits.CheckName("question_id", sub.QuestionID, true),
+	return cmp.Or(sub.Fault, sub.ReadPictures(), limits.CheckStudent(sub.Student, false), limits.CheckName("question_id", sub.QuestionID, true),
 		limits.CheckName("external_id", sub.ExternalID, false), paper.Check(sub.Answer))
 }
 
@@ -49,6 +68,7 @@ type Result struct {
 	ExternalID      string          `json:"external_id,omitempty"`
 	QuestionVersion string          `json:"question_version,omitempty"`
 	Error           *refusal.Notice `json:"error,omitempty" doc:"Why the status is rejected."`
+	Warning         *refusal.Notice `json:"warning,omitempty" doc:"What was passed over in the answer."`
 }
 
 // Graded holds a result for each answer, in order.
@@ -116,7 +136,9 @@ func (s *Service) Grade(ctx context.Context, a access.Actor, settings Settings, 
 	}
 	err = s.fill(ctx, c, unmarked, graded.Results)
 	for i, sub := range answers {
-		graded.Results[i].ExternalID = sub.ExternalID
+		if graded.Results[i].ExternalID = sub.ExternalID; sub.Warning != nil {
+			graded.Results[i].Warning = refusal.NoticeOf(sub.Warning)
+		}
 	}
 	return graded, err
 }

@@ -62,7 +62,7 @@ func (s *Service) StartImport(ctx context.Context, a access.Actor, examID, uploa
 		}
 		j := s.jobs.NewRow(a, e.ID, jobs.ImportJob, len(answers))
 		report := jobs.ImportReport{File: r.file.Name, Refusals: []outcome.Receipt{}, Warnings: refusal.Notices(r.warnings), CanUndo: true}
-		j.Detail.Import, j.Detail.Pace.Total = &jobs.ImportState{Report: report, Received: e.Clock, MarksOnly: r.mapping.MarksOnly()}, workIn(answers)
+		j.Detail.Import, j.Detail.Pace.Total = &jobs.ImportState{Report: report, Received: e.Clock, Source: r.source()}, workIn(answers)
 		if err := s.students.Update(tx, e, m); err != nil {
 			return jobs.Job{}, err
 		}
@@ -111,6 +111,7 @@ func (s *Service) learnFromSheet(tx *store.Tx, e *store.Exam, answers []exam.Ans
 func (s *Service) step(ctx context.Context, j *jobs.Row) error {
 	var pinned *papers.Paper
 	var answers []exam.Answer
+	var arrived []grading.Submission
 	err := s.db.Read(ctx, func(tx *store.Tx) error {
 		e, err := tx.Exam(j.ExamID, "")
 		if err == nil {
@@ -118,6 +119,9 @@ func (s *Service) step(ctx context.Context, j *jobs.Row) error {
 		}
 		if err == nil && j.Done < j.Total {
 			answers, err = tx.Chunk(j.ID, j.Done/jobs.ChunkSize)
+		}
+		if err == nil {
+			arrived, err = submissionsOf(tx, e.ID, answers[min(j.Done%jobs.ChunkSize, len(answers)):], j.Detail.Import.Source)
 		}
 		return err
 	})
@@ -132,15 +136,12 @@ func (s *Service) step(ctx context.Context, j *jobs.Row) error {
 		return err
 	}
 	began := time.Now()
-	answers = answers[min(j.Done%jobs.ChunkSize, len(answers)):]
-	read, err := s.papers.ReadAhead(ctx, pinned, compiled, answers)
+	read, err := s.papers.ReadAhead(ctx, pinned, compiled, lists.Map(arrived, func(sub grading.Submission) exam.Answer { return sub.Answer }))
 	if err != nil {
 		return err
 	}
-	answers = answers[:read]
-	b := newBatch(pinned, compiled, lists.Map(answers, func(a exam.Answer) grading.Submission {
-		return grading.Submission{Answer: a, MarkOnly: isMarkOnly(a, j.Detail.Import.MarksOnly)}
-	}))
+	answers = answers[min(j.Done%jobs.ChunkSize, len(answers)):][:read]
+	b := newBatch(pinned, compiled, arrived[:read])
 	b.jobID = j.ID
 	if err := s.gradeBatch(ctx, b); err != nil {
 		return err
@@ -168,10 +169,6 @@ func toAsk(jobID string, total int) func(*store.Tx, jobs.AskingState) ([]exam.An
 		chunk, err := tx.Chunk(jobID, state.Pace.Done/jobs.ChunkSize)
 		return chunk[min(state.Pace.Done%jobs.ChunkSize, len(chunk)):], err
 	}
-}
-
-func isMarkOnly(a exam.Answer, marksOnly []string) bool {
-	return !a.Absent && slices.Contains(marksOnly, a.QuestionID)
 }
 
 // workIn counts answers by their length, to which the time is nearly proportional, so that a sheet with its long

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"zhubi/internal/service/grading"
 	"zhubi/internal/service/outcome"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/scores"
@@ -13,20 +14,20 @@ import (
 // merge decides between a stored answer and one that has arrived, leaving in next what is to be stored.
 // An answer from a sheet has no revision: it replaces what arrived before it, and leaves the sender's numbering alone.
 // A mark that came without a text is for the stored text, if that is the one that its sender can have seen.
-func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, markOnly bool) (r outcome.Receipt, changed bool, err error) {
+func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, sub *grading.Submission) (r outcome.Receipt, changed bool, err error) {
 	fromSheet := next.Revision == 0
 	stale := old != nil && (fromSheet && next.Received < old.Received || !fromSheet && next.Revision < old.Revision)
-	if markOnly && old != nil && old.Text != "" && !stale {
+	if sub.MarkOnly && old != nil && old.Text != "" && !stale {
 		if next.Revision > old.Revision {
 			return conflict(*old, markWithoutText), false, nil
 		}
-		next.Text, next.Absent = old.Text, old.Absent
+		next.Text, next.Scan, next.Absent = old.Text, old.Scan, old.Absent
 	}
 	switch {
 	case old == nil:
 		next.Revision, next.Reason = max(next.Revision, 1), scores.Submitted
 		r.Outcome, changed = outcome.Created, true
-	case scores.SameText(old.Text, next.Text) && old.Absent == next.Absent:
+	case scores.SameAnswer(*old, *next) || repeatsText(sub.Answer, *old):
 		given := *next
 		*next = *old
 		// A higher revision of the same text still shuts out the ones between.
@@ -48,7 +49,9 @@ func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, markO
 	default:
 		next.Revision, next.Reason = max(next.Revision, old.Revision), scores.Resubmitted
 		next.ExternalID = cmp.Or(next.ExternalID, old.ExternalID)
-		if wasMarked := old.Mark != nil || old.Recheck; wasMarked {
+		if markedOnPaper(*old, *next) {
+			next.Mark, next.MarkDetail = old.Mark, old.MarkDetail
+		} else if wasMarked := old.Mark != nil || old.Recheck; wasMarked {
 			earlier, err := earlierState(tx, examID, *next)
 			if err != nil {
 				return r, false, err
@@ -70,7 +73,7 @@ func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, markO
 func earlierState(tx *store.Tx, examID string, a store.Answer) (store.Answer, error) {
 	history, err := tx.History(examID, a.Cell)
 	for _, earlier := range slices.Backward(history) {
-		if earlier.Absent == a.Absent && scores.SameText(earlier.Text, a.Text) {
+		if scores.SameAnswer(earlier, a) {
 			return earlier, err
 		}
 	}

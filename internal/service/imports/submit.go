@@ -76,7 +76,7 @@ func (s *Service) submit(ctx context.Context, a access.Actor, examID string, ans
 				reply.Rejected++
 			}
 			if blind {
-				receipts[i] = outcome.Receipt{Cell: r.Cell, Outcome: r.Outcome, Revision: r.Revision, Error: r.Error}
+				receipts[i] = outcome.Receipt{Cell: r.Cell, Outcome: r.Outcome, Revision: r.Revision, Error: r.Error, Warning: r.Warning}
 			}
 			receipts[i].ExternalID = answers[i].ExternalID
 		}
@@ -201,26 +201,33 @@ func (b batch) storeDistinct(tx *store.Tx, e store.Exam, places []int, stamp sto
 	}
 	changes := make([]store.Change, 0, len(places))
 	var roll exam.Roll
+	var taken []*grading.Submission
 	for _, i := range places {
 		sub, next := &b.answers[i], stamp
 		next.Cell, next.Text, next.Absent, next.Grading = scores.CellOf(sub.Answer), sub.Text, sub.Absent, b.gradings[i]
-		next.Mark, next.Revision, next.ExternalID = sub.TeacherScore, sub.Revision, sub.ExternalID
+		next.Mark, next.Revision, next.ExternalID, next.Scan = sub.TeacherScore, sub.Revision, sub.ExternalID, sub.Scan
 		var old *store.Answer
 		if answer, known := stored[next.Cell]; known {
 			old = new(answer)
 		}
 		var changed bool
-		if receipts[i], changed, err = b.merge(tx, e.ID, old, &next, sub.MarkOnly); err != nil {
+		if receipts[i], changed, err = b.merge(tx, e.ID, old, &next, sub); err != nil {
 			return err
 		}
 		if receipts[i].Outcome != outcome.Refused && receipts[i].Outcome != outcome.Stale {
 			roll.Add(sub.Student)
+			if taken = append(taken, sub); sub.Warning != nil {
+				receipts[i].Warning = refusal.NoticeOf(sub.Warning)
+			}
 		}
 		if changed {
 			changes = append(changes, store.Change{Old: old, New: next})
 		}
 	}
 	if err := tx.SaveStudents(e, roll.Students); err != nil {
+		return err
+	}
+	if err := savePictures(tx, e.ID, stamp.Received, taken); err != nil {
 		return err
 	}
 	if b.jobID != "" {

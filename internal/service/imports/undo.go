@@ -138,7 +138,7 @@ func (r *restoration) restore(a store.Answer, was store.Replaced, clock int64) s
 	if was.Rewritten {
 		r.restored++
 		r.lostMarks += exam.OneIf(a.Mark != nil && a.Reason != scores.Resubmitted)
-		a.Text, a.Absent, a.Grading = was.Text, was.Absent, r.gradings[was.Cell]
+		a.Text, a.Scan, a.Absent, a.Grading = was.Text, was.Scan, was.Absent, r.gradings[was.Cell]
 	} else if markedBySheet := was.Mark == nil && a.Mark != nil && a.Marking == 0 && a.Note == r.cause.Note; !markedBySheet {
 		return a
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -25,6 +26,7 @@ import (
 	"zhubi/internal/service/students"
 	"zhubi/internal/sheet"
 	"zhubi/internal/sheet/answersheet"
+	"zhubi/internal/sheet/picturezip"
 	"zhubi/internal/store"
 )
 
@@ -33,7 +35,7 @@ const keptUploads = 10
 
 func uploadName(id string) string { return "upload/" + id }
 
-// Upload keeps an answer sheet for [limits.Retention], and returns its id for [Service.PreviewUpload] and [Service.StartImport].
+// Upload keeps an answer sheet, or a ZIP of pictures, for [limits.Retention], and returns its id for [Service.PreviewUpload] and [Service.StartImport].
 func (s *Service) Upload(ctx context.Context, a access.Actor, examID string, file files.File) (string, error) {
 	release, err := s.files.Admit(ctx, a, examID, file)
 	if err != nil {
@@ -69,10 +71,11 @@ type Column struct {
 
 // Preview says what importing a sheet would do.
 type Preview struct {
-	UploadID string   `json:"upload_id"`
-	File     string   `json:"file"`
-	Sheet    string   `json:"sheet,omitempty"`
-	Columns  []Column `json:"columns"`
+	UploadID string              `json:"upload_id"`
+	File     string              `json:"file"`
+	Sheet    string              `json:"sheet,omitempty"`
+	Columns  []Column            `json:"columns"`
+	Files    []picturezip.Placed `json:"files,omitempty" doc:"For a ZIP, which has no columns: the answer that each picture is taken for."`
 	// Problem keeps the sheet from being imported with these options. The counts are then zero.
 	Problem     *refusal.Notice  `json:"problem,omitempty"`
 	Warnings    []refusal.Notice `json:"warnings"`
@@ -82,6 +85,7 @@ type Preview struct {
 	students.Doubts
 	Answers   int `json:"answers"`
 	Marks     int `json:"marks" doc:"Answers that come with a teacher's score."`
+	Pictures  int `json:"pictures,omitempty"`
 	New       int `json:"new"`
 	Unchanged int `json:"unchanged"`
 	Replaced  int `json:"replaced"`
@@ -97,6 +101,8 @@ type sheetReading struct {
 	pinned  *papers.Paper
 	table   sheet.Table
 	mapping answersheet.Mapping
+	// archive is set, and the table empty, for a ZIP of pictures.
+	archive *picturezip.Reading
 	answers []exam.Answer
 	// rows are the distinct students of the answers.
 	rows     []exam.Student
@@ -105,9 +111,14 @@ type sheetReading struct {
 }
 
 func (s *Service) readUpload(ctx context.Context, a access.Actor, examID, uploadID string, options ImportOptions) (sheetReading, error) {
+	var known []store.Student
 	r, err := access.ReadExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (r sheetReading, err error) {
 		if r.pinned, err = s.papers.Get(tx, e.PinnedID); err == nil {
 			err = noUpload.IfMissing(tx.Document(e.ID, uploadName(uploadID), &r.file))
+		}
+		if err == nil && picturezip.Is(r.file.Name, r.file.Data) {
+			r.archive = &picturezip.Reading{}
+			known, err = tx.Students(e.ID, store.StudentFilter{}, math.MaxInt32)
 		}
 		return r, err
 	})
@@ -125,12 +136,11 @@ func (s *Service) readUpload(ctx context.Context, a access.Actor, examID, upload
 		r.problem = noQuestions.With()
 		return r, nil
 	}
-	r.table, r.problem = answersheet.ReadTable(r.file.Name, bytes.NewReader(r.file.Data), questions, answersheet.Options{Sheet: options.Sheet, Columns: options.Columns, Attempt: options.Attempt})
-	if r.problem == nil {
-		r.mapping, r.problem = answersheet.DetectMapping(r.table, questions, options.Columns)
-	}
-	if r.problem == nil {
-		r.answers, r.warnings, r.problem = r.mapping.Read(r.table, questions, options.Attempt)
+	if r.archive == nil {
+		r.readSheet(questions, options)
+	} else {
+		*r.archive, r.problem = picturezip.Read(r.file.Name, r.file.Data, questions, lists.Map(known, store.Student.Student))
+		r.answers, r.warnings = r.archive.Answers, r.archive.Warnings
 	}
 	var roll exam.Roll
 	for i := range r.answers {
@@ -140,6 +150,20 @@ func (s *Service) readUpload(ctx context.Context, a access.Actor, examID, upload
 	}
 	r.rows = roll.Students
 	return r, nil
+}
+
+func (r *sheetReading) readSheet(questions []exam.Question, options ImportOptions) {
+	r.table, r.problem = answersheet.ReadTable(r.file.Name, bytes.NewReader(r.file.Data), questions, answersheet.Options{Sheet: options.Sheet, Columns: options.Columns, Attempt: options.Attempt})
+	if r.problem == nil {
+		r.mapping, r.problem = answersheet.DetectMapping(r.table, questions, options.Columns)
+	}
+	if r.problem == nil {
+		r.answers, r.warnings, r.problem = r.mapping.Read(r.table, questions, options.Attempt)
+	}
+}
+
+func (r sheetReading) source() jobs.Source {
+	return jobs.Source{MarksOnly: r.mapping.MarksOnly(), PicturesOnly: r.archive != nil}
 }
 
 // PreviewUpload reads a sheet and stores nothing. Call it again with options until the preview is right.
@@ -154,6 +178,9 @@ func (s *Service) PreviewUpload(ctx context.Context, a access.Actor, examID, upl
 		return Preview{}, err
 	}
 	p := Preview{UploadID: uploadID, File: r.file.Name, Sheet: r.table.Sheet, Columns: r.columns(), Warnings: refusal.Notices(r.warnings), Absent: []store.Student{}, NotOnRoster: []store.Student{}}
+	if r.archive != nil {
+		p.Files = r.archive.Files
+	}
 	if r.problem != nil {
 		p.Problem = refusal.NoticeOf(r.problem)
 		return p, nil //nolint:nilerr // the problem is the preview's news
@@ -168,7 +195,7 @@ func (s *Service) PreviewUpload(ctx context.Context, a access.Actor, examID, upl
 		answers := place(r.answers, m.Placements, asStored)
 		p.Students, p.Doubts = len(r.rows), m.Doubts
 		p.compareRoster(m, answers)
-		err = p.compareAnswers(tx, e.ID, answers, r.mapping.MarksOnly())
+		err = p.compareAnswers(tx, e.ID, answers, r.source())
 		return p, err
 	})
 }
@@ -195,7 +222,7 @@ func (r sheetReading) columns() []Column {
 	return columns
 }
 
-func (p *Preview) compareAnswers(tx *store.Tx, examID string, answers []exam.Answer, marksOnly []string) error {
+func (p *Preview) compareAnswers(tx *store.Tx, examID string, answers []exam.Answer, source jobs.Source) error {
 	p.Answers = len(answers)
 	for chunk := range slices.Chunk(answers, jobs.ChunkSize) {
 		stored, err := tx.AnswersAt(examID, lists.Map(chunk, scores.CellOf))
@@ -206,13 +233,17 @@ func (p *Preview) compareAnswers(tx *store.Tx, examID string, answers []exam.Ans
 			if answer.TeacherScore != nil {
 				p.Marks++
 			}
-			switch old, known := stored[scores.CellOf(answer)]; {
+			p.Pictures += len(answer.Pictures)
+			old, known := stored[scores.CellOf(answer)]
+			sub := submissionOf(answer, old, source)
+			_ = sub.ReadPictures() // the import lists an answer that has too many
+			switch next := (store.Answer{Text: sub.Text, Scan: sub.Scan, Absent: sub.Absent}); {
 			case !known:
 				p.New++
-			case scores.SameText(old.Text, answer.Text) && old.Absent == answer.Absent, old.Text != "" && isMarkOnly(answer, marksOnly):
+			case scores.SameAnswer(old, next), old.Text != "" && sub.MarkOnly:
 				p.Unchanged++
 			default:
-				if p.Replaced++; old.Mark != nil {
+				if p.Replaced++; old.Mark != nil && !markedOnPaper(old, next) {
 					p.LostMarks++
 				}
 			}

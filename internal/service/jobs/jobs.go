@@ -23,6 +23,8 @@ const (
 	// LateJob asks the language model about answers that were submitted, and TryJob about a few, changing no score.
 	LateJob JobKind = "second_marker"
 	TryJob  JobKind = "second_marker_try"
+	// TranscriptionJob has a language model read pictures.
+	TranscriptionJob JobKind = "transcription"
 )
 
 // JobState says how far a job has come.
@@ -39,21 +41,22 @@ const (
 
 // Job is background work on an exam. It survives restarts.
 type Job struct {
-	ID           string          `json:"id"`
-	ExamID       string          `json:"exam_id"`
-	Kind         JobKind         `json:"kind" enum:"import,regrade,diagnosis,second_marker,second_marker_try"`
-	State        JobState        `json:"state" enum:"running,ready,done,failed,cancelled"`
-	Done         int             `json:"done"`
-	Total        int             `json:"total"`
-	Learning     *Progress       `json:"learning,omitempty" doc:"Set while the meaning model reads the marked answers, which comes first."`
-	SecondsLeft  int             `json:"seconds_left,omitempty" doc:"An estimate for the learning while that lasts, and then for the rest."`
-	CreatedBy    string          `json:"created_by"`
-	CreatedAt    time.Time       `json:"created_at"`
-	Error        *refusal.Notice `json:"error,omitempty" doc:"Why the job failed or was cancelled."`
-	Import       *ImportReport   `json:"import,omitempty"`
-	Regrade      *RegradeReport  `json:"regrade,omitempty"`
-	SecondMarker *AskingReport   `json:"second_marker,omitempty"`
-	Tried        []Tried         `json:"tried,omitempty"`
+	ID            string               `json:"id"`
+	ExamID        string               `json:"exam_id"`
+	Kind          JobKind              `json:"kind" enum:"import,regrade,diagnosis,second_marker,second_marker_try,transcription"`
+	State         JobState             `json:"state" enum:"running,ready,done,failed,cancelled"`
+	Done          int                  `json:"done"`
+	Total         int                  `json:"total"`
+	Learning      *Progress            `json:"learning,omitempty" doc:"Set while the meaning model reads the marked answers, which comes first."`
+	SecondsLeft   int                  `json:"seconds_left,omitempty" doc:"An estimate for the learning while that lasts, and then for the rest."`
+	CreatedBy     string               `json:"created_by"`
+	CreatedAt     time.Time            `json:"created_at"`
+	Error         *refusal.Notice      `json:"error,omitempty" doc:"Why the job failed or was cancelled."`
+	Import        *ImportReport        `json:"import,omitempty"`
+	Regrade       *RegradeReport       `json:"regrade,omitempty"`
+	Transcription *TranscriptionReport `json:"transcription,omitempty"`
+	SecondMarker  *AskingReport        `json:"second_marker,omitempty"`
+	Tried         []Tried              `json:"tried,omitempty"`
 }
 
 // Progress counts answers.
@@ -67,15 +70,16 @@ type Row = store.Job[Detail]
 
 // Detail is what a job keeps between its steps.
 type Detail struct {
-	Error    *refusal.Notice
-	Import   *ImportState
-	Regrade  *RegradeState
-	Model    string
-	Asking   *AskingState
-	Late     *LateState
-	Tried    []Tried
-	Learning Learning
-	Pace     Pace
+	Error         *refusal.Notice
+	Import        *ImportState
+	Regrade       *RegradeState
+	Transcription *TranscriptionState
+	Model         string
+	Asking        *AskingState
+	Late          *LateState
+	Tried         []Tried
+	Learning      Learning
+	Pace          Pace
 }
 
 // View returns a job as users see it.
@@ -97,6 +101,9 @@ func View(j Row) Job {
 	}
 	if j.Detail.Regrade != nil {
 		view.Regrade = &j.Detail.Regrade.Report
+	}
+	if j.Detail.Transcription != nil {
+		view.Transcription = &j.Detail.Transcription.Report
 	}
 	return view
 }
@@ -191,7 +198,7 @@ func (s *Service) CancelAll(tx *store.Tx, examID string, kind JobKind, why refus
 func CheckIdle(tx *store.Tx, examID string) error {
 	jobs, err := store.OpenJobs[Detail](tx, examID)
 	for _, j := range jobs {
-		if j.Kind == ImportJob || j.Kind == RegradeJob && j.Detail.Regrade.Report.Applying {
+		if j.Kind == ImportJob || j.Kind == TranscriptionJob || j.Kind == RegradeJob && j.Detail.Regrade.Report.Applying {
 			return jobRunning.With()
 		}
 	}
@@ -206,6 +213,6 @@ func (s *Service) CountRunning(ctx context.Context) (int, error) {
 
 var (
 	noJob      = refusal.New(refusal.NotFound, "job_not_found", "the exam has no such job", "任务不存在")
-	jobRunning = refusal.New(refusal.Conflict, "job_running", "an import or a regrade is running; wait for it, or cancel it", "正在导入或重新评分，请等待完成或先取消")
+	jobRunning = refusal.New(refusal.Conflict, "job_running", "an import, a transcription or a regrade is running; wait for it, or cancel it", "正在导入、识别图片或重新评分，请等待完成或先取消")
 	Superseded = refusal.New(refusal.Conflict, "superseded", "the exam changed, or a newer job took this one's place; start again", "考试已有变动或已有更新的任务，请重新开始")
 )

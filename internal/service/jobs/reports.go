@@ -42,8 +42,15 @@ type ImportState struct {
 	Report ImportReport
 	// Received is the exam's clock at the start, so that a slow import replaces nothing that came after it.
 	Received int64
+	Source
+}
+
+// Source says what an import's file leaves out, so that what is stored of that stays.
+type Source struct {
 	// MarksOnly are the questions for which the sheet has marks and no texts.
 	MarksOnly []string
+	// PicturesOnly is set for an archive, which has no texts.
+	PicturesOnly bool
 }
 
 // Count adds one answer's outcome.
@@ -92,4 +99,20 @@ type RegradeState struct {
 	// Caught is set when only the last transaction is left.
 	Caught    bool
 	AppliedBy string
+}
+
+// TranscriptionReport says where pictures were agreed to be sent, and what came of it so far.
+type TranscriptionReport struct {
+	Model       string          `json:"model"`
+	Host        string          `json:"host"`
+	Transcribed int             `json:"transcribed"`
+	Failed      int             `json:"failed" doc:"Answers that the model could not read, which still wait for a person."`
+	LastFailure *refusal.Notice `json:"last_failure,omitempty"`
+}
+
+// TranscriptionState is what a transcription keeps between its steps.
+type TranscriptionState struct {
+	Report TranscriptionReport
+	// Waiting are the answers that were unread when the teacher agreed, and have not been tried since.
+	Waiting []store.Cell
 }

@@ -27,6 +27,7 @@ type Receipt struct {
 	Outcome    Outcome         `json:"outcome" enum:"created,replaced,unchanged,stale,rejected"`
 	Revision   int64           `json:"revision,omitempty" doc:"The revision that is now stored."`
 	Error      *refusal.Notice `json:"error,omitempty"`
+	Warning    *refusal.Notice `json:"warning,omitempty" doc:"What was passed over in an answer that was stored."`
 	// The rest is the stored answer's, and is left out for those who may only submit.
 	Score       *float64    `json:"score,omitempty"`
 	Status      exam.Status `json:"status,omitempty"`

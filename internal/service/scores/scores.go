@@ -9,6 +9,7 @@ import (
 	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/internal/lists"
+	"zhubi/internal/picture"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/grading"
 	"zhubi/internal/service/paging"
@@ -31,6 +32,8 @@ const (
 	Unmarked    store.Reason = "unmarked"
 	Undone      store.Reason = "undone"
 	Rescaled    store.Reason = "rescaled"
+	Transcribed store.Reason = "transcribed"
+	Appealed    store.Reason = "appealed"
 	Regraded    store.Reason = "regraded"
 )
 
@@ -49,6 +52,7 @@ type Score struct {
 	QuestionVersion string           `json:"question_version"`
 	Versions        grading.Versions `json:"versions"`
 	Changed         Cause            `json:"changed"`
+	Pictures
 }
 
 // Remarks are what a teacher gave with a mark.
@@ -59,6 +63,14 @@ type Remarks struct {
 }
 
 func remarksOf(a store.Answer) Remarks { return Remarks{a.Ticks != nil, a.Comment, a.Grounds} }
+
+// Pictures are an answer's, with what is written in them.
+type Pictures struct {
+	Attachments []picture.Attachment `json:"attachments,omitempty"`
+	Transcript  *picture.Transcript  `json:"transcript,omitempty"`
+}
+
+func picturesOf(a store.Answer) Pictures { return Pictures{a.Scan.Attachments, a.Scan.Transcript} }
 
 // Exam converts the score to the pipeline's type, whose Explain method puts it into words.
 func (s Score) Exam() exam.Score {
@@ -101,7 +113,7 @@ func Of(pinned *papers.Paper, a store.Answer) (Score, error) {
 	score.Result = score.AddedUp(q.MaxScore)
 	versions := pinned.Versions
 	versions.Grader, versions.Second = e.Grader, versions.Second.Named()
-	return Score{score.Record(), a.Text, a.ExternalID, a.Machine, a.Teacher, remarksOf(a), a.Recheck && a.Mark == nil, a.Revision, a.Version, q.Version, versions, a.Cause}, nil
+	return Score{score.Record(), a.Text, a.ExternalID, a.Machine, a.Teacher, remarksOf(a), a.Recheck && a.Mark == nil, a.Revision, a.Version, q.Version, versions, a.Cause, picturesOf(a)}, nil
 }
 
 // ScoreFilter chooses among an exam's answers. Zero fields choose all.
@@ -163,12 +175,13 @@ type State struct {
 	Revision int64       `json:"revision"`
 	Remarks
 	Ticks []grader.Tick `json:"points,omitempty" doc:"What each point was given, if the answer was marked by point."`
+	Pictures
 }
 
 // StateOf returns an answer's entry in its history.
 func StateOf(a store.Answer) State {
 	score, status := a.Standing()
-	return State{a.Cause, score, status, a.Text, a.Revision, remarksOf(a), a.Ticks}
+	return State{a.Cause, score, status, a.Text, a.Revision, remarksOf(a), a.Ticks, picturesOf(a)}
 }
 
 // History lists every text and score that an answer has had, from the first to the present one.

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"zhubi/internal/sheet/celltext"
+	"zhubi/internal/store"
 )
 
 // SameText ignores what an export or a spreadsheet changes unseen: space around the text, and at the ends of its lines.
@@ -14,4 +15,9 @@ func SameText(a, b string) bool {
 	return a == b || slices.EqualFunc(lines(a), lines(b), func(x, y string) bool {
 		return strings.TrimRightFunc(x, unicode.IsSpace) == strings.TrimRightFunc(y, unicode.IsSpace)
 	})
+}
+
+// SameAnswer reports whether two answers have the same typed text and the same pictures, whatever their transcripts.
+func SameAnswer(a, b store.Answer) bool {
+	return a.Absent == b.Absent && SameText(a.Typed(), b.Typed()) && slices.Equal(a.Scan.Attachments, b.Scan.Attachments)
 }

@@ -32,10 +32,11 @@ type rivals struct{ own, other store.Answer }
 // winner returns the answer that holds all that the other does, or nil.
 func (r rivals) winner() *store.Answer {
 	covers := func(a, b store.Answer) bool {
+		same := scores.SameText(a.Text, b.Text) && slices.Equal(a.Scan.Attachments, b.Scan.Attachments)
 		if b.Mark != nil {
-			return scores.SameText(a.Text, b.Text) && store.SameScore(a.Mark, b.Mark)
+			return same && store.SameScore(a.Mark, b.Mark)
 		}
-		return b.Absent || !a.Absent && (scores.SameText(a.Text, b.Text) || scores.SameText(b.Text, ""))
+		return b.Absent || !a.Absent && (same || scores.SameText(b.Text, ""))
 	}
 	switch {
 	case covers(r.other, r.own):

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"zhubi/internal/picture"
 	"zhubi/internal/exam"
+	"zhubi/internal/picture"
 	"zhubi/internal/sheet"
 	"zhubi/internal/sheet/celltext"
 	"zhubi/internal/sheet/headings"

@@ -23,10 +23,10 @@ const (
 	// stray is any other word that the reading does not explain, and strayNumber one that could be a student's.
 	stray, strayNumber = 3, 12
 	newStudent         = 8
-	// implied is a question that the path does not name.
-	implied = 2
-	// unread is the cost of a path that has no reading.
+	// unread is the cost from which a reading is not believed.
 	unread = 30
+	// mostWeight bounds what one path counts in choosing the order, so that a misnamed file cannot turn the others round.
+	mostWeight = newStudent + 2
 	// mostWords bounds the work on one path. The last words are those that count.
 	mostWords = 24
 )
@@ -41,7 +41,7 @@ type owner struct {
 type namer struct {
 	questions []exam.Question
 	index     questionid.Index
-	// fallback is the question of a path that names none, or -1.
+	// fallback is the paper's only question, or the one that the archive is named for, or -1. A bare number is then a page's.
 	fallback               int
 	byID, byNumber, byName map[string][]exam.Student
 }
@@ -58,10 +58,9 @@ func newNamer(archive string, questions []exam.Question, known []exam.Student) n
 	if len(questions) == 1 {
 		n.fallback = 0
 	}
-	for _, w := range cutName(celltext.Fold(strings.TrimSuffix(archive, path.Ext(archive))), 0).words {
-		if w.kind == questionWord {
-			n.fallback = n.index.Find(w.text)
-		}
+	words := cutName(celltext.Fold(strings.TrimSuffix(archive, path.Ext(archive))), 0).words
+	if words = slices.DeleteFunc(words, func(w word) bool { return w.kind != questionWord }); len(words) == 1 {
+		n.fallback = n.index.Find(words[0].text)
 	}
 	return n
 }
@@ -93,7 +92,7 @@ func (n namer) owners(entries []entry) []*owner {
 func (n namer) readAll(names []name, studentFirst bool) (owners []*owner, cost int) {
 	for _, name := range names {
 		found, own := n.read(name, studentFirst)
-		owners, cost = append(owners, found), cost+own
+		owners, cost = append(owners, found), cost+min(own, mostWeight)+exam.OneIf(found == nil)
 	}
 	return owners, cost
 }
@@ -136,14 +135,14 @@ func (n namer) questionRuns(name name) (runs []questionRun) {
 	name.runs(func(r run, text string) {
 		words := name.words[r.from:r.to]
 		question := n.index.Find(text)
-		if question < 0 || anyMarked && !slices.ContainsFunc(words, marked) {
+		if question < 0 || (anyMarked || n.fallback >= 0 && question != n.fallback) && !slices.ContainsFunc(words, marked) {
 			return
 		}
 		_, exact := n.index.Exact[text]
 		runs = append(runs, questionRun{r, question, respelt * exam.OneIf(!exact && text[0] == '0'), celltext.AllDigits(words[0].text)})
 	})
 	if n.fallback >= 0 && !anyMarked {
-		runs = append(runs, questionRun{question: n.fallback, cost: implied})
+		runs = append(runs, questionRun{question: n.fallback})
 	}
 	return runs
 }

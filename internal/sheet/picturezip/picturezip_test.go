@@ -31,7 +31,9 @@ func placing(t *testing.T, archive string, known []exam.Student, names ...string
 	if p, refused := errors.AsType[problem.Problem](err); refused {
 		return p.Code
 	}
-	said := lists.Map(r.Answers, func(a exam.Answer) string { return fmt.Sprintf("%s:%s×%d", a.Student.ID, a.QuestionID, len(a.Pictures)) })
+	said := lists.Map(r.Answers, func(a exam.Answer) string {
+		return fmt.Sprintf("%s:%s×%d", a.Student.ID, a.QuestionID, len(a.Pictures))
+	})
 	return strings.Join(append(said, lists.Map(r.Warnings, func(p problem.Problem) string { return p.Code })...), " ")
 }
 

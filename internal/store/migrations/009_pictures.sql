@@ -1,5 +1,5 @@
 -- A picture belongs to one student, and goes with them. Received is the exam's clock when it first came.
-CREATE TABLE pictures (
+CREATE TABLE attachments (
     exam_id TEXT NOT NULL,
     student_id TEXT NOT NULL,
     id TEXT NOT NULL,
