@@ -1,6 +1,8 @@
 package server_test
 
 import (
+	"time"
+
 	"zhubi/internal/service/feed/feedtest"
 	"zhubi/server/api"
 )
@@ -11,7 +13,7 @@ import (
 
 // ownedParameters name things that one school owns, and that no other has by the same id.
 func ownedParameters() []string {
-	return []string{":exam", ":job", ":upload", ":quiz", ":key", ":webhook", ":user", ":task"}
+	return []string{":exam", ":job", ":upload", ":quiz", ":key", ":webhook", ":user", ":task", ":appeal"}
 }
 
 // secret is in all that the home school writes, and must reach no one else.
@@ -28,13 +30,15 @@ func stock(home client) parameters {
 	e := home.exam()
 	e.ok("PATCH ", object{"title": secret + "考试"})
 	quiz := e.labelledQuiz()
-	e.submit(answer("s001", "1", secret+reference, "name", secret+"学生"))
+	e.submit(answer("s001", "1", secret+reference, "name", secret+"学生", "attachments", attached("home")))
 	e.assign("1", object{"markers": []string{home.name}})
 	task := e.desk(home, "1").take(1).text("tasks.0.id")
 	e.desk(home, "1").ok("POST /tasks/"+task+"/mark", object{"score": 4, "version": 0})
+	e.ok("POST /publication", object{"appeals_until": time.Now().Add(day)})
 	return parameters{
-		":task": task,
-		":exam": e.ok("GET ").text("id"), ":question": "1", ":student": "s001", ":picture": "1", ":format": "csv",
+		":task":   task,
+		":appeal": e.ok("POST /appeals", object{"student_id": "s001", "question_id": "1", "reason": secret}).text("id"),
+		":exam":   e.ok("GET ").text("id"), ":question": "1", ":student": "s001", ":picture": "1", ":format": "csv",
 		":upload":  e.ok("POST /uploads", "student_id,1\ns002,"+secret+"\n").text("upload_id"),
 		":job":     e.wait(e.ok("POST /regrades")).text("id"),
 		":webhook": home.ok("POST /webhooks", object{"url": feedtest.NewReceiver(home.t).URL, "description": secret}).text("id"),
@@ -108,6 +112,8 @@ func trespasses() []trespass {
 		{"POST /exams/:exam=:ownExam/share", 404, "user=:user&access=view"},
 		{"POST /exams/:exam=:ownExam/quizzes/:quiz/links", 404, "student=:student"},
 		{"POST /exams/:exam=:ownExam/quizzes/:quiz/attempt/mark", 404, "student=:student&question=1&score=1"},
+		{"POST /exams/:exam=:ownExam/publish/appeals", 404, "appeal=:appeal&reply=x"},
+		{"GET /result?token=x", 200, nil}, {"POST /result", 404, "token=x"}, {"POST /result/picture", 404, "token=x&id=x"}, {"POST /result/appeal", 404, "token=x&q=1&reason=x"},
 		{"POST /example", 303, nil},
 		{"GET /quiz?token=x", 200, nil}, {"POST /quiz", 404, "token=x"}, {"POST /quiz/start", 404, "token=x"}, {"POST /quiz/answer", 404, "token=x&answer=B"},
 

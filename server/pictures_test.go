@@ -179,9 +179,9 @@ func picturesFollow(t *testing.T, w *world) {
 	}
 }
 
-// worldWith is a server of its own, whose jobs run.
-func worldWith(t *testing.T, at store.Location, config service.Config) *world {
-	w := &world{service: servicetest.Idle(t, at, config)}
+// workingWorld is a server of its own, whose jobs run.
+func workingWorld(t *testing.T, at store.Location, config service.Config) *world {
+	w := &world{at: at, service: servicetest.Idle(t, at, config)}
 	w.server = must(server.New(w.service, server.Config{}))
 	servicetest.Work(t, w.service)
 	return w
@@ -189,14 +189,14 @@ func worldWith(t *testing.T, at store.Location, config service.Config) *world {
 
 func TestPicturesAreBackedUpAndErased(t *testing.T) {
 	at := storetest.SQLite(t)
-	teacher := worldWith(t, at, service.Config{}).user(t, access.Teacher)
+	teacher := workingWorld(t, at, service.Config{}).user(t, access.Teacher)
 	e := teacher.exam()
 	e.submit(answer("s1", "1", "", "attachments", attached("a")))
 	backup, folder := filepath.Join(t.TempDir(), "backup.db"), t.TempDir()
 	must(0, store.Backup(t.Context(), at.Folder, backup))
 	must(0, store.Restore(t.Context(), backup, folder))
 	restored := e
-	restored.w = worldWith(t, store.Location{Folder: folder}, service.Config{})
+	restored.w = workingWorld(t, store.Location{Folder: folder}, service.Config{})
 	restored.hasPictures("s1", "1", "a")
 
 	holds := func() (found bool) {
@@ -219,7 +219,7 @@ func TestTranscription(t *testing.T) {
 			}
 			return llmtest.Response{Content: `{"text": "` + reference + `"}`}
 		})
-		e := worldWith(t, at, service.Config{LLM: llmhost.Config{Default: llm.Server{URL: model.URL, Model: "stand-in"}, Images: true}}).user(t, access.Teacher).exam()
+		e := workingWorld(t, at, service.Config{LLM: llmhost.Config{Default: llm.Server{URL: model.URL, Model: "stand-in"}, Images: true}}).user(t, access.Teacher).exam()
 		first := answer("s1", "1", "", "name", "学生甲", "attachments", attached("a", "b"))
 		e.submit(first, answer("s2", "1", "", "attachments", attached("smudge")), answer("s3", "1", "", "attachments", attached("c"), "teacher_score", 1),
 			answer("s4", "1", "", "attachments", []object{{"data": []byte("%PDF-1.7")}}), answer("s5", "1", "", "attachments", attached("d")))

@@ -30,6 +30,8 @@ const (
 	Hedged       Reason = "hedged"
 	// Level is the level that a second marker found an answer to reach.
 	Level Reason = "level"
+	// Withheld is a point that earned nothing, shown to a student who is not to learn the answer from the reason.
+	Withheld Reason = "not_earned"
 	// Forfeited is a point lost through a fault elsewhere: a wrong verdict, or one of the answer's flags.
 	Forfeited Reason = "forfeited"
 	// Unjudged is a point that only a person can judge, and ByTeacher one that a person judged otherwise than the grader.
@@ -40,7 +42,7 @@ const (
 // Contradicts reports whether the answer said something wrong, as opposed to too little.
 func (r Reason) Contradicts() bool {
 	switch r {
-	case Matched, Paraphrased, Partial, Missing, Implied, Surplus, Level, Forfeited, Unjudged, ByTeacher:
+	case Matched, Paraphrased, Partial, Missing, Implied, Surplus, Level, Withheld, Forfeited, Unjudged, ByTeacher:
 		return false
 	}
 	return true

@@ -31,6 +31,7 @@ var reasonWordings = map[why.Reason]problem.Wording{
 	why.Level:        {English: "reaches this level", Chinese: "达到这一档"},
 	why.Unjudged:     {English: "for a person to judge", Chinese: "由教师评阅"},
 	why.ByTeacher:    {English: "as the teacher judged it", Chinese: "教师判定"},
+	why.Withheld:     {English: "not earned", Chinese: "未得分"},
 	why.Forfeited:    {English: "lost through a fault elsewhere in the answer", Chinese: "因其他错误不得分"},
 }
 

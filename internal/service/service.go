@@ -37,6 +37,7 @@ import (
 	"zhubi/internal/service/packs"
 	"zhubi/internal/service/papers"
 	"zhubi/internal/service/pictures"
+	"zhubi/internal/service/publishing"
 	"zhubi/internal/service/quizzes"
 	"zhubi/internal/service/regrades"
 	"zhubi/internal/service/reports"
@@ -82,6 +83,7 @@ type Service struct {
 	Markers      *markers.Service
 	Marking      *marking.Service
 	Pictures     *pictures.Service
+	Publishing   *publishing.Service
 	Quizzes      *quizzes.Service
 	Regrades     *regrades.Service
 	Reports      *reports.Service
@@ -143,6 +145,7 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s.Pictures = pictures.New(db, s.LLM, s.Jobs, s.Papers, s.Scores, asker)
 	s.Regrades = regrades.New(db, s.Grading, s.Jobs, s.Papers, s.Scores, asker)
 	s.Reports = reports.New(db, heavy, s.Jobs, s.Papers, s.Scores)
+	s.Publishing = publishing.New(db, s.Papers, s.Reports)
 	s.Quizzes = quizzes.New(db, heavy, s.Grading, s.Papers, s.Exams, s.Scores)
 	s.Students = students.New(db, gate, s.Papers, s.Quizzes)
 	s.Imports = imports.New(db, gate, s.Model, s.Jobs, s.Papers, s.Scores, s.Students, asker)

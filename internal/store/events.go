@@ -21,6 +21,8 @@ const (
 	ExamUpdated    EventType = "exam.updated"
 	ExamFinalised  EventType = "exam.finalised"
 	ExamReopened   EventType = "exam.reopened"
+	ExamPublished  EventType = "exam.published"
+	ExamWithdrawn  EventType = "exam.withdrawn"
 	ExamShared     EventType = "exam.shared"
 	ExamUnshared   EventType = "exam.unshared"
 	ExamDeleted    EventType = "exam.deleted"
@@ -32,7 +34,7 @@ func jobEvent(state JobState) EventType { return "job." + EventType(state) }
 func EventTypes() []EventType {
 	return []EventType{
 		ScoresChanged, ScoresRemoved, StudentMoved, StudentDeleted, AppealOpened, AppealDecided,
-		ExamCreated, ExamUpdated, ExamFinalised, ExamReopened, ExamShared, ExamUnshared, ExamDeleted,
+		ExamCreated, ExamUpdated, ExamFinalised, ExamReopened, ExamPublished, ExamWithdrawn, ExamShared, ExamUnshared, ExamDeleted,
 		jobEvent(Running), jobEvent(Ready), jobEvent(Done), jobEvent(Failed), jobEvent(Cancelled),
 	}
 }

@@ -24,6 +24,8 @@ func (tx *Tx) MoveStudent(e Exam, m Move, answers []Answer) error {
 			`UPDATE markings SET student_id = $3 WHERE exam_id = $1 AND student_id = $2`,
 			`UPDATE ballots SET student_id = $3 WHERE exam_id = $1 AND student_id = $2`,
 			movePictures,
+			moveResultLink,
+			`UPDATE appeals SET student_id = $3 WHERE exam_id = $1 AND student_id = $2`,
 			`UPDATE aliases SET student_id = $3 WHERE exam_id = $1 AND student_id = $2`,
 			`UPDATE replaced_answers SET student_id = $3 WHERE ` + ofExamsJobs + ` AND student_id = $2`,
 		}, e.ID, m.From.ID, m.To.ID)

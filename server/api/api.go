@@ -80,6 +80,7 @@ func Mount(engine *gin.Engine, svc *service.Service) {
 	r.events()
 	r.results()
 	r.banks()
+	r.publishing()
 	r.design()
 	r.quizzes()
 	r.dictionaries()

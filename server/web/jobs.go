@@ -24,6 +24,9 @@ func jobAddress(job jobs.Job) string {
 	case jobs.LateJob:
 		return examAddress(job.ExamID, "/second/jobs/"+job.ID)
 	}
+	if job.Kind == jobs.TranscriptionJob {
+		return examAddress(job.ExamID, "/answers/pictures/jobs/"+job.ID)
+	}
 	return examAddress(job.ExamID, "/regrade/jobs/"+job.ID)
 }
 

@@ -1,13 +1,8 @@
 package web
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/base64"
-	"html/template"
 	"maps"
-	"net"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -15,7 +10,6 @@ import (
 	"zhubi/internal/service/paging"
 	"zhubi/internal/service/quizzes"
 	"zhubi/internal/service/students"
-	"zhubi/internal/sheet"
 )
 
 type linkForm struct {
@@ -41,18 +35,23 @@ func showLinkForm(v *visit) error {
 	if err != nil {
 		return err
 	}
-	students, err := v.examStudents()
+	classes, err := v.classSizes()
 	if err != nil {
 		return err
 	}
-	form, sizes := linkForm{Quiz: quiz, Student: v.field("student")}, map[string]int{}
+	return v.page("quiz-links", linkForm{quiz, classes, v.field("student")})
+}
+
+func (v *visit) classSizes() (classes []classSize, _ error) {
+	students, err := v.examStudents()
+	sizes := map[string]int{}
 	for _, student := range students {
 		sizes[student.Class]++
 	}
 	for _, class := range slices.Sorted(maps.Keys(sizes)) {
-		form.Classes = append(form.Classes, classSize{class, exam.ClassTitle(class), sizes[class]})
+		classes = append(classes, classSize{class, exam.ClassTitle(class), sizes[class]})
 	}
-	return v.page("quiz-links", form)
+	return classes, err
 }
 
 // typedStudents reads lines of a number, a name and a class. Cells pasted from a spreadsheet may hold spaces or be empty.
@@ -100,12 +99,7 @@ func (v *visit) chosenStudents() ([]exam.Student, error) {
 
 type issuedLinks struct {
 	quizzes.IssuedLinks
-	// Start is what comes before each token.
-	Start string
-	// Local is set when the address is one that only this computer can open.
-	Local bool
-	// Workbook is in the page itself, since the server cannot make it again.
-	Workbook template.URL
+	handout
 }
 
 func issueLinks(v *visit) error {
@@ -118,20 +112,9 @@ func issueLinks(v *visit) error {
 	if err != nil {
 		return err
 	}
-	// The browser knows the address by which it came, even through a proxy.
-	origin, err := url.Parse(v.gin.GetHeader("Origin"))
-	if err != nil || origin.Host == "" {
-		origin = &url.URL{Scheme: "http", Host: v.gin.Request.Host}
-	}
-	result := issuedLinks{IssuedLinks: issued, Start: origin.String() + quizLink(""), Local: origin.Hostname() == "localhost" || net.ParseIP(origin.Hostname()).IsLoopback()}
-	var rows [][]any
+	result := issuedLinks{issued, v.newHandout(quizLink(""))}
 	for _, link := range issued.Links {
-		rows = append(rows, []any{link.StudentID, link.Name, link.Class, result.Start + link.Token, link.ExpiresAt.Local().Format("2006-01-02 15:04")})
+		result.add(link.StudentID, link.Name, link.Class, link.Token, link.ExpiresAt)
 	}
-	var workbook bytes.Buffer
-	if err := sheet.WriteTable(&workbook, sheet.XLSX, []string{"学号", "姓名", "班级", "链接", "有效期至"}, rows); err != nil {
-		return err
-	}
-	result.Workbook = template.URL("data:application/octet-stream;base64," + base64.StdEncoding.EncodeToString(workbook.Bytes()))
 	return v.fragment("quiz-links", "issued", result)
 }

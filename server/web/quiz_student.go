@@ -8,7 +8,7 @@ import (
 )
 
 // quizLink has its token after the #, which a browser never sends, so that no server or proxy can log it.
-// static/quiz.js posts it instead.
+// static/door.js posts it instead.
 func quizLink(token string) string { return "/quiz#" + url.PathEscape(token) }
 
 func showQuizDoor(v *visit) error { return v.page("quiz-student", nil) }

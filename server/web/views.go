@@ -92,7 +92,7 @@ func (v *views) functions() template.FuncMap {
 		"questionTitle": exam.QuestionTitle, "typeText": exam.TypeText, "statusText": exam.StatusText, "marks": marks,
 		"explain": explain, "doubts": doubts, "keyText": exam.KeyText, "ontologyTitle": ontologyTitle, "jobAddress": jobAddress,
 		"timeLeft": timeLeft, "pair": func(a, b string) [2]string { return [2]string{a, b} },
-		"plain": exam.PlainText, "roleText": roleText,
+		"plain": exam.PlainText, "outcomeClass": outcomeClass, "roleText": roleText,
 		"findings": findings, "failure": exam.FailureWording, "tokens": tokens,
 		"deskAddress": deskAddress, "modeText": modeText, "allStages": marking.AllStages,
 		"has":         slices.Contains[[]string],

@@ -91,7 +91,10 @@ func (g *gradebook) writeMarks(scores iter.Seq[exam.Score]) error {
 	}
 	// The marks make room for the analysis that may follow.
 	defer func() { g.students = nil }()
-	return g.writeParts()
+	if err := g.writeParts(); err != nil {
+		return err
+	}
+	return g.writeAppeals()
 }
 
 // position returns a question's place among the columns, adding it if it is new.

@@ -24,6 +24,8 @@ type Report struct {
 	// Draft, unless empty, says that the scores are not final. A CSV file has it in a column, for want of another place,
 	// and a workbook has [headings.DraftSuffix] on its first tab.
 	Draft string
+	// Appeals get a sheet of a workbook, if there are any.
+	Appeals []Appeal
 }
 
 // WriteScores writes scores as they arrive, in one pass.

@@ -62,6 +62,9 @@ func (s *Service) StartImport(ctx context.Context, a access.Actor, examID, uploa
 		}
 		j := s.jobs.NewRow(a, e.ID, jobs.ImportJob, len(answers))
 		report := jobs.ImportReport{File: r.file.Name, Refusals: []outcome.Receipt{}, Warnings: refusal.Notices(r.warnings), CanUndo: true}
+		for _, answer := range answers {
+			report.Pictures += len(answer.Pictures)
+		}
 		j.Detail.Import, j.Detail.Pace.Total = &jobs.ImportState{Report: report, Received: e.Clock, Source: r.source()}, workIn(answers)
 		if err := s.students.Update(tx, e, m); err != nil {
 			return jobs.Job{}, err

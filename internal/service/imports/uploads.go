@@ -75,7 +75,8 @@ type Preview struct {
 	File     string              `json:"file"`
 	Sheet    string              `json:"sheet,omitempty"`
 	Columns  []Column            `json:"columns"`
-	Files    []picturezip.Placed `json:"files,omitempty" doc:"For a ZIP, which has no columns: the answer that each picture is taken for."`
+	Files    []picturezip.Placed `json:"files,omitempty" doc:"For a ZIP: the answer that each picture is taken for."`
+	Archive  bool                `json:"archive,omitempty" doc:"The file is a ZIP of pictures, which has no columns."`
 	// Problem keeps the sheet from being imported with these options. The counts are then zero.
 	Problem     *refusal.Notice  `json:"problem,omitempty"`
 	Warnings    []refusal.Notice `json:"warnings"`
@@ -179,7 +180,7 @@ func (s *Service) PreviewUpload(ctx context.Context, a access.Actor, examID, upl
 	}
 	p := Preview{UploadID: uploadID, File: r.file.Name, Sheet: r.table.Sheet, Columns: r.columns(), Warnings: refusal.Notices(r.warnings), Absent: []store.Student{}, NotOnRoster: []store.Student{}}
 	if r.archive != nil {
-		p.Files = r.archive.Files
+		p.Archive, p.Files = true, r.archive.Files
 	}
 	if r.problem != nil {
 		p.Problem = refusal.NoticeOf(r.problem)

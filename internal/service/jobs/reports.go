@@ -17,6 +17,7 @@ type ImportReport struct {
 	Unchanged int    `json:"unchanged"`
 	Stale     int    `json:"stale" doc:"Answers that were replaced by newer ones while the import ran."`
 	Rejected  int    `json:"rejected"`
+	Pictures  int    `json:"pictures,omitempty" doc:"The pictures in the file."`
 	MarksKept int    `json:"marks_kept" doc:"Scores in the sheet that differ from marks given already, which stay."`
 	LostMarks int    `json:"lost_marks" doc:"Marked answers whose text changed, and which went back to review."`
 	// Refusals are the first of the rejected answers.

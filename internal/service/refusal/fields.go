@@ -37,6 +37,7 @@ var chineseTerms = map[string]string{
 	"duty": "分工", "mode": "评阅方式", "scope": "评阅范围", "settle": "取分办法", "stage": "进度", "markers": "评卷教师", "task": "阅卷任务",
 	"items": "题目", "results": "成绩", "score": "得分", "types": "事件类型", "description": "说明", "external_id": "外部编号",
 	"url": "地址", "key": "密钥", "notes": "评分说明",
+	"reply": "给学生的答复", "reason": "理由",
 
 	"teacher": "教师", "expert": "领域专家", "monitor": "运行监控", "admin": "管理员", "operator": "服务器运维",
 	"submit": "只可提交作答", "view": "只可查看", "edit": "可阅卷", "owner": "创建者",

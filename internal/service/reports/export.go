@@ -50,8 +50,12 @@ func (s *Service) Export(ctx context.Context, a access.Actor, examID string, for
 }
 
 func (s *Service) writeExport(w io.Writer, st *scores.Sitting, format files.ExportFormat, title string) error {
+	made, err := reportWithAppeals(st)
+	if err != nil {
+		return err
+	}
 	if format != files.ExportReportWorkbook && format != files.ExportReportPage {
-		return export.WriteScores(w, sheet.Format(format), reportOf(st), st.Scores)
+		return export.WriteScores(w, sheet.Format(format), made, st.Scores)
 	}
 	last, err := s.diagnosisOf(st.Tx, st.Exam)
 	if err != nil && refusal.Explain(err).Class != refusal.NotFound {
@@ -65,7 +69,7 @@ func (s *Service) writeExport(w io.Writer, st *scores.Sitting, format files.Expo
 		watched := func(yield func(exam.Score) bool) {
 			st.Scores(func(score exam.Score) bool { analyser.Add(score); return yield(score) })
 		}
-		return export.WriteAnalysis(w, reportOf(st), watched, func() (*analysis.Analysis, error) { return analyser.Finish(st.Ctx) })
+		return export.WriteAnalysis(w, made, watched, func() (*analysis.Analysis, error) { return analyser.Finish(st.Ctx) })
 	}
 	for score := range st.Scores {
 		analyser.Add(score)

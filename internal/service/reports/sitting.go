@@ -1,14 +1,18 @@
 package reports
 
 import (
+	"math"
 	"slices"
 
+	"zhubi/internal/exam"
 	"zhubi/internal/exam/analysis"
+	"zhubi/internal/lists"
 	"zhubi/internal/problem"
 	"zhubi/internal/report/export"
 	"zhubi/internal/service/banks"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/scores"
+	"zhubi/internal/store"
 )
 
 // reportOf names what the scores were made with, and labels them a draft until the exam is finalised.
@@ -27,6 +31,16 @@ func reportOf(st *scores.Sitting) export.Report {
 	}
 	report.Warnings = slices.Concat(report.Warnings, st.WaitingEdits, st.Compiled.Warnings())
 	return report
+}
+
+func reportWithAppeals(st *scores.Sitting) (export.Report, error) {
+	appeals, err := st.Tx.Appeals(st.Exam.ID, store.AppealFilter{}, store.Window{Limit: math.MaxInt32})
+	report := reportOf(st)
+	report.Appeals = lists.Map(appeals, func(a store.Appeal) export.Appeal {
+		return export.Appeal{Student: exam.Student{ID: a.StudentID, Name: a.Name, Class: a.Class}, QuestionID: a.QuestionID, Before: a.ScoreBefore, After: a.ScoreAfter,
+			Reason: a.Reason, Reply: a.Reply, By: a.DecidedBy, OpenedAt: a.OpenedAt, DecidedAt: a.DecidedAt}
+	})
+	return report, err
 }
 
 func analyserOf(st *scores.Sitting, model string) (*analysis.Analyser, error) {

@@ -1,23 +1,17 @@
 // @ts-check
-// Opens a student's link by posting the token that follows its #. It runs after forms.js, which sends the form.
+// Keeps what a student has typed, and what a teacher has yet to hand out.
 
-const door = /** @type {HTMLFormElement | null} */ (document.getElementById("quiz-door"));
-if (door) {
-  // A chat app may take the punctuation after a link for part of it.
-  const token = location.hash.match(/\w+/)?.[0] ?? "";
-  /** @type {HTMLInputElement} */ (door.elements.namedItem("token")).value = token;
-  history.scrollRestoration = "manual";
-  door.requestSubmit();
-  addEventListener("hashchange", () => location.reload());
-  keepDrafts(/** @type {HTMLElement} */ (document.getElementById("quiz")), token);
-}
+import { token } from "./door.js";
+
+const sheet = document.getElementById("quiz");
+if (sheet) keepDrafts(sheet);
 
 /**
  * A phone may reload or close the page, so what is typed waits in the browser until it is sent. Its key has too little of
  * the token to open the link.
- * @param {HTMLElement} quiz @param {string} token
+ * @param {HTMLElement} quiz
  */
-function keepDrafts(quiz, token) {
+function keepDrafts(quiz) {
   const field = () => quiz.querySelector("textarea");
   const key = () => `quiz ${token.slice(-8)} ${quiz.querySelector("[name=question]")?.getAttribute("value")}`;
   new MutationObserver(() => {

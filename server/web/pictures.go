@@ -1,0 +1,102 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+
+	"zhubi/internal/picture"
+	"zhubi/internal/service/access"
+	"zhubi/internal/service/files"
+	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/pictures"
+	"zhubi/internal/service/scores"
+)
+
+func pictureRoutes() []route {
+	return []route{
+		{pattern: "GET /exams/:exam/review/picture", handle: showAttachment},
+		{pattern: "POST /exams/:exam/review/transcript", handle: confirmTranscript, access: access.CanEdit},
+		{pattern: "GET /exams/:exam/answers/pictures", handle: showPictures},
+		{pattern: "POST /exams/:exam/answers/pictures/transcribe", handle: transcribe, access: access.CanEdit},
+		{pattern: "GET /exams/:exam/answers/pictures/jobs/:job", handle: showTranscription},
+	}
+}
+
+// shownPicture is a picture with the way to it: an address for a teacher, or the token of a student's link.
+type shownPicture struct {
+	picture.Attachment
+	Address, Token string
+}
+
+// Pictures gives an answer's pictures their addresses, for the template of that name.
+func (s screen) Pictures(studentID, questionID string, attachments []picture.Attachment) (shown []shownPicture) {
+	for _, a := range attachments {
+		shown = append(shown, shownPicture{Attachment: a, Address: s.At("/review/picture", "student", studentID, "q", questionID, "id", a.ID)})
+	}
+	return shown
+}
+
+func (v *visit) answerCell() scores.Cell {
+	return scores.Cell{StudentID: v.field("student"), QuestionID: v.field("q")}
+}
+
+func showAttachment(v *visit) error {
+	return v.attachment(v.service.Pictures.Get(v.ctx, v.actor, v.exam.ID, v.answerCell(), v.field("id")))
+}
+
+// attachment lets the browser open only what it shows as a picture. A PDF can hold scripts.
+func (v *visit) attachment(file files.Export, err error) error {
+	if err != nil || !(picture.Attachment{MediaType: file.ContentType}).Viewable() {
+		return v.download(file, err)
+	}
+	v.gin.Data(http.StatusOK, file.ContentType, file.Data)
+	return nil
+}
+
+func confirmTranscript(v *visit) error {
+	cell := v.answerCell()
+	_, err := v.service.Pictures.Confirm(v.ctx, v.actor, v.exam.ID, pictures.Confirmation{Cell: cell, Text: new(v.text("text")), Version: v.whole("version")})
+	// A card may have been dealt by a later request than its page's, so only the browser knows the page.
+	back := v.at("/review/answers", "q", cell.QuestionID, "student", cell.StudentID)
+	if from, err := url.Parse(v.gin.Request.Referer()); err == nil && (screen{path: from.Path}).Within(v.at("")) {
+		back = from.RequestURI()
+	}
+	return v.done(err, back, "文字稿已核对，并已按它评分。")
+}
+
+type picturesPage struct {
+	pictures.Summary
+	// Job is the transcription in the path, or one that is running.
+	Job *jobs.Job
+}
+
+func (v *visit) picturesPage(job *jobs.Job) error {
+	summary, err := v.service.Pictures.Summarise(v.ctx, v.actor, v.exam.ID)
+	if err != nil {
+		return err
+	}
+	return v.page("pictures", picturesPage{summary, job})
+}
+
+func showPictures(v *visit) error {
+	recent, err := v.recentJobs(jobs.TranscriptionJob)
+	if err != nil {
+		return err
+	}
+	if len(recent) > 0 && recent[0].State == jobs.Running {
+		return v.redirect(jobAddress(recent[0]))
+	}
+	return v.picturesPage(nil)
+}
+
+func transcribe(v *visit) error {
+	return v.follow(v.service.Pictures.Transcribe(v.ctx, v.actor, v.exam.ID, pictures.Consent{SendPictures: v.checked("agree")}))
+}
+
+func showTranscription(v *visit) error {
+	job, err := v.job(jobs.TranscriptionJob)
+	if err != nil {
+		return err
+	}
+	return v.picturesPage(&job)
+}

@@ -1,0 +1,31 @@
+// @ts-check
+// Fetches a student's pictures by posting the link's token, which must stand in no address.
+
+import { token } from "./door.js";
+
+const near = new IntersectionObserver((entries) => {
+  for (const { isIntersecting, target } of entries) {
+    if (!isIntersecting) continue;
+    near.unobserve(target);
+    show(/** @type {HTMLImageElement} */ (target));
+  }
+}, { rootMargin: "800px" });
+
+/** @param {HTMLImageElement} image */
+async function show(image) {
+  try {
+    const reply = await fetch("/result/picture", { method: "POST", body: new URLSearchParams({ token, id: image.dataset.picture ?? "" }) });
+    if (!reply.ok) throw new Error(reply.statusText);
+    image.src = URL.createObjectURL(await reply.blob());
+  } catch {
+    image.replaceWith("图片没有加载出来，请刷新页面。");
+  }
+}
+
+const result = document.getElementById("result");
+if (result) new MutationObserver(() => result.querySelectorAll("[data-picture]").forEach((image) => near.observe(image))).observe(result, { childList: true });
+
+// Links are shown once.
+let taken = false;
+document.addEventListener("click", (event) => { taken ||= /** @type {Element} */ (event.target).closest("#issued :is([download], [data-print], code)") !== null; });
+addEventListener("beforeunload", (event) => { if (!taken && document.querySelector("#issued code")) event.preventDefault(); });
