@@ -33,6 +33,15 @@ func (a Answer) Typed() string {
 	return a.Scan.Typed
 }
 
+// HandedIn is a text that is the same for the same words and pictures, whatever their transcript.
+func (a Answer) HandedIn() string {
+	text := a.Typed()
+	for _, attachment := range a.Scan.Attachments {
+		text += "\n![图片](" + attachment.ID + ")"
+	}
+	return text
+}
+
 // AddAttachment keeps a picture of a stored student's, unless they have it already.
 func (tx *Tx) AddAttachment(examID, studentID, id string, received int64, content []byte) error {
 	return tx.exec(`INSERT INTO attachments (exam_id, student_id, id, received, content) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,

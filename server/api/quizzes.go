@@ -43,7 +43,7 @@ type quizAnswerInput struct {
 func (in *quizAnswerInput) UnmarshalJSON(data []byte) error {
 	type fields quizAnswerInput
 	err := unmarshal(data, (*fields)(in))
-	if held, _ := unreadFields(data, in.Answer.text, map[string]bool{"question_id": true, "answer": true}); err == nil && held != nil {
+	if held, _ := unreadFields(data, in.Answer.text, map[string]bool{"question_id": true, "answer": true}); err == nil && in.Answer.given && held != nil {
 		err = fmt.Errorf("a quiz reads only the text in \"answer\", so it cannot take %q", held[0].name)
 	}
 	return err

@@ -97,7 +97,7 @@ func (f unreadField) markup() string {
 		runes := []rune(text[:min(len(text), 4*longest)])
 		return brackets.Replace(string(runes[:min(len(runes), longest)]))
 	}
-	return "![" + safe(f.name) + "](" + safe(value) + ")"
+	return "![附件 " + safe(f.name) + "](" + safe(value) + ")"
 }
 
 var brackets = strings.NewReplacer(")", "%29", "）", "%29", "]", "%5D", "］", "%5D", "<", "%3C")

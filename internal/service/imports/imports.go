@@ -113,7 +113,6 @@ func (s *Service) learnFromSheet(tx *store.Tx, e *store.Exam, answers []exam.Ans
 
 func (s *Service) step(ctx context.Context, j *jobs.Row) error {
 	var pinned *papers.Paper
-	var answers []exam.Answer
 	var arrived []grading.Submission
 	err := s.db.Read(ctx, func(tx *store.Tx) error {
 		e, err := tx.Exam(j.ExamID, "")
@@ -121,17 +120,14 @@ func (s *Service) step(ctx context.Context, j *jobs.Row) error {
 			pinned, err = s.papers.Get(tx, e.PinnedID)
 		}
 		if err == nil && j.Done < j.Total {
-			answers, err = tx.Chunk(j.ID, j.Done/jobs.ChunkSize)
-		}
-		if err == nil {
-			arrived, err = submissionsOf(tx, e.ID, answers[min(j.Done%jobs.ChunkSize, len(answers)):], j.Detail.Import.Source)
+			arrived, err = arrivals(tx, j, j.Done)
 		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if over, err := s.asking.Step(ctx, j, asking.Work{Paper: pinned, Total: j.Total, Next: toAsk(j.ID, j.Total)}); !over {
+	if over, err := s.asking.Step(ctx, j, asking.Work{Paper: pinned, Total: j.Total, Next: toAsk(j)}); !over {
 		return err
 	}
 	compiled, err := s.papers.LearnStep(ctx, j, pinned)
@@ -139,11 +135,12 @@ func (s *Service) step(ctx context.Context, j *jobs.Row) error {
 		return err
 	}
 	began := time.Now()
-	read, err := s.papers.ReadAhead(ctx, pinned, compiled, lists.Map(arrived, func(sub grading.Submission) exam.Answer { return sub.Answer }))
+	answers := answersOf(arrived)
+	read, err := s.papers.ReadAhead(ctx, pinned, compiled, answers)
 	if err != nil {
 		return err
 	}
-	answers = answers[min(j.Done%jobs.ChunkSize, len(answers)):][:read]
+	answers = answers[:read]
 	b := newBatch(pinned, compiled, arrived[:read])
 	b.jobID = j.ID
 	if err := s.gradeBatch(ctx, b); err != nil {
@@ -163,14 +160,27 @@ func (s *Service) step(ctx context.Context, j *jobs.Row) error {
 	})
 }
 
+// arrivals reads the rest of the chunk that has one of an import's answers.
+func arrivals(tx *store.Tx, j *jobs.Row, from int) ([]grading.Submission, error) {
+	chunk, err := tx.Chunk(j.ID, from/jobs.ChunkSize)
+	if err != nil {
+		return nil, err
+	}
+	return submissionsOf(tx, j.ExamID, chunk[min(from%jobs.ChunkSize, len(chunk)):], j.Detail.Import.Source)
+}
+
+func answersOf(arrived []grading.Submission) []exam.Answer {
+	return lists.Map(arrived, func(sub grading.Submission) exam.Answer { return sub.Answer })
+}
+
 // toAsk gives a second marker the answers of an import, before any is stored.
-func toAsk(jobID string, total int) func(*store.Tx, jobs.AskingState) ([]exam.Answer, error) {
+func toAsk(j *jobs.Row) func(*store.Tx, jobs.AskingState) ([]exam.Answer, error) {
 	return func(tx *store.Tx, state jobs.AskingState) ([]exam.Answer, error) {
-		if state.Pace.Done >= total {
+		if state.Pace.Done >= j.Total {
 			return nil, nil
 		}
-		chunk, err := tx.Chunk(jobID, state.Pace.Done/jobs.ChunkSize)
-		return chunk[min(state.Pace.Done%jobs.ChunkSize, len(chunk)):], err
+		chunk, err := arrivals(tx, j, state.Pace.Done)
+		return answersOf(chunk), err
 	}
 }
 

@@ -32,7 +32,7 @@ func (r *round) ballotsOn(answers []store.Answer) (map[string][]store.Ballot, er
 }
 
 func (r *round) counts(b store.Ballot, on store.Answer) bool {
-	return b.Text == on.Text && b.MaxScore == r.MaxScore
+	return b.Text == on.HandedIn() && b.MaxScore == r.MaxScore
 }
 
 // given keeps the marks that stand, from those with one duty.
@@ -79,7 +79,7 @@ func (m member) inForce() bool {
 // obstacle says why the marker can no longer mark a member, or is nil. It names no student, and to a blind marker no score.
 func (d *sitting) obstacle(m member) error {
 	switch settled := m.own.Settled != 0; {
-	case m.own.Text != m.answer.Text:
+	case m.own.Text != m.answer.HandedIn():
 		return marking.Rewritten.With()
 	case m.own.MaxScore != d.MaxScore:
 		return fullMarksChanged.With(exam.FormatMarks(m.own.MaxScore), exam.FormatMarks(d.MaxScore))

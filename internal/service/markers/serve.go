@@ -85,7 +85,7 @@ func (d *sitting) serve(count int) (names []string, _ error) {
 
 func (d *sitting) hold(task string, member int, answer store.Answer) store.Ballot {
 	return store.Ballot{Task: task, Member: member, Cell: answer.Cell, UserID: d.seat.UserID, Marker: d.actor.Signature(), Duty: d.seat.Duty,
-		Mode: d.Mode, State: store.Held, Text: answer.Text, MaxScore: d.MaxScore, At: d.now}
+		Mode: d.Mode, State: store.Held, Text: answer.HandedIn(), MaxScore: d.MaxScore, At: d.now}
 }
 
 // disputedAlike keeps the answers that have the same marks as the first, since an arbiter is shown only one pair.

@@ -94,6 +94,9 @@ func (d *sitting) seen(m member) (store.Answer, error) {
 		return store.Answer{}, err
 	}
 	seen := store.Answer{Cell: store.Cell{QuestionID: d.QuestionID}, Text: m.own.Text}
+	if m.own.Text == m.answer.HandedIn() {
+		seen.Text, seen.Scan = m.answer.Text, m.answer.Scan
+	}
 	if d.blind() || !d.counts(m.own, m.answer) {
 		seen.Status, e.Result = exam.Unscored, unjudged(e.Result)
 	} else {

@@ -56,7 +56,7 @@ func (s *Service) confirm(ctx context.Context, a access.Actor, examID string, c 
 	}
 	return access.WriteExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (scores.Score, error) {
 		graded[0].Version = c.Version
-		saved, err := s.save(tx, *e, pinned, graded, a.Signature())
+		saved, err := s.save(ctx, tx, *e, pinned, graded, a.Signature())
 		if err == nil && len(saved) == 0 {
 			err = changedSince.With()
 		}
@@ -97,7 +97,7 @@ func (s *Service) grade(ctx context.Context, pinned *papers.Paper, answers []sto
 }
 
 // save writes those of the graded answers that have not changed since they were read.
-func (s *Service) save(tx *store.Tx, e store.Exam, pinned *papers.Paper, graded []store.Answer, by string) (changes []store.Change, _ error) {
+func (s *Service) save(ctx context.Context, tx *store.Tx, e store.Exam, pinned *papers.Paper, graded []store.Answer, by string) (changes []store.Change, _ error) {
 	if e.PinnedID != pinned.ID {
 		return nil, storage.ErrRepinned
 	}
@@ -118,7 +118,10 @@ func (s *Service) save(tx *store.Tx, e store.Exam, pinned *papers.Paper, graded 
 		}
 		changes = append(changes, store.Change{Old: &old, New: next})
 	}
-	return changes, tx.SaveAnswers(e, changes)
+	if err = tx.SaveAnswers(e, changes); err == nil && pinned.Versions.Second != nil {
+		_, err = s.asking.FollowUp(ctx, tx, e, by, e.Clock-1)
+	}
+	return changes, err
 }
 
 var (

@@ -8,6 +8,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/picture"
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/asking"
 	"zhubi/internal/service/files"
 	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/llmhost"
@@ -25,11 +26,12 @@ type Service struct {
 	jobs   *jobs.Service
 	papers *papers.Service
 	scores *scores.Service
+	asking *asking.Service
 }
 
 // New returns the service, and has the jobs run its steps.
-func New(db *storage.DB, llm *llmhost.Host, queue *jobs.Service, papers *papers.Service, scores *scores.Service) *Service {
-	s := &Service{db: db, llm: llm, jobs: queue, papers: papers, scores: scores}
+func New(db *storage.DB, llm *llmhost.Host, queue *jobs.Service, papers *papers.Service, scores *scores.Service, asking *asking.Service) *Service {
+	s := &Service{db: db, llm: llm, jobs: queue, papers: papers, scores: scores, asking: asking}
 	queue.Handle(jobs.TranscriptionJob, s.step)
 	return s
 }

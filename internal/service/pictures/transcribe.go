@@ -94,7 +94,7 @@ func (s *Service) step(ctx context.Context, j *jobs.Row) error {
 		return err
 	}
 	return s.jobs.Commit(ctx, j, 1, func(tx *store.Tx, e *store.Exam, next *jobs.Row) error {
-		saved, err := s.save(tx, *e, pinned, transcribed, j.CreatedBy)
+		saved, err := s.save(ctx, tx, *e, pinned, transcribed, j.CreatedBy)
 		state := next.Detail.Transcription
 		state.Waiting, state.Report.Transcribed = state.Waiting[len(cells):], state.Report.Transcribed+len(saved)
 		for _, sent := range batch {
