@@ -34,7 +34,7 @@ func TestPicturesAndGivingBackInABrowser(t *testing.T) {
 	svc := servicetest.Idle(t, storetest.SQLite(t), service.Config{LLM: llmhost.Config{Default: llm.Server{URL: model.URL, Model: "stand-in"}, Images: true}})
 	servicetest.Work(t, svc)
 	a := appOn(t, svc)
-	teacher := a.user("示例教师", access.Teacher)
+	teacher := a.user("示例教师", access.Admin)
 	exam := strings.TrimSuffix(teacher.act("/exams", "title", "生物月考"), "/paper")
 	teacher.led(teacher.upload(exam+"/paper/upload", "题目.csv", leafPaper))
 	c := newChromium(t, a)
