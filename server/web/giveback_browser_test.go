@@ -113,7 +113,7 @@ func transcribeScans(c *chromium) {
 	c.see("识别完成", "已识别 2 份")
 
 	c.tab("/answers")
-	c.follow("答卷")
+	c.follow(`a[href$="student=001"]`)
 	c.see("未核对")
 	c.wait(`document.querySelector(".picture img").naturalWidth > 0`)
 	size := `(({width, height}) => Math.round(width) + "×" + Math.round(height))(document.querySelector(".picture img").getBoundingClientRect())`
