@@ -112,7 +112,7 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 	values := map[string]string{
 		":exam": strings.TrimPrefix(e.base, api.Prefix+"/exams/"), ":question": "1", ":student": "s001", ":user": owner.name, ":name": "power-systems",
 		":upload": e.ok("POST /uploads", "student_id,1\ns002,x\n").text("upload_id"), ":job": e.wait(e.ok("POST /regrades")).text("id"),
-		":key": owner.ok("GET /keys").text("items.0.id"), ":quiz": e.labelledQuiz(), ":picture": "1", ":task": "x", ":webhook": "x", ":school": "default",
+		":key": owner.ok("GET /keys").text("items.0.id"), ":quiz": e.labelledQuiz(), ":picture": "1", ":task": "x", ":appeal": "x", ":webhook": "x", ":school": "default",
 	}
 	stranger, admin, viewer, submitter, wrong := w.user(t), w.user(t, access.Admin), w.user(t), owner, owner
 	submitter.key, wrong.key = servicetest.Key(t, w.service, accounts.NewKey{Name: "room", User: owner.name, SubmitOnly: true}), "zk_wrong"

@@ -179,6 +179,27 @@ func picturesFollow(t *testing.T, w *world) {
 	}
 }
 
+func picturesAtADesk(t *testing.T, w *world) {
+	e, first, second := w.user(t, access.Teacher).exam(), w.user(t, access.Teacher), w.user(t, access.Teacher)
+	e.submit(answer("s1", "1", "", "attachments", attached("a")), answer("s1", "2", "", "attachments", attached("b")))
+	e.assign("1", object{"markers": []string{first.name, second.name}, "mode": "double"})
+	mark := func(marker client, score int) {
+		desk := e.desk(marker, "1")
+		task := desk.take(1).has("tasks.0.attachments.#", 1)
+		at := "/tasks/" + task.text("tasks.0.id")
+		desk.ok("GET " + at + "/attachments/" + task.text("tasks.0.attachments.0.id"))
+		desk.do("GET "+at+"/attachments/"+pictureID("b")).refused(404, "picture_not_found")
+		desk.ok("POST "+at+"/mark", object{"score": score, "version": task.get("tasks.0.version")})
+	}
+	// A mark on other pictures does not count, though the text is the same; one from before the transcript does.
+	mark(first, 0)
+	e.submit(answer("s1", "1", "", "attachments", attached("c"), "revision", 2))
+	mark(first, 4)
+	e.ok("POST /transcripts", object{"student_id": "s1", "question_id": "1", "version": e.score("s1", "1").get("version"), "text": halfRight})
+	mark(second, 4)
+	e.score("s1", "1").has("status", "teacher", "score", 4)
+}
+
 // workingWorld is a server of its own, whose jobs run.
 func workingWorld(t *testing.T, at store.Location, config service.Config) *world {
 	w := &world{at: at, service: servicetest.Idle(t, at, config)}

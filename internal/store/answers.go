@@ -120,10 +120,10 @@ func (tx *Tx) SaveAnswers(e Exam, changes []Change) error {
 	if err != nil {
 		return err
 	}
-	err = insert(tx, `INSERT INTO answers (exam_id, student_id, question_id, mark_hash, `+answerColumns+`) VALUES (?)`+
-		overwriting("exam_id, student_id, question_id", "mark_hash, "+answerColumns), changes, func(c Change) []any {
+	err = insert(tx, `INSERT INTO answers (exam_id, student_id, question_id, handed_in, mark_hash, `+answerColumns+`) VALUES (?)`+
+		overwriting("exam_id, student_id, question_id", "handed_in, mark_hash, "+answerColumns), changes, func(c Change) []any {
 		a := c.New
-		return a.valuesAfter(e.ID, a.StudentID, a.QuestionID, a.markHash(), a.Group, string(a.Status), a.Machine, a.Mark, a.Flagged, a.Recheck, a.Confidence,
+		return a.valuesAfter(e.ID, a.StudentID, a.QuestionID, a.storedHandedIn(), a.markHash(), a.Group, string(a.Status), a.Machine, a.Mark, a.Flagged, a.Recheck, a.Confidence,
 			a.Revision, a.Received, a.Version, a.Marking, a.At, a.By, string(a.Reason), a.Note, a.Absent, []byte(a.Text), storedScan{&a.Scan}, a.Result, a.ExternalID)
 	})
 	if err != nil {

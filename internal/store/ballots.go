@@ -33,7 +33,7 @@ type Ballot struct {
 	Mode           MarkingMode
 	State          BallotState
 	Score          float64
-	// Text and MaxScore are what the mark was given for.
+	// Text, which is [Answer.HandedIn], and MaxScore are what the mark was given for.
 	Text     string
 	MaxScore float64
 	// Machine is the machine's score when the mark was first given, and so before it could learn that mark.
@@ -50,7 +50,7 @@ const (
 	ballotColumns = `student_id, question_id, user_id, marker, duty, mode, state, score, max_score, machine, settled, touched_at, answer, ` + detailColumns
 	ballotQuery   = `SELECT ` + ballotKey + `, ` + ballotColumns + ` FROM ballots`
 	// standing holds of a ballot b that is a mark on its answer's present text.
-	standing = `version > 0 AND state = 'given' AND answer = (SELECT a.answer FROM answers a WHERE ` + sameCell + `)`
+	standing = `version > 0 AND state = 'given' AND answer = (SELECT ` + handedIn + ` FROM answers a WHERE ` + sameCell + `)`
 )
 
 func (b *Ballot) fields() []any {
@@ -132,7 +132,7 @@ func (tx *Tx) Votes(examID, questionID string) ([]Vote, error) {
 // CountHalfMarked counts the answers that an import added or rewrote, and that markers have begun on but not settled.
 func (tx *Tx) CountHalfMarked(examID, jobID string, received int64) (int, error) {
 	return one(tx, itself[int], `SELECT COUNT(*) FROM answers a WHERE exam_id = $1 AND received = $2 AND mark IS NULL
-		AND (SELECT 1 FROM ballots b WHERE `+sameCell+` AND b.state = 'given' AND b.answer = a.answer LIMIT 1) IS NOT NULL
+		AND (SELECT 1 FROM ballots b WHERE `+sameCell+` AND b.state = 'given' AND b.answer = `+handedIn+` LIMIT 1) IS NOT NULL
 		AND (SELECT 1 FROM replaced_answers r WHERE job_id = $3 AND r.student_id = a.student_id AND r.question_id = a.question_id AND NOT rewritten) IS NULL`,
 		examID, received, jobID)
 }

@@ -42,6 +42,16 @@ func (a Answer) HandedIn() string {
 	return text
 }
 
+// handedIn is [Answer.HandedIn] in SQL.
+const handedIn = `COALESCE(a.handed_in, a.answer)`
+
+func (a Answer) storedHandedIn() any {
+	if a.Scan.IsZero() {
+		return nil
+	}
+	return []byte(a.HandedIn())
+}
+
 // AddAttachment keeps a picture of a stored student's, unless they have it already.
 func (tx *Tx) AddAttachment(examID, studentID, id string, received int64, content []byte) error {
 	return tx.exec(`INSERT INTO attachments (exam_id, student_id, id, received, content) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,

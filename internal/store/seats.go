@@ -33,7 +33,7 @@ func (r Round) Seat(userID string, duty Duty, now time.Time) Seat {
 const (
 	sameCell = `b.exam_id = a.exam_id AND b.student_id = a.student_id AND b.question_id = a.question_id`
 	// counting is the FROM of the ballots that are about the answer as it is now.
-	counting    = ` FROM ballots b WHERE ` + sameCell + ` AND b.answer = a.answer AND b.max_score = $3`
+	counting    = ` FROM ballots b WHERE ` + sameCell + ` AND b.answer = ` + handedIn + ` AND b.max_score = $3`
 	markersGave = counting + ` AND b.state = 'given' AND b.duty = 'marker'`
 	marksGiven  = `(SELECT COUNT(*)` + markersGave + `)`
 	inRound     = ` FROM answers a WHERE a.exam_id = $1 AND a.question_id = $2 AND ` + byReviewIndex
@@ -91,7 +91,7 @@ const seatsHolds = ofQuestion + ` AND user_id = $3 AND duty = $4 AND version = 0
 func (tx *Tx) RenewHolds(s Seat, now time.Time) error {
 	return cmp.Or(
 		tx.exec(`UPDATE ballots AS h SET version = -1, state = 'lost'`+ofQuestion+` AND user_id = $4 AND duty = $5 AND version = 0 AND (max_score <> $3 OR
-			(SELECT 1 FROM answers a WHERE a.exam_id = $1 AND a.student_id = h.student_id AND a.question_id = $2 AND a.answer = h.answer AND `+s.owed()+` AND `+s.free()+`) IS NULL)`, s.args()...),
+			(SELECT 1 FROM answers a WHERE a.exam_id = $1 AND a.student_id = h.student_id AND a.question_id = $2 AND `+handedIn+` = h.answer AND `+s.owed()+` AND `+s.free()+`) IS NULL)`, s.args()...),
 		tx.exec(`UPDATE ballots SET touched_at = $5`+seatsHolds, s.ExamID, s.QuestionID, s.UserID, string(s.Duty), now))
 }
 

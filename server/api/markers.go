@@ -114,6 +114,14 @@ func (r *routes) assignments() {
 		func(ctx context.Context, a access.Actor, in *InTask) (markers.Task, error) {
 			return r.service.Markers.Task(ctx, a, in.desk(), in.Task)
 		})
+	handleRaw(r, route{id: "get-task-attachment", method: http.MethodGet, path: desk + "/tasks/{task}/attachments/{picture}", tag: markersTag, summary: "Download a picture of a task's answer"},
+		func(ctx context.Context, a access.Actor, in *struct {
+			InTask
+			Picture string `path:"picture"`
+		}) (*download, error) {
+			file, err := r.service.Markers.Attachment(ctx, a, in.desk(), in.Task, in.Picture)
+			return newDownload(file.ContentType, file.File), err
+		})
 	handle(r, route{id: "mark-task", method: http.MethodPost, path: desk + "/tasks/{task}/mark", tag: markersTag, summary: "Mark a task, or change your mark"},
 		func(ctx context.Context, a access.Actor, in *struct {
 			InTask

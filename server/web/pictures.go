@@ -15,6 +15,7 @@ import (
 func pictureRoutes() []route {
 	return []route{
 		{pattern: "GET /exams/:exam/review/picture", handle: showAttachment},
+		{pattern: "GET /assignments/:exam/review/picture", handle: showTaskAttachment, desk: true},
 		{pattern: "POST /exams/:exam/review/transcript", handle: confirmTranscript, access: access.CanEdit},
 		{pattern: "GET /exams/:exam/answers/pictures", handle: showPictures},
 		{pattern: "POST /exams/:exam/answers/pictures/transcribe", handle: transcribe, access: access.CanEdit},
@@ -34,6 +35,21 @@ func (s screen) Pictures(studentID, questionID string, attachments []picture.Att
 		shown = append(shown, shownPicture{Attachment: a, Address: s.At("/review/picture", "student", studentID, "q", questionID, "id", a.ID)})
 	}
 	return shown
+}
+
+// CardPictures is Pictures for a card, which at a marker's desk names a task and no student.
+func (s screen) CardPictures(c card) []shownPicture {
+	shown := s.Pictures(c.StudentID, c.QuestionID, c.Attachments)
+	for i, p := range shown {
+		if c.Task != nil {
+			shown[i].Address = s.At("/review/picture", "task", c.Task.ID, "id", p.ID)
+		}
+	}
+	return shown
+}
+
+func showTaskAttachment(v *visit) error {
+	return v.attachment(v.service.Markers.Attachment(v.ctx, v.actor, v.desk.Desk(), v.field("task"), v.field("id")))
 }
 
 func (v *visit) answerCell() scores.Cell {

@@ -25,6 +25,7 @@ type Task struct {
 	Points []grader.Point      `json:"points"`
 	Parts  []grader.PartResult `json:"parts,omitempty"`
 	scores.Remarks
+	scores.Pictures
 	Marks  []Mark          `json:"marks,omitempty" doc:"For an arbiter, the two marks."`
 	Closed *refusal.Notice `json:"closed,omitempty" doc:"Why you can no longer mark it."`
 	// Shown is the same for a page.
@@ -83,6 +84,7 @@ func (d *sitting) view(name string) (Task, error) {
 	}
 	shown := task.Shown
 	task.Answer, task.Score, task.Marked, task.Points, task.Parts, task.Remarks = shown.Answer, shown.ScoreRecord.Score, seen.Mark != nil, shown.Points, shown.Parts, shown.Remarks
+	task.Pictures = shown.Pictures
 	return task, err
 }
 

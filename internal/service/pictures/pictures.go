@@ -44,15 +44,18 @@ func (s *Service) Get(ctx context.Context, a access.Actor, examID string, cell s
 		if err := cmp.Or(err, historyErr); err != nil {
 			return files.Export{}, err
 		}
-		return Among(tx, e.ID, cell.StudentID, append(earlier, present), id)
+		for i := range earlier {
+			earlier[i].Cell = cell
+		}
+		return Among(tx, e.ID, append(earlier, present), id)
 	})
 }
 
-// Among reads a picture if one of some answers of a student's has it. It checks no rights.
-func Among(tx *store.Tx, examID, studentID string, answers []store.Answer, id string) (files.Export, error) {
+// Among reads a picture if one of some answers has it. It checks no rights.
+func Among(tx *store.Tx, examID string, answers []store.Answer, id string) (files.Export, error) {
 	for _, answer := range answers {
 		if attachment, found := answer.Scan.Find(id); found {
-			data, err := tx.Attachment(examID, studentID, id)
+			data, err := tx.Attachment(examID, answer.StudentID, id)
 			return files.Export{File: files.File{Name: attachment.FileName(), Data: data}, ContentType: attachment.MediaType}, noPicture.IfMissing(err)
 		}
 	}

@@ -78,7 +78,7 @@ func (s *Service) PictureByLink(ctx context.Context, token, id string) (file fil
 		}
 		answers, err := tx.AnswersOf(e.ID, []string{link.StudentID})
 		if err == nil {
-			file, err = pictures.Among(tx, e.ID, link.StudentID, answers, id)
+			file, err = pictures.Among(tx, e.ID, answers, id)
 		}
 		return err
 	})

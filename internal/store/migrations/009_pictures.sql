@@ -13,4 +13,6 @@ CREATE TABLE attachments (
 ALTER TABLE answers ADD COLUMN scan TEXT NOT NULL DEFAULT '';
 ALTER TABLE history ADD COLUMN scan TEXT NOT NULL DEFAULT '';
 ALTER TABLE replaced_answers ADD COLUMN scan TEXT NOT NULL DEFAULT '';
+-- What ballots compare in place of the text, which is the same for any two pictures. It is null without pictures.
+ALTER TABLE answers ADD COLUMN handed_in BLOB;
 CREATE INDEX answers_with_pictures ON answers (exam_id, student_id, question_id) WHERE scan <> '';
