@@ -90,9 +90,11 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 		"GET /ontologies", "GET /ontologies/:name", "GET /ontologies/:name/check", "POST /ontologies/:name/check", "GET /thesauruses", "GET /thesauruses/:name"}, forAnyKey...)
 	// Bodies that pass validation, so that it is the rights that are refused.
 	bodies := map[string]any{
-		"PUT /llm":           object{"model": "x"},
-		"POST /design/sheet": object{"items": [][]string{{"x"}}},
-		"POST /users":        object{"name": "x"}, "POST /keys": object{"name": "x"}, "POST /segment": object{"text": "x"}, "POST /similarity": object{"words": []string{"a", "b"}},
+		"PUT /llm":                      object{"model": "x"},
+		"POST /design/sheet":            object{"items": [][]string{{"x"}}},
+		"POST /exams/:exam/appeals":     object{"student_id": "s001", "question_id": "1", "reason": "x"},
+		"POST /exams/:exam/transcripts": object{"student_id": "s001", "question_id": "1", "version": 1},
+		"POST /users":                   object{"name": "x"}, "POST /keys": object{"name": "x"}, "POST /segment": object{"text": "x"}, "POST /similarity": object{"words": []string{"a", "b"}},
 		"PUT /me/password": object{"old_password": password, "new_password": password}, "POST /exams/:exam/copies": object{"title": "x"},
 		"PUT /exams/:exam/shares/:user": object{"access": "edit"}, "POST /exams/:exam/marks": marking("s001", "1", 1, 1),
 		"POST /exams/:exam/marks/group":                 object{"question_id": "1", "group": "g", "score": 1, "version": 1},

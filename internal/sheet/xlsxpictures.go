@@ -36,7 +36,9 @@ func (b xlsxFile) readPictures(sheetPart string, g *grid) error {
 }
 
 // Excel stores #VALUE! for a picture in a cell, and WPS its formula.
-func standsForPicture(text string) bool { return text == "#VALUE!" || strings.Contains(text, "DISPIMG(") }
+func standsForPicture(text string) bool {
+	return text == "#VALUE!" || strings.Contains(text, "DISPIMG(")
+}
 
 func (b xlsxFile) readPicturesIn(g *grid, index, column int) error {
 	name, err := excelize.CoordinatesToCellName(column+1, g.rows[index].Number)

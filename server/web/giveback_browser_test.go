@@ -57,10 +57,10 @@ func TestPicturesAndGivingBackInABrowser(t *testing.T) {
 	c.wait(`document.querySelector(".picture img").naturalWidth > 0`)
 	lacks(t, c.text("document.documentElement.outerHTML"), "二氧化碳", "根毛", "学生乙", "参考答案")
 	c.click("放大")
-	c.click("对这道题申诉")
+	c.click("#appeal-0 summary")
 	c.fill("[name=reason]", "第二点写在图的右下角<script>alert(1)</script>")
 	c.lookOnPhone("result")
-	c.click("提交申诉")
+	c.click("#appeal-0 button")
 	c.see("等待老师答复", "<script>")
 
 	own, _ := picture.Identify(picture.File{Data: picturetest.PNG("001_1.png")})

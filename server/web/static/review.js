@@ -103,7 +103,7 @@ function onSubmit(event) {
   const [form, card] = [/** @type {HTMLFormElement} */ (event.target), cardOf(event)];
   if (form === undoForm) undo(form);
   else if (form.id === "more") cursor.fetchMore();
-  else if (!card) return;
+  else if (!card || form.closest(".transcript")) return;
   else if (form.closest(".phrase")) acceptPhrase(card, form);
   else if (event.submitter?.matches("[name=remove]")) removeMark(card);
   else mark(card);
