@@ -5,8 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	"zhubi/internal/modelstore"
+	"zhubi/internal/service"
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/modelhost"
 	"zhubi/internal/service/packs"
+	"zhubi/internal/service/servicetest"
 	"zhubi/internal/store"
 	"zhubi/internal/store/storetest"
 )
@@ -71,4 +75,21 @@ func TestATrialOfALargeExamKeepsTheMarkedAnswers(t *testing.T) {
 	}
 	e.submit(append(answers, answer("z", "1", "青囊", "teacher_score", 2))...)
 	e.ok("POST /ontologies/biology/trial", "术语,同义词\n叶绿体,青囊\n").has("answers", packs.MaxAnswers, "closer", 1, "warnings.*.code", "[sampled]")
+}
+
+func TestATrialGoesByWordsWithoutTheModel(t *testing.T) {
+	model := &servicetest.Model{Name: "first"}
+	at, config := storetest.SQLite(t), service.Config{Model: modelhost.Config{Model: model, Meaning: modelstore.Auto}}
+	e := worldWith(t, at, config).user(t).exam()
+	e.submit(inOwnWords(1, 3)...)
+	const trial, pack = "POST /ontologies/biology/trial", "类囊体\n"
+	read := model.Read.Load()
+	e.ok(trial, pack).has("warnings.#", 0, "moved", 0)
+	if read == 0 || model.Read.Load() != read {
+		t.Errorf("the model read %d answers, and %d with the trial", read, model.Read.Load())
+	}
+
+	config.Model.Model = &servicetest.Model{Name: "second"}
+	e.w = worldWith(t, at, config)
+	e.ok(trial, pack).has("warnings.*.code", "[marked_by_words]")
 }
