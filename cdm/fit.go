@@ -40,11 +40,7 @@ func FitContext(ctx context.Context, d Data, settings Settings) (*Model, error) 
 		return nil, err
 	}
 	r := newResponses(m.Items, columns, d.Scores)
-	f := fitter{model: m, priors: !settings.MaximumLikelihood, soft: m.Items[0].Soft}
-	tests := itemsOfPoints(m.Paper(), len(m.Points))
-	for j, totals := range r.totals(m.Items) {
-		f.items = append(f.items, newItemFitter(&m.Items[j], totals, worthOf(&m.Items[j], totals, tests), f.priors))
-	}
+	f := newFitter(m, r, !settings.MaximumLikelihood)
 	if c == nil {
 		f.fitBySampling(ctx, r)
 		f.finish()
@@ -158,6 +154,16 @@ type fitter struct {
 	soft bool
 	// past keeps the curvature that one soft fit learned for the next, which starts near its end.
 	past []leap
+}
+
+// newFitter also gives the items their starting tables.
+func newFitter(m *Model, r responses, priors bool) *fitter {
+	f := &fitter{model: m, priors: priors, soft: m.Items[0].Soft}
+	tests := itemsOfPoints(m.Paper(), len(m.Points))
+	for j, totals := range r.totals(m.Items) {
+		f.items = append(f.items, newItemFitter(&m.Items[j], totals, worthOf(&m.Items[j], totals, tests), priors))
+	}
+	return f
 }
 
 // maximise is the M-step. It returns a lower bound on the log posterior of the new parameters, less the log-likelihood

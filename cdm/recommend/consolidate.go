@@ -53,7 +53,7 @@ func newConsolidator(ctx context.Context, in Input, everyone []Student) (*consol
 	}
 	fullMarks := make([]float64, len(in.Items))
 	for j, item := range in.Items {
-		if fullMarks[j] = item.MaxScore; done[j] < len(in.Students) {
+		if fullMarks[j] = item.MaxScore; done[j] < len(in.Students) && j >= in.Withheld {
 			c.open = append(c.open, j)
 		}
 	}
@@ -94,7 +94,7 @@ func countAnswers(items int, students []Student) []int {
 // Untried lists the items that can never be recommended, having no labels and too few answers.
 func (in Input) Untried() (items []int) {
 	for j, answers := range countAnswers(len(in.Items), slices.Concat(in.Students, in.Past)) {
-		if answers < FewestAnswers && !in.Items[j].Labelled() {
+		if answers < FewestAnswers && j >= in.Withheld && !in.Items[j].Labelled() {
 			items = append(items, j)
 		}
 	}

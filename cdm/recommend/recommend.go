@@ -17,14 +17,17 @@ const MaxPoints = 64
 // Student is what is known of one student.
 type Student struct {
 	// Mastery is the probability of holding each knowledge point. It is nil for a student who was not diagnosed.
+	// A point that is [cdm.Missing] has not been tested: no item on it is set, and it holds no other point back.
 	Mastery []float64
 	Results []irt.Response
+	// Done lists items that must not be set again, whatever was earned on them.
+	Done []int
 }
 
 // state is the set of points that are more likely held than not, by more than rounding.
 func (s Student) state() (held cdm.State) {
 	for k, mastery := range s.Mastery {
-		if mastery > 0.5+1e-6 {
+		if mastery > 0.5+1e-6 || cdm.IsMissing(mastery) {
 			held |= cdm.StateOf(k)
 		}
 	}
@@ -37,6 +40,8 @@ type Input struct {
 	Hierarchy cdm.Hierarchy
 	// Items are the exam's and any others that can be set, labelled or not.
 	Items []cdm.Item
+	// Withheld counts the first items, which are never set and only lend their results.
+	Withheld int
 	// Students get advice. Past students only lend their results.
 	Students, Past []Student
 }
@@ -115,12 +120,24 @@ func Plans(ctx context.Context, in Input, count int) ([]Plan, error) {
 }
 
 // fillShares sets the share of each item's marks that a student earned, missing where they have not done it.
+// An item that may not be set counts as fully earned, since none such is ever chosen.
 func (in Input) fillShares(shares []float64, student Student) {
 	for j := range shares {
 		shares[j] = cdm.Missing()
 	}
 	for _, r := range student.Results {
 		shares[r.Item] = r.Score / in.Items[r.Item].MaxScore
+	}
+	for _, j := range student.Done {
+		shares[j] = 1
+	}
+	untested := func(k int) bool { return cdm.IsMissing(student.Mastery[k]) }
+	if in.Withheld > 0 || slices.ContainsFunc(student.Mastery, cdm.IsMissing) {
+		for j, item := range in.Items {
+			if j < in.Withheld || slices.ContainsFunc(item.Points, untested) {
+				shares[j] = 1
+			}
+		}
 	}
 }
 
@@ -134,8 +151,9 @@ func (in Input) check(everyone []Student) error {
 		}
 	}
 	for _, student := range everyone {
-		unknown := func(r irt.Response) bool { return r.Item < 0 || r.Item >= len(in.Items) }
-		if student.Mastery != nil && len(student.Mastery) != in.Points || slices.ContainsFunc(student.Results, unknown) {
+		unknown := func(item int) bool { return item < 0 || item >= len(in.Items) }
+		if student.Mastery != nil && len(student.Mastery) != in.Points || slices.ContainsFunc(student.Done, unknown) ||
+			slices.ContainsFunc(student.Results, func(r irt.Response) bool { return unknown(r.Item) }) {
 			return &cdm.Error{Fault: cdm.BadShape}
 		}
 	}

@@ -68,3 +68,9 @@ func Contradict(a, b exam.Student) bool {
 	p, q := personOf(a), personOf(b)
 	return compare(p.name, q.name) == differs || p.class.compare(q.class) == differs
 }
+
+// SameNumberAndName reports whether two descriptions both give a number and a name, and agree on each.
+func SameNumberAndName(a, b exam.Student) bool {
+	p, q := personOf(a), personOf(b)
+	return compare(p.number, q.number) == agrees && compare(p.name, q.name) == agrees
+}

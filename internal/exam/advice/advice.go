@@ -62,10 +62,6 @@ var badAdviceCount = problem.NewKind("advice_count",
 // Give recommends practice from data and its diagnosis by any model. Unlabelled items in the data are the pool for consolidation.
 // More than [recommend.MaxPoints] knowledge points are refused with a [cdm.Error].
 func Give(ctx context.Context, data cdm.Data, diagnosis *cdm.Result, options Options) (*Advice, error) {
-	count := cmp.Or(options.Count, DefaultCount)
-	if count < 1 || count > MaxCount {
-		return nil, badAdviceCount.At(problem.Place{}, count, MaxCount)
-	}
 	data, err := asDiagnosed(data, diagnosis)
 	if err != nil {
 		return nil, models.Refusal(problem.Place{}, err)
@@ -78,20 +74,32 @@ func Give(ctx context.Context, data cdm.Data, diagnosis *cdm.Result, options Opt
 		}
 		in.Students = append(in.Students, student)
 	}
-	advice := &Advice{Students: make([]Student, len(data.Students))}
+	var warnings []problem.Problem
 	if options.Bank != nil {
-		if advice.Warnings, err = addBank(ctx, &in, data, *options.Bank); err != nil {
+		if warnings, err = addBank(ctx, &in, data, *options.Bank); err != nil {
 			return nil, err
 		}
 	}
-	advice.Warnings = append(advice.Warnings, untriedWarning(in)...)
+	advice, err := From(ctx, in, data.Points, data.Students, options.Count)
+	if err == nil {
+		advice.Warnings = append(warnings, advice.Warnings...)
+	}
+	return advice, err
+}
+
+// From is [Give] for an input that is ready, with the names of its points and students. Count is as [Options.Count].
+func From(ctx context.Context, in recommend.Input, points, students []string, count int) (*Advice, error) {
+	if count = cmp.Or(count, DefaultCount); count < 1 || count > MaxCount {
+		return nil, badAdviceCount.At(problem.Place{}, count, MaxCount)
+	}
+	advice := &Advice{make([]Student, len(students)), untriedWarning(in)}
 	plans, err := recommend.Plans(ctx, in, count)
 	if err != nil {
 		return nil, err
 	}
 	for i, plan := range plans {
-		advice.Students[i] = studentAdvice(plan, in.Students[i].Mastery != nil, in.Items, data.Points)
-		advice.Students[i].StudentID = data.Students[i]
+		advice.Students[i] = studentAdvice(plan, in.Students[i].Mastery != nil, in.Items, points)
+		advice.Students[i].StudentID = students[i]
 	}
 	return advice, nil
 }

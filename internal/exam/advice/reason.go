@@ -79,3 +79,13 @@ func (r Reason) Message(language problem.Language) string {
 		return problem.Wording{English: "no scores to diagnose from; take the exam first", Chinese: "没有可用于诊断的成绩，请先完成测验"}.In(language)
 	}
 }
+
+// ForStudent words the reason for the student's own page, which may not tell how classmates did.
+func (r Reason) ForStudent() problem.Wording {
+	if r.Basis != recommend.Covered {
+		return problem.Wording{English: r.Message(problem.English), Chinese: r.Message(problem.Chinese)}
+	}
+	w := problem.Wording{English: "suits what is already mastered; about %.0f%% of its marks are expected", Chinese: "适合目前掌握的知识，预计得分率约 %.0f%%"}
+	chance := min(math.Round(100*r.Chance), 99)
+	return problem.Wording{English: w.In(problem.English, chance), Chinese: w.In(problem.Chinese, chance)}
+}

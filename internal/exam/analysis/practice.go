@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"zhubi/cdm"
@@ -11,7 +10,6 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/advice"
 	"zhubi/internal/exam/models"
-	"zhubi/internal/exam/statistics"
 	"zhubi/internal/problem"
 )
 
@@ -74,21 +72,13 @@ func (s *Summary) catalogue(bank *PracticeBank) (map[string]Practice, *cdm.Data)
 var tooManyPointsToAdvise = problem.NewKind("too_many_points_to_advise",
 	"no practice is recommended, since there are more than %d knowledge points", "知识点超过 %d 个，没有推荐练习")
 
-// asJudged gives advice the verdicts' side of an even chance: nobody is sent back to a point on which they did well, or
-// on from one whose marks belie their mastery.
+// asJudged gives advice each verdict's [statistics.Verdict.ForAdvice].
 func (s *Summary) asJudged(result *cdm.Result, students []*StudentReport) *cdm.Result {
-	const barelyHeld, barelyLacked = 0.51, 0.49
 	judged := *result
 	judged.Mastery = cdm.NewMatrix(len(students), len(result.Points), 0)
 	for i, student := range students {
 		for k, verdict := range student.Verdicts(s.Items) {
-			switch {
-			case verdict.Belie(statistics.Weak):
-				verdict.Probability = max(verdict.Probability, barelyHeld)
-			case verdict.Belied():
-				verdict.Probability = barelyLacked
-			}
-			judged.Mastery[i][k] = verdict.Probability
+			judged.Mastery[i][k] = verdict.ForAdvice()
 		}
 	}
 	return &judged
@@ -110,20 +100,10 @@ func (a *Analysis) recommend(ctx context.Context, data cdm.Data, result *cdm.Res
 		}
 		for _, r := range advised.Students[i].Recommendations {
 			if practice := items[r.ItemID]; r.Kind != advice.Study {
-				practice.Kind, practice.Reason = r.Kind, ownReason(r.Reason)
+				practice.Kind, practice.Reason = r.Kind, r.Reason.ForStudent()
 				student.Practice = append(student.Practice, practice)
 			}
 		}
 	}
 	return nil
-}
-
-// ownReason words a reason for the student's own page, which may not tell how classmates did.
-func ownReason(r advice.Reason) problem.Wording {
-	if r.Basis != recommend.Covered {
-		return problem.Wording{English: r.Message(problem.English), Chinese: r.Message(problem.Chinese)}
-	}
-	w := problem.Wording{English: "suits what is already mastered; about %.0f%% of its marks are expected", Chinese: "适合目前掌握的知识，预计得分率约 %.0f%%"}
-	chance := min(math.Round(100*r.Chance), 99)
-	return problem.Wording{English: w.In(problem.English, chance), Chinese: w.In(problem.Chinese, chance)}
 }

@@ -77,6 +77,19 @@ func (v Verdict) Level() Level {
 	return levelOf(v.Probability)
 }
 
+// ForAdvice is the probability, moved to the marks' side of an even chance: nobody is sent back to a point on which they
+// did well, or on from one whose marks belie their mastery.
+func (v Verdict) ForAdvice() float64 {
+	const barelyHeld, barelyLacked = 0.51, 0.49
+	switch {
+	case v.Belie(Weak):
+		return max(v.Probability, barelyHeld)
+	case v.Belied():
+		return barelyLacked
+	}
+	return v.Probability
+}
+
 // MarksByPoint adds up the student's complete scores on each of so many knowledge points.
 func (s *Results) MarksByPoint(items []Item, points int) []PointMarks {
 	marks := make([]PointMarks, points)
