@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"zhubi/internal/parallel"
 )
 
@@ -110,6 +112,9 @@ func (f *follower) learn(round int) {
 	if round == followRounds {
 		f.fitter.finish()
 	} else if round%followStage == 0 {
+		for j, item := range f.fitter.items {
+			item.typical = item.meanLean(items[j])
+		}
 		f.fitter.recentre()
 	}
 }
@@ -136,4 +141,13 @@ func (f *follower) diagnose(ctx context.Context) (*Result, error) {
 		result.setStudent(i, own, nil)
 	}
 	return result, ctx.Err()
+}
+
+// meanLean lets an item's prior expect as many masters as the students' past shows. A lone exam must expect half.
+func (f *itemFitter) meanLean(counts [][]float64) float64 {
+	sum, students := 0.5, 1.0
+	for group, row := range counts {
+		sum, students = sum+floats.Sum(row)*f.lean(group), students+floats.Sum(row)
+	}
+	return sum / students
 }

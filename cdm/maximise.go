@@ -35,6 +35,8 @@ type itemFitter struct {
 	totals []float64
 	// worth is how many right-or-wrong answers the prior takes a score to stand for.
 	worth float64
+	// typical is the part of the tilt at which the prior expects the item's own spread of scores.
+	typical float64
 	// prior is a table of imagined students.
 	prior [][]float64
 	// cells has a term for each entry of the table, then one for each effect if there are priors.
@@ -51,7 +53,7 @@ type itemFitter struct {
 // newItemFitter also gives the item its starting table.
 func newItemFitter(item *ItemModel, totals []float64, worth float64, priors bool) *itemFitter {
 	categories := len(item.Scores)
-	f := &itemFitter{item: item, totals: totals, worth: worth, leniency: firstLeniency, prior: NewMatrix(item.groups(), categories, tinyCount)}
+	f := &itemFitter{item: item, totals: totals, worth: worth, typical: 0.5, leniency: firstLeniency, prior: NewMatrix(item.groups(), categories, tinyCount)}
 	item.Table = NewMatrix(item.groups(), categories, 0)
 	if points := len(item.Points); item.Soft {
 		f.x = append(slices.Repeat([]float64{1 / float64(points)}, points), make([]float64, categories+points)...)
@@ -79,7 +81,7 @@ func (f *itemFitter) imagine(logOdds float64) [][]float64 {
 	logOdds *= f.worth
 	for group, row := range table {
 		for y := range row {
-			row[y] = (f.totals[y] + 0.5) * math.Exp(logOdds*(f.lean(group)-0.5)*item.Scores[y]/item.MaxScore)
+			row[y] = (f.totals[y] + 0.5) * math.Exp(logOdds*(f.lean(group)-f.typical)*item.Scores[y]/item.MaxScore)
 		}
 		floats.Scale(priorStudents/float64(len(table))/floats.Sum(row), row)
 	}

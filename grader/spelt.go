@@ -1,7 +1,10 @@
 package grader
 
 import (
+	"slices"
+
 	"zhubi/grader/outline"
+	"zhubi/grader/scheme"
 )
 
 // Outline returns the question's tree, which must not be changed.
@@ -17,7 +20,7 @@ func (m *Marker) Schemes() [][]outline.Written {
 	for _, l := range m.leaves {
 		schemes := l.schemes()
 		for i, reference := range l.References {
-			w := outline.Written{Leaf: l.Node}
+			w := outline.Written{Leaf: l.Node, KnowledgePoints: l.KnowledgePoints}
 			if reference != "" && schemes != nil {
 				w.Scheme, schemes = schemes[0], schemes[1:]
 			} else {
@@ -28,6 +31,14 @@ func (m *Marker) Schemes() [][]outline.Written {
 		}
 	}
 	return wholes
+}
+
+// Ways returns the ways to answer one of the outline's leaves, from all of its references. The caller must not change them.
+func (m *Marker) Ways(node *outline.Node) (ways []scheme.Way) {
+	for _, s := range m.leaves[slices.Index(m.outline.Leaves, node)].schemes() {
+		ways = append(ways, s.Ways...)
+	}
+	return ways
 }
 
 // Rubric returns references that grade as the question's own do, with every part, point and rule spelt out for editing.

@@ -18,7 +18,7 @@ import (
 
 func newGradeCommand() *cobra.Command {
 	var flags examFlags
-	var byPart bool
+	var by division
 	command := &cobra.Command{
 		Use:   "grade --questions FILE --answers FILE",
 		Short: "Score answers and explain each score",
@@ -26,11 +26,11 @@ func newGradeCommand() *cobra.Command {
 		Example: "  zhubi grade --questions questions.csv --answers answers.xlsx --out scores.xlsx\n" +
 			"  zhubi grade --questions questions.csv --answers answers.csv --ontology power-systems",
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return grade(command, &flags, byPart) },
+		RunE: func(command *cobra.Command, _ []string) error { return grade(command, &flags, by) },
 	}
 	flags.register(command)
 	flags.out.register(command)
-	command.Flags().BoolVar(&byPart, "by-part", false, "give each part and blank a score of its own, as items for diagnose")
+	by.register(command, "give each %s a score of its own, as items for diagnose")
 	return command
 }
 
@@ -42,7 +42,7 @@ func tuneCollector() {
 	}
 }
 
-func grade(command *cobra.Command, flags *examFlags, byPart bool) error {
+func grade(command *cobra.Command, flags *examFlags, by division) error {
 	tuneCollector()
 	e, err := flags.load(command)
 	if err != nil {
@@ -56,9 +56,7 @@ func grade(command *cobra.Command, flags *examFlags, byPart bool) error {
 	scores, failure := e.scores(command)
 	scores = tally.watch(scores, len(e.answers), flags.out.path != "-")
 	report := e.report()
-	if byPart {
-		scores, report.Questions = e.paper.ScoresByPart(scores), exam.ByPart(report.Questions)
-	}
+	scores, report.Questions = by.scores(e.paper, scores), by.questions(report.Questions)
 	err = flags.out.write(command, func(w io.Writer) (err error) {
 		if flags.out.path == "" {
 			err = writeAligned(w, scoreLines(scores))

@@ -21,7 +21,7 @@ import (
 
 func newRubricCommand() *cobra.Command {
 	var flags examFlags
-	var byPart bool
+	var by division
 	command := &cobra.Command{
 		Use:   "rubric --questions FILE",
 		Short: "Show how a paper was read, and its scoring points",
@@ -38,10 +38,7 @@ func newRubricCommand() *cobra.Command {
 				return err
 			}
 			defer e.close()
-			questions := spelledOut(e.paper)
-			if byPart {
-				questions = exam.ByPart(questions)
-			}
+			questions := by.questions(spelledOut(e.paper))
 			if flags.out.path == "" {
 				err = flags.out.write(command, func(w io.Writer) error {
 					return cmp.Or(showReading(command.Context(), w, e.read), showRubric(w, e.paper))
@@ -57,7 +54,7 @@ func newRubricCommand() *cobra.Command {
 	}
 	flags.registerPaper(command)
 	flags.out.register(command)
-	command.Flags().BoolVar(&byPart, "by-part", false, "with --out, write a row for each part and blank, as a Q matrix for diagnose")
+	by.register(command, "with --out, write a row for each %s, as a Q matrix for diagnose")
 	return command
 }
 

@@ -44,7 +44,7 @@ func (b *builder) root(prompt text, references []text) *Node {
 	b.perBlank = marksPerBlank(append([]text{prompt}, references...))
 	var wholes []text
 	for _, reference := range references {
-		if !commentsOnEachPart(reference) {
+		if reference = withoutInnerTags(reference); !commentsOnEachPart(reference) {
 			reference = withoutCommentary(reference)
 		}
 		whole := root.readTags(withStepMarks(reference, b.question.Marks))

@@ -37,6 +37,8 @@ func (b *builder) finishLeaf(n *bud, own string) {
 	n.Prompt = joinPrompt(n.stem, own)
 	n.References = make([]string, len(n.keys))
 	for i, key := range n.keys {
+		key = withoutTags(key)
+		n.keys[i] = key
 		n.References[i] = unwrapped(key).String()
 		key.paint(Key)
 		if n.isGraded(key) {
@@ -54,7 +56,7 @@ func (b *builder) finishLeaf(n *bud, own string) {
 	if n.guide = newGuide(n, own); n.guide.isBlank && !n.hasMarks && b.perBlank > 0 && (n.Type == Subjective || n.Type == objective.FillBlank) {
 		n.stated, n.hasMarks = b.perBlank, true
 	}
-	switch {
+	switch n.noteTags(); {
 	case n.Type == Subjective:
 		b.finishSubjective(n, own)
 	case !asWritten:

@@ -68,6 +68,8 @@ type Node struct {
 	hasMarks bool
 	// guide is what the node's prompt and keys tell of where its answer is.
 	guide guide
+	// taggings follow [Node.Keys], for a written leaf.
+	taggings []tagging
 }
 
 // Keys returns the references that say something.

@@ -42,11 +42,12 @@ func (n *bud) readTags(key text) text {
 				n.Type, n.Exact, n.settled = kind, match[1] == dictationTag, true
 			}
 		}
-		for _, name := range strings.FieldsFunc(match[2], func(r rune) bool { return strings.ContainsRune(";,、", r) }) {
-			if name = strings.TrimSpace(name); name != "" && !slices.Contains(n.KnowledgePoints, name) {
+		for _, name := range scheme.KnowledgeNames(match[2]) {
+			if !slices.Contains(n.KnowledgePoints, name) {
 				n.KnowledgePoints = append(slices.Clip(n.KnowledgePoints), name)
 			}
 		}
+		key.dropScope()
 		end := len([]rune(match[0]))
 		key.slice(0, end).paint(Rule)
 		key = key.from(end)
@@ -62,6 +63,8 @@ type Written struct {
 	Leaf *Node
 	// Key is an objective leaf's key.
 	Key string
+	// KnowledgePoints start as the leaf's.
+	KnowledgePoints []string
 	// Scheme has the leaf's marks, and a subjective leaf's ways.
 	scheme.Scheme
 }
@@ -124,9 +127,7 @@ func (w Written) text(isPart bool) string {
 	if w.Leaf.Exact {
 		tags = "【" + dictationTag + "】"
 	}
-	if w.Leaf.KnowledgePoints != nil {
-		tags += "【" + knowledgeTag + "：" + strings.Join(w.Leaf.KnowledgePoints, "；") + "】"
-	}
+	tags += scheme.KnowledgeTag(w.KnowledgePoints)
 	switch {
 	case len(w.Ways) > 1 && tags != "":
 		return tags + "\n" + w.String()

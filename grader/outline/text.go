@@ -17,6 +17,8 @@ type source struct {
 	roles []Role
 	// paged is set for punctuated text whose long lines are mostly no wider than a page, as when it was copied from one.
 	paged bool
+	// scopes are those of the knowledge tags that no node has taken.
+	scopes []scope
 }
 
 // text is some of a source's characters, in order, which can find themselves in the original.
@@ -55,12 +57,15 @@ func newText(original string) text {
 
 func (t text) String() string { return string(t.runes) }
 
-// original returns the stretch of the original that a text spans.
+// original returns the stretch of the original that a text spans, without any knowledge tag.
 func (t text) original() string {
 	if len(t.runes) == 0 {
 		return ""
 	}
 	_, _, original := t.source.Span(t.at[0], t.at[len(t.at)-1]+1)
+	if len(t.source.scopes) > 0 {
+		return knowledgeTags().ReplaceAllString(original, "")
+	}
 	return original
 }
 

@@ -3,6 +3,7 @@ package scheme
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +21,7 @@ func (s Scheme) String() string {
 		rules := Rules{Total: s.Marks, Any: way.Any, Ordered: way.Ordered, Open: way.Open, Example: way.Example}
 		lines = append(lines, label+"【"+styleNames[way.Style]+"】"+rules.String())
 		for j, point := range way.Points {
-			lines = append(lines, fmt.Sprintf("%c%s（%s分）", '①'+j%circledNumbers, point, formatMarks(point.Marks)))
+			lines = append(lines, fmt.Sprintf("%c%s（%s分）%s", '①'+j%circledNumbers, point, formatMarks(point.Marks), KnowledgeTag(point.KnowledgePoints)))
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -61,6 +62,24 @@ func (p Point) String() string {
 		}
 	}
 	return string(runes)
+}
+
+// KnowledgeTag writes knowledge points as a reference states them. It is empty if there are none.
+func KnowledgeTag(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return "【知识点：" + strings.Join(names, "；") + "】"
+}
+
+// KnowledgeNames reads a list of knowledge points. No name holds what would end a tag.
+func KnowledgeNames(list string) (names []string) {
+	for name := range strings.FieldsFuncSeq(list, func(r rune) bool { return strings.ContainsRune(";,、；，【】\n", r) }) {
+		if name = strings.TrimSpace(name); name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func formatMarks(marks float64) string {

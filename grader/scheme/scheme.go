@@ -79,4 +79,6 @@ type Point struct {
 	// Text is the point as written, brackets included.
 	Text  string
 	Marks float64
+	// KnowledgePoints are set if the point has its own. They have no effect on any score.
+	KnowledgePoints []string
 }

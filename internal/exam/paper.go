@@ -34,8 +34,7 @@ func NewPaper(ctx context.Context, g *grader.Grader, questions []Question) (*Pap
 		if errs[i] != nil {
 			return nil, questionProblem(q, errs[i])
 		}
-		p.index[q.ID], p.questions[i].Question = i, p.markers[i].Question()
-		p.questions[i].Parts, p.questions[i].KnowledgePoints = partsOf(q, p.markers[i]), withStatedKnowledge(q, p.markers[i])
+		p.index[q.ID], p.questions[i] = i, divided(q, p.markers[i])
 	}
 	return p, nil
 }

@@ -21,26 +21,46 @@ func partsOf(q Question, marker *grader.Marker) (parts []Question) {
 		if part.KnowledgePoints == nil {
 			part.KnowledgePoints = q.KnowledgePoints
 		}
+		part.Groups = groupsOf(marker, leaf, part.KnowledgePoints)
+		part.KnowledgePoints = withGroups(part.KnowledgePoints, part.Groups)
 		parts = append(parts, part)
 	}
 	return parts
 }
 
-// withStatedKnowledge adds to a question's knowledge points those that its reference states.
-func withStatedKnowledge(q Question, marker *grader.Marker) []string {
-	points := slices.Clip(q.KnowledgePoints)
-	for _, leaf := range marker.Outline().Leaves {
-		points = append(points, leaf.KnowledgePoints...)
+// divided returns a compiled question with its parts and groups, and with the knowledge points that its reference states.
+func divided(q Question, marker *grader.Marker) Question {
+	q.Question, q.Parts, q.Groups = marker.Question(), partsOf(q, marker), nil
+	stated := slices.Clip(q.KnowledgePoints)
+	if q.Parts == nil {
+		leaf := marker.Outline().Leaves[0]
+		if stated = append(stated, leaf.KnowledgePoints...); leaf.KnowledgePoints == nil {
+			q.Groups = groupsOf(marker, leaf, q.KnowledgePoints)
+		} else {
+			q.Groups = groupsOf(marker, leaf, leaf.KnowledgePoints)
+		}
 	}
-	if len(points) == len(q.KnowledgePoints) {
-		return q.KnowledgePoints
+	for _, part := range q.Parts {
+		stated = append(stated, part.KnowledgePoints...)
 	}
-	return nlp.Distinct(points)
+	if stated = withGroups(stated, q.Groups); len(stated) > len(q.KnowledgePoints) {
+		q.KnowledgePoints = nlp.Distinct(stated)
+	}
+	return q
+}
+
+func withGroups(points []string, groups []PointGroup) []string {
+	for _, g := range groups {
+		points = nlp.Distinct(slices.Concat(points, g.KnowledgePoints))
+	}
+	return points
 }
 
 // PartsDiffer reports whether a question's parts test different things, so that each is evidence of its own.
 func (q Question) PartsDiffer() bool {
-	return slices.ContainsFunc(q.Parts, func(part Question) bool { return !slices.Equal(part.KnowledgePoints, q.Parts[0].KnowledgePoints) })
+	return slices.ContainsFunc(q.Parts, func(part Question) bool {
+		return part.Groups != nil || !slices.Equal(part.KnowledgePoints, q.Parts[0].KnowledgePoints)
+	})
 }
 
 // ByPart returns the questions with their parts in the place of those that have any. Parts worth nothing are left out.
@@ -54,11 +74,11 @@ func ByPart(questions []Question) (items []Question) {
 	return items
 }
 
-// ScoresByPart yields the scores on the items of [ByPart].
-func (p *Paper) ScoresByPart(scores iter.Seq[Score]) iter.Seq[Score] {
+// Divide yields the scores that [Score.ByPart] or [Score.ByPoint] makes of each.
+func (p *Paper) Divide(scores iter.Seq[Score], by func(Score, Question) []Score) iter.Seq[Score] {
 	return func(yield func(Score) bool) {
 		for whole := range scores {
-			for _, score := range whole.ByPart(p.questions[p.index[whole.Answer.QuestionID]]) {
+			for _, score := range by(whole, p.questions[p.index[whole.Answer.QuestionID]]) {
 				if !yield(score) {
 					return
 				}

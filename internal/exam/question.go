@@ -17,6 +17,8 @@ type Question struct {
 	Optional bool
 	// Parts are the question's parts and blanks, if it has several. [NewPaper] fills them in.
 	Parts []Question
+	// Groups divide a question without parts whose scoring points have knowledge points. [NewPaper] fills them in.
+	Groups []PointGroup
 }
 
 // The marks of a question for which a paper or a bank states none.

@@ -22,11 +22,25 @@ type wayForm struct {
 	Styles           []choice
 }
 
-type pointRow struct{ Heading, Text, Variants, Marks string }
+type pointRow struct{ Heading, Text, Variants, Marks, Knowledge string }
 
 func partField(reference, part int) string { return fmt.Sprintf("part-%d-%d", reference, part) }
 func wayField(reference, part, way int) string {
 	return fmt.Sprintf("way-%d-%d-%d-", reference, part, way)
+}
+
+// partKnowledge is the field for the knowledge points of one part, which hold for every reference.
+type partKnowledge struct{ Field, Label, Names string }
+
+func knowledgeField(part int) string { return fmt.Sprintf("part-%d-knowledge", part) }
+
+func partKnowledgeForms(schemes [][]outline.Written) (forms []partKnowledge) {
+	if len(schemes) > 0 && len(schemes[0]) > 1 {
+		for j, part := range schemes[0] {
+			forms = append(forms, partKnowledge{knowledgeField(j), part.Leaf.Label, strings.Join(part.KnowledgePoints, "、")})
+		}
+	}
+	return forms
 }
 
 // waysOf gives a part that the reference left out an empty way to fill in.
@@ -58,7 +72,7 @@ func wayForms(schemes [][]outline.Written) (forms []wayForm) {
 				}
 				for _, point := range way.Points {
 					text, variants := editing.PointWording(point)
-					form.Rows = append(form.Rows, pointRow{point.Heading, text, variants, marks(point.Marks)})
+					form.Rows = append(form.Rows, pointRow{point.Heading, text, variants, marks(point.Marks), strings.Join(point.KnowledgePoints, "、")})
 				}
 				// The last row is for a new point.
 				form.Rows = append(form.Rows, pointRow{})
@@ -78,6 +92,9 @@ func (v *visit) editedSchemes(rubric editing.Rubric) (edited [][]outline.Written
 				if parts[j].Marks, err = editedMarks(v.field(partField(i, j)), part.Marks == 0, "第（"+part.Leaf.Label+"）问"); err != nil {
 					return nil, err
 				}
+			}
+			if given := v.fields(knowledgeField(j)); len(given) > 0 {
+				parts[j].KnowledgePoints = scheme.KnowledgeNames(given[0])
 			}
 			for k, way := range waysOf(part) {
 				if way, err = v.editedWay(way, wayField(i, j, k)); err != nil {
@@ -131,6 +148,9 @@ func (v *visit) editedWay(old scheme.Way, field string) (scheme.Way, error) {
 			return way, err
 		}
 		point.Text, point.Marks = editing.PointText(text, tidy(variants[i])), value
+		if knowledge := v.fields(field + "knowledge"); len(knowledge) == len(texts) {
+			point.KnowledgePoints = scheme.KnowledgeNames(knowledge[i])
+		}
 		way.Points = append(way.Points, point)
 	}
 	return way, nil

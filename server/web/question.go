@@ -29,6 +29,8 @@ type questionPage struct {
 	editing.Rubric
 	Ways  []wayForm
 	Types []choice
+	// PartKnowledge is empty for a question without parts.
+	PartKnowledge []partKnowledge
 	// Previous and Next are the ids of the neighbours.
 	Previous, Next string
 	Answered       bool
@@ -67,6 +69,7 @@ func showQuestion(v *visit) (err error) {
 		page.Known = append(page.Known, q.KnowledgePoints...)
 	}
 	page.Known, page.Ways = slices.Compact(slices.Sorted(slices.Values(page.Known))), wayForms(page.Schemes)
+	page.PartKnowledge = partKnowledgeForms(page.Schemes)
 	page.Types = choices(page.Question.Type, "", strings.TrimSuffix("自动判断："+exam.TypeText(page.Type), "："))
 	for _, t := range []grader.Type{grader.Subjective, grader.SingleChoice, grader.MultipleChoice, grader.TrueFalse, grader.FillBlank} {
 		page.Types = append(page.Types, choice{string(t), exam.TypeText(t), t == page.Question.Type})

@@ -8,41 +8,41 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/knowledge"
 	"zhubi/internal/exam/statistics"
+	"zhubi/internal/lists"
 	"zhubi/internal/problem"
 )
 
 var diagnosedByPart = problem.NewKind("diagnosed_by_part",
-	"the parts of question %s test different knowledge points, so each part is an item of the diagnosis",
-	"第 %s 题各小题的知识点不同，诊断时按小题计")
+	"the parts or scoring points of question %s test different knowledge points, so they are separate items of the diagnosis",
+	"第 %s 题各小题或得分点的知识点不同，诊断时分开计算")
 
-// newPartAnalyser gathers the scores that the diagnosis takes where some question's parts differ. Otherwise it is nil.
-func newPartAnalyser(questions []exam.Question, options Options) *Analyser {
-	if !slices.ContainsFunc(questions, exam.Question.PartsDiffer) {
-		return nil
-	}
-	var items []exam.Question
-	for _, q := range questions {
-		if !q.PartsDiffer() {
-			q.Parts = nil
-		}
-		items = append(items, exam.ByPart([]exam.Question{q})...)
-	}
-	return NewAnalyser(items, options)
-}
-
-func (a *Analyser) addParts(q exam.Question, score exam.Score) {
+// asDiagnosed drops the parts of a question where they all test the same.
+func asDiagnosed(q exam.Question) exam.Question {
 	if !q.PartsDiffer() {
 		q.Parts = nil
 	}
-	for _, part := range score.ByPart(q) {
+	return q
+}
+
+// newPartAnalyser gathers the scores that the diagnosis takes where some question's parts or scoring points differ.
+// Otherwise it is nil.
+func newPartAnalyser(questions []exam.Question, options Options) *Analyser {
+	if !slices.ContainsFunc(questions, func(q exam.Question) bool { return q.PartsDiffer() || q.Groups != nil }) {
+		return nil
+	}
+	return NewAnalyser(exam.ByPoint(lists.Map(questions, asDiagnosed)), options)
+}
+
+func (a *Analyser) addParts(q exam.Question, score exam.Score) {
+	for _, part := range score.ByPoint(asDiagnosed(q)) {
 		a.parts.Add(part)
 	}
 }
 
-// diagnose fills in an analysis's diagnosis, from parts where they differ. Totals and statistics stay those of whole questions.
-func (a *Analyser) diagnose(ctx context.Context, whole *Analysis) error {
+// diagnosed returns the analysis whose items the diagnosis takes, given that of whole questions.
+func (a *Analyser) diagnosed(whole *Analysis) *Analysis {
 	if a.parts == nil {
-		return whole.diagnose(ctx, a.options)
+		return whole
 	}
 	parts := &Analysis{Summary{Knowledge: whole.Knowledge}, a.parts.students}
 	for _, q := range a.parts.questions {
@@ -55,6 +55,15 @@ func (a *Analyser) diagnose(ctx context.Context, whole *Analysis) error {
 			}
 		}
 		parts.Items = append(parts.Items, item)
+	}
+	return parts
+}
+
+// diagnose fills in an analysis's diagnosis, from parts where they differ. Totals and statistics stay those of whole questions.
+func (a *Analyser) diagnose(ctx context.Context, whole *Analysis) error {
+	parts := a.diagnosed(whole)
+	if parts == whole {
+		return whole.diagnose(ctx, a.options)
 	}
 	if err := parts.diagnose(ctx, a.options); err != nil {
 		return err
@@ -77,6 +86,8 @@ func (a *Analyser) diagnose(ctx context.Context, whole *Analysis) error {
 	}
 	if whole.Diagnosis != nil {
 		whole.Diagnosis.Items = fits
+	}
+	if whole.Diagnosis != nil && split != nil {
 		whole.note(diagnosedByPart, strings.Join(split, "、"))
 	}
 	return nil

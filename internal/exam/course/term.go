@@ -10,6 +10,7 @@ import (
 
 	"zhubi/cdm"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/analysis"
 	"zhubi/internal/exam/models"
 	"zhubi/internal/exam/statistics"
 	"zhubi/internal/lists"
@@ -37,15 +38,10 @@ type Occasion struct {
 // Sitting is the evidence of one exam or quiz. [Follow] only reads it.
 type Sitting struct {
 	Occasion
-	// Data has a row for each of Students, and may have none.
-	Data     cdm.Data
-	Students []exam.Student
+	// Evidence may have no students, and may go without Concepts and Wordings.
+	analysis.Evidence
 	// Model is given for a quiz. An exam's is fitted.
 	Model *cdm.Model
-	// Concepts, if set, names the ontology's concept for each of the data's points, which joins its other names.
-	Concepts []string
-	// Wordings, if set, has the texts by which each of the data's items may stand in a bank.
-	Wordings [][]string
 	// Practised has the texts of other items that a student has done, by the student's id in this sitting.
 	Practised map[string][]string
 }

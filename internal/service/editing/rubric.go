@@ -44,6 +44,8 @@ type RubricPoint struct {
 	Position  int     `json:"position"`
 	Text      string  `json:"text" doc:"As in the points of a score."`
 	Marks     float64 `json:"marks"`
+
+	KnowledgePoints []string `json:"knowledge_points,omitempty" doc:"Those that a 【知识点：…】 after the point gives it."`
 }
 
 // compileDraft compiles one question as edited, on the dictionaries that a regrade would use.
@@ -83,7 +85,7 @@ func rubricOf(c grading.Compiled) Rubric {
 		for j, leaf := range whole {
 			for k, way := range leaf.Ways {
 				for l, point := range way.Points {
-					r.Points = append(r.Points, RubricPoint{i, j, k, l, point.String(), point.Marks})
+					r.Points = append(r.Points, RubricPoint{i, j, k, l, point.String(), point.Marks, point.KnowledgePoints})
 				}
 			}
 		}
