@@ -13,7 +13,7 @@ import (
 
 // ownedParameters name things that one school owns, and that no other has by the same id.
 func ownedParameters() []string {
-	return []string{":exam", ":job", ":upload", ":quiz", ":key", ":webhook", ":user", ":task", ":appeal"}
+	return []string{":exam", ":course", ":job", ":upload", ":quiz", ":key", ":webhook", ":user", ":task", ":appeal"}
 }
 
 // secret is in all that the home school writes, and must reach no one else.
@@ -34,8 +34,11 @@ func stock(home client) parameters {
 	e.assign("1", object{"markers": []string{home.name}})
 	task := e.desk(home, "1").take(1).text("tasks.0.id")
 	e.desk(home, "1").ok("POST /tasks/"+task+"/mark", object{"score": 4, "version": 0})
+	course := home.ok("POST /courses", object{"title": secret + "课程"}).text("id")
+	home.ok("PUT /courses/"+course+"/exams/"+e.ok("GET ").text("id"), object{})
 	e.ok("POST /publication", object{"appeals_until": time.Now().Add(day)})
 	return parameters{
+		":course": course, ":item": "1",
 		":task":   task,
 		":appeal": e.ok("POST /appeals", object{"student_id": "s001", "question_id": "1", "reason": secret}).text("id"),
 		":exam":   e.ok("GET ").text("id"), ":question": "1", ":student": "s001", ":picture": "1", ":format": "csv",
@@ -102,6 +105,10 @@ func trespasses() []trespass {
 		// Events.
 		{"GET" + v1 + "/events", 200, nil}, {"GET" + v1 + "/events?exam_id=:exam", 200, nil}, {"GET" + v1 + "/webhooks", 200, nil}, {"GET /admin/webhooks", 200, nil},
 		{"POST" + v1 + "/webhooks", 404, `{"url": "x", "user": ":user"}`}, {"POST /admin/webhooks", 404, "url=x&user=:user"},
+
+		// Courses.
+		{"GET" + v1 + "/courses", 200, nil}, {"POST" + v1 + "/courses", 201, nil},
+		{"GET /courses", 200, nil}, {"POST /courses", 303, "title=x"}, {"POST /exams", 404, "title=x&course=:course"},
 
 		// Exams.
 		{"GET" + v1 + "/assignments", 200, nil},

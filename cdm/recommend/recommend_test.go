@@ -31,8 +31,8 @@ func TestRemediation(t *testing.T) {
 	hierarchy, _ := cdm.NewHierarchy([]string{"a", "b", "c", "d"}, []cdm.Link{{Prerequisite: "a", Point: "b"}, {Prerequisite: "b", Point: "c"}})
 	in := Input{Points: 4, Hierarchy: hierarchy, Items: itemsOn([]int{0}, []int{1}, []int{1}, []int{0, 1}, []int{2}, []int{1, 2}, []int{3})}
 	in.Students = []Student{
-		{[]float64{0.9, 0.1, 0.1, 0.2}, irt.Responses([]float64{2, 1, 2})},
-		{[]float64{0.1, 0.9, 0.1, 0.9}, irt.Responses([]float64{2, 2, 2, 2, 0, 0, 2})},
+		{Mastery: []float64{0.9, 0.1, 0.1, 0.2}, Results: irt.Responses([]float64{2, 1, 2})},
+		{Mastery: []float64{0.1, 0.9, 0.1, 0.9}, Results: irt.Responses([]float64{2, 2, 2, 2, 0, 0, 2})},
 		{},
 	}
 	want := []Plan{
@@ -52,7 +52,7 @@ func TestRemediation(t *testing.T) {
 
 func TestLabelledItemsConsolidateOnlyWhatIsSurelyHeld(t *testing.T) {
 	in := Input{Points: 3, Items: itemsOn([]int{0}, []int{0, 1}, []int{0}, []int{2}, nil)}
-	in.Students = []Student{{[]float64{0.99, 0.9, 0.6}, irt.Responses([]float64{2})}}
+	in.Students = []Student{{Mastery: []float64{0.99, 0.9, 0.6}, Results: irt.Responses([]float64{2})}}
 	want := []Pick{{Item: 2, Basis: Held, Points: []int{0}}, {Item: 1, Basis: Held, Points: []int{0, 1}}}
 	if got := plans(t, in, 5)[0].Consolidate; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)

@@ -51,7 +51,7 @@ func newRootCommand() *cobra.Command {
 		}
 	}
 	group("Grading", newExampleCommand(), newReportCommand(), newGradeCommand(), newRubricCommand(), newPickCommand(), newEvalCommand(), newSecondMarkerCommand())
-	group("Diagnosis", newDiagnoseCommand(), newRecommendCommand(), newDesignCommand(), newSimulateCommand(), newClassifyCommand())
+	group("Diagnosis", newDiagnoseCommand(), newRecommendCommand(), newCourseCommand(), newDesignCommand(), newSimulateCommand(), newClassifyCommand())
 	group("Language", newOntologyCommand(), newDictionariesCommand(), newMeaningCommand(modelStore), newSimilarityCommand(), newParseCommand())
 	group("Service", newServeCommand(), newKeyCommand(), newSchoolCommand(), newHandoverCommand(), newBackupCommand(), newRestoreCommand())
 	return root

@@ -20,6 +20,7 @@ import (
 	"zhubi/internal/service/accounts"
 	"zhubi/internal/service/asking"
 	"zhubi/internal/service/banks"
+	"zhubi/internal/service/courses"
 	"zhubi/internal/service/designs"
 	"zhubi/internal/service/dictionaries"
 	"zhubi/internal/service/editing"
@@ -71,6 +72,7 @@ type Config struct {
 type Service struct {
 	Accounts     *accounts.Service
 	Banks        *banks.Service
+	Courses      *courses.Service
 	Designs      *designs.Service
 	Dictionaries *dictionaries.Service
 	Editing      *editing.Service
@@ -147,6 +149,7 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s.Reports = reports.New(db, heavy, s.Jobs, s.Papers, s.Scores)
 	s.Publishing = publishing.New(db, s.Papers, s.Reports)
 	s.Quizzes = quizzes.New(db, heavy, s.Grading, s.Papers, s.Exams, s.Scores)
+	s.Courses = courses.New(db, heavy, s.Scores, s.Quizzes)
 	s.Students = students.New(db, gate, s.Papers, s.Quizzes)
 	s.Imports = imports.New(db, gate, s.Model, s.Jobs, s.Papers, s.Scores, s.Students, asker)
 	return s, nil

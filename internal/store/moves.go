@@ -14,6 +14,9 @@ type Move struct{ From, To exam.Student }
 // MoveStudent moves a student with all of their answers, which are given as they are to be stored. The two students must
 // not both have an answer to one question: see [Tx.Displace].
 func (tx *Tx) MoveStudent(e Exam, m Move, answers []Answer) error {
+	if err := tx.moveInCourse(e.ID, m); err != nil {
+		return err
+	}
 	if m.From.ID != m.To.ID {
 		err := tx.execAll([]string{
 			`INSERT INTO students (exam_id, id, name, class, position, on_roster, external_id)

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"time"
 
 	"zhubi/internal/exam"
@@ -113,6 +115,17 @@ func LinkedAttempt[B any](tx *Tx, hash string, now time.Time) (AttemptRow[B], er
 // QuizAttempts lists a quiz's attempts by class and student.
 func QuizAttempts[B any](tx *Tx, quizID string, w Window) ([]AttemptRow[B], error) {
 	return all(tx, (*AttemptRow[B]).fields, attemptQuery+` WHERE quiz_id = $1 ORDER BY class, student_id`+w.sql(), quizID)
+}
+
+// DigestAttempts returns a text that changes with any attempt at any of an exam's quizzes.
+func (tx *Tx) DigestAttempts(examID string) (string, error) {
+	rows, err := all(tx, func(r *[5][]byte) []any { return []any{&r[0], &r[1], &r[2], &r[3], &r[4]} },
+		`SELECT t.quiz_id, t.student_id, t.name, t.class, t.body FROM quizzes q JOIN quiz_attempts t ON t.quiz_id = q.id WHERE q.exam_id = $1 ORDER BY t.quiz_id, t.student_id`, examID)
+	digest := sha256.New()
+	for _, row := range rows {
+		digest.Write(bytes.Join(append(row[:], nil), []byte{0}))
+	}
+	return string(digest.Sum(nil)), err
 }
 
 // DeleteAttempt reports whether there was such an attempt.

@@ -157,6 +157,9 @@ func (tx *Tx) DeleteStudent(examID, studentID string) error {
 	if err := tx.noteDeleted(examID, studentID); err != nil {
 		return err
 	}
+	if err := tx.deleteFromCourse(examID, studentID); err != nil {
+		return err
+	}
 	err := tx.erase([]string{
 		`DELETE FROM answers WHERE exam_id = $1 AND student_id = $2`,
 		`DELETE FROM history WHERE exam_id = $1 AND student_id = $2`,

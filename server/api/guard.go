@@ -45,6 +45,9 @@ func (r *routes) guard(rt route, ctx huma.Context, next func(huma.Context)) {
 	if examID := c.Param("exam"); err == nil && strings.HasPrefix(rt.path, "/exams/{exam}") && size != 0 {
 		err = r.service.Exams.Visible(c.Request.Context(), v.actor, examID)
 	}
+	if err == nil && strings.HasPrefix(rt.path, "/courses/{course}") && size != 0 {
+		err = r.service.Courses.Authorize(c.Request.Context(), v.actor, c.Param("course"), access.CanView)
+	}
 	if size < 0 {
 		// A body of unknown length is charged as it is read.
 		size = 0

@@ -2,6 +2,7 @@ package web
 
 import (
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/courses"
 	"zhubi/internal/service/exams"
 	"zhubi/internal/service/paging"
 )
@@ -19,6 +20,8 @@ func examRoutes() []route {
 type examPage struct {
 	Shares    []exams.Share
 	FullMarks float64
+	// Course has no id unless the exam is in one that the visitor can see.
+	Course courses.Summary
 }
 
 func showExam(v *visit) error {
@@ -29,6 +32,9 @@ func showExam(v *visit) error {
 		return err
 	}
 	page := examPage{Shares: shares}
+	if page.Course, err = v.service.Courses.OfExam(v.ctx, v.actor, v.exam.ID); err != nil && !hasCode(err, "course_not_found") {
+		return err
+	}
 	for _, q := range v.exam.Questions {
 		page.FullMarks += q.MaxScore
 	}

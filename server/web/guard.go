@@ -69,6 +69,9 @@ func (v *visit) admit(r route) (err error) {
 	if err == nil && r.desk {
 		return v.sit()
 	}
+	if err == nil && strings.Contains(r.pattern, "/:course") {
+		err = v.enterCourse(cmp.Or(r.access, access.CanView))
+	}
 	if id := v.gin.Param("exam"); err == nil && strings.Contains(r.pattern, "/:exam") {
 		if err = v.service.Exams.Authorize(v.ctx, v.actor, id, cmp.Or(r.access, access.CanView)); err == nil {
 			v.exam, err = v.service.Exams.Get(v.ctx, v.actor, id)

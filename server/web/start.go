@@ -2,8 +2,10 @@ package web
 
 import (
 	"cmp"
+	"slices"
 
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/courses"
 	"zhubi/internal/service/exams"
 	"zhubi/internal/service/files"
 	"zhubi/internal/service/jobs"
@@ -39,25 +41,40 @@ type examsPage struct {
 	// Copyable are all the exams whose paper the visitor may copy, on whatever page.
 	Copyable    []exams.ExamSummary
 	Assignments []markers.Assignment
+	// Courses are those that the visitor may put an exam into.
+	Courses []courses.Summary
 }
 
 func showExams(v *visit) error {
 	exams, err := v.service.Exams.List(v.ctx, v.actor, exams.Filter{}, paging.Numbered(v.pageNumber(), listedExams))
 	copyable, copyableErr := v.service.Exams.Viewable(v.ctx, v.actor)
+	editable, coursesErr := v.courses()
+	editable = slices.DeleteFunc(editable, func(c courses.Summary) bool { return c.Access == access.CanView })
 	assignments, assignmentsErr := v.assignments()
-	if err := cmp.Or(err, copyableErr, assignmentsErr); err != nil {
+	if err := cmp.Or(err, copyableErr, assignmentsErr, coursesErr); err != nil {
 		return err
 	}
-	return v.page("exams", examsPage{exams.Items, v.numberedPager(exams.Next), copyable, assignments})
+	return v.page("exams", examsPage{exams.Items, v.numberedPager(exams.Next), copyable, assignments, editable})
 }
 
-func createExam(v *visit) error {
-	if from := v.field("from"); from != "" {
-		created, err := v.service.Exams.Copy(v.ctx, v.actor, from, v.text("title"))
-		return v.done(err, examAddress(created.ID, "/paper"), "已复制试卷和评分标准，不含学生和作答。")
+func createExam(v *visit) (err error) {
+	var created exams.Exam
+	courseID, news := v.field("course"), ""
+	if courseID != "" {
+		if err := v.service.Courses.Authorize(v.ctx, v.actor, courseID, access.CanEdit); err != nil {
+			return err
+		}
 	}
-	created, err := v.service.Exams.Create(v.ctx, v.actor, exams.NewExam{Title: v.text("title")})
-	return v.done(err, examAddress(created.ID, "/paper"), "")
+	if from := v.field("from"); from != "" {
+		created, err = v.service.Exams.Copy(v.ctx, v.actor, from, v.text("title"))
+		news = "已复制试卷和评分标准，不含学生和作答。"
+	} else {
+		created, err = v.service.Exams.Create(v.ctx, v.actor, exams.NewExam{Title: v.text("title")})
+	}
+	if err == nil && courseID != "" {
+		_, err = v.service.Courses.PlaceExam(v.ctx, v.actor, courseID, created.ID, "")
+	}
+	return v.done(err, examAddress(created.ID, "/paper"), news)
 }
 
 func openExample(v *visit) error {

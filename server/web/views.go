@@ -116,6 +116,8 @@ type screen struct {
 	Exam exams.Exam
 	// Duty is set in its place at an assigned marker's desk.
 	Duty *markers.Brief
+	// Course has no id outside a course.
+	Course shownCourse
 	// Here is the page's own address, for a form that comes back to it.
 	Here string
 	// News says what the last action did, and then any warnings.
@@ -211,7 +213,7 @@ func (v *visit) execute(name, block string, data any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := screen{Data: data, Actor: v.actor, Exam: v.exam, Duty: v.desk, Here: v.gin.Request.URL.RequestURI(), Anonymous: v.cookie(anonymousCookie) != "", path: v.gin.Request.URL.Path}
+	s := screen{Data: data, Actor: v.actor, Exam: v.exam, Duty: v.desk, Course: v.course, Here: v.gin.Request.URL.RequestURI(), Anonymous: v.cookie(anonymousCookie) != "", path: v.gin.Request.URL.Path}
 	s.basis = sync.OnceValues(func() (papers.Basis, error) { return v.service.Papers.Basis(v.ctx, v.actor, v.exam.ID) })
 	s.offer = sync.OnceValues(func() (*llmhost.Offer, error) { return v.service.LLM.Offer(v.ctx, v.actor.User.SchoolID) })
 	s.rounds = sync.OnceValues(func() ([]marking.RoundStages, error) { return v.service.Marking.Rounds(v.ctx, v.actor, v.exam.ID) })

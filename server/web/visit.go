@@ -32,6 +32,8 @@ type visit struct {
 	exam exams.Exam
 	// desk is set in its place on an assigned marker's routes.
 	desk *markers.Brief
+	// course is set on the routes that name one.
+	course shownCourse
 }
 
 // field is a value of the form or the query, exactly as sent.

@@ -35,7 +35,7 @@ type route struct {
 	role    access.Role
 	// server marks what concerns the whole server, so that the role is checked with [access.Actor.RequireServer].
 	server bool
-	// access is needed to the exam in the path, which the visit then holds. The default is [access.CanView].
+	// access is needed to the exam or course in the path, which the visit then holds. The default is [access.CanView].
 	access access.Access
 	// desk marks an assigned marker's routes, which need a duty on the question in the query, and no access to the exam.
 	desk bool
@@ -70,6 +70,7 @@ func routes() []route {
 		secondRoutes(),
 		designRoutes(),
 		quizRoutes(),
+		courseRoutes(),
 	)
 }
 
@@ -93,6 +94,7 @@ func (t tab) shownTo(a access.Actor) bool {
 func siteTabs() []tab {
 	return []tab{
 		{Text: "我的考试", Path: "/exams", roles: []access.Role{access.Teacher}},
+		{Text: "我的课程", Path: "/courses", roles: []access.Role{access.Teacher}},
 		{Text: "测验设计", Path: "/design", roles: []access.Role{access.Teacher}},
 		{Text: "领域本体", Path: "/ontologies", roles: []access.Role{access.Teacher, access.Expert}},
 		{Text: "用户与密钥", Path: "/admin", roles: []access.Role{access.Admin}},

@@ -3,41 +3,45 @@ package course
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"zhubi/cdm"
 	"zhubi/cdm/irt"
 	"zhubi/cdm/recommend"
 	"zhubi/internal/exam/advice"
-	"zhubi/internal/exam/analysis"
 	"zhubi/internal/exam/knowledge"
 	"zhubi/internal/lists"
 	"zhubi/internal/problem"
 )
 
-// Bank is a course's practice items, with what has been done of them.
-type Bank struct {
-	analysis.BankList
-	Results []Result
-}
-
-// Result says that a student has done an item of the bank.
-type Result struct {
-	StudentID string   `json:"student_id"`
-	ItemID    string   `json:"item_id"`
-	Score     *float64 `json:"score,omitempty" doc:"Leave it out for an item that was done and not marked."`
-}
-
 // Advice is what one student should do next.
 type Advice struct {
-	StudyFirst []string            `json:"study_first" doc:"The weak points whose prerequisites are held, the most useful first."`
-	Practice   []analysis.Practice `json:"practice" doc:"Items of the bank that the student has not done."`
+	StudyFirst []string   `json:"study_first" doc:"The weak points whose prerequisites are held, the most useful first."`
+	Practice   []Practice `json:"recommendations" doc:"Items of the bank that the student has not done."`
+	Done       []Result   `json:"done" doc:"The student's results on the bank."`
 }
+
+// Practice is a recommended item of the bank.
+type Practice struct {
+	ItemID   string      `json:"item_id"`
+	Kind     advice.Kind `json:"kind" enum:"remediate,consolidate"`
+	Text     string      `json:"question,omitempty"`
+	MaxScore float64     `json:"max_score,omitempty" doc:"Absent unless the bank states it."`
+	Reason   string      `json:"reason"`
+	Chinese  string      `json:"reason_zh"`
+}
+
+// Purpose names the kind in Chinese.
+func (p Practice) Purpose() string { return p.Kind.In(problem.Chinese) }
 
 var (
 	untestedInBank = problem.NewKind("bank_untested_point",
 		"items of the bank on these knowledge points are not recommended until a sitting tests them; if one goes by another name, make that an alias: %s",
 		"题库中以下知识点还没有考过，相关的题目暂不推荐。如果只是叫法不同，请把它设为别名：%s")
+	resultsOfStrangers = problem.NewKind("results_of_strangers",
+		"these students have results on the bank and are not in the course, so they only show how hard the items are: %s",
+		"以下学号有练习记录，但不是本课程的学生，其成绩只用来估计题目难度：%s")
 	onlyLatestPoints = problem.NewKind("too_many_points_to_advise",
 		"practice is recommended on the %d knowledge points that were tested last", "知识点较多，只就最近考过的 %d 个推荐练习")
 )
@@ -50,20 +54,23 @@ func (t *Term) Advise(ctx context.Context, bank Bank, count int) ([]Advice, []pr
 		return nil, nil, err
 	}
 	a.addSittings()
-	a.addBank(bank)
+	if err := a.addBank(bank); err != nil {
+		return nil, nil, err
+	}
 	advised, err := advice.From(ctx, a.in, a.names, lists.Map(t.Students, func(s Student) string { return s.ID }), count)
 	if err != nil {
 		return nil, nil, err
 	}
-	return lists.Map(advised.Students, func(s advice.Student) Advice {
-		own := Advice{append([]string{}, s.StudyFirst...), []analysis.Practice{}}
+	all, marks := make([]Advice, len(t.Students)), bank.fullMarks()
+	for i, s := range advised.Students {
+		all[i] = Advice{append([]string{}, s.StudyFirst...), []Practice{}, append([]Result{}, a.done[i]...)}
 		for _, r := range s.Recommendations {
-			if r.Kind != advice.Study {
-				own.Practice = append(own.Practice, analysis.Practice{Kind: r.Kind, ItemID: r.ItemID, Text: bank.Texts[r.ItemID], Reason: r.Reason.ForStudent()})
+			if reason := r.Reason.ForStudent(); r.Kind != advice.Study {
+				all[i].Practice = append(all[i].Practice, Practice{r.ItemID, r.Kind, bank.Texts[r.ItemID], marks[r.ItemID], reason.English, reason.Chinese})
 			}
 		}
-		return own
-	}), append(a.notes, lists.Map(advised.Warnings, problem.Problem.Note)...), nil
+	}
+	return all, append(a.notes, lists.Map(advised.Warnings, problem.Problem.Note)...), nil
 }
 
 // adviser lays a term out for [recommend.Plans].
@@ -74,10 +81,12 @@ type adviser struct {
 	// place has the input's position of each of the term's points that it takes.
 	place map[int]int
 	notes []problem.Note
+	// done has each student's results on the bank.
+	done map[int][]Result
 }
 
 func (t *Term) newAdviser() (*adviser, error) {
-	a := &adviser{Term: t, place: map[int]int{}}
+	a := &adviser{Term: t, place: map[int]int{}, done: map[int][]Result{}}
 	var points []int
 	last := map[int]int{}
 	for k, trend := range t.Trend(t.InClass(nil)) {
@@ -152,7 +161,7 @@ func (a *adviser) addSittings() {
 	a.in.Withheld = len(a.in.Items)
 }
 
-func (a *adviser) addBank(bank Bank) {
+func (a *adviser) addBank(bank Bank) error {
 	points := lists.Map(bank.Points, func(name string) int {
 		if k, known := a.catalogue.find(name); known {
 			return k
@@ -166,17 +175,22 @@ func (a *adviser) addBank(bank Bank) {
 		}
 	}
 	a.notes = problem.NoteOnNames(a.notes, untestedInBank, untested)
-	byID, byText := map[string]int{}, map[string][]int{}
+	byID, byText, highest := map[string]int{}, map[string][]int{}, bank.highestScores()
 	for _, item := range bank.Items {
 		var usable bool
 		if item.Points, usable = a.label(lists.Map(item.Points, func(b int) int { return points[b] })); usable {
 			key := keyOf(bank.Texts[item.ID])
-			item.MaxScore = cmp.Or(item.MaxScore, 1)
+			item.MaxScore = cmp.Or(item.MaxScore, highest[item.ID], 1)
 			byID[item.ID], byText[key], a.in.Items = len(a.in.Items), append(byText[key], len(a.in.Items)), append(a.in.Items, item)
 		}
 	}
 	delete(byText, "")
-	a.addResults(bank, byID, byText)
+	a.addMet(bank, byID, byText)
+	return a.addResults(bank, byID, byText)
+}
+
+// addMet counts as done the bank's items that students have met in a sitting.
+func (a *adviser) addMet(bank Bank, byID map[string]int, byText map[string][]int) {
 	first := 0
 	for _, s := range a.sources {
 		for j, item := range s.Data.Items {
@@ -215,25 +229,25 @@ func (s source) wordedAs(item int, byText map[string][]int) (same []int) {
 }
 
 // addResults takes those of students outside the term too, since they show how hard an item is.
-func (a *adviser) addResults(bank Bank, byID map[string]int, byText map[string][]int) {
-	students, past := map[string]*recommend.Student{}, []*recommend.Student{}
-	for i, student := range a.Students {
-		students[student.ID] = &a.in.Students[i]
-	}
+func (a *adviser) addResults(bank Bank, byID map[string]int, byText map[string][]int) error {
+	ids := slices.Sorted(maps.Keys(lists.Set(lists.Map(bank.Results, func(r Result) string { return r.StudentID }))))
+	known, err := a.people.find(ids)
+	strangers := slices.DeleteFunc(ids, func(id string) bool { _, found := known[id]; return found })
+	a.in.Past, a.notes = make([]recommend.Student, len(strangers)), problem.NoteOnNames(a.notes, resultsOfStrangers, strangers)
 	for _, r := range bank.Results {
-		j, usable := byID[r.ItemID]
-		if !usable {
-			continue
+		var student *recommend.Student
+		if i, found := known[r.StudentID]; found {
+			student, a.done[i] = &a.in.Students[i], append(a.done[i], r)
+		} else {
+			at, _ := slices.BinarySearch(strangers, r.StudentID)
+			student = &a.in.Past[at]
 		}
-		if students[r.StudentID] == nil {
-			students[r.StudentID] = &recommend.Student{}
-			past = append(past, students[r.StudentID])
-		}
-		student := students[r.StudentID]
-		student.Done = append(append(student.Done, j), byText[keyOf(bank.Texts[r.ItemID])]...)
-		if r.Score != nil {
-			student.Results = append(student.Results, irt.Response{Item: j, Score: min(*r.Score, a.in.Items[j].MaxScore)})
+		student.Done = append(student.Done, byText[keyOf(bank.Texts[r.ItemID])]...)
+		if j, usable := byID[r.ItemID]; usable {
+			if student.Done = append(student.Done, j); r.Score != nil {
+				student.Results = append(student.Results, irt.Response{Item: j, Score: min(*r.Score, a.in.Items[j].MaxScore)})
+			}
 		}
 	}
-	a.in.Past = lists.Map(past, func(s *recommend.Student) recommend.Student { return *s })
+	return err
 }

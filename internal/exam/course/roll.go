@@ -28,7 +28,6 @@ func newRoll(roster []exam.Student) *roll {
 // place returns the position of each row's student. A row in doubt is someone new, since two students' results must
 // never be mixed, unless only the class has changed.
 func (r *roll) place(title string, rows []exam.Student) ([]int, error) {
-	nobodyDeleted := func(string) bool { return false }
 	sheet := identity.Sheet{Rows: rows, Decisions: identity.Decisions{Rows: map[string]identity.Decision{}, Otherwise: identity.New}}
 	plan, err := identity.Match(r.known, nobodyDeleted, identity.Sheet{Rows: rows})
 	if err == nil && plan.Doubts != nil {
@@ -54,6 +53,28 @@ func (r *roll) admit(p identity.Placement) int {
 	i := r.at[p.Was.ID]
 	r.known[i].Name, r.known[i].Class = p.Student.Name, p.Student.Class
 	return i
+}
+
+func nobodyDeleted(string) bool { return false }
+
+// find returns the positions of those ids that are surely a known student's, as 7 may be 007's.
+func (r *roll) find(ids []string) (map[string]int, error) {
+	found := map[string]int{}
+	var others []exam.Student
+	for _, id := range ids {
+		if i, known := r.at[id]; known {
+			found[id] = i
+		} else {
+			others = append(others, exam.Student{ID: id})
+		}
+	}
+	plan, err := identity.Match(r.known, nobodyDeleted, identity.Sheet{Rows: others})
+	for _, p := range plan.Placements {
+		if p.Was.ID != "" {
+			found[p.Row.ID] = r.at[p.Was.ID]
+		}
+	}
+	return found, err
 }
 
 func describe(s exam.Student) string {

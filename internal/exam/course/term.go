@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"zhubi/cdm"
 	"zhubi/internal/exam"
@@ -28,11 +27,11 @@ const (
 
 // Occasion names a sitting.
 type Occasion struct {
-	Kind   Kind      `json:"kind" enum:"exam,quiz"`
-	ExamID string    `json:"exam_id,omitempty"`
-	QuizID string    `json:"quiz_id,omitempty"`
-	Title  string    `json:"title"`
-	HeldAt time.Time `json:"held_at,omitzero"`
+	Kind   Kind   `json:"kind" enum:"exam,quiz"`
+	ExamID string `json:"exam_id,omitempty"`
+	QuizID string `json:"quiz_id,omitempty"`
+	Title  string `json:"title"`
+	HeldOn string `json:"held_on,omitempty" format:"date"`
 }
 
 // Sitting is the evidence of one exam or quiz. [Follow] only reads it.
@@ -57,6 +56,7 @@ type Term struct {
 	Notes    []problem.Note
 
 	catalogue *catalogue
+	people    *roll
 	sources   []source
 }
 
@@ -116,7 +116,8 @@ var (
 // Follow estimates mastery after each of the sittings, in their order. One that cannot be diagnosed is left out with a
 // note. The syllabus must have passed [Syllabus.Check].
 func Follow(ctx context.Context, syllabus Syllabus, roster []exam.Student, sittings []Sitting) (*Term, error) {
-	t, people := &Term{catalogue: newCatalogue(syllabus)}, newRoll(roster)
+	people := newRoll(roster)
+	t := &Term{Sittings: []Held{}, catalogue: newCatalogue(syllabus), people: people}
 	var untagged, thin []string
 	for i := range sittings {
 		s := &sittings[i]

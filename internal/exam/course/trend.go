@@ -91,8 +91,7 @@ type OwnStep struct {
 	statistics.PointMarks
 }
 
-// OwnTrends describes a student on the points that they have been tested on.
-func (t *Term) OwnTrends(student int) []OwnTrend {
+func (t *Term) ownTrends(student int) []OwnTrend {
 	trends := []OwnTrend{}
 	for k, estimates := range t.Students[student].Estimates {
 		if steps := lists.Map(estimates, func(e Estimate) OwnStep { return OwnStep{e.Sitting, e.Probability, e.Level(), e.PointMarks} }); len(steps) > 0 {
@@ -100,4 +99,34 @@ func (t *Term) OwnTrends(student int) []OwnTrend {
 		}
 	}
 	return trends
+}
+
+// Overview is a group's trend with the sittings that it refers to.
+type Overview struct {
+	Sittings []Held       `json:"sittings" doc:"The exams and quizzes that counted, in order."`
+	Classes  []string     `json:"classes" doc:"All of the course's classes."`
+	Students int          `json:"students"`
+	Points   []PointTrend `json:"knowledge_points"`
+}
+
+// Overview describes a class. A nil class chooses everyone.
+func (t *Term) Overview(class *string) Overview {
+	students := t.InClass(class)
+	return Overview{t.Sittings, append([]string{}, t.Classes()...), len(students), t.Trend(students)}
+}
+
+// Report is one student's trends and advice. It says nothing of anyone else.
+type Report struct {
+	StudentID string     `json:"student_id"`
+	Name      string     `json:"name,omitempty"`
+	Class     string     `json:"class,omitempty"`
+	OnRoster  bool       `json:"on_roster"`
+	Points    []OwnTrend `json:"knowledge_points" doc:"Those on which the student has been tested."`
+	Advice
+}
+
+// Report describes the student at a position.
+func (t *Term) Report(student int, advice Advice) Report {
+	s := &t.Students[student]
+	return Report{s.ID, s.Name, s.Class, s.OnRoster, t.ownTrends(student), advice}
 }

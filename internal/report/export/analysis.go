@@ -29,16 +29,8 @@ func WriteAnalysis(w io.Writer, report Report, scores iter.Seq[exam.Score], anal
 		return err
 	}
 	a := analysisBook{book, analysis}
-	for _, table := range a.tables() {
-		sheet := workbook.Sheet{Book: book, Name: table.name, Columns: table.columns, Frozen: table.frozen}
-		for row := range table.rows {
-			if err := sheet.Add(row...); err != nil {
-				return err
-			}
-		}
-		if err := sheet.Finish(); err != nil {
-			return err
-		}
+	if err := writeTables(book, a.tables()...); err != nil {
+		return err
 	}
 	if err := g.writeAbout(a.about()); err != nil {
 		return err
@@ -56,6 +48,25 @@ type analysisTable struct {
 	frozen  int
 	columns []workbook.Column
 	rows    iter.Seq[[]any]
+}
+
+func writeTables(book *workbook.Writer, tables ...analysisTable) error {
+	for _, table := range tables {
+		sheet := workbook.Sheet{Book: book, Name: table.name, Columns: table.columns, Frozen: table.frozen}
+		for row := range table.rows {
+			if err := sheet.Add(row...); err != nil {
+				return err
+			}
+		}
+		if err := sheet.Finish(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func levelStyle(book *workbook.Writer, level statistics.Level) int {
+	return map[statistics.Level]int{statistics.Mastered: book.Styles.Mastered, statistics.Uncertain: book.Styles.Uncertain, statistics.Weak: book.Styles.Weak}[level]
 }
 
 func (a analysisBook) tables() []analysisTable {
@@ -96,12 +107,11 @@ func (a analysisBook) mastery() analysisTable {
 	for _, point := range a.Knowledge.Points {
 		columns = append(columns, column(point, 15))
 	}
-	styles := map[statistics.Level]int{statistics.Mastered: a.Styles.Mastered, statistics.Uncertain: a.Styles.Uncertain, statistics.Weak: a.Styles.Weak}
 	return analysisTable{"掌握概率", 2, append(columns, column("建议先复习", 30)), func(yield func([]any) bool) {
 		for _, s := range a.Students {
 			cells := make([]any, len(a.Knowledge.Points))
 			for k, verdict := range s.Verdicts(a.Items) {
-				cells[k] = figure(styles[verdict.Level()], &verdict.Probability)
+				cells[k] = figure(levelStyle(a.Writer, verdict.Level()), &verdict.Probability)
 			}
 			if !yield(a.student(s.Student, append(cells, a.Knowledge.Names(s.StudyFirst))...)) {
 				return

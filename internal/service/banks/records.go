@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"zhubi/internal/exam/analysis"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/limits"
 	"zhubi/internal/service/refusal"
@@ -13,17 +14,23 @@ import (
 
 // SetRecords is [Service.Set] for a platform's records.
 func (s *Service) SetRecords(ctx context.Context, a access.Actor, examID string, items []matrixsheet.ItemRecord) (Bank, error) {
-	err := cmp.Or(access.Authorize(ctx, s.db, a, examID, access.CanEdit), checkRecords("items", items, limits.MaxBankItems, func(r matrixsheet.ItemRecord) error {
-		return limits.CheckName("a question's id", r.ID, false)
-	}))
-	if err != nil {
+	if err := access.Authorize(ctx, s.db, a, examID, access.CanEdit); err != nil {
 		return Bank{}, err
 	}
-	list, err := matrixsheet.BankListOf(items)
+	list, err := ListOf(items)
 	if err != nil {
 		return Bank{}, err
 	}
 	return s.setList(ctx, a, examID, list, nil)
+}
+
+// ListOf reads a platform's records of practice items.
+func ListOf(items []matrixsheet.ItemRecord) (analysis.BankList, error) {
+	err := checkRecords("items", items, limits.MaxBankItems, func(r matrixsheet.ItemRecord) error { return limits.CheckName("a question's id", r.ID, false) })
+	if err != nil {
+		return analysis.BankList{}, err
+	}
+	return matrixsheet.BankListOf(items)
 }
 
 // SetResultRecords is [Service.SetResults] for a platform's records.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func (s *Service) Share(ctx context.Context, a access.Actor, examID, userName st
 		}
 		// An expert who is no teacher may be given a view, which lets them try ontologies on the exam.
 		forExpert := given == access.CanView && !user.Disabled && (access.Actor{User: user}).Is(access.Expert)
-		if err := checkTeaches(user); err != nil && given != "" && !forExpert {
+		if err := CheckTeaches(user); err != nil && given != "" && !forExpert {
 			return access.None{}, err
 		}
 		return access.None{}, tx.SetShare(e.ID, user.ID, given)
@@ -61,7 +62,7 @@ func (s *Service) HandOver(ctx context.Context, a access.Actor, examID string, h
 	})
 }
 
-// HandOverFor gives away a user's exams: those listed, or else all. An administrator, who sees no one else's exams, may
+// HandOverFor gives away a user's exams: those listed, or else all, with their courses. An administrator, who sees no one else's exams, may
 // do so only for a user who is disabled.
 func (s *Service) HandOverFor(ctx context.Context, a access.Actor, userName string, listed []string, h Handover) (HandedOver, error) {
 	if err := a.Require(access.Admin); err != nil {
@@ -81,8 +82,26 @@ func (s *Service) HandOverFor(ctx context.Context, a access.Actor, userName stri
 				return HandedOver{}, err
 			}
 		}
-		return handOver(tx, from, examIDs, h)
+		handed, err := handOver(tx, from, examIDs, h)
+		if err == nil && len(listed) == 0 {
+			err = handOverCourses(tx, from, h)
+		}
+		return handed, err
 	})
+}
+
+func handOverCourses(tx *store.Tx, from access.User, h Handover) error {
+	to, err := colleague(tx, from.SchoolID, h.To)
+	courses, coursesErr := tx.Courses(from.ID, store.Window{Limit: math.MaxInt32})
+	if h.Keep == access.CanSubmit {
+		h.Keep = ""
+	}
+	for _, c := range courses {
+		if err == nil && c.Access == access.Owns {
+			err = tx.HandOverCourse(c, to.ID, h.Keep)
+		}
+	}
+	return cmp.Or(err, coursesErr)
 }
 
 func handOver(tx *store.Tx, from access.User, examIDs []string, h Handover) (HandedOver, error) {
@@ -112,7 +131,7 @@ func handOver(tx *store.Tx, from access.User, examIDs []string, h Handover) (Han
 // Teacher finds a user of a school who could open an exam, or refuses.
 func Teacher(tx *store.Tx, schoolID, name string) (access.User, error) {
 	user, err := colleague(tx, schoolID, name)
-	return user, cmp.Or(err, checkTeaches(user))
+	return user, cmp.Or(err, CheckTeaches(user))
 }
 
 func colleague(tx *store.Tx, schoolID, name string) (access.User, error) {
@@ -120,8 +139,8 @@ func colleague(tx *store.Tx, schoolID, name string) (access.User, error) {
 	return user, access.NoUser.IfMissing(err, name)
 }
 
-// checkTeaches refuses a user who could not open an exam.
-func checkTeaches(user access.User) error {
+// CheckTeaches refuses a user who could not open an exam.
+func CheckTeaches(user access.User) error {
 	switch {
 	case user.Disabled:
 		return access.UserDisabled.With(user.Name)
