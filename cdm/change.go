@@ -20,7 +20,7 @@ type wayPrior struct{ mean, sittingSD, pointSD, slope float64 }
 func wayPriors() [ways]wayPrior {
 	return [ways]wayPrior{
 		fresh:  {interceptMean, 0.5, interceptSD, slopeMean},
-		learnt: {-0.7, 0.8, 0.5, 0.8},
+		learnt: {-1, 0.8, 0.5, 0.8},
 		kept:   {3, 0.6, 0.3, 0.8},
 	}
 }

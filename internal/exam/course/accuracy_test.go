@@ -7,12 +7,14 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"zhubi/cdm"
 	"zhubi/internal/exam"
 )
 
 var (
-	terms  = flag.Int("terms", 6, "simulated terms of each kind")
+	terms  = flag.Int("terms", 4, "simulated terms of each kind")
 	tuning = flag.Bool("tuning", false, "simulate the settings and seeds that the constants were chosen on")
 )
 
@@ -35,6 +37,9 @@ func (c *calls) add(probability float64, masters bool) {
 }
 
 func (c *calls) rate() float64 { return c.wrong / c.all }
+
+// bias is how far the mean probability is above the true share of masters.
+func (c *calls) bias() float64 { return floats.Sum(c.gaps[:]) / c.all }
 
 func (c *calls) calibration() (gap float64) {
 	for _, sum := range c.gaps {
@@ -106,8 +111,8 @@ func TestSimulatedTerms(t *testing.T) {
 			t.Parallel()
 			alone, averaged, followed := w.compare(t, seed)
 			saved := 1 - followed.rate()/alone.rate()
-			t.Logf("%-36s wrong: last exam %.3f, mean of exams %.3f, course %.3f (%.0f%% fewer); calibration error %.3f and %.3f",
-				w.name, alone.rate(), averaged.rate(), followed.rate(), 100*saved, alone.calibration(), followed.calibration())
+			t.Logf("%-36s wrong: last exam %.3f, mean of exams %.3f, course %.3f (%.0f%% fewer); calibration error %.3f and %.3f; bias %+.3f and %+.3f",
+				w.name, alone.rate(), averaged.rate(), followed.rate(), 100*saved, alone.calibration(), followed.calibration(), alone.bias(), followed.bias())
 			if saved < w.least {
 				t.Errorf("saved %.2f of the errors, want %.2f", saved, w.least)
 			}

@@ -34,7 +34,7 @@ var chineseTerms = map[string]string{
 	"method": "评分方法", "model": "诊断模型", "name": "名称", "note": "备注", "ontologies": "本体", "paper": "试卷", "parameters": "题目参数",
 	"phrase": "表述", "question_id": "题号", "questions": "题目", "revisions of one answer": "同一份作答的版本", "role": "角色", "show": "显示范围",
 	"student_id": "学号", "students": "学生", "students times items": "学生数乘题数", "text": "文字", "title": "名称", "word": "词语",
-	"exams": "考试", "knowledge points": "知识点", "practice items": "练习题", "results": "练习记录", "item_id": "题号",
+	"exams": "考试", "knowledge points": "知识点", "practice items": "练习题",
 	"duty": "分工", "mode": "评阅方式", "scope": "评阅范围", "settle": "取分办法", "stage": "进度", "markers": "评卷教师", "task": "阅卷任务",
 	"items": "题目", "results": "成绩", "score": "得分", "types": "事件类型", "description": "说明", "external_id": "外部编号",
 	"url": "地址", "key": "密钥", "notes": "评分说明",
