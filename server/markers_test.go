@@ -154,7 +154,10 @@ func plans(t *testing.T, w *world) {
 
 	e.ok("DELETE /questions/2?version=" + e.ok("GET /questions").text("questions.1.version"))
 	a.ok("GET /assignments").has("items.*.question_id", "[1]")
-	e.ok("DELETE /questions/1/markers")
+	e.ok("POST /handover", object{"to": b.name})
+	e.bench(e).do("GET ?duty=arbiter").refused(404, "exam_not_found")
+	b.at(e.base).ok("GET /questions/1/markers").has("arbiters", []string{b.name})
+	b.at(e.base).ok("DELETE /questions/1/markers")
 	e.desk(a, "1").do("GET ").refused(404, "exam_not_found")
 }
 

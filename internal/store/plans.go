@@ -109,6 +109,14 @@ func (tx *Tx) SavePlan(p Plan, assignments []Assignment) error {
 			p.ExamID, p.QuestionID, string(p.Mode)))
 }
 
+// PassDuties gives one user's duties in an exam to another, and lets go of what the first holds.
+func (tx *Tx) PassDuties(examID, fromID, toID string) error {
+	const ofFirst = ` WHERE exam_id = $1 AND user_id = $2`
+	return cmp.Or(
+		tx.exec(`INSERT INTO assignments (user_id, exam_id, question_id, duty) SELECT CAST($3 AS TEXT), exam_id, question_id, duty FROM assignments`+ofFirst+` ON CONFLICT DO NOTHING`, examID, fromID, toID),
+		tx.execAll([]string{`DELETE FROM assignments` + ofFirst, `DELETE FROM ballots` + ofFirst + ` AND version = 0`}, examID, fromID))
+}
+
 // DeletePlan deletes a question's plan, assignments and holds. The marks that were given stay.
 func (tx *Tx) DeletePlan(examID, questionID string) error {
 	return tx.execAll([]string{`DELETE FROM ballots` + ofQuestion + ` AND version = 0`, `DELETE FROM marking_plans` + ofQuestion}, examID, questionID)

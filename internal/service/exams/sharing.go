@@ -120,8 +120,10 @@ func handOver(tx *store.Tx, from access.User, examIDs []string, h Handover) (Han
 		if err != nil {
 			return HandedOver{}, err
 		}
-		e.OwnerID = to.ID
-		if err := errors.Join(tx.SetShare(id, from.ID, h.Keep), tx.SaveExam(e), tx.SetShare(id, to.ID, "")); err != nil {
+		if e.OwnerID = to.ID; h.Keep == "" {
+			err = tx.PassDuties(id, from.ID, to.ID)
+		}
+		if err := errors.Join(err, tx.SetShare(id, from.ID, h.Keep), tx.SaveExam(e), tx.SetShare(id, to.ID, "")); err != nil {
 			return HandedOver{}, err
 		}
 	}
