@@ -131,8 +131,10 @@ func deletionsLeaveTheFeed(t *testing.T, w *world) {
 	behind.read()
 	e.ok("PATCH /students/gone-1", object{"student_id": "gone-2"})
 	e.mark("gone-2", "2", 1)
+	e.wait(e.ok("POST /regrades"))
 	ahead.read()
 	e.ok("DELETE /students/gone-2")
+	ahead.expect("student.deleted job.cancelled")
 	if all := c.ok("GET /events").Body.String(); strings.Contains(all, "gone-") || !strings.Contains(all, "kept") {
 		t.Errorf("the feed is %s", all)
 	}

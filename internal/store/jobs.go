@@ -119,3 +119,14 @@ func (tx *Tx) AddChunks(jobID string, chunks []Chunk) error {
 func (tx *Tx) Chunk(jobID string, number int) ([]exam.Answer, error) {
 	return one(tx, func(answers *[]exam.Answer) []any { return []any{packed{answers}} }, `SELECT body FROM chunks WHERE job_id = $1 AND number = $2`, jobID, number)
 }
+
+// emitOpenJobsEnd is for jobs that are about to be deleted, so that no reader waits for them for ever.
+func (tx *Tx) emitOpenJobsEnd(examID string) error {
+	open, err := OpenJobs[struct{}](tx, examID)
+	for _, j := range open {
+		if err == nil {
+			err = tx.Emit(examID, jobEvent(Cancelled), EventData{Job: &EventJob{j.ID, j.Kind, j.Done, j.Total}})
+		}
+	}
+	return err
+}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -154,7 +155,7 @@ func (tx *Tx) deleteUnexpected(examID string) error {
 
 // DeleteStudent deletes a student's rows, and the saved replies, uploads and jobs that may mention them.
 func (tx *Tx) DeleteStudent(examID, studentID string) error {
-	if err := tx.noteDeleted(examID, studentID); err != nil {
+	if err := cmp.Or(tx.noteDeleted(examID, studentID), tx.emitOpenJobsEnd(examID)); err != nil {
 		return err
 	}
 	if err := tx.deleteFromCourse(examID, studentID); err != nil {
