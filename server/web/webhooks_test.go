@@ -16,12 +16,17 @@ import (
 	"zhubi/internal/store"
 )
 
-func TestAnAdministratorMendsAWebhook(t *testing.T) {
+// newAppOnLoopback lets webhooks reach a test's own receiver.
+func newAppOnLoopback(t *testing.T) *app {
 	guard, err := netguard.Allowing([]string{"127.0.0.1"})
 	check(t, err)
 	svc := servicetest.Idle(t, store.Location{Folder: t.TempDir()}, service.Config{Guard: guard})
 	servicetest.Work(t, svc)
-	app, receiver := appOn(t, svc), feedtest.NewReceiver(t)
+	return appOn(t, svc)
+}
+
+func TestAnAdministratorMendsAWebhook(t *testing.T) {
+	app, receiver := newAppOnLoopback(t), feedtest.NewReceiver(t)
 	admin, teacher := app.user("admin", access.Admin), app.user("teacher")
 	find := func(pattern, page string) string {
 		return html.UnescapeString(regexp.MustCompile(pattern).FindString(page))

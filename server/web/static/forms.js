@@ -79,6 +79,8 @@ async function send(form, button) {
   form.querySelectorAll(".problem").forEach((problem) => problem.remove());
   if (ok && into) {
     into.innerHTML = text;
+    // A secret is shown only once, and the form may be far below it.
+    into.querySelector(".secret")?.scrollIntoView({ block: "center" });
     return false;
   }
   // What a button put in place is out of date now; what a form did is kept.
