@@ -164,6 +164,10 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 	if after := e.ok("GET ").Body.String(); tested < 60 || after != before {
 		t.Errorf("%d routes were tested; the exam was %s and is %s", tested, before, after)
 	}
+	large := strings.NewReader(strings.Repeat(" ", 1<<20))
+	if wrong.do("POST /grade", large).refused(401, "unauthenticated"); large.Len() > 0 {
+		t.Error("a refused body was left unread, so its sender may never see the reply")
+	}
 	stranger.ok("GET /exams").has("items.#", 0)
 	stranger.at(stranger.exam().base).do("GET /jobs/"+values[":job"]).refused(404, "job_not_found")
 }

@@ -8,6 +8,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
@@ -54,12 +55,15 @@ func (r *routes) guard(rt route, ctx huma.Context, next func(huma.Context)) {
 	}
 	switch {
 	case err != nil:
+		drain(c)
 		Fail(c, err)
 		return
 	case size > rt.limit:
+		drain(c)
 		Refuse(c, http.StatusRequestEntityTooLarge, fmt.Sprintf("the body may have at most %d bytes", rt.limit))
 		return
 	case !r.bodies.TryAcquire(size):
+		drain(c)
 		Fail(c, refusal.ErrBusy())
 		return
 	}
@@ -76,6 +80,15 @@ func (r *routes) guard(rt route, ctx huma.Context, next func(huma.Context)) {
 		c.Request.Body = io.NopCloser(io.TeeReader(c.Request.Body, v.request))
 	}
 	next(huma.WithValue(ctx, visitKey{}, v))
+}
+
+// drain gives a client a moment to finish sending a body that will be refused. Many clients read no reply until they
+// have, and would see a broken connection instead of the reason.
+func drain(c *gin.Context) {
+	if c.GetHeader("Expect") == "" && c.Request.ContentLength != 0 {
+		_ = http.NewResponseController(c.Writer).SetReadDeadline(time.Now().Add(time.Second)) // only a test's writer has none
+		_, _ = io.CopyN(io.Discard, c.Request.Body, limits.MaxFileBytes)
+	}
 }
 
 // takeFile makes the first file of a form the request's body.
