@@ -197,3 +197,11 @@ func (m *Marker) Checks() []Check {
 	}
 	return checks
 }
+
+// Taught counts the distinct answers whose marks the marker has learnt from.
+func (m *Marker) Taught() int {
+	if m.marks == nil {
+		return 0
+	}
+	return len(m.marks.fitted)
+}

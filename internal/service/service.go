@@ -145,7 +145,7 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s.Marking = marking.New(life, db, s.Model, s.Jobs, s.Papers, s.Exams)
 	s.Markers = markers.New(db, s.Papers)
 	s.Pictures = pictures.New(db, s.LLM, s.Jobs, s.Papers, s.Scores, asker)
-	s.Regrades = regrades.New(db, s.Grading, s.Jobs, s.Papers, s.Scores, asker)
+	s.Regrades = regrades.New(db, s.Grading, s.Jobs, s.Papers, s.Scores, asker, s.Marking)
 	s.Reports = reports.New(db, heavy, s.Jobs, s.Papers, s.Scores)
 	s.Publishing = publishing.New(db, s.Papers, s.Reports)
 	s.Quizzes = quizzes.New(db, heavy, s.Grading, s.Papers, s.Exams, s.Scores)

@@ -4,7 +4,6 @@ import (
 	"hash/crc32"
 	"maps"
 	"slices"
-	"strconv"
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
@@ -138,28 +137,20 @@ func (g *Group) fields() []any {
 	return []any{&g.Name, &g.Size, &g.Marked, &g.ToReview, &g.Conflicting, &g.Version}
 }
 
-// Groups lists a question's groups from its index alone: those named in first, then those to review, then the least
-// confident and the largest. Marked groups are listed the latest first.
-func (tx *Tx) Groups(examID, questionID string, show Show, first []string, w Window) ([]Group, error) {
-	args, order := []any{examID, questionID}, ""
-	for i, name := range first {
-		args = append(args, name)
-		order += " WHEN $" + strconv.Itoa(len(args)) + " THEN " + strconv.Itoa(i)
-	}
-	if order != "" {
-		order = "CASE grp" + order + " ELSE " + strconv.Itoa(len(first)) + " END, "
-	}
-	order += countToReview + ` = 0, COUNT(mark) = COUNT(*), MIN(confidence), COUNT(*) DESC, grp`
-	var having string
+// Groups lists a question's groups from its index alone: those to review, then the least confident and the largest.
+// Marked groups are listed the latest first. For [ShowFlagged] it lists every group that has an unmarked answer, since
+// marks may have cast doubt on more than are stored as flagged.
+func (tx *Tx) Groups(examID, questionID string, show Show) ([]Group, error) {
+	having, order := "", countToReview+` = 0, COUNT(mark) = COUNT(*), MIN(confidence), COUNT(*) DESC, grp`
 	switch show {
 	case ShowUnmarked:
 		having = ` HAVING COUNT(mark) < COUNT(*) AND grp <> '` + AbsentGroup + `'`
 	case ShowFlagged:
-		having = ` HAVING ` + countToReview + ` > 0`
+		having = ` HAVING COUNT(mark) < COUNT(*)`
 	case ShowMarked:
-		having, order, args = ` HAVING COUNT(mark) > 0`, `MAX(version) DESC, grp`, args[:2]
+		having, order = ` HAVING COUNT(mark) > 0`, `MAX(version) DESC, grp`
 	}
-	return all(tx, (*Group).fields, groupQuery+having+` ORDER BY `+order+w.sql(), args...)
+	return all(tx, (*Group).fields, groupQuery+having+` ORDER BY `+order, examID, questionID)
 }
 
 // Group sums up one group.
@@ -175,15 +166,35 @@ func (tx *Tx) MarkCounts(examID, questionID, group string) ([]MarkCount, error) 
 		examID, questionID, group)
 }
 
-// CommonGroups lists the groups that have marks, and then the largest of the others. Names are hashes, so groups of
-// one size come as a fair sample.
-func (tx *Tx) CommonGroups(examID, questionID string, limit int) ([]Group, error) {
-	return all(tx, (*Group).fields, groupQuery+` ORDER BY COUNT(mark) = 0, COUNT(*) DESC, grp`+Window{Limit: limit}.sql(), examID, questionID)
+// Pile is the unmarked answers in a group, as the neediest of them.
+type Pile struct {
+	Group, Text string
+	Count       int
+	Machine     *float64
+	Recheck     bool
+}
+
+const neediest = `a.recheck DESC, a.confidence`
+
+// Piles lists a question's unmarked answers by group, absences apart. Names are hashes, so any stretch is a fair sample.
+func (tx *Tx) Piles(examID, questionID string) ([]Pile, error) {
+	return all(tx, func(p *Pile) []any { return []any{&p.Group, &p.Text, &p.Count, &p.Machine, &p.Recheck} },
+		`SELECT grp, answer, size, machine, recheck FROM (SELECT grp, answer, machine, recheck, COUNT(*) OVER (PARTITION BY grp) AS size,
+			ROW_NUMBER() OVER (PARTITION BY grp ORDER BY `+neediest+`, a.student_id) AS place
+		FROM answers a WHERE exam_id = $1 AND question_id = $2 AND mark IS NULL AND grp <> '`+AbsentGroup+`' AND `+byReviewIndex+`) unmarked
+		WHERE place = 1 ORDER BY grp`, examID, questionID)
+}
+
+// QuestionVersion counts a question's answers, and gives the latest of their versions.
+func (tx *Tx) QuestionVersion(examID, questionID string) (answers int, latest int64, err error) {
+	_, err = one(tx, func(*struct{}) []any { return []any{&answers, &latest} },
+		`SELECT COUNT(*), COALESCE(MAX(version), 0) FROM answers WHERE exam_id = $1 AND question_id = $2 AND `+byReviewIndex, examID, questionID)
+	return answers, latest, err
 }
 
 // Member returns the answer that stands for a group: a marked one if marked is set, and otherwise the neediest.
 func (tx *Tx) Member(examID, questionID, group string, marked bool) (Answer, error) {
-	order := `a.mark IS NOT NULL, a.recheck DESC, a.confidence`
+	order := `a.mark IS NOT NULL, ` + neediest
 	if marked {
 		order = `a.mark IS NULL, a.version DESC`
 	}

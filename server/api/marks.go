@@ -10,6 +10,7 @@ import (
 
 	"zhubi/internal/exam"
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/marking"
 	"zhubi/internal/service/paging"
 	"zhubi/internal/service/scores"
@@ -69,6 +70,10 @@ type undoInput struct {
 	Version int64 `json:"version,omitempty" doc:"The version that the marking returned; one's latest by default."`
 }
 
+type acceptInput struct {
+	Version string `json:"version,omitempty" doc:"The outlook's version when the teacher read it; the latest by default."`
+}
+
 // marksBody has room for a full batch, and is small enough to check against its schema.
 const marksBody = 2 << 20
 
@@ -106,6 +111,19 @@ func (r *routes) marks() {
 		summary: "Compare the marks so far with the machine, each predicted without itself"},
 		func(ctx context.Context, a access.Actor, in *InQuestion) (exam.Agreement, error) {
 			return r.service.Marking.Agreement(ctx, a, in.Exam, in.Question)
+		})
+	handle(r, route{id: "outlook", method: http.MethodGet, path: "/exams/{exam}/questions/{question}/outlook", tag: tag,
+		summary: "Say whether the marks so far settle a question's other answers"},
+		func(ctx context.Context, a access.Actor, in *InQuestion) (marking.Outlook, error) {
+			return r.service.Marking.Outlook(ctx, a, in.Exam, in.Question)
+		})
+	handle(r, route{id: "accept-suggestions", method: http.MethodPost, path: "/exams/{exam}/questions/{question}/accept", tag: tag, status: http.StatusAccepted,
+		summary: "Start storing a question's suggestions as its automatic scores"},
+		func(ctx context.Context, a access.Actor, in *struct {
+			InQuestion
+			Body *acceptInput
+		}) (jobs.Job, error) {
+			return r.service.Regrades.Accept(ctx, a, in.Exam, in.Question, orZero(in.Body).Version)
 		})
 	handle(r, route{id: "list-comments", method: http.MethodGet, path: "/exams/{exam}/questions/{question}/comments", tag: tag,
 		summary: "List the comments and reasons already given on a question, the commonest first"},

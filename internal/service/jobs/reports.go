@@ -100,6 +100,8 @@ type RegradeState struct {
 	// Caught is set when only the last transaction is left.
 	Caught    bool
 	AppliedBy string
+	// SettledAt, if set, is the exam's clock when a teacher accepted the questions as settled.
+	SettledAt int64
 }
 
 // TranscriptionReport says where pictures were agreed to be sent, and what came of it so far.

@@ -4,6 +4,7 @@ package marking
 import (
 	"context"
 
+	"zhubi/internal/exam"
 	"zhubi/internal/service/cache"
 	"zhubi/internal/service/exams"
 	"zhubi/internal/service/jobs"
@@ -15,16 +16,18 @@ import (
 // Service offers answers for review, and stores marks.
 type Service struct {
 	// life is the context of work that outlives its request.
-	life    context.Context
-	db      *storage.DB
-	model   *modelhost.Host
-	jobs    *jobs.Service
-	papers  *papers.Service
-	exams   *exams.Service
-	lessons *cache.Cache[lesson]
+	life       context.Context
+	db         *storage.DB
+	model      *modelhost.Host
+	jobs       *jobs.Service
+	papers     *papers.Service
+	exams      *exams.Service
+	desks      *cache.Cache[*desk]
+	agreements *cache.Cache[exam.Agreement]
 }
 
 // New returns the service.
 func New(life context.Context, db *storage.DB, model *modelhost.Host, jobs *jobs.Service, papers *papers.Service, exams *exams.Service) *Service {
-	return &Service{life: life, db: db, model: model, jobs: jobs, papers: papers, exams: exams, lessons: cache.New[lesson](cachedLessons)}
+	return &Service{life: life, db: db, model: model, jobs: jobs, papers: papers, exams: exams,
+		desks: cache.New[*desk](cachedDesks), agreements: cache.New[exam.Agreement](cachedAgreements)}
 }

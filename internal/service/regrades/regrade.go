@@ -30,22 +30,27 @@ type ScoreChange = store.ScoreChange
 // scope allows. No score changes until [Service.Apply]. A later edit or preview cancels this one.
 func (s *Service) Preview(ctx context.Context, a access.Actor, examID string, scope Scope) (jobs.Job, error) {
 	return access.WriteExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (jobs.Job, error) {
-		if err := jobs.CheckIdle(tx, e.ID); err != nil {
+		next, report, err := s.plan(tx, *e, scope)
+		if err != nil {
 			return jobs.Job{}, err
 		}
-		tallies, err := tx.Tallies(e.ID)
-		next, report, planErr := s.plan(tx, *e, scope)
-		if err := cmp.Or(err, planErr); err != nil {
-			return jobs.Job{}, err
-		}
-		j := s.jobs.NewRow(a, e.ID, jobs.RegradeJob, exams.Summarise(*e, tallies).Tally.Answers)
-		next.ID = j.ID
-		j.Detail.Regrade, j.Detail.Pace.Total = &jobs.RegradeState{Report: report, Began: e.Clock, Previewed: e.Clock}, j.Total
-		if err := cmp.Or(s.jobs.CancelAll(tx, e.ID, jobs.RegradeJob, jobs.Superseded), tx.DeleteUnusedPapers(*e), next.Add(tx, e.ID)); err != nil {
-			return jobs.Job{}, err
-		}
-		return s.jobs.Start(ctx, tx, j)
+		return s.start(ctx, tx, a, *e, next, jobs.RegradeState{Report: report})
 	})
+}
+
+// start begins a regrade that would pin the next paper, and cancels any other.
+func (s *Service) start(ctx context.Context, tx *store.Tx, a access.Actor, e store.Exam, next *papers.Paper, state jobs.RegradeState) (jobs.Job, error) {
+	tallies, err := tx.Tallies(e.ID)
+	if err := cmp.Or(err, jobs.CheckIdle(tx, e.ID)); err != nil {
+		return jobs.Job{}, err
+	}
+	j := s.jobs.NewRow(a, e.ID, jobs.RegradeJob, exams.Summarise(e, tallies).Tally.Answers)
+	next.ID, state.Began, state.Previewed = j.ID, e.Clock, e.Clock
+	j.Detail.Regrade, j.Detail.Pace.Total = &state, j.Total
+	if err := cmp.Or(s.jobs.CancelAll(tx, e.ID, jobs.RegradeJob, jobs.Superseded), tx.DeleteUnusedPapers(e), next.Add(tx, e.ID)); err != nil {
+		return jobs.Job{}, err
+	}
+	return s.jobs.Start(ctx, tx, j)
 }
 
 // Changes lists the scores that a ready preview would change.
@@ -178,9 +183,14 @@ func (s *Service) propose(ctx context.Context, next *papers.Paper, compiled *exa
 	gradings, err := s.scores.Gradings(ctx, next, compiled, lists.Map(answers, state.toGrade))
 	var proposals []store.Proposal
 	for i, g := range gradings {
+		g, err := state.settle(answers[i], g)
+		if err != nil {
+			return nil, err
+		}
 		// A later pass must overwrite any proposal for an earlier text.
 		old, rescaled := answers[i].Grading, rescaledScore(compiled, answers[i])
-		if state.Since > 0 || rescaled != nil || g.Group != old.Group || g.Status != old.Status || !store.SameScore(g.Machine, old.Machine) || !bytes.Equal(g.Result, old.Result) {
+		if state.Since > 0 || rescaled != nil || g.Group != old.Group || g.Status != old.Status || g.Flagged != old.Flagged ||
+			!store.SameScore(g.Machine, old.Machine) || !bytes.Equal(g.Result, old.Result) {
 			proposals = append(proposals, store.Proposal{Cell: answers[i].Cell, Grading: g, Rescaled: rescaled})
 		}
 	}
