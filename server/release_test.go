@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -123,6 +124,10 @@ func lost(path string, was, now any) (differences []string) {
 	switch was := was.(type) {
 	case object:
 		fields, _ := now.(object)
+		if adjustment, isPoint := fields["adjustment"].(float64); isPoint && fields["earned"] != nil {
+			// The first release gave what a point earned before it took its share of the score.
+			fields["earned"] = math.Round(100*(fields["earned"].(float64)-adjustment)) / 100
+		}
 		for name, value := range was {
 			differences = append(differences, lost(path+"."+name, value, fields[name])...)
 		}

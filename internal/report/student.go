@@ -52,8 +52,21 @@ func WriteStudent(w io.Writer, view StudentView) error {
 // WriteAnswer writes one answer as [WriteStudent] shows it, with its words highlighted and its points judged, but
 // without its question or total. It belongs inside an element of the class "zb".
 func WriteAnswer(w io.Writer, score exam.Score) error {
+	return render(w, "judged", loneAnswer(score))
+}
+
+func loneAnswer(score exam.Score) answer {
 	item := statistics.Item{ID: score.Answer.QuestionID, Type: score.Type, MaxScore: score.MaxScore}
-	return render(w, "judged", newAnswer(item, statistics.Mark{Score: score.Record().Score, Status: score.Status}, score))
+	return newAnswer(item, statistics.Mark{Score: score.Record().Score, Status: score.Status}, score)
+}
+
+// WriteWords is [WriteAnswer] without the list of points and the comment, for a page on which those can be changed.
+func WriteWords(w io.Writer, score exam.Score) error {
+	a := loneAnswer(score)
+	if a.Parts, a.Comment = nil, ""; !a.Keyed() {
+		a.Points = nil
+	}
+	return render(w, "judged", a)
 }
 
 // studentPage copies what it may show, so that its template cannot reach the class's figures or a classmate's answer.

@@ -13,6 +13,7 @@ import (
 	"zhubi/internal/service/markers"
 	"zhubi/internal/service/marking"
 	"zhubi/internal/service/scores"
+	"zhubi/internal/store"
 )
 
 // card is an answer to mark, by itself or for its group.
@@ -24,9 +25,11 @@ type card struct {
 	Task *markers.Task
 	// Question is nil on a page that shows the question above its cards.
 	Question *grading.Question
+	// Suggested is set when the score shown is a suggestion that differs from the stored one.
+	Suggested bool
 }
 
-// deck is the cards of a page, which its scripts add to and never reorder.
+// deck is the cards of a page, which its scripts add to. Only those that the teacher has not reached may change places.
 type deck struct {
 	Cards []card
 	// Asked is the id of the question that the page shows above them, if it does.
@@ -35,6 +38,8 @@ type deck struct {
 	More string
 	// Reserve is how few cards may lie ahead before more are fetched, if not the usual number.
 	Reserve int
+	// Queue is set if marks change the order of the cards. It is where to post for them as they stand.
+	Queue string
 }
 
 // Key tells the card from every other of its exam.
@@ -113,6 +118,9 @@ func (c card) Missed() (missed []grader.Point) {
 // cardOf is a card for a page that shows the question asked, or none.
 func (v *visit) cardOf(score scores.Score, group *marking.Group, asked string) card {
 	c := card{Score: score, Group: group}
+	if group != nil && group.Suggestion != nil {
+		c.Score, c.Suggested = group.Suggestion.On(score), !store.SameScore(score.MachineScore, &group.Suggestion.Score)
+	}
 	if i := v.position(score.QuestionID); i >= 0 && score.QuestionID != asked {
 		c.Question = &v.exam.Questions[i].Question
 	}

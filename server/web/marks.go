@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"net/http"
 
 	"zhubi/internal/exam"
@@ -93,7 +94,7 @@ func mark(v *visit) error {
 		return err
 	}
 	// Others in a group may take the mark although the answer on the card has changed.
-	o := outcome{Refused: conflict || score != nil && (c.Status != exam.Teacher || *c.ScoreRecord.Score != *score)}
+	o := outcome{Refused: conflict || score != nil && (c.Status != exam.Teacher || math.Abs(*c.ScoreRecord.Score-*score) > marking.SumSlack)}
 	if o.Refused {
 		o.News = changedMeanwhile(c.Score)
 	}
@@ -109,10 +110,14 @@ func mark(v *visit) error {
 }
 
 func (v *visit) giveMark(score *float64) (marking.Marking, error) {
-	if !v.checked("group") || score == nil {
-		return v.service.Marking.Mark(v.ctx, v.actor, v.exam.ID, []marking.Mark{{Cell: v.cell(), Score: score, Version: v.whole("version")}}, "")
+	detail, err := v.detail()
+	if err != nil {
+		return marking.Marking{}, err
 	}
-	mark := marking.GroupMark{QuestionID: v.field("q"), Group: v.field("group"), Score: score, Version: v.whole("version")}
+	if !v.checked("group") || score == nil {
+		return v.service.Marking.Mark(v.ctx, v.actor, v.exam.ID, []marking.Mark{{Cell: v.cell(), Score: score, Version: v.whole("version"), Detail: detail}}, "")
+	}
+	mark := marking.GroupMark{QuestionID: v.field("q"), Group: v.field("group"), Score: score, Version: v.whole("version"), StudentID: v.field("student"), Detail: detail}
 	if v.checked("shown") {
 		shown, err := v.number("shown", "原来的分数")
 		if err != nil {

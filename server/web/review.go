@@ -3,12 +3,15 @@ package web
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
+	"time"
 
 	"zhubi/internal/exam"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/editing"
 	"zhubi/internal/service/exams"
+	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/limits"
 	"zhubi/internal/service/marking"
 	"zhubi/internal/service/paging"
@@ -23,6 +26,8 @@ func reviewRoutes() []route {
 		{pattern: "GET /exams/:exam/review/answers", handle: showAnswers},
 		{pattern: "POST /exams/:exam/review/answers", handle: showAnswers},
 		{pattern: "GET /exams/:exam/review/history", handle: showHistory},
+		{pattern: "GET /exams/:exam/review/phrases", handle: showPhrases},
+		{pattern: "POST /exams/:exam/review/accept", handle: acceptSuggestions, access: access.CanEdit},
 		{pattern: "POST /exams/:exam/review/names", handle: hideNames},
 		{pattern: "POST /exams/:exam/review/mark", handle: queued(mark), access: access.CanEdit},
 		{pattern: "POST /exams/:exam/review/undo", handle: queued(undo), access: access.CanEdit},
@@ -38,11 +43,17 @@ type reviewPage struct {
 	// Unmarked leaves out the absent.
 	Unmarked int
 	Rubric   editing.Rubric
+	Outlook  marking.Outlook
 	Show     marking.Show
 	Filters  []choice
 	deck
 	// Next is the id of another question with answers to review.
 	Next string
+}
+
+// Acceptable reports whether accepting the suggestions would do anything.
+func (p reviewPage) Acceptable() bool {
+	return !p.Outlook.Updating && p.Question.Tally.Marked > 0 && (p.Outlook.Changes > 0 || p.Outlook.Settled && p.Question.Tally.ToReview > 0)
 }
 
 func showReview(v *visit) error {
@@ -69,7 +80,7 @@ func showReview(v *visit) error {
 	if err := errors.Join(err, rubricErr); err != nil {
 		return v.keptBlind(id, err)
 	}
-	page := reviewPage{Question: review.Question, Rubric: rubric, Show: show, deck: deck{Asked: id}, Next: v.nextToReview(v.position(id)),
+	page := reviewPage{Question: review.Question, Rubric: rubric, Outlook: review.Outlook, Show: show, deck: deck{Asked: id}, Next: v.nextToReview(v.position(id)),
 		Filters: choices(show, string(marking.ShowFlagged), "待复核", string(marking.ShowUnmarked), "机器评分", string(marking.ShowMarked), "人工评分", string(marking.ShowAll), "全部")}
 	page.Unmarked = review.Question.Tally.Answers - review.Question.Tally.Marked - review.Absent
 	for _, group := range review.Items {
@@ -78,7 +89,33 @@ func showReview(v *visit) error {
 	if review.Next != "" {
 		page.More = v.at("/review", "q", id, "show", show)
 	}
+	if show == marking.ShowFlagged || show == marking.ShowUnmarked {
+		page.Queue = v.at("/review", "q", id, "show", show)
+	}
 	return v.deckPage("review", page)
+}
+
+// acceptWait is how long accepting keeps the teacher on her page, before it shows the progress instead.
+const acceptWait = 10 * time.Second
+
+// acceptSuggestions ends a question, and leads on to the next.
+func acceptSuggestions(v *visit) error {
+	id := v.field("q")
+	job, err := v.service.Regrades.Accept(v.ctx, v.actor, v.exam.ID, id, v.field("version"))
+	if err == nil {
+		job, err = v.service.Jobs.Wait(v.ctx, v.actor, v.exam.ID, job.ID, acceptWait)
+	}
+	if err != nil || job.State != jobs.Done {
+		return v.follow(job, err)
+	}
+	if v.exam, err = v.service.Exams.Get(v.ctx, v.actor, v.exam.ID); err != nil {
+		return err
+	}
+	to := v.at("/review", "q", id, "show", marking.ShowFlagged)
+	if next := v.nextToReview(v.position(id)); next != "" && v.exam.Questions[v.position(id)].Tally.ToReview == 0 {
+		to = v.at("/review", "q", next, "show", marking.ShowFlagged)
+	}
+	return v.done(nil, to, fmt.Sprintf("已采用%s的建议分，改变了 %d 个分数。", exam.QuestionTitle(id), job.Regrade.Changed))
 }
 
 // nextToReview is the id of the first question after a position, going round, that has answers to review.
@@ -94,9 +131,7 @@ func (v *visit) nextToReview(position int) string {
 type agreementPage struct {
 	exam.Agreement
 	// Gap is the mean difference in marks.
-	Gap     float64
-	Settled bool
-	Needed  int
+	Gap float64
 }
 
 // showAgreement is fetched apart from the review, since its cost grows with the marks.
@@ -106,9 +141,7 @@ func showAgreement(v *visit) error {
 	if err != nil || i < 0 {
 		return cmp.Or(err, noPage())
 	}
-	return v.fragment("review", "agreement", agreementPage{
-		agreement, agreement.MAE * v.exam.Questions[i].MaxScore, exam.Settled(agreement), max(0, exam.SettledAfter-agreement.Answers),
-	})
+	return v.fragment("review", "agreement", agreementPage{agreement, agreement.MAE * v.exam.Questions[i].MaxScore})
 }
 
 type answersPage struct {

@@ -56,7 +56,7 @@ func Decide(pinned *papers.Paper, on store.Answer, score *float64, d Detail) (De
 			return made, err
 		}
 		made.Score = new(shown.WithTicks(made.Ticks, shown.MaxScore).Score)
-		if score != nil && math.Abs(*score-*made.Score) > sumSlack {
+		if score != nil && math.Abs(*score-*made.Score) > SumSlack {
 			return made, wrongSum.With(on.QuestionID, exam.FormatMarks(*made.Score), exam.FormatMarks(*score))
 		}
 	}
@@ -69,8 +69,8 @@ func Decide(pinned *papers.Paper, on store.Answer, score *float64, d Detail) (De
 	return made, nil
 }
 
-// sumSlack allows for a client that adds up marks rounded to hundredths.
-const sumSlack = 0.021
+// SumSlack allows for a client that adds up marks rounded to hundredths.
+const SumSlack = 0.021
 
 // ticks lays the points and parts that were given over those that the answer shows.
 func (d Detail) ticks(shown scores.Score, earlier []grader.Tick) ([]grader.Tick, error) {

@@ -46,9 +46,12 @@ export function setScore(card, score) {
 /** @param {ParentNode} card */
 export const storedScore = (card) => card.querySelector("[name=score]")?.getAttribute("value") ?? "";
 
-/** Brings a card up to date around its box, in which the teacher may be typing. @param {Element} card @param {ParentNode} fresh */
-export function renew(card, fresh) {
-  for (const part of card.querySelectorAll("[data-part]")) {
+/**
+ * Brings a card up to date around its box, in which the teacher may be typing.
+ * @param {Element} card @param {ParentNode} fresh @param {boolean} withPoints false while she may be ticking them
+ */
+export function renew(card, fresh, withPoints) {
+  for (const part of card.querySelectorAll(withPoints ? "[data-part]" : "[data-part]:not([data-part=points])")) {
     const markup = fresh.querySelector(`[data-part=${part.getAttribute("data-part")}]`)?.innerHTML ?? "";
     if (part.innerHTML !== markup) part.innerHTML = markup;
   }

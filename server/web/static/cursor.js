@@ -1,5 +1,5 @@
 // @ts-check
-// Which card the keys go to. Cards keep their places once shown, and more are fetched before the cursor reaches the last.
+// Which card the keys go to. Cards keep their places once reached, and more are fetched before the cursor reaches the last.
 
 import { boxOf, cards, deck } from "./cards.js";
 import { showProblem } from "./forms.js";
@@ -16,6 +16,9 @@ export let appearedAt = performance.now();
 let errand = null;
 /** The start of a score that was typed before its card appeared. Losing it would make .5 of 2.5. */
 let early = "";
+
+/** @type {WeakSet<Element>} */
+const visited = new WeakSet();
 
 const moreForm = () => /** @type {HTMLFormElement | null} */ (document.getElementById("more"));
 const stops = () => [...cards(), moreForm() ?? /** @type {HTMLElement} */ (document.getElementById("end"))];
@@ -37,6 +40,7 @@ export function choose(stop) {
   current?.classList.remove("current");
   [current, errand, early] = [stop, null, ""];
   current.classList.add("current");
+  visited.add(current);
   if (cards().length - stops().indexOf(current) <= Number(moreForm()?.dataset.reserve ?? reserve)) fetchMore();
 }
 
@@ -83,24 +87,53 @@ export function leave() {
   return (stop = current) => { if (errand === mine) arrive(stop); };
 }
 
-/** The list's order changes with every mark, so the server is told what has been shown rather than a page's number. */
-export async function fetchMore() {
+/** Requests for cards go one after another. */
+let dealing = Promise.resolve();
+
+export function fetchMore() {
   const form = moreForm();
   if (!form || form.hasAttribute("aria-busy")) return;
   form.setAttribute("aria-busy", "true");
-  const shown = () => cards().map((card) => card.dataset.key);
-  const { ok, text } = await request(form.action, { method: "POST", body: new URLSearchParams({ shown: shown().join("\n") }) });
-  form.removeAttribute("aria-busy");
-  form.querySelector(".problem")?.remove();
-  const fresh = parse(ok ? text : "");
-  const arrivals = /** @type {HTMLElement[]} */ ([...fresh.querySelectorAll(".card")]);
-  if (!fresh.getElementById("cards")) return showProblem(form, ok ? "没有读到更多作答，请重试。" : text);
-  const [count, keys] = [cards().length, new Set(shown())];
-  deck?.append(...arrivals.filter((card) => !keys.has(card.dataset.key)));
-  form.replaceWith(fresh.getElementById("more") ?? "");
+  dealing = dealing.then(() => deal(moreForm()?.action, cards));
+}
+
+/** Deals again the cards that the teacher has not reached, in the order and with the suggestions that her marks now give. */
+export const redeal = () => (dealing = dealing.then(() => deal(deck?.dataset.queue, reached)));
+
+/** Whether the teacher last used a pointer, which may be on its way to any card in sight. */
+let pointing = false;
+for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => { pointing = type === "pointerdown"; }, true);
+
+/** The cards up to the last that the cursor has been on, or that must not change for another reason. */
+function reached() {
+  const all = cards();
+  const stays = (/** @type {HTMLElement} */ card) => visited.has(card) || card.dataset.state || (pointing && card.getBoundingClientRect().top < innerHeight);
+  return all.slice(0, all.findLastIndex(stays) + 1);
+}
+
+/**
+ * Puts the server's next cards after those that are kept. The list's order changes with every mark, so the server is
+ * told what has been shown rather than a page's number.
+ * @param {string | undefined} address @param {() => HTMLElement[]} kept
+ */
+async function deal(address, kept) {
+  if (!address) return;
+  const keys = () => kept().map((card) => card.dataset.key);
+  const { ok, text } = await request(address, { method: "POST", body: new URLSearchParams({ shown: keys().join("\n") }) });
+  const [form, fresh, end] = [moreForm(), parse(ok ? text : ""), document.getElementById("end")];
+  form?.removeAttribute("aria-busy");
+  form?.querySelector(".problem")?.remove();
+  if (!fresh.getElementById("cards")) return void (form && showProblem(form, ok ? "没有读到更多作答，请重试。" : text));
+  const [shown, beyond] = [keys(), current === form || current === end];
+  const arrivals = /** @type {HTMLElement[]} */ ([...fresh.querySelectorAll(".card")]).filter((card) => !shown.includes(card.dataset.key));
+  for (const card of cards().slice(shown.length)) card.remove();
+  deck?.append(...arrivals);
+  form?.remove();
+  end?.before(fresh.getElementById("more") ?? "");
   deck?.dispatchEvent(new Event("dealt"));
-  if (current === form && errand) current = stops()[count];
-  else if (current === form) arrive(stops()[count]);
+  const next = stops()[shown.length];
+  if (beyond && errand) current = next;
+  else if (beyond && next !== current) arrive(next);
 }
 
 /** Changes the page without moving the current card from under the teacher's eyes or pointer. @param {() => void} change */

@@ -5,8 +5,10 @@ import { boxOf, cards, fieldsOf, formOf, readScore, renew, setScore, setState, s
 import * as cursor from "./cursor.js";
 import { showProblem } from "./forms.js";
 import { tell } from "./progress.js";
+import { keepRemarks, openRemark, remarkOf, resetRemarks, takeRemarks } from "./remarks.js";
 import { parse } from "./request.js";
 import { enqueue } from "./saves.js";
+import { badPoint, pointFields, resetPoints } from "./ticks.js";
 
 /**
  * @typedef {import("./saves.js").Outcome} Outcome
@@ -20,6 +22,13 @@ import { enqueue } from "./saves.js";
 const acts = [];
 /** The last save queued for each card. @type {WeakMap<Element, object>} */
 const latest = new WeakMap();
+
+/** Drops all that was typed or ticked on a card. @param {HTMLElement} card @param {ParentNode} stored @param {boolean} withRemarks */
+export function showStored(card, stored = card, withRemarks = true) {
+  setScore(card, storedScore(stored));
+  resetPoints(card);
+  if (withRemarks) resetRemarks(card, stored);
+}
 
 /**
  * Queues a save that changes a card.
@@ -44,9 +53,13 @@ function change(card, address, what, own, act = {}) {
       act.outcome = outcome;
       if (outcome.card) {
         const fresh = parse(outcome.card);
-        cursor.holdStill(() => renew(card, fresh));
-        if (isLatest() || (outcome.refused && card.dataset.state !== "typed")) setScore(card, storedScore(fresh));
+        const atRest = isLatest() || Boolean(outcome.refused && card.dataset.state !== "typed");
+        cursor.holdStill(() => {
+          renew(card, fresh, atRest);
+          if (atRest) showStored(card, fresh, !outcome.refused);
+        });
       }
+      if (outcome.refused) keepRemarks(card);
       if (outcome.refused) setState(card, "refused", `${what}没有保存：${outcome.news}`);
       else if (isLatest()) setState(card, "saved", "✓ 已保存");
       tell(outcome.refused ? "" : outcome.news);
@@ -63,10 +76,20 @@ export function mark(card) {
     setState(card, "typed", `请输入 0 到 ${box.dataset.max} 之间的分数`);
     return cursor.moveTo(card);
   }
+  const point = badPoint(card);
+  if (point) {
+    setState(card, "typed", `这个得分点请输入 0 到 ${point.dataset.max} 之间的分数`);
+    return point.select();
+  }
+  if (card.querySelector("[data-colleague]") && score !== box.defaultValue && remarkOf(card, "reason")?.value.trim() === "") {
+    setState(card, "typed", "改动同事的评分，请写明理由");
+    return openRemark(card, "reason");
+  }
+  const fields = { score, ...pointFields(card), ...takeRemarks(card) };
   const act = { card, before: box.defaultValue };
   acts.push(act);
   setScore(card, score);
-  change(card, formOf(card).action, `${score} 分`, () => ({ score }), act);
+  change(card, formOf(card).action, `${score} 分`, () => fields, act);
   cursor.choose(card);
   cursor.step(1);
 }
@@ -110,6 +133,8 @@ export function undo(form) {
     undoLatest(form, () => !act.outcome?.refused, () => {});
   } else {
     setScore(act.card, act.before);
+    // The points on show are still those of the mark that is being undone.
+    act.card.dataset.by = "undoing";
     change(act.card, form.action, "撤销", () => (act.outcome?.act ? { act: String(act.outcome.act) } : null));
   }
   cursor.moveTo(act.card);
@@ -128,8 +153,8 @@ function undoLatest(form, needed, then) {
       const fresh = /** @type {HTMLElement | null} */ (parse(outcome.card ?? "").querySelector(".card"));
       if (!fresh) return then();
       const card = cards().find((card) => card.dataset.key === fresh.dataset.key) ?? cursor.insert(fresh);
-      renew(card, fresh);
-      setScore(card, storedScore(fresh));
+      renew(card, fresh, true);
+      showStored(card, fresh);
       setState(card, "saved", "✓ 已撤销");
       then(card);
     },

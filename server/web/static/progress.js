@@ -2,6 +2,7 @@
 // Keeps the page around the cards true: the bar that says what is not yet saved, and whatever has data-refresh and an id.
 
 import { cards, deck } from "./cards.js";
+import { redeal } from "./cursor.js";
 import { load } from "./forms.js";
 import { parse, request } from "./request.js";
 import { atRest, queue, stalled } from "./saves.js";
@@ -53,13 +54,23 @@ const refreshAgreement = oneAtATime(async () => {
   if (agreement) await load(agreement, agreement.getAttribute("data-loaded"));
 });
 
+/** How long to leave the server when it is still learning from the latest marks. */
+const learningPause = 2000;
+let learningTimer = 0;
+
+function awaitLearning() {
+  clearTimeout(learningTimer);
+  if (document.querySelector("[data-updating]")) learningTimer = setTimeout(refreshPage, learningPause);
+}
+
 const refreshPage = oneAtATime(async () => {
-  const { ok, text } = await request(location.href);
+  const [{ ok, text }] = await Promise.all([request(location.href), redeal()]);
   const fresh = parse(ok ? text : "");
   for (const part of document.querySelectorAll("[data-refresh]")) {
     const markup = fresh.getElementById(part.id)?.innerHTML;
     if (markup !== undefined && markup !== part.innerHTML) part.innerHTML = markup;
   }
+  awaitLearning();
 });
 
 let refreshed = Promise.resolve();
@@ -68,6 +79,7 @@ let refreshed = Promise.resolve();
 export const caughtUp = () => atRest().then(() => refreshed);
 
 if (deck) {
+  awaitLearning();
   document.addEventListener("cardstate", showBar);
   document.addEventListener("saving", () => {
     showBar();

@@ -1,11 +1,13 @@
 // @ts-check
 // The keys and clicks of marking. The current card's score is selected, so digits replace it and Enter confirms it.
 
-import { boxOf, deck, setScore, setState } from "./cards.js";
+import { boxOf, deck, setState } from "./cards.js";
 import * as cursor from "./cursor.js";
-import { acceptPhrase, mark, removeMark, undo } from "./marking.js";
+import { acceptPhrase, mark, removeMark, showStored, undo } from "./marking.js";
 import { caughtUp, showBar, unsaved, warn } from "./progress.js";
+import { openRemark, pickNext } from "./remarks.js";
 import { retryNow } from "./saves.js";
+import { follow, toggle } from "./ticks.js";
 
 /** Nobody reads an answer in fewer milliseconds, so an Enter that soon after the last is a slip. */
 const readingTime = 400;
@@ -48,23 +50,44 @@ const commands = {
   Escape() {
     const box = boxOf(cursor.current);
     if (!box || cursor.current.dataset.state === "saving") return;
-    setScore(cursor.current, box.defaultValue);
+    showStored(cursor.current);
     setState(cursor.current, "");
   },
+  KeyP: () => { if (!cursor.waiting()) openRemark(cursor.current, "comment"); },
+  KeyL: () => { if (!cursor.waiting()) openRemark(cursor.current, "reason"); },
+  KeyO: () => caughtUp().then(() => /** @type {HTMLElement | null} */ (document.querySelector("#accept.primary"))?.click()),
 };
+
+/** The command that ticks the current card's point or part with this key, if it has one. @param {string} code */
+function tickCommand(code) {
+  const tick = cursor.waiting() ? null : cursor.current.querySelector(`.tick[data-tick="${code}"]:enabled`);
+  return tick && ((/** @type {KeyboardEvent} */ event) => { if (!event.repeat) toggle(cursor.current, tick); });
+}
+
+/** In a card's other boxes, letters are text. @param {KeyboardEvent} event @param {HTMLInputElement} field */
+function onFieldKey(event, field) {
+  // Safari ends a composition before it sends the Enter that ended it.
+  if (event.isComposing || event.keyCode === 229) return;
+  if (event.key === "Enter") onEnter(event);
+  else if (event.key === "Escape") cursor.focus();
+  else if (field.name !== "point" && (event.key === "ArrowDown" || event.key === "ArrowUp")) pickNext(field, event.key === "ArrowDown" ? 1 : -1);
+  else return;
+  event.preventDefault();
+}
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const target = /** @type {Element} */ (event.target);
   const inBox = target.matches("[name=score]");
+  if (target instanceof HTMLInputElement && target.closest(".checklist, .remarks")) return onFieldKey(event, target);
   if (event.altKey || (!inBox && target.matches("input:not([type=checkbox]), textarea, select"))) return;
   const held = event.ctrlKey || event.metaKey;
-  const command = held ? event.code === "KeyZ" && commands.KeyU : commands[event.code];
+  const command = held ? event.code === "KeyZ" && commands.KeyU : (commands[event.code] ?? tickCommand(event.code));
   if (command) {
     event.preventDefault();
     command(event);
     showBar();
-  } else if (event.key === "Enter" && !event.isComposing && (inBox || target === document.body)) {
+  } else if (event.key === "Enter" && !event.isComposing && (inBox || target === document.body || target.matches(".tick"))) {
     event.preventDefault();
     onEnter(event);
   } else if (!held && !inBox && /^([0-9.,]|Backspace)$/.test(event.key)) {
@@ -75,19 +98,43 @@ function onKey(event) {
   }
 }
 
+const letters = /[a-z]/i;
+/** What a score's box held before the last input. */
+let beforeInput = "";
+
+/** @param {HTMLInputElement} box */
+function remember(box) { if (!letters.test(box.value)) beforeInput = box.value; }
+
 /** @param {Event} event */
 function onInput(event) {
   const [box, card] = [/** @type {HTMLInputElement} */ (event.target), cardOf(event)];
-  if (!card || box.name !== "score") return;
-  // An input method types a command's letter although the key was taken.
-  if (/^[jknu]+$/i.test(box.value)) setScore(card, box.defaultValue);
-  else setState(card, "typed", "尚未确认");
+  if (!card || box.closest(".phrase")) return;
+  if (box.name === "point") return follow(card, [box]);
+  if (box.name === "score" && letters.test(box.value)) {
+    // An input method types a command's letter although the key was taken.
+    box.value = beforeInput;
+    return box.select();
+  }
+  if (box.name === "score") card.dataset.by = "total";
+  if (box.name === "score" || box.closest(".remarks")) setState(card, "typed", "尚未确认");
+}
+
+/** @param {MouseEvent} event */
+function onTickClick(event) {
+  const [tick, card] = [/** @type {Element} */ (event.target).closest(".tick"), cardOf(event)];
+  if (tick && card) toggle(card, tick);
+}
+
+/** Offers the box for a reason once the score is no longer the one that the card came with. */
+function showReason() {
+  const box = cursor.current && boxOf(cursor.current);
+  if (box && box.value !== box.defaultValue) cursor.current.classList.add("overridden");
 }
 
 /** A click in a box selects the whole score, where a caret would make 2.45 of 4 typed over 2.5. @param {MouseEvent} event */
 function selectScore(event) {
   const box = event.target;
-  if (!(box instanceof HTMLInputElement) || box.name !== "score") return;
+  if (!(box instanceof HTMLInputElement) || !["score", "point"].includes(box.name)) return;
   event.preventDefault();
   box.focus();
   box.select();
@@ -95,7 +142,7 @@ function selectScore(event) {
 
 /** The first click of two brings the next card's button under the pointer. @param {MouseEvent} event */
 function ignoreSecondClick(event) {
-  if (event.detail > 1 && /** @type {Element} */ (event.target).closest("button")) event.preventDefault();
+  if (event.detail > 1 && /** @type {Element} */ (event.target).closest("button:not(.tick)")) event.preventDefault();
 }
 
 /** @param {SubmitEvent} event */
@@ -155,8 +202,11 @@ if (deck) {
   // Some keyboards send Enter's character although its press was taken, and by then the next card has the focus.
   deck.addEventListener("keypress", (event) => { if (event.key === "Enter" && event.target === boxOf(cursor.current)) event.preventDefault(); });
   deck.addEventListener("input", onInput);
+  deck.addEventListener("beforeinput", (event) => { if (event.target === boxOf(cursor.current)) remember(/** @type {HTMLInputElement} */ (event.target)); });
+  deck.addEventListener("click", onTickClick);
   deck.addEventListener("mousedown", selectScore);
   deck.addEventListener("click", ignoreSecondClick);
+  document.addEventListener("cardstate", showReason);
   deck.addEventListener("dealt", showReferences);
   for (const type of ["pointerdown", "focusin"]) {
     deck.addEventListener(type, (event) => {

@@ -1,0 +1,108 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"zhubi/grader"
+	"zhubi/grader/why"
+	"zhubi/internal/exam"
+	"zhubi/internal/problem"
+	"zhubi/internal/service/marking"
+)
+
+// The keys that tick a card's points and parts, in order. They avoid the digits, which type a total, and the commands
+// of static/review.js.
+const (
+	pointKeys = "ASDFGHZXCVBM"
+	partKeys  = "QWERTY"
+)
+
+// checklist is an answer's points, for a teacher to tick.
+type checklist struct {
+	Parts []checkPart
+	// Confirmable is set if confirming the score unchanged vouches for each point too.
+	Confirmable bool
+}
+
+// checkPart has no label in a question without parts.
+type checkPart struct {
+	Label, Key string
+	Marks      float64
+	Earned     float64
+	Points     []checkPoint
+}
+
+type checkPoint struct {
+	Number            int
+	Key, Text, Reason string
+	Marks, Earned     float64
+}
+
+// State is the value of aria-checked.
+func (p checkPoint) State() string { return tickState(p.Earned, p.Marks) }
+
+// State is the value of aria-checked.
+func (p checkPart) State() string { return tickState(p.Earned, p.Marks) }
+
+func tickState(earned, marks float64) string {
+	switch {
+	case earned <= 0:
+		return "false"
+	case earned < marks:
+		return "mixed"
+	}
+	return "true"
+}
+
+func keyAt(keys string, i int) string { return keys[min(i, len(keys)):min(i+1, len(keys))] }
+
+// Checklist is nil for an answer with nothing to tick, and for one choice or verdict, whose total says it all.
+func (c card) Checklist() *checklist {
+	points := c.Result.Checklist(c.MaxScore)
+	if len(c.Points) == 0 && c.Status == exam.Blank || len(points) == 0 || len(points) == 1 && c.Type != grader.Subjective && c.Type != grader.FillBlank {
+		return nil
+	}
+	list := &checklist{Confirmable: c.Status == exam.Auto}
+	for i, p := range points {
+		if i == 0 || p.Part != points[i-1].Part {
+			part := checkPart{Label: p.Part, Marks: c.MaxScore}
+			if at := slices.IndexFunc(c.Parts, func(r grader.PartResult) bool { return r.Label == p.Part }); at >= 0 {
+				part.Key, part.Marks = keyAt(partKeys, len(list.Parts)), c.Parts[at].MaxScore
+			}
+			list.Parts = append(list.Parts, part)
+		}
+		part := &list.Parts[len(list.Parts)-1]
+		part.Earned = exam.RoundMarks(part.Earned + p.Earned)
+		part.Points = append(part.Points, checkPoint{i + 1, keyAt(pointKeys, i), exam.KeyText(c.Type, p.Text),
+			exam.KeyText(c.Type, exam.ReasonText(p, problem.Chinese)), p.Marks, p.Earned})
+		list.Confirmable = list.Confirmable && !p.Apportioned() && p.Reason != why.Unjudged && p.Earned <= p.Marks
+	}
+	return list
+}
+
+// detail reads what a card sends beside its score.
+func (v *visit) detail() (marking.Detail, error) {
+	d := marking.Detail{Reason: v.text("reason")}
+	if v.fields("comment") != nil {
+		d.Comment = new(v.text("comment"))
+	}
+	for text := range strings.FieldsSeq(v.field("points")) {
+		earned, err := parseNumber(text, "得分点的分数")
+		if err != nil {
+			return d, err
+		}
+		d.Points = append(d.Points, earned)
+	}
+	return d, nil
+}
+
+// showPhrases gives static/remarks.js the comments and reasons to pick from.
+func showPhrases(v *visit) error {
+	phrases, err := v.service.Marking.Phrases(v.ctx, v.actor, v.exam.ID, v.field("q"))
+	if err == nil {
+		v.gin.JSON(http.StatusOK, phrases)
+	}
+	return err
+}

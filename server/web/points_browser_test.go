@@ -1,0 +1,105 @@
+package web
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"zhubi/grader"
+	"zhubi/internal/exam"
+	"zhubi/internal/lists"
+)
+
+const currentScore = `document.querySelector(".card.current [name=score]").value`
+
+// ticks lists what is stored on each of a student's points, once all is saved.
+func (m marker) ticks(student string) string {
+	m.Helper()
+	m.wait("true")
+	return fmt.Sprint(lists.Map(m.teacher.score(m.exam, student, "1").Points, func(p grader.Point) float64 { return p.Earned }))
+}
+
+func TestMarkingByPointWithComments(t *testing.T) {
+	m := newMarker(t, 6)
+	first := m.text(currentStudent)
+	m.keys("s")
+	same(t, "the total after a tick", m.text(currentScore), "4")
+	m.keys("ad")
+	m.look("review-ticks")
+	m.keys("p")
+	m.keys("<b>and</b> 漏了有机物")
+	m.keys(kb.Escape + "l")
+	m.keys("意思对\r")
+	same(t, "the ticks", m.ticks(first), "[0 2 2]")
+	stored := m.teacher.score(m.exam, first, "1")
+	same(t, "the remarks", stored.Comment+"|"+stored.Grounds, "<b>and</b> 漏了有机物|意思对")
+
+	// A total after ticks is a total, and the points follow it.
+	second := m.text(currentStudent)
+	m.keys("s1p")
+	m.see("<b>and</b> 漏了有机物")
+	m.look("review-comment")
+	m.keys(kb.ArrowDown + "\r")
+	same(t, "a total's points", m.ticks(second), "[1 0 0]")
+	same(t, "a picked comment", m.teacher.score(m.exam, second, "1").Comment, stored.Comment)
+
+	third := m.text(currentStudent)
+	m.click(".card.current .point-row:last-child .tick")
+	m.click(".card.current [name=point]")
+	m.keys("3\r")
+	m.see("这个得分点请输入 0 到 2 之间的分数")
+	m.keys("1.5\r")
+	same(t, "part of a point", m.ticks(third), "[1.5 0 2]")
+	m.keys("u")
+	same(t, "after undoing", m.ticks(third)+m.text(currentScore), "[2 0 0]2")
+	m.lookOnPhone("review-phone-ticks")
+	m.look("review-undone")
+
+	m.colleague.act(m.exam+"/review/mark", m.colleague.markForm(m.exam, third, "1", "score", "6")...)
+	m.open(m.exam + "/review/answers?q=1&student=" + third)
+	m.wait(currentScore)
+	m.keys("d\r")
+	m.see("改动同事的评分，请写明理由")
+	same(t, "without a reason", m.ticks(third), "[2 2 2]")
+	m.keys("没提氧气\r")
+	same(t, "with a reason", m.ticks(third), "[2 2 0]")
+	m.follow("记录")
+	m.see("理由：没提氧气", "得分点：2 / 2，2 / 2，0 / 2")
+
+	m.open(m.exam + "/paper/question?q=1")
+	m.wait(element(".way [name$=marks]"))
+	m.text(`[...document.querySelectorAll(".way .point [name$=marks], .way li [name$=marks], .way [name$=marks]")].slice(0, 3).map((e, i) => e.value = [4, 1, 1][i])`)
+	m.follow("保存")
+	m.tab("/regrade")
+	m.follow("预览分数变化")
+	m.see("其中 2 份是按得分点评的")
+	m.follow("采用新的分数")
+	m.see("已重新评分")
+	same(t, "rescaled", m.ticks(first)+m.ticks(second)+m.ticks(third), "[0 1 1][1 0 0][4 1 0]")
+}
+
+func TestSuggestionsFollowTheMarksAndAreAcceptedInOneStep(t *testing.T) {
+	const students = 40
+	m := newMarker(t, students)
+	m.see("还需再评")
+	read := 0
+	for ; !strings.Contains(m.text(`document.getElementById("outlook").innerText`), "本题可以停了"); read++ {
+		if read > students/2 {
+			t.Fatal("the question is never settled")
+		}
+		m.keys("s\r")
+	}
+	m.see("建议分（现为 2）")
+	same(t, "a suggestion on a later card", m.text(`[...document.querySelectorAll(".card [name=score]")].at(-1).value`), "4")
+	m.look("review-settled")
+	waiting := m.text(currentStudent)
+	same(t, "before accepting", m.teacher.score(m.exam, waiting, "1").Exam().Score, 2)
+
+	m.press("o")
+	m.see(fmt.Sprintf("改变了 %d 个分数", students-read), "全部复核完毕")
+	accepted := m.teacher.score(m.exam, waiting, "1").Exam()
+	same(t, "after accepting", accepted.Score, 4)
+	same(t, "its status", accepted.Status, exam.Auto)
+}
