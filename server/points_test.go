@@ -80,7 +80,7 @@ func comments(t *testing.T, w *world) {
 	e.ok("GET /questions/1/comments").has("comments.*.answers", "[1]")
 	e.ok("POST /marks/undo")
 	e.score("s002", "1").has("comment", "只答了一半")
-	e.give("s001", object{"score": 4, "comment": strings.Repeat("长", 2001)}).refused(422, "too_long")
+	e.give("s001", object{"score": 4, "comment": strings.Repeat("长", 2001)}).refused(413, "too_long")
 }
 
 func rescaling(t *testing.T, w *world) {
@@ -91,7 +91,7 @@ func rescaling(t *testing.T, w *world) {
 	e.give("s003", object{"points": []float64{0, 1}})
 	e.mark("s004", "1", 2.5)
 
-	e.edit(0, object{"max_score": 3, "references": []string{"①叶绿体吸收太阳光（0.5分）②把二氧化碳和水合成有机物（2.5分）"}}).has("question.max_score", 3)
+	e.edit(0, object{"max_score": 3, "references": []string{"①叶绿体吸收太阳光（0.5分）②把二氧化碳和水合成有机物（2.5分）"}}).has("questions.0.max_score", 3)
 	job := e.wait(e.ok("POST /regrades")).has("state", "ready", "regrade.changed", 3, "regrade.rescaled", 3, "regrade.raised", 1)
 	e.ok("GET /regrades/"+job.text("id")+"/changes").has("items.*.old_score", "[4 2 1]", "items.*.new_score", "[3 0.5 1.25]")
 	e.score("s002", "1").has("score", 2)

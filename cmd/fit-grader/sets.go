@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"hash/crc32"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -13,8 +12,6 @@ import (
 	"zhubi/grader"
 	"zhubi/grader/fit"
 	"zhubi/internal/labelled"
-	"zhubi/internal/paper"
-	"zhubi/internal/sheet/answersheet"
 )
 
 // set is marked answers of one origin.
@@ -81,26 +78,12 @@ func readFolder(ctx context.Context, argument string) (s set, err error) {
 		return s, fmt.Errorf("the weight of %s: %w", folder, err)
 	}
 	s.name, s.weight = filepath.Base(folder), s.weight*teachersWeight
-	texts := map[string]string{}
-	for _, name := range []string{"questions.csv", "answers.csv"} {
-		data, err := os.ReadFile(filepath.Join(folder, name))
-		if err != nil {
-			return s, err
-		}
-		texts[name] = string(data)
-	}
-	read, err := paper.Read(ctx, "questions.csv", strings.NewReader(texts["questions.csv"]))
-	if err != nil {
-		return s, err
-	}
-	answers, _, err := answersheet.Read("answers.csv", strings.NewReader(texts["answers.csv"]), read.Questions, answersheet.Options{})
+	questions, answers, err := labelled.ReadSet(ctx, folder)
 	marks := map[string][]grader.Mark{}
 	for _, a := range answers {
-		if a.TeacherScore != nil {
-			marks[a.QuestionID] = append(marks[a.QuestionID], grader.Mark{Text: a.Text, Score: *a.TeacherScore})
-		}
+		marks[a.QuestionID] = append(marks[a.QuestionID], grader.Mark{Text: a.Text, Score: *a.TeacherScore})
 	}
-	for _, q := range read.Questions {
+	for _, q := range questions {
 		s.questions = append(s.questions, markedQuestion{q.Question, marks[q.ID]})
 	}
 	return s, err

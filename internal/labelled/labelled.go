@@ -1,4 +1,5 @@
-// Package labelled reads the project's own answers, which are model-written and model-labelled point by point.
+// Package labelled reads the project's own answers, which are model-written and model-labelled point by point,
+// and the outside sets that teachers marked.
 package labelled
 
 import (

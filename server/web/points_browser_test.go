@@ -8,7 +8,6 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"zhubi/grader"
-	"zhubi/internal/exam"
 	"zhubi/internal/lists"
 )
 
@@ -47,7 +46,7 @@ func TestMarkingByPointWithComments(t *testing.T) {
 
 	third := m.text(currentStudent)
 	m.click(".card.current .point-row:last-child .tick")
-	m.click(".card.current [name=point]")
+	m.click(".card.current [name=earned]")
 	m.keys("3\r")
 	m.see("这个得分点请输入 0 到 2 之间的分数")
 	m.keys("1.5\r")
@@ -70,7 +69,7 @@ func TestMarkingByPointWithComments(t *testing.T) {
 
 	m.open(m.exam + "/paper/question?q=1")
 	m.wait(element(".way [name$=marks]"))
-	m.text(`[...document.querySelectorAll(".way .point [name$=marks], .way li [name$=marks], .way [name$=marks]")].slice(0, 3).map((e, i) => e.value = [4, 1, 1][i])`)
+	m.text(`[...document.querySelectorAll(".way td [name$=marks]")].slice(0, 3).map((e, i) => e.value = [4, 1, 1][i])`)
 	m.follow("保存")
 	m.tab("/regrade")
 	m.follow("预览分数变化")
@@ -95,11 +94,10 @@ func TestSuggestionsFollowTheMarksAndAreAcceptedInOneStep(t *testing.T) {
 	same(t, "a suggestion on a later card", m.text(`[...document.querySelectorAll(".card [name=score]")].at(-1).value`), "4")
 	m.look("review-settled")
 	waiting := m.text(currentStudent)
-	same(t, "before accepting", m.teacher.score(m.exam, waiting, "1").Exam().Score, 2)
+	same(t, "before accepting", marks(m.teacher.score(m.exam, waiting, "1").Exam().Score), "2")
 
 	m.press("o")
 	m.see(fmt.Sprintf("改变了 %d 个分数", students-read), "全部复核完毕")
 	accepted := m.teacher.score(m.exam, waiting, "1").Exam()
-	same(t, "after accepting", accepted.Score, 4)
-	same(t, "its status", accepted.Status, exam.Auto)
+	same(t, "after accepting", fmt.Sprint(accepted.Score, " ", accepted.Status), "4 auto")
 }

@@ -70,7 +70,7 @@ function onFieldKey(event, field) {
   if (event.isComposing || event.keyCode === 229) return;
   if (event.key === "Enter") onEnter(event);
   else if (event.key === "Escape") cursor.focus();
-  else if (field.name !== "point" && (event.key === "ArrowDown" || event.key === "ArrowUp")) pickNext(field, event.key === "ArrowDown" ? 1 : -1);
+  else if (field.name !== "earned" && (event.key === "ArrowDown" || event.key === "ArrowUp")) pickNext(field, event.key === "ArrowDown" ? 1 : -1);
   else return;
   event.preventDefault();
 }
@@ -109,7 +109,7 @@ function remember(box) { if (!letters.test(box.value)) beforeInput = box.value; 
 function onInput(event) {
   const [box, card] = [/** @type {HTMLInputElement} */ (event.target), cardOf(event)];
   if (!card || box.closest(".phrase")) return;
-  if (box.name === "point") return follow(card, [box]);
+  if (box.name === "earned") return follow(card, [box]);
   if (box.name === "score" && letters.test(box.value)) {
     // An input method types a command's letter although the key was taken.
     box.value = beforeInput;
@@ -134,7 +134,7 @@ function showReason() {
 /** A click in a box selects the whole score, where a caret would make 2.45 of 4 typed over 2.5. @param {MouseEvent} event */
 function selectScore(event) {
   const box = event.target;
-  if (!(box instanceof HTMLInputElement) || !["score", "point"].includes(box.name)) return;
+  if (!(box instanceof HTMLInputElement) || !["score", "earned"].includes(box.name)) return;
   event.preventDefault();
   box.focus();
   box.select();

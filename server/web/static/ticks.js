@@ -5,7 +5,7 @@
 import { boxOf, readScore, setState } from "./cards.js";
 
 /** @param {ParentNode} within */
-const pointsOf = (within) => /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll("[name=point]")]);
+const pointsOf = (within) => /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll("[name=earned]")]);
 
 /** @param {HTMLElement} element */
 const most = (element) => Number(element.dataset.max);
