@@ -88,7 +88,7 @@ func TestSuggestionsFollowTheMarksAndAreAcceptedInOneStep(t *testing.T) {
 		if read > students/2 {
 			t.Fatal("the question is never settled")
 		}
-		m.keys("s\r")
+		m.keys("4\r")
 	}
 	m.see("建议分（现为 2）")
 	same(t, "a suggestion on a later card", m.text(`[...document.querySelectorAll(".card [name=score]")].at(-1).value`), "4")

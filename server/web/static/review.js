@@ -199,8 +199,10 @@ if (deck) {
   document.addEventListener("submit", onSubmit, true);
   document.addEventListener("click", toggleReferences);
   document.addEventListener("selectionchange", offerSelection);
-  // Some keyboards send Enter's character although its press was taken, and by then the next card has the focus.
-  deck.addEventListener("keypress", (event) => { if (event.key === "Enter" && event.target === boxOf(cursor.current)) event.preventDefault(); });
+  // Some keyboards send a key's character although its press was taken, and by then another box has the focus.
+  let taken = false;
+  addEventListener("keydown", (event) => { taken = event.defaultPrevented; });
+  deck.addEventListener("keypress", (event) => { if (taken) event.preventDefault(); });
   deck.addEventListener("input", onInput);
   deck.addEventListener("beforeinput", (event) => { if (event.target === boxOf(cursor.current)) remember(/** @type {HTMLInputElement} */ (event.target)); });
   deck.addEventListener("click", onTickClick);
