@@ -123,17 +123,20 @@ func pickLessons(ctx context.Context, marker *grader.Marker, piles []Pile, score
 	return lists.Map(picked, func(i int) int { return places[i] }), err
 }
 
-// order puts the lessons first, then what must be read, and then the piles with the most errors to expect.
+// order puts the answers that two markers dispute first, then the lessons, then what must be read, and then the piles with the most errors to expect.
 func (s *Survey) order(first []int) {
 	rank := func(x Suggestion) int {
+		if slices.Contains(x.Flags, why.MarkersDiffer) {
+			return -1
+		}
 		if at := slices.Index(first, x.Pile); at >= 0 {
 			return at
 		}
 		return len(first) + OneIf(!x.MustRead)
 	}
 	slices.SortStableFunc(s.Queue, func(a, b Suggestion) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(b.errors, a.errors)) })
-	for i := range first {
-		s.Queue[i].Teaches = true
+	for i := range s.Queue {
+		s.Queue[i].Teaches = slices.Contains(first, s.Queue[i].Pile)
 	}
 }
 

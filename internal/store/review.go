@@ -185,11 +185,11 @@ func (tx *Tx) Piles(examID, questionID string) ([]Pile, error) {
 		WHERE place = 1 ORDER BY grp`, examID, questionID)
 }
 
-// QuestionVersion counts a question's answers, and gives the latest of their versions.
-func (tx *Tx) QuestionVersion(examID, questionID string) (answers int, latest int64, err error) {
-	_, err = one(tx, func(*struct{}) []any { return []any{&answers, &latest} },
-		`SELECT COUNT(*), COALESCE(MAX(version), 0) FROM answers WHERE exam_id = $1 AND question_id = $2 AND `+byReviewIndex, examID, questionID)
-	return answers, latest, err
+// QuestionVersion returns numbers that change with a question's answers, marks and automatic scores.
+func (tx *Tx) QuestionVersion(examID, questionID string) ([4]float64, error) {
+	return one(tx, func(v *[4]float64) []any { return []any{&v[0], &v[1], &v[2], &v[3]} },
+		`SELECT COUNT(*), COALESCE(MAX(version), 0), COALESCE(SUM(ROUND(100 * confidence)), 0), COALESCE(SUM(ROUND(100 * machine)), 0)
+		FROM answers WHERE exam_id = $1 AND question_id = $2 AND `+byReviewIndex, examID, questionID)
 }
 
 // Member returns the answer that stands for a group: a marked one if marked is set, and otherwise the neediest.

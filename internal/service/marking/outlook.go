@@ -87,8 +87,8 @@ const (
 
 // OutlookVersion changes whenever a question's suggestions could.
 func OutlookVersion(tx *store.Tx, e store.Exam, questionID string) (string, error) {
-	answers, latest, err := tx.QuestionVersion(e.ID, questionID)
-	return ids.Fingerprint(e.PinnedID, questionID, answers, latest), err
+	version, err := tx.QuestionVersion(e.ID, questionID)
+	return ids.Fingerprint(e.PinnedID, questionID, version), err
 }
 
 // Outlook says whether a question is settled. It waits for the latest marks to be learnt from, as long as a request may.
