@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"zhubi/grader/why"
 )
 
@@ -25,12 +27,14 @@ func (r Result) AddedUp(full float64) Result {
 		return r
 	}
 	shown := len(r.Points) > 0
-	r.Points, r.Parts = r.Checklist(full), slices.Clone(r.Parts)
-	before := make([]float64, len(r.Points))
+	r.Points, r.Parts = r.Checklist(full), r.evenParts(full)
+	before, given := make([]float64, len(r.Points)), map[string]float64{}
 	for i := range r.Points {
 		p := &r.Points[i]
-		p.Earned = exact(p.Earned - p.Adjustment)
-		before[i] = p.Earned
+		before[i] = exact(p.Earned - p.Adjustment)
+		// Rounding may have taken a part's points a little past its marks.
+		p.Earned = max(min(before[i], exact(r.part(p.Part, full).MaxScore-given[p.Part])), 0)
+		given[p.Part] += p.Earned
 	}
 	judged := func(p Point) bool { return p.Reason != why.Unjudged }
 	for _, mayMove := range []func(Point) bool{
@@ -61,14 +65,26 @@ func (r Result) Checklist(full float64) []Point {
 		return evened(slices.Clone(r.Points), full)
 	}
 	var points []Point
-	for _, part := range r.Parts {
+	for _, part := range r.evenParts(full) {
 		own := pointsOf(r.Points, part.Label)
 		if own == nil && part.MaxScore > 0 {
 			own = []Point{{Part: part.Label, Marks: part.MaxScore, Earned: part.Score, Reason: why.Unjudged}}
 		}
 		points = append(points, evened(own, part.MaxScore)...)
 	}
-	return evened(points, full)
+	return points
+}
+
+// evenParts returns a copy of the parts whose marks are evened as points' are.
+func (r Result) evenParts(full float64) []PartResult {
+	parts, asPoints := slices.Clone(r.Parts), make([]Point, len(r.Parts))
+	for i, part := range parts {
+		asPoints[i] = Point{Marks: part.MaxScore, Earned: part.Score}
+	}
+	for i, p := range evened(asPoints, full) {
+		parts[i].MaxScore, parts[i].Score = p.Marks, p.Earned
+	}
+	return parts
 }
 
 // evened moves points' marks by a hundredth each, in place, if only their rounding keeps them from a total.
@@ -76,7 +92,7 @@ func evened(points []Point, total float64) []Point {
 	for _, p := range points {
 		total -= p.Marks
 	}
-	if cents := int(math.Round(math.Abs(total) * 100)); 2*cents <= len(points) {
+	if cents := int(math.Round(math.Abs(total) * 100)); 2*cents <= len(points)+1 && cents <= len(points) {
 		for i := range points[:cents] {
 			p, marks := &points[i], hundredths(points[i].Marks+math.Copysign(0.01, total))
 			if p.Earned == p.Marks {
@@ -124,38 +140,46 @@ func (r Result) shareOut(full float64, mayMove func(Point) bool) {
 	if gap == 0 {
 		return
 	}
-	room, ofPart := make([]float64, len(r.Points)), map[string]float64{}
+	var parts [][]float64
+	var ofParts []float64
 	for i, p := range r.Points {
-		if !mayMove(p) {
-			continue
+		if i == 0 || p.Part != r.Points[i-1].Part {
+			parts, ofParts = append(parts, nil), append(ofParts, 0)
 		}
-		if room[i] = p.Earned; gap > 0 {
-			room[i] = max(p.Marks-p.Earned, 0)
-		}
-		ofPart[p.Part] += room[i]
-	}
-	all := 0.0
-	for i, p := range r.Points {
-		if gap > 0 && room[i] > 0 {
+		at, room, most := len(parts)-1, p.Earned, full
+		if gap > 0 {
 			// A part may list more points than it rewards.
-			left := r.part(p.Part, full).MaxScore - earned(pointsOf(r.Points, p.Part))
-			room[i] *= min(max(left, 0)/ofPart[p.Part], 1)
+			room, most = max(p.Marks-p.Earned, 0), max(r.part(p.Part, full).MaxScore-earned(pointsOf(r.Points, p.Part)), 0)
 		}
-		all += room[i]
+		if !mayMove(p) {
+			room = 0
+		}
+		parts[at], ofParts[at] = append(parts[at], room), min(ofParts[at]+room, most)
 	}
-	toMove := min(math.Abs(gap), all)
-	if widest := slices.Index(room, slices.Max(room)); toMove <= room[widest]/8 {
+	points := r.Points
+	for at, ofPart := range spread(math.Abs(gap), ofParts) {
+		for i, share := range spread(ofPart, parts[at]) {
+			points[i].Earned = exact(points[i].Earned + math.Copysign(share, gap))
+		}
+		points = points[len(parts[at]):]
+	}
+}
+
+// spread divides as much of an amount as there is room for, in proportion to the room and as far as can be in hundredths.
+func spread(amount float64, room []float64) []float64 {
+	shares, all := make([]float64, len(room)), floats.Sum(room)
+	if widest := floats.MaxIdx(room); amount <= room[widest]/8 {
 		// So little is not worth a crumb on every point.
-		r.Points[widest].Earned = exact(r.Points[widest].Earned + math.Copysign(toMove, gap))
-		return
+		shares[widest] = amount
+		return shares
 	}
-	for i := range room {
-		if room[i] > 0 {
-			share := min(max(hundredths(toMove*room[i]/all), toMove-(all-room[i])), room[i], toMove)
-			r.Points[i].Earned = exact(r.Points[i].Earned + math.Copysign(share, gap))
-			toMove, all = toMove-share, max(all-room[i], crumb)
+	for i, own := range room {
+		if own > 0 {
+			shares[i] = exact(min(max(hundredths(amount*own/all), amount-(all-own)), own, amount))
+			amount, all = amount-shares[i], max(all-own, crumb)
 		}
 	}
+	return shares
 }
 
 // sumParts gives each part, in place, what its points earned.

@@ -52,6 +52,10 @@ func (m *Marker) predictMark(r *reading) (nearest []Neighbour) {
 		group := m.marks.groups[m.marks.fitted[n.Index]]
 		nearest = append(nearest, Neighbour{group[len(group)/2], hundredths(n.Similarity)})
 	}
+	points := m.predictPoints(*r)
+	if points != nil {
+		p.Score += m.marks.points.weight * (min(earned(points)/m.question.MaxScore, 1) - p.Score)
+	}
 	r.risk = p.Risk
 	most := float64(max(mostLift, len(m.marks.fitted))) * r.share
 	switch {
@@ -63,7 +67,9 @@ func (m *Marker) predictMark(r *reading) (nearest []Neighbour) {
 			r.risk = max(r.risk, suspectRisk)
 		}
 	default:
-		r.share = p.Score
+		if r.share = p.Score; points != nil {
+			r.Points = points
+		}
 	}
 	if r.share > r.ceiling+LargeError {
 		r.risk = max(r.risk, suspectRisk)

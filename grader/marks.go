@@ -17,6 +17,7 @@ type marks struct {
 	groups map[string][]Mark
 	// fitted names the groups that the model was fitted to, in its order.
 	fitted []string
+	points pointLessons
 }
 
 // WithMarks returns a marker that has learnt from these marks and no others. Their order does not matter.
@@ -41,7 +42,7 @@ func (m *Marker) WithMarks(ctx context.Context, given []Mark) (*Marker, error) {
 	for i, mark := range given {
 		texts[i] = mark.Text
 	}
-	readings, err := learnt.examine(ctx, append(texts, m.question.References...))
+	readings, err := learnt.examine(ctx, append(texts, m.question.References...), slices.ContainsFunc(given, func(mark Mark) bool { return mark.Ticks != nil }))
 	if err != nil {
 		return nil, err
 	}
@@ -55,15 +56,19 @@ type examined struct {
 	share float64
 	// example is nil for an answer that teaches nothing.
 	example *calibrate.Example
+	points  map[pointName]calibrate.Example
 }
 
-func (m *Marker) examine(ctx context.Context, answers []string) ([]examined, error) {
+func (m *Marker) examine(ctx context.Context, answers []string, byPoint bool) ([]examined, error) {
 	all := make([]examined, len(answers))
 	for from := 0; from < len(answers); from += examinedAtOnce {
 		err := m.grader.readEach(ctx, m.tasks(answers[from:min(from+examinedAtOnce, len(answers))]), func(i int, d *draft) {
 			r := d.read()
-			if all[from+i] = (examined{r.Group, r.share, nil}); r.learnable() {
+			if all[from+i] = (examined{group: r.Group, share: r.share}); r.learnable() {
 				all[from+i].example = new(m.example(r))
+				if byPoint {
+					all[from+i].points = pointExamples(r)
+				}
 			}
 		})
 		if err != nil {
@@ -78,13 +83,13 @@ const examinedAtOnce = 1024
 
 // learn returns nil if none of the marks is on an answer with something in it.
 func (m *Marker) learn(given []Mark, readings, references []examined) *marks {
-	groups, examples := map[string][]Mark{}, map[string]calibrate.Example{}
+	groups, examples := map[string][]Mark{}, map[string]examined{}
 	for i, r := range readings {
 		if r.group == "" {
 			continue
 		}
 		if groups[r.group] = append(groups[r.group], given[i]); len(groups[r.group]) == 1 && r.example != nil {
-			examples[r.group] = *r.example
+			examples[r.group] = r
 		}
 	}
 	if len(groups) == 0 {
@@ -99,17 +104,17 @@ func (m *Marker) learn(given []Mark, readings, references []examined) *marks {
 		for _, mark := range groups[group] {
 			total += min(max(mark.Score/m.question.MaxScore, 0), 1)
 		}
-		marked = append(marked, calibrate.Marked{Example: examples[group], Score: total / float64(len(groups[group])), Count: len(groups[group])})
+		marked = append(marked, calibrate.Marked{Example: *examples[group].example, Score: total / float64(len(groups[group])), Count: len(groups[group])})
 	}
 	if marked == nil {
 		return learnt
 	}
 	// The references count as answers with full marks, so that low marks on poor answers do not pull down good ones.
+	references = slices.DeleteFunc(slices.Clone(references), func(r examined) bool { return r.example == nil || r.share <= 0.99 || groups[r.group] != nil })
 	for _, r := range references {
-		if r.example != nil && r.share > 0.99 && groups[r.group] == nil {
-			marked = append(marked, calibrate.Marked{Example: *r.example, Score: 1, Count: 1, Assumed: true})
-		}
+		marked = append(marked, calibrate.Marked{Example: *r.example, Score: 1, Count: 1, Assumed: true})
 	}
+	learnt.learnPoints(examples, references, m.trust())
 	learnt.model = calibrate.Fit(marked, m.trust())
 	return learnt
 }

@@ -61,7 +61,7 @@ func (m *Marker) Pick(ctx context.Context, answers []string, n int) ([]int, erro
 
 // candidates describes answers to the calibration. One that teaches nothing is like no other.
 func (m *Marker) candidates(ctx context.Context, answers []string) ([]calibrate.Example, error) {
-	readings, err := m.examine(ctx, answers)
+	readings, err := m.examine(ctx, answers, false)
 	examples := make([]calibrate.Example, len(readings))
 	for i, r := range readings {
 		if r.example != nil {

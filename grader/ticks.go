@@ -29,6 +29,7 @@ func (t Tick) isOn(p Point) bool { return t.Part == p.Part && t.Text == p.Text }
 // WithTicks returns the result that a teacher's ticks make. Its score is their sum, but no part earns more than its
 // marks. A point keeps the grader's reason where the two agree.
 func (r Result) WithTicks(ticks []Tick, full float64) Result {
+	r.Parts = r.evenParts(full)
 	points, given := make([]Point, len(ticks)), map[string]float64{}
 	for i, t := range ticks {
 		p := Point{Part: t.Part, Text: t.Text, Marks: t.Marks, Earned: t.Earned, Reason: why.ByTeacher}
@@ -40,21 +41,20 @@ func (r Result) WithTicks(ticks []Tick, full float64) Result {
 		}
 		if left := exact(r.part(t.Part, full).MaxScore - given[t.Part]); t.Earned > left+roundingSlack {
 			p.Earned, p.Reason = max(left, 0), why.Surplus
+		} else if t.Earned > left || t.Earned == t.Marks && left < t.Earned+roundingSlack {
+			// The point completes its part, but for the rounding of their marks.
+			p.Earned, p.Marks = left, exact(t.Marks+left-t.Earned)
 		}
 		points[i], given[t.Part] = p, given[t.Part]+p.Earned
 	}
-	r.Points, r.Parts = points, slices.Clone(r.Parts)
+	r.Points = points
 	r.Score, r.Scored, r.Confidence, r.NeedsReview, r.Flags, r.Calibration = earned(points), true, 1, false, nil, nil
 	r.sumParts()
-	if r.Score > full-roundingSlack {
-		r.Score = full
-		return r.AddedUp(full)
-	}
 	return r
 }
 
 // roundingSlack is how far marks that were each rounded to hundredths may be from their true sum.
-const roundingSlack = 0.015
+const roundingSlack = 0.025
 
 // verdict is -1 for a point that is missed, 1 for one that is earned, and otherwise 0.
 func verdict(earned, marks float64) int {

@@ -37,12 +37,14 @@ const (
 	// Unjudged is a point that only a person can judge, and ByTeacher one that a person judged otherwise than the grader.
 	Unjudged  Reason = "unjudged"
 	ByTeacher Reason = "teacher"
+	// Learnt is a point whose credit follows a teacher's ticks on other answers.
+	Learnt Reason = "learnt"
 )
 
 // Contradicts reports whether the answer said something wrong, as opposed to too little.
 func (r Reason) Contradicts() bool {
 	switch r {
-	case Matched, Paraphrased, Partial, Missing, Implied, Surplus, Level, Withheld, Forfeited, Unjudged, ByTeacher:
+	case Matched, Paraphrased, Partial, Missing, Implied, Surplus, Level, Withheld, Forfeited, Unjudged, ByTeacher, Learnt:
 		return false
 	}
 	return true

@@ -32,6 +32,7 @@ var reasonWordings = map[why.Reason]problem.Wording{
 	why.Unjudged:     {English: "for a person to judge", Chinese: "由教师评阅"},
 	why.ByTeacher:    {English: "as the teacher judged it", Chinese: "教师判定"},
 	why.Withheld:     {English: "not earned", Chinese: "未得分"},
+	why.Learnt:       {English: "as the teacher ticked similar answers", Chinese: "参照教师对相近作答的判定"},
 	why.Forfeited:    {English: "lost through a fault elsewhere in the answer", Chinese: "因其他错误不得分"},
 }
 

@@ -44,8 +44,11 @@ func (a Answer) Share() float64 {
 	return (float64(strings.Count(a.Labels, "2")) + float64(strings.Count(a.Labels, "1"))/2) / float64(len(a.Labels))
 }
 
+// Fold says which twelfth of the questions this one is in.
+func (q Question) Fold() int { return int(crc32.ChecksumIEEE([]byte(q.Text)) % OneHeldOutIn) }
+
 // HeldOut reports whether the adapter was tuned without the question.
-func (q Question) HeldOut() bool { return crc32.ChecksumIEEE([]byte(q.Text))%OneHeldOutIn == 0 }
+func (q Question) HeldOut() bool { return q.Fold() == 0 }
 
 // AsProse returns the question with its points as one undivided explanation.
 func (q Question) AsProse() grader.Question {

@@ -70,7 +70,7 @@ func Decide(pinned *papers.Paper, on store.Answer, score *float64, d Detail) (De
 }
 
 // SumSlack allows for a client that adds up marks rounded to hundredths.
-const SumSlack = 0.021
+const SumSlack = 0.051
 
 // ticks lays the points and parts that were given over those that the answer shows.
 func (d Detail) ticks(shown scores.Score, earlier []grader.Tick) ([]grader.Tick, error) {

@@ -39,7 +39,8 @@ type Suggestion struct {
 	Confidence  float64   `json:"confidence"`
 	NeedsReview bool      `json:"needs_review"`
 	Points      []float64 `json:"points" doc:"What each of the example's points would earn."`
-	adjustments []float64
+	// judged holds those points without their texts.
+	judged []grader.Point
 }
 
 // On returns an unmarked answer's score with the suggestion in the place of the machine's.
@@ -50,7 +51,7 @@ func (s Suggestion) On(score scores.Score) scores.Score {
 		r.Points = slices.Clone(r.Points)
 		for i := range r.Points {
 			p := &r.Points[i]
-			p.Earned, p.Adjustment = s.Points[i], s.adjustments[i]
+			p.Earned, p.Adjustment, p.Reason = s.judged[i].Earned, s.judged[i].Adjustment, s.judged[i].Reason
 		}
 	}
 	if score.Result, score.ScoreRecord.Score = r.AddedUp(score.MaxScore), &s.Score; score.Status == exam.Unscored {
@@ -182,6 +183,10 @@ func (s *Service) renew(d *desk, examID, questionID string) (err error) {
 	return err
 }
 
+func withoutText(p grader.Point) grader.Point {
+	return grader.Point{Earned: p.Earned, Adjustment: p.Adjustment, Reason: p.Reason}
+}
+
 func (s *survey) fill(found exam.Survey, piles []store.Pile) {
 	s.Settled, s.ToRead, s.MustRead, s.Errors = found.Settled(), found.ToRead, found.MustRead, exam.RoundMarks(found.Errors)
 	s.places = make(map[string]place, len(piles))
@@ -189,7 +194,7 @@ func (s *survey) fill(found exam.Survey, piles []store.Pile) {
 		pile, at := piles[x.Pile], place{rank: rank, teaches: x.Teaches, doubtful: x.NeedsReview}
 		if s.Unmarked += pile.Count; x.Scored {
 			at.suggestion = &Suggestion{x.Score, x.Confidence, x.NeedsReview,
-				lists.Map(x.Points, func(p grader.Point) float64 { return p.Earned }), lists.Map(x.Points, func(p grader.Point) float64 { return p.Adjustment })}
+				lists.Map(x.Points, func(p grader.Point) float64 { return p.Earned }), lists.Map(x.Points, withoutText)}
 			s.Changes += pile.Count * exam.OneIf(!store.SameScore(pile.Machine, &x.Score))
 		}
 		s.places[pile.Group] = at
