@@ -73,7 +73,8 @@ func TestPicturesAndGivingBackInABrowser(t *testing.T) {
 
 	c.do(chromedp.EmulateViewport(1366, 768))
 	signIn(exam + "/publish")
-	c.follow("1 条申诉等你答复")
+	c.see("1 条申诉等你答复")
+	c.follow("待答复")
 	c.see("第二点写在图的右下角")
 	c.fill("[name=score]", "3。5", "[name=reply]", "确实写了，但不完整")
 	c.look("appeals")

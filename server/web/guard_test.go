@@ -23,7 +23,7 @@ func TestEveryRouteRefusesThoseWithoutTheRight(t *testing.T) {
 	owner, other, viewer, monitor := a.user("owner"), a.user("other", access.Admin), a.user("viewer"), a.user("monitor", access.Monitor)
 	exam := owner.example()
 	owner.act(exam+"/share", "user", "viewer", "access", "view")
-	open := append([]string{"GET /login", "POST /login", "GET /setup", "POST /setup"}, quizOpenRoutes()...)
+	open := append([]string{"GET /login", "POST /login", "GET /setup", "POST /setup", "GET /result", "POST /result", "POST /result/picture", "POST /result/appeal"}, quizOpenRoutes()...)
 	for _, r := range routes() {
 		if r.public != slices.Contains(open, r.pattern) {
 			t.Errorf("%s: public is %v", r.pattern, r.public)

@@ -2,6 +2,7 @@ package publishing
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"zhubi/internal/problem"
 	"zhubi/internal/service/grading"
 	"zhubi/internal/service/reports"
+	"zhubi/internal/service/scores"
 	"zhubi/internal/sheet/celltext"
 )
 
@@ -52,11 +54,11 @@ func progressOf(d *reports.StudentDiagnosis) Progress {
 }
 
 // hideAnswers numbers the knowledge points whose names would give an answer away.
-func (p *Progress) hideAnswers(questions []grading.Question, suggested bool) {
+func (p *Progress) hideAnswers(keys []key, suggested bool) {
 	var pairs [][2]string
 	for i, m := range p.Mastery {
 		shown := m.KnowledgePoint
-		if slices.ContainsFunc(questions, func(q grading.Question) bool { return givesAway(m.KnowledgePoint, q, suggested) }) {
+		if slices.ContainsFunc(keys, func(k key) bool { return k.isGivenAwayBy(m.KnowledgePoint, suggested) }) {
 			shown = "知识点 " + strconv.Itoa(i+1)
 		}
 		pairs, p.Mastery[i].KnowledgePoint = append(pairs, [2]string{m.KnowledgePoint, shown}), shown
@@ -72,16 +74,34 @@ func (p *Progress) hideAnswers(questions []grading.Question, suggested bool) {
 	}
 }
 
-// givesAway reports whether a name is a question's answer, or was taken from it. A topic that the teacher named is not,
-// where it is merely one of the words in a long reference, or stands in the question itself.
-func givesAway(name string, q grading.Question, suggested bool) bool {
-	name = celltext.Key(name)
-	if name == "" || strings.Contains(celltext.Key(exam.PlainText(q.Text)), name) {
+// key is the texts that are, or hold, a question's answer.
+type key struct {
+	stem    string
+	answers []string
+	// exact is set where any part of them may be the whole answer, as with blanks and options.
+	exact bool
+}
+
+var firstOption = regexp.MustCompile(`(?:^|[\s(（。？?])[AＡ][.．、)）]`)
+
+func keyOf(q grading.Question, score scores.Score) key {
+	k := key{stem: exam.PlainText(q.Text), exact: score.Type != grader.Subjective}
+	k.answers = slices.Concat(q.References, lists.Map(score.Points, func(p grader.Point) string { return p.Text }))
+	if at := firstOption.FindStringIndex(k.stem); at != nil {
+		k.stem, k.answers = k.stem[:at[0]], append(k.answers, k.stem[at[0]:])
+	}
+	k.stem, k.answers = celltext.Key(k.stem), lists.Map(k.answers, func(text string) string { return celltext.Key(exam.PlainText(text)) })
+	return k
+}
+
+// isGivenAwayBy reports whether a knowledge point's name is an answer, or was taken from one. A topic that the teacher named
+// is not, where it is merely one of the words in a long reference, or stands in the question itself.
+func (k key) isGivenAwayBy(name string, suggested bool) bool {
+	if name = celltext.Key(name); strings.Contains(k.stem, name) {
 		return false
 	}
 	const shortAnswer = 3 // times the name's length
-	return slices.ContainsFunc(q.References, func(reference string) bool {
-		reference = celltext.Key(exam.PlainText(reference))
-		return strings.Contains(reference, name) && (suggested || q.Type == grader.FillBlank || len(reference) <= shortAnswer*len(name) || strings.Contains(q.Text, "__"))
+	return slices.ContainsFunc(k.answers, func(answer string) bool {
+		return strings.Contains(answer, name) && (suggested || k.exact || len(answer) <= shortAnswer*len(name))
 	})
 }

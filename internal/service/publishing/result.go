@@ -88,6 +88,7 @@ func (s *Service) resultOf(tx *store.Tx, e store.Exam, studentID string) (Result
 		r.ShowReferences, r.AppealsUntil = p.ShowReferences, p.AppealsUntil
 	}
 	var own []exam.Score
+	var keys []key
 	for _, q := range pinned.Questions {
 		i := slices.IndexFunc(stored, func(a store.Answer) bool { return a.QuestionID == q.ID })
 		if i < 0 {
@@ -97,12 +98,12 @@ func (s *Service) resultOf(tx *store.Tx, e store.Exam, studentID string) (Result
 		if err != nil {
 			return Result{}, err
 		}
-		own = append(own, score.Exam())
+		own, keys = append(own, score.Exam()), append(keys, keyOf(q, score))
 		r.add(q, score, appeals)
 	}
 	diagnosis, err := s.reports.Current(tx, e, studentID, own)
 	if r.Progress = progressOf(diagnosis); !r.ShowReferences {
-		r.hideAnswers(pinned.Questions, diagnosis != nil && diagnosis.Knowledge.Suggested)
+		r.hideAnswers(keys, diagnosis != nil && diagnosis.Knowledge.Suggested)
 	}
 	return r, err
 }
