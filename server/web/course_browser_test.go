@@ -62,7 +62,7 @@ func TestCourseInABrowser(t *testing.T) {
 	const firstItem = `document.querySelector("#practice [name=item]")?.value`
 	item := c.text(firstItem)
 	c.look("course-student")
-	c.follow("记为已做")
+	c.follow("#practice button")
 	if c.see("做过的练习"); c.text(firstItem) == item {
 		t.Errorf("%s is recommended again", item)
 	}

@@ -111,7 +111,7 @@ func TestSimulatedTerms(t *testing.T) {
 			t.Parallel()
 			alone, averaged, followed := w.compare(t, seed)
 			saved := 1 - followed.rate()/alone.rate()
-			t.Logf("%-36s wrong: last exam %.3f, mean of exams %.3f, course %.3f (%.0f%% fewer); calibration error %.3f and %.3f; bias %+.3f and %+.3f",
+			t.Logf("%-36s wrong: last exam %.3f, mean of exams %.3f, course %.3f (%.1f%% fewer); calibration error %.3f and %.3f; bias %+.3f and %+.3f",
 				w.name, alone.rate(), averaged.rate(), followed.rate(), 100*saved, alone.calibration(), followed.calibration(), alone.bias(), followed.bias())
 			if saved < w.least {
 				t.Errorf("saved %.2f of the errors, want %.2f", saved, w.least)
