@@ -20,7 +20,7 @@ func newHandoverCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(2),
 	}
 	school.register(command)
-	listed := command.Flags().StringSlice("exam", nil, "`id` of an exam; may be repeated (default: all that FROM owns)")
+	listed := command.Flags().StringSlice("exam", nil, "`id` of an exam; may be repeated (default: all that FROM owns, with their courses)")
 	command.Flags().StringVar((*string)(&handover.Keep), "keep", "", "the `access` that FROM keeps: submit, view or edit (default: none)")
 	return onDatabase(command, false, func(ctx context.Context, svc *service.Service, args []string) error {
 		inside, err := school.enter(ctx, svc)
