@@ -10,6 +10,7 @@ import (
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/exams"
 	"zhubi/internal/service/grading"
+	"zhubi/internal/service/scores"
 )
 
 func TestSecondMarkerInABrowser(t *testing.T) {
@@ -22,7 +23,7 @@ func TestSecondMarkerInABrowser(t *testing.T) {
 		switch {
 		case r.Key != key:
 			return llmtest.Response{Status: 401}
-		case r.Points == nil:
+		case r.Points == nil, strings.Contains(r.Prompt, "写评语"):
 			return llmtest.Response{Content: `{"comment": "再想想<产物>。", "parts": [{"points": [{"text": "吸收光能", "marks": 2, "wordings": ["利用阳光"], "wrong": ["吸收热量"]}, {"text": "合成有机物", "marks": 2}]}]}`}
 		case strings.Contains(r.Prompt, "蒸腾"):
 			return r.Credits(1)
@@ -83,8 +84,20 @@ func TestSecondMarkerInABrowser(t *testing.T) {
 	c.wait(`/大模型：4 分[^]*<b>意思对<\/b>[^]*本地评分/.test(document.querySelector(".card .both-markers").innerText)`)
 	c.look("second-review")
 	c.lookOnPhone("second-review-phone")
-	c.keys("3\r")
-	c.until("the mark is saved", func() bool { return strings.Contains(teacher.see(home+"/second"), "你评过的 1 份") })
+	c.keys("3")
+	c.click("起草评语")
+	c.wait(`document.querySelector(".card [name=comment]").value === "再想想<产物>。"`)
+	c.look("second-comment")
+	comment := func() string {
+		score, err := a.service.Scores.Get(t.Context(), teacher.actor, e.ID, scores.Cell{StudentID: "S001", QuestionID: "1"})
+		check(t, err)
+		return score.Comment
+	}
+	if comment() != "" {
+		t.Error("the draft was stored before the teacher confirmed it")
+	}
+	c.keys("\r")
+	c.until("the mark is saved with its comment", func() bool { return comment() == "再想想<产物>。" })
 	c.tab("/second")
 	c.see("25%", "未通过")
 	c.look("second-standing")
