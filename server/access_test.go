@@ -86,7 +86,7 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 	public := []string{"GET /healthz", "GET /readyz", "GET /openapi.json", "GET /docs", "POST /api/v1/setup", "POST /api/v1/session"}
 	// These touch nothing of anyone else's.
 	forAnyKey := []string{"GET /me", "DELETE /session"}
-	forTeachers := append([]string{"PUT /me/password", "POST /grade", "POST /segment", "POST /similarity", "POST /design", "POST /design/sheet", "GET /exams", "POST /exams", "GET /assignments", "GET /events", "GET /keys",
+	forTeachers := append([]string{"PUT /me/password", "POST /grade", "POST /segment", "POST /similarity", "POST /design", "POST /design/sheet", "GET /exams", "POST /exams", "GET /courses", "POST /courses", "GET /assignments", "GET /events", "GET /keys",
 		"GET /ontologies", "GET /ontologies/:name", "GET /ontologies/:name/check", "POST /ontologies/:name/check", "GET /thesauruses", "GET /thesauruses/:name"}, forAnyKey...)
 	// Bodies that pass validation, so that it is the rights that are refused.
 	bodies := map[string]any{
@@ -106,6 +106,7 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 		"POST /exams/:exam/questions/:question/trial": object{"answer": "x"},
 	}
 	maps.Copy(bodies, quizBodies())
+	maps.Copy(bodies, courseBodies())
 	maps.Copy(bodies, markersBodies())
 
 	owner := w.user(t)
@@ -115,6 +116,7 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 		":exam": strings.TrimPrefix(e.base, api.Prefix+"/exams/"), ":question": "1", ":student": "s001", ":user": owner.name, ":name": "power-systems",
 		":upload": e.ok("POST /uploads", "student_id,1\ns002,x\n").text("upload_id"), ":job": e.wait(e.ok("POST /regrades")).text("id"),
 		":key": owner.ok("GET /keys").text("items.0.id"), ":quiz": e.labelledQuiz(), ":picture": "1", ":task": "x", ":appeal": "x", ":webhook": "x", ":school": "default",
+		":course": owner.course().id(), ":item": "1",
 	}
 	stranger, admin, viewer, submitter, wrong := w.user(t), w.user(t, access.Admin), w.user(t), owner, owner
 	submitter.key, wrong.key = servicetest.Key(t, w.service, accounts.NewKey{Name: "room", User: owner.name, SubmitOnly: true}), "zk_wrong"
@@ -147,7 +149,10 @@ func everyRouteIsClosed(t *testing.T, w *world) {
 		}
 		expect("nobody", w.anonymous(t), 401)
 		expect("a wrong key", wrong, 401)
-		if strings.Contains(name, ":exam") {
+		if strings.Contains(name, ":course") {
+			stranger.at("").do(request, body...).refused(404, "course_not_found")
+			admin.at("").do(request, body...).refused(404, "course_not_found")
+		} else if strings.Contains(name, ":exam") {
 			stranger.at("").do(request, body...).refused(404, "exam_not_found")
 			admin.at("").do(request, body...).refused(404, "exam_not_found")
 			if route.Method != http.MethodGet && !slices.Contains(forViewers, name) {

@@ -14,6 +14,14 @@ func (c client) course() client {
 	return c.at(api.Prefix + "/courses/" + c.ok("POST /courses", object{"title": "生物"}).text("id"))
 }
 
+// courseBodies pass validation, for [everyRouteIsClosed].
+func courseBodies() map[string]any {
+	return map[string]any{
+		"POST /courses": object{"title": "x"}, "PATCH /courses/:course": object{"title": "x"}, "POST /courses/:course/handover": object{"to": "x"},
+		"PUT /courses/:course/shares/:user": object{"access": "view"}, "PUT /courses/:course/knowledge-points": object{"knowledge_points": []object{}},
+	}
+}
+
 func (c client) id() string { return path.Base(c.base) }
 
 // sitting makes an exam in a course, with three choices on each of some points. Knows has the points that each student

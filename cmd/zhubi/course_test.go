@@ -16,8 +16,8 @@ func TestCourseFollowsExamsInOrder(t *testing.T) {
 	for arguments, want := range map[string]string{
 		"":                             "knowledge_point",
 		"--out -":                      "\nS0,加法,later,",
-		"--bank bank.csv --practice -": "\nS0,B2,remediate,practises what is weak and has no prerequisite missing: 乘法\nS0,B1,consolidate,needs only what is already mastered: 加法\nS1,B2,",
-		"--bank bank.csv --bank-scores done.csv --practice -": "加法\nS1,B1,consolidate",
+		"--bank bank.csv --practice -": "\nS0,B2,remediate,practises what is weak and has no prerequisite missing: 乘法\nS1,B2,remediate",
+		"--bank bank.csv --bank-scores done.csv --practice -": "乘法\nS1,B1,consolidate,needs only what is already mastered: 加法\nS2,",
 		"--practice -":                    "need a --bank",
 		"--qmatrix q.csv --qmatrix q.csv": "one for all",
 		"--out later.csv":                 "later.csv",
