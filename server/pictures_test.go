@@ -143,6 +143,14 @@ func picturesInFiles(t *testing.T, w *world) {
 	e.hasPictures("004", "1", "d")
 	e.importSheet(workbookWithPictures(t)).has("import.unchanged", 8)
 
+	// A workbook holds a picture once, however many cells show it.
+	book := must(excelize.OpenReader(bytes.NewReader(workbookWithPictures(t))))
+	large := &excelize.Picture{Extension: ".png", File: append(picturetest.PNG("large"), make([]byte, picture.MaxFileBytes/6)...), Format: &excelize.GraphicOptions{}}
+	for range 6 {
+		must(0, book.AddPictureFromBytes("Sheet1", "C2", large))
+	}
+	e.ok("POST /uploads", must(book.WriteToBuffer()).Bytes()).has("problem.code", "pictures_too_large")
+
 	const typed = "学号,姓名,1,2,1得分\n001,学生甲,,B,\n002,学生乙," + halfRight + ",A,\n003,学生丙,,B,3\n"
 	archive := picturetest.ZipOf("扫描/001_1_1.png", "扫描/001_1_2.png", "扫描/学生乙/第1题.png", "扫描/3-1.png", "扫描/封面.png")
 	e = w.user(t, access.Teacher).exam()

@@ -137,6 +137,7 @@ func appeals(t *testing.T, w *world) {
 		strings.Contains(book.GetSheetName(0), "草稿") || !strings.Contains(record, "2 4 =第二点写在图上") {
 		t.Errorf("the final workbook has %s and %s", totals, record)
 	}
+	e.ok("POST /reopen")
 	events := must(storetest.Open(t, w.at).Peek(t.Context()).Events(store.EventFilter{
 		SchoolID: store.FirstSchool, UserID: e.at(api.Prefix).ok("GET /me").text("user.id"), Through: math.MaxInt64, Types: []store.EventType{store.AppealOpened, store.AppealDecided},
 	}, 10))
@@ -145,7 +146,6 @@ func appeals(t *testing.T, w *world) {
 	}
 
 	e.ok("DELETE /publication")
-	e.ok("POST /reopen")
 	e.ok("PATCH /students/s1", object{"student_id": "s9"})
 	e.ok("GET /appeals?state=decided").has("items.*.student_id", "[s9 s9]")
 	e.ok("DELETE /students/s9")

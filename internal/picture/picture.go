@@ -27,6 +27,10 @@ const (
 	MaxCount  = 20
 )
 
+// MaxFileBytes bounds the pictures of one workbook or archive, which an import holds in memory several times over.
+// Pictures hardly compress, so only bitmaps, or one picture in many cells, come near it.
+const MaxFileBytes = 96 << 20
+
 // File is a picture as it arrived. Its name is used only in messages.
 type File struct {
 	Name string

@@ -121,11 +121,8 @@ func (b xlsxFile) cellUnder(sheet string, a xmlAnchor) (number, column int) {
 	return number, column
 }
 
-// attach adds a picture to a cell. It counts towards the limits each time, though a workbook holds it once.
+// attach adds a picture to a cell.
 func (g *grid) attach(number, column int, data []byte) error {
-	if g.textBytes += len(data); g.textBytes > MaxFileBytes {
-		return fileTooLarge.At(g.place, MaxFileBytes>>20)
-	}
 	i, found := g.find(number)
 	if !found {
 		g.rows = slices.Insert(g.rows, i, Row{Number: number})

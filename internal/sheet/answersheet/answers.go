@@ -100,7 +100,8 @@ type answerReader struct {
 	tallies   []tally
 	warn      sheet.Warnings
 	// wrote says of each student that they answered something, and away of each row that its student was not there.
-	wrote, away []bool
+	wrote, away  []bool
+	pictureBytes int
 }
 
 // tally counts the answers to one question.
@@ -170,7 +171,9 @@ func (r *answerReader) answer(d draft) (answer exam.Answer, err error) {
 	if answer.Text, answer.Absent, err = r.text(d); err != nil {
 		return answer, err
 	}
-	r.attachPictures(d, &answer)
+	if err := r.attachPictures(d, &answer); err != nil {
+		return answer, err
+	}
 	if answer.TeacherScore, err = r.teacherMark(d); err != nil {
 		return answer, err
 	}

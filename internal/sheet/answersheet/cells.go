@@ -74,9 +74,12 @@ func (r *answerReader) text(d draft) (text string, absent bool, err error) {
 }
 
 // attachPictures gives an answer the pictures on its cells. One that cannot be kept still sends the answer to a person.
-func (r *answerReader) attachPictures(d draft, answer *exam.Answer) {
+func (r *answerReader) attachPictures(d draft, answer *exam.Answer) error {
 	for _, c := range d.answers {
 		for _, file := range c.Pictures(c.column) {
+			if r.pictureBytes += len(file.Data); r.pictureBytes > picture.MaxFileBytes {
+				return tooManyPictures.At(r.At(sheet.Row{}, -1), picture.MaxFileBytes>>20)
+			}
 			answer.Text, answer.Absent = picture.Beside(answer.Text), false
 			if _, err := picture.Identify(file); err != nil {
 				r.warn.Add(picture.NotKept(r.At(*c.Row, c.column), err))
@@ -85,6 +88,7 @@ func (r *answerReader) attachPictures(d draft, answer *exam.Answer) {
 			}
 		}
 	}
+	return nil
 }
 
 // written reads one cell. Sat says that the student answered some question, so that 缺 is more likely an answer than an absence.

@@ -4,6 +4,9 @@ import "zhubi/internal/problem"
 
 // Problems with an answer sheet.
 var (
+	tooManyPictures = problem.NewKind("pictures_too_large",
+		"the answers' pictures come to more than %d MiB; split the workbook",
+		"作答里的图片合计超过 %d MB，请分成几个文件上传")
 	noAnswerHeader = problem.NewKind("no_answer_header",
 		"no header was found; add a row with student_id (学号) and either question_id and answer or a column for each question, or use --column HEADER=student_id",
 		"没有找到表头，请加上一行：学号，以及题号和答案（或每题一列）")

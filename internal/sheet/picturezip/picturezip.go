@@ -21,10 +21,9 @@ import (
 	"zhubi/nlp/plaintext"
 )
 
-// The limits on an archive. Pictures hardly compress, so only bitmaps come near MaxBytes.
+// The limits on an archive.
 const (
 	MaxFiles = 5000
-	MaxBytes = 256 << 20
 	// longestName is in bytes, and is far more than any file system's names need.
 	longestName = 1024
 )
@@ -123,8 +122,8 @@ func list(name string, data []byte) (entries []entry, _ error) {
 		if f.Flags&encrypted != 0 {
 			return nil, locked.At(place)
 		}
-		if unzipped += min(f.UncompressedSize64, MaxBytes+1); unzipped > MaxBytes || len(entries) == MaxFiles {
-			return nil, tooLarge.At(place, MaxFiles, MaxBytes>>20)
+		if unzipped += min(f.UncompressedSize64, picture.MaxFileBytes+1); unzipped > picture.MaxFileBytes || len(entries) == MaxFiles {
+			return nil, tooLarge.At(place, MaxFiles, picture.MaxFileBytes>>20)
 		}
 		entries = append(entries, e)
 	}
