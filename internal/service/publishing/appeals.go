@@ -151,7 +151,7 @@ func (s *Service) Decide(ctx context.Context, a access.Actor, examID, id string,
 			return QueuedAppeal{}, err
 		}
 		if decided.State = store.AppealKept; decided.Answer != nil {
-			decided.ScoreAfter = decided.Answer.ScoreRecord.Score
+			decided.ScoreAfter = decided.Answer.Score
 		}
 		if !store.SameScore(decided.ScoreBefore, decided.ScoreAfter) {
 			decided.State = store.AppealChanged
