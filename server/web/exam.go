@@ -21,7 +21,8 @@ type examPage struct {
 	Shares    []exams.Share
 	FullMarks float64
 	// Course has no id unless the exam is in one that the visitor can see.
-	Course courses.Summary
+	Course      courses.Summary
+	OpenAppeals int
 }
 
 func showExam(v *visit) error {
@@ -31,7 +32,11 @@ func showExam(v *visit) error {
 	if err != nil {
 		return err
 	}
-	page := examPage{Shares: shares}
+	published, err := v.service.Publishing.Status(v.ctx, v.actor, v.exam.ID)
+	if err != nil {
+		return err
+	}
+	page := examPage{Shares: shares, OpenAppeals: published.Appeals.Open}
 	if page.Course, err = v.service.Courses.OfExam(v.ctx, v.actor, v.exam.ID); err != nil && !hasCode(err, "course_not_found") {
 		return err
 	}

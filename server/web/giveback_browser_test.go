@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"zhubi/internal/llm"
@@ -72,9 +73,9 @@ func TestPicturesAndGivingBackInABrowser(t *testing.T) {
 	lacks(t, expect(t, a.visitor().post("/result", "token", token, "student", "002"), http.StatusOK, "学生甲"), "学生乙", others.ID)
 
 	c.do(chromedp.EmulateViewport(1366, 768))
-	signIn(exam + "/publish")
-	c.see("1 条申诉等你答复")
-	c.follow("待答复")
+	signIn(exam)
+	c.see("1 条申诉等待答复")
+	c.follow(`a[href$="/publish/appeals"]`)
 	c.see("第二点写在图的右下角")
 	c.fill("[name=score]", "3。5", "[name=reply]", "确实写了，但不完整")
 	c.look("appeals")
@@ -138,7 +139,14 @@ func publishResults(c *chromium) []string {
 	c.look("publish")
 	c.click("发布并生成链接")
 	c.see("3 条链接", "链接只显示这一次")
-	c.wait(`document.querySelectorAll(".slips svg").length === 3`)
+	printing := func(media string) {
+		_, err := chromedp.Call(c.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: media})
+		check(c, err)
+	}
+	printing("print")
+	c.wait(`[...document.querySelectorAll(".slips svg, #issued table")].filter((e) => e.checkVisibility()).length === 3`)
+	c.look("slips")
+	printing("")
 	links := strings.Fields(c.text(`[...document.querySelectorAll("#issued td code")].map((link) => link.innerText).join(" ")`))
 	workbook, err := os.ReadFile(c.download("下载 Excel", "成绩链接.xlsx"))
 	if check(c, err); !strings.Contains(workbookText(c, string(workbook), ""), "学生甲  "+links[0]) {

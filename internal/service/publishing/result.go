@@ -145,13 +145,16 @@ func unworded(score scores.Score) []grader.Point {
 		return points
 	}
 	for i, p := range score.Points {
-		reason := why.Withheld
-		if p.Earned > 0 && p.Earned >= p.Marks {
-			reason = why.Matched
-		} else if p.Earned > 0 {
-			reason = why.Partial
+		shown := grader.Point{Part: p.Part, Text: "得分点 " + strconv.Itoa(i+1), Marks: p.Marks, Earned: p.Earned, Adjustment: p.Adjustment, Reason: why.Withheld, Span: p.Span}
+		switch {
+		case p.Reason == why.Unjudged || p.Reason == why.ByTeacher:
+			shown.Reason = p.Reason
+		case p.Earned > 0 && p.Earned >= p.Marks:
+			shown.Reason = why.Matched
+		case p.Earned > 0:
+			shown.Reason = why.Partial
 		}
-		points = append(points, grader.Point{Part: p.Part, Text: "得分点 " + strconv.Itoa(i+1), Marks: p.Marks, Earned: p.Earned, Reason: reason, Span: p.Span})
+		points = append(points, shown)
 	}
 	return points
 }
