@@ -16,6 +16,8 @@ const (
 	characterWeight = 0.15
 	// leastCredit is the least of a point that is worth showing as earned, or as lost.
 	leastCredit = 0.1
+	// mostTicks is the most answers that one point is fitted to, which bounds the time that a long scheme takes.
+	mostTicks = 300
 )
 
 // pointName tells a scoring point from the others of its question.
@@ -77,6 +79,7 @@ func (learnt *marks) learnPoints(readings map[string]examined, references []exam
 	}
 	learnt.points.models = map[pointName]*calibrate.Model{}
 	for name, examples := range marked {
+		examples = examples[:min(len(examples), mostTicks)]
 		for _, r := range references {
 			if example, has := r.points[name]; has {
 				examples = append(examples, calibrate.Marked{Example: example, Score: 1, Count: 1, Assumed: true})

@@ -44,7 +44,9 @@ func TestMarkingByPointWithComments(t *testing.T) {
 	same(t, "a total's points", m.ticks(second), "[1 0 0]")
 	same(t, "a picked comment", m.teacher.score(m.exam, second, "1").Comment, stored.Comment)
 
+	// On its own page an answer shows its stored points, and no suggestion.
 	third := m.text(currentStudent)
+	m.open(m.exam + "/review/answers?q=1&student=" + third)
 	m.click(".card.current .point-row:last-child .tick")
 	m.click(".card.current [name=earned]")
 	m.keys("3\r")

@@ -63,7 +63,8 @@ func (s Suggestion) On(score scores.Score) scores.Score {
 // survey is an [exam.Survey] by group, and without students' words.
 type survey struct {
 	Outlook
-	places map[string]place
+	paperID string
+	places  map[string]place
 }
 
 // place is where a group stands in the queue.
@@ -99,6 +100,7 @@ func (s *Service) Outlook(ctx context.Context, a access.Actor, examID, questionI
 }
 
 func (s *Service) survey(ctx context.Context, a access.Actor, examID, questionID string, patience time.Duration) (survey, error) {
+	var paperID string
 	version, err := papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (string, error) {
 		if _, err := pinned.Question(questionID); err != nil {
 			return "", err
@@ -106,6 +108,7 @@ func (s *Service) survey(ctx context.Context, a access.Actor, examID, questionID
 		if _, err := withColleagues(tx, e, pinned, a.User.ID, questionID, s.db.Now()); err != nil {
 			return "", err
 		}
+		paperID = pinned.ID
 		return OutlookVersion(tx, e, questionID)
 	})
 	if err != nil {
@@ -128,13 +131,17 @@ func (s *Service) survey(ctx context.Context, a access.Actor, examID, questionID
 		err = ctx.Err()
 	}
 	found := *cmp.Or(d.latest.Load(), &survey{})
-	if err != nil {
-		found.Updating, found.Settled = true, false
+	switch {
+	case err == nil:
+		return found, nil
+	case !errors.Is(err, modelhost.ErrStillReading):
+		return survey{}, err
+	case found.paperID != paperID:
+		// Suggestions from another paper may not even be on this one's scale.
+		found = survey{}
 	}
-	if errors.Is(err, modelhost.ErrStillReading) {
-		err = nil
-	}
-	return found, err
+	found.Updating, found.Settled = true, false
+	return found, nil
 }
 
 // renew surveys a question as it is now, unless that has been done. It goes on whatever becomes of the request.
@@ -177,6 +184,7 @@ func (s *Service) renew(d *desk, examID, questionID string) (err error) {
 		return exam.Pile{Answer: exam.Answer{QuestionID: questionID, Text: p.Text}, Count: p.Count, Recalled: p.Recheck}
 	}))
 	if err == nil {
+		next.paperID = pinned.ID
 		next.fill(found, piles)
 		d.latest.Store(&next)
 	}
