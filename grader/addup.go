@@ -23,7 +23,7 @@ func (p Point) Apportioned() bool { return p.Adjustment != 0 && math.Abs(p.Adjus
 // shared out, first among the points that nobody judged, then those earned in part, then written ones, and those with
 // a key last. Each point's Adjustment records its share, so a result can be added up again to another score.
 func (r Result) AddedUp(full float64) Result {
-	if !r.Scored || r.Parts == nil && (r.Points == nil || len(r.Points) == 1 && r.Points[0].Earned == r.Score && r.Points[0].Adjustment == 0) {
+	if !r.Scored || len(r.Parts) == 0 && (len(r.Points) == 0 || len(r.Points) == 1 && r.Points[0].Earned == r.Score && r.Points[0].Adjustment == 0) {
 		return r
 	}
 	shown := len(r.Points) > 0
@@ -61,7 +61,7 @@ func (r Result) AddedUp(full float64) Result {
 // Checklist returns a copy of the points, in which every part has at least one, and where thirds of a part, each
 // rounded to hundredths, still come to the whole of it.
 func (r Result) Checklist(full float64) []Point {
-	if r.Parts == nil {
+	if len(r.Parts) == 0 {
 		return evened(slices.Clone(r.Points), full)
 	}
 	var points []Point

@@ -64,6 +64,14 @@ func TestPointsAddUpToAnyScore(t *testing.T) {
 	})
 }
 
+func TestAnAnswerWithoutPointsStaysWithout(t *testing.T) {
+	for _, points := range [][]Point{nil, {}} {
+		if got := (Result{Score: 2, Scored: true, Points: points}).AddedUp(4); len(got.Points) > 0 || got.Score != 2 {
+			t.Errorf("got %+v", got)
+		}
+	}
+}
+
 func TestTicksAddUpAndAllOfThemMakeFullMarks(t *testing.T) {
 	sharedtest.Check(t, func(t *rapid.T) {
 		r, full := drawResult(t)

@@ -15,7 +15,9 @@ const (
 	SettledAfter = 8
 	// toleratedErrors is the share of a question's answers that may be expected to be large errors. It leaves a margin
 	// below one in twenty, since the expectation is itself an estimate.
-	toleratedErrors = 0.04
+	toleratedErrors = 0.045
+	// toleratedUnguided takes its place where there is no reference, since the estimate is then hopeful.
+	toleratedUnguided = 0.025
 	// tossUp is the risk at which a score is read, however few others are doubtful.
 	tossUp = 0.5
 	// lessons is how many of the first marks go to the answers that teach the most, and lessonPool how many answers
@@ -99,7 +101,11 @@ func (p *Paper) Survey(ctx context.Context, marked []Answer, piles []Pile) (Surv
 	if marker.Basis() == grader.ByKey {
 		missing = 0
 	}
-	s.count(toleratedErrors*float64(answers), missing)
+	tolerated := toleratedErrors
+	if len(marker.Question().References) == 0 {
+		tolerated = toleratedUnguided
+	}
+	s.count(tolerated*float64(answers), missing)
 	return s, nil
 }
 

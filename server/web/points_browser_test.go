@@ -79,6 +79,10 @@ func TestMarkingByPointWithComments(t *testing.T) {
 	m.follow("采用新的分数")
 	m.see("已重新评分")
 	same(t, "rescaled", m.ticks(first)+m.ticks(second)+m.ticks(third), "[0 1 1][1 0 0][4 1 0]")
+
+	if details := workbookText(t, m.teacher.see(m.exam+"/export/xlsx"), "明细"); !strings.Contains(details, stored.Comment) {
+		t.Errorf("the workbook lacks the comment: %s", details)
+	}
 }
 
 func TestSuggestionsFollowTheMarksAndAreAcceptedInOneStep(t *testing.T) {

@@ -130,7 +130,7 @@ func (g *gradebook) writeDetails(scores iter.Seq[exam.Score]) error {
 	details := workbook.Sheet{Book: g.Writer, Name: "明细", Frozen: 2}
 	details.Columns = append(append(details.Columns, studentColumnSpecs...), []workbook.Column{
 		column("题号", 8), column("得分", 7), column("满分", 7), column("状态", 10), column("需复核", 8), column("把握", 7), column("提示", 20), column("学生作答", 50),
-		column("得分点", 40), column("该点得分", 10), column("该点分值", 10), column("依据的原文", 40), column("理由", 30), column("小题", 8),
+		column("得分点", 40), column("该点得分", 10), column("该点分值", 10), column("依据的原文", 40), column("理由", 30), column("小题", 8), column("评语", 40),
 	}...)
 	const ofIdentity, ofAnswer = 4, 11
 	for s := range scores {
@@ -153,6 +153,9 @@ func (g *gradebook) writeDetails(scores iter.Seq[exam.Score]) error {
 					span = point.Span.Text
 				}
 				cells = append(cells[:ofAnswer], point.Text, point.Earned, point.Marks, span, exam.ReasonText(point, problem.Chinese), g.Text(point.Part))
+			}
+			if i == 0 && s.Answer.Comment != "" {
+				cells = append(append(cells, make([]any, len(details.Columns)-1-len(cells))...), s.Answer.Comment)
 			}
 			if err := details.Add(cells...); err != nil {
 				return err
