@@ -39,7 +39,7 @@ func (g *Grader) compileLeaf(ctx context.Context, q Question, material string, n
 	default:
 		if l.levels = scheme.ReadLevels(keys[0], node.Marks/node.Scale); l.levels == nil {
 			l.points = subjective.Compile(ctx, g.sources, subjective.Part{Prompt: node.Prompt, Material: material, References: keys, Marks: node.Marks, Scale: node.Scale})
-			node.Tag(l.points.Schemes)
+			node.Tag(l.schemes())
 		}
 	}
 	return l, err
