@@ -19,11 +19,11 @@ import (
 )
 
 type courseFlags struct {
-	scores, qmatrices []string
-	hierarchy         string
-	bank              bankFlags
-	count             int
-	out, practice     output
+	scores, qmatrices, items []string
+	hierarchy                string
+	bank                     bankFlags
+	count                    int
+	out, practice            output
 }
 
 func newCourseCommand() *cobra.Command {
@@ -40,6 +40,7 @@ func newCourseCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringArrayVar(&f.scores, "scores", nil, "one exam's `file` of scores, as diagnose takes; repeat it for each exam")
 	flags.StringArrayVar(&f.qmatrices, "qmatrix", nil, "`file` of that exam's knowledge points; give one for each --scores, or one for all")
+	flags.StringArrayVar(&f.items, "items", nil, "`file` of that exam's types and full marks; give none, one for each --scores, or one for all")
 	flags.StringVar(&f.hierarchy, "hierarchy", "", "`file` of prerequisite links between knowledge points")
 	flags.StringVar(&f.bank.labels, "bank", "", "`file` of practice items and their knowledge points, in the form of --qmatrix")
 	flags.StringVar(&f.bank.scores, "bank-scores", "", "`file` of results on the bank, in the form of --scores; these items are not set again")
@@ -50,12 +51,14 @@ func newCourseCommand() *cobra.Command {
 }
 
 func (f *courseFlags) run(command *cobra.Command) error {
-	inputs := slices.Concat(f.scores, f.qmatrices, []string{f.hierarchy, f.bank.labels, f.bank.scores})
+	inputs := slices.Concat(f.scores, f.qmatrices, f.items, []string{f.hierarchy, f.bank.labels, f.bank.scores})
 	switch err := errors.Join(f.out.spare(inputs...), f.practice.spare(inputs...)); {
 	case err != nil:
 		return err
 	case len(f.scores) == 0 || len(f.qmatrices) != 1 && len(f.qmatrices) != len(f.scores):
 		return errors.New("give --scores for each exam in order, and a --qmatrix for each or one for all")
+	case len(f.items) > 1 && len(f.items) != len(f.scores):
+		return errors.New("give an --items for each exam or one for all")
 	case f.bank.labels == "" && (f.bank.scores != "" || f.practice.path != ""):
 		return errors.New("--bank-scores and --practice need a --bank")
 	case f.count < 1 || f.count > advice.MaxCount:
@@ -92,7 +95,7 @@ func (f *courseFlags) run(command *cobra.Command) error {
 
 func (f *courseFlags) readSittings() (sittings []course.Sitting, warnings []problem.Problem, _ error) {
 	for i, scores := range f.scores {
-		one := diagnosisFlags{scores: scores, qmatrix: f.qmatrices[min(i, len(f.qmatrices)-1)], hierarchy: f.hierarchy, estimate: "bayes"}
+		one := diagnosisFlags{scores: scores, qmatrix: fileFor(i, f.qmatrices), items: fileFor(i, f.items), hierarchy: f.hierarchy, estimate: "bayes"}
 		job, err := one.load()
 		if err != nil {
 			return nil, nil, err
@@ -102,6 +105,14 @@ func (f *courseFlags) readSittings() (sittings []course.Sitting, warnings []prob
 		sittings, warnings = append(sittings, s), append(warnings, job.warnings...)
 	}
 	return sittings, warnings, nil
+}
+
+// fileFor is an exam's own file, or the one for all, if there is any.
+func fileFor(sitting int, files []string) string {
+	if len(files) == 0 {
+		return ""
+	}
+	return files[min(sitting, len(files)-1)]
 }
 
 func (f *courseFlags) readBank() (bank course.Bank, warnings []problem.Problem, err error) {

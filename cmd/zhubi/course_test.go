@@ -8,7 +8,8 @@ import (
 
 func TestCourseFollowsExamsInOrder(t *testing.T) {
 	writePracticeFiles(t)
-	for name, text := range map[string]string{"later.csv": "student_id,1,2,3,4\nS0,2,2,0,0\nS1,2,2,0,0\nS2,2,2,2,2\nS3,0,0,0,0\n", "done.csv": "student_id,B2\nS1,0\n"} {
+	for name, text := range map[string]string{"later.csv": "student_id,1,2,3,4\nS0,2,2,0,0\nS1,2,2,0,0\nS2,2,2,2,2\nS3,0,0,0,0\n", "done.csv": "student_id,B2\nS1,0\n",
+		"items.csv": "item_id,max_score\n1,3\n2,3\n3,3\n4,3\n"} {
 		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -20,6 +21,7 @@ func TestCourseFollowsExamsInOrder(t *testing.T) {
 		"--bank bank.csv --bank-scores done.csv --practice -": "乘法\nS1,B1,consolidate,needs only what is already mastered: 加法\nS2,",
 		"--practice -":                    "need a --bank",
 		"--qmatrix q.csv --qmatrix q.csv": "one for all",
+		"--items items.csv --out -":       ",4,6,1\n",
 		"--out later.csv":                 "later.csv",
 	} {
 		out, _, err := executeAlone(newCourseCommand(), strings.Fields("--scores scores.csv --scores later.csv --qmatrix q.csv "+arguments)...)

@@ -2,12 +2,16 @@ package exam_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/examtest"
+	"zhubi/internal/sharedtest"
 )
 
 func TestScoresByPoint(t *testing.T) {
@@ -43,4 +47,23 @@ func TestScoresByPoint(t *testing.T) {
 			t.Errorf("%q on %q: got %q, want %s", c.answer, c.reference, got, c.want)
 		}
 	}
+}
+
+func TestAnyTagsGiveOneScoreInRangeForEachItem(t *testing.T) {
+	fragments := append(strings.Fields("【知识点：甲】 【知识点：乙；丙】 【知识点：】 【知识点 【简答】 【填空】 （1） （2） ① ② 第1空 （2分） （任答1点即可） 答案二： ； 。 烧坏电源 引起火灾 伏特 B 略"), "\n")
+	sharedtest.Check(t, func(r *rapid.T) {
+		reference := strings.Join(rapid.SliceOfN(rapid.SampledFrom(fragments), 1, 12).Draw(r, "reference"), "")
+		text := rapid.SampledFrom([]string{"短路有哪些危害？", "（1）电压的单位是____。（2）短路有哪些危害？", "____和____。"}).Draw(r, "text")
+		paper, err := examtest.PaperOf(t, exam.Question{ID: "7", Question: grader.Question{MaxScore: 6, Text: text, References: []string{reference}}})
+		if err != nil {
+			return
+		}
+		scores, _ := paper.Scores(t.Context(), []exam.Answer{{Student: exam.Student{ID: "S001"}, QuestionID: "7", Text: "伏特；烧坏电源"}})
+		items, got := exam.ByPoint(paper.Questions()), slices.Collect(paper.Divide(scores, exam.Score.ByPoint))
+		if !slices.EqualFunc(items, got, func(item exam.Question, s exam.Score) bool {
+			return item.ID == s.Answer.QuestionID && item.MaxScore > 0 && s.Score >= 0 && s.Score <= item.MaxScore
+		}) {
+			r.Fatalf("items %+v, scores %+v", items, got)
+		}
+	})
 }
