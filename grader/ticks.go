@@ -15,7 +15,7 @@ type Tick struct {
 	Text   string  `json:"text"`
 	Marks  float64 `json:"marks"`
 	Earned float64 `json:"earned"`
-	// Shared is set when the teacher marked the point's part as a whole.
+	// Shared is set when Earned says nothing of the point itself: its part was marked as a whole, or was full without it.
 	Shared bool `json:"shared,omitempty"`
 }
 
@@ -35,7 +35,8 @@ func (r Result) WithTicks(ticks []Tick, full float64) Result {
 		p := Point{Part: t.Part, Text: t.Text, Marks: t.Marks, Earned: t.Earned, Reason: why.ByTeacher}
 		if at := slices.IndexFunc(r.Points, t.isOn); at >= 0 {
 			seen := r.Points[at]
-			if p.Span = seen.Span; seen.Reason != why.Unjudged && verdict(seen.Earned-seen.Adjustment, seen.Marks) == verdict(t.Earned, t.Marks) {
+			agreed := verdict(seen.Earned-seen.Adjustment, seen.Marks) == verdict(t.Earned, t.Marks) || seen.Earned == t.Earned && !seen.Apportioned()
+			if p.Span = seen.Span; agreed && seen.Reason != why.Unjudged {
 				p.Reason, p.Expected, p.Found, p.Remark = seen.Reason, seen.Expected, seen.Found, seen.Remark
 			}
 		}
@@ -51,6 +52,16 @@ func (r Result) WithTicks(ticks []Tick, full float64) Result {
 	r.Score, r.Scored, r.Confidence, r.NeedsReview, r.Flags, r.Calibration = earned(points), true, 1, false, nil, nil
 	r.sumParts()
 	return r
+}
+
+// MarkSpare sets Shared, in place, on the ticks that had no room left in their part, as under 任答3点.
+func (r Result) MarkSpare(ticks []Tick, full float64) {
+	given := r.WithTicks(ticks, full).Points
+	for i, t := range ticks {
+		if t.Earned < t.Marks && earned(pointsOf(given, t.Part)) > r.part(t.Part, full).MaxScore-roundingSlack {
+			ticks[i].Shared = true
+		}
+	}
 }
 
 // roundingSlack is how far marks that were each rounded to hundredths may be from their true sum.

@@ -103,3 +103,19 @@ func TestTicksTeachTheirOwnPoint(t *testing.T) {
 		t.Errorf("got %+v", got.Points)
 	}
 }
+
+func TestAPointThatWasNotNeededIsNotTakenForWrong(t *testing.T) {
+	r := compile(t, "写出森林的两个作用。", "①涵养水源②防风固沙③净化空气（任答2点，每点3分）").gradeOne("涵养水源，防风固沙，净化空气").AddedUp(6)
+	for _, c := range []struct {
+		earned [3]float64
+		spare  bool
+	}{{[3]float64{3, 3, 0}, true}, {[3]float64{3, 0, 0}, false}} {
+		var ticks []Tick
+		for i, p := range r.Points {
+			ticks = append(ticks, TickOf(p, c.earned[i]))
+		}
+		if r.MarkSpare(ticks, 6); ticks[0].Shared || ticks[2].Shared != c.spare {
+			t.Errorf("got %+v", ticks)
+		}
+	}
+}

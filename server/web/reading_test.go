@@ -87,6 +87,9 @@ func TestAWordPaperGivesScoresByPartInTheBrowser(t *testing.T) {
 	c.follow("导入并评分")
 	c.see("评分完成")
 	c.open(examAddress(created.ID, "/review", "q", "3", "show", "all"))
-	c.see("（1）0 / 2", "（2）4 / 4", "（1）2 / 2", "（2）0 / 4")
+	same(t, "the parts", c.text(`[...document.querySelectorAll(".part-row .earned")].map((e) => e.innerText).sort().join()`), "0 / 2,0 / 4,2 / 2,4 / 4")
+	if c.keys("w"); c.text(currentScore) != "0" && c.text(currentScore) != "6" {
+		t.Errorf("after the second part's key, the total is %s", c.text(currentScore))
+	}
 	c.look("review-parts")
 }

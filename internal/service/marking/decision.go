@@ -102,6 +102,7 @@ func (d Detail) ticks(shown scores.Score, earlier []grader.Tick) ([]grader.Tick,
 			return nil, partUnmarked.With(shown.QuestionID, part.Label)
 		}
 	}
+	shown.MarkSpare(ticks, shown.MaxScore)
 	return ticks, nil
 }
 
@@ -119,7 +120,7 @@ func sharePart(ticks []grader.Tick, points []grader.Point, part grader.PartResul
 
 // Apply appends the change that gives an answer the mark, unless it has that mark.
 func (d Decision) Apply(changes []store.Change, old store.Answer) []store.Change {
-	if store.SameScore(old.Mark, d.Score) && old.MarkDetail.Equal(d.MarkDetail) {
+	if store.SameScore(old.Mark, d.Score) && d.Equal(old.MarkDetail) {
 		return changes
 	}
 	next := old

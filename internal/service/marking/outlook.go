@@ -54,7 +54,7 @@ func (s Suggestion) On(score scores.Score) scores.Score {
 			p.Earned, p.Adjustment, p.Reason = s.judged[i].Earned, s.judged[i].Adjustment, s.judged[i].Reason
 		}
 	}
-	if score.Result, score.ScoreRecord.Score = r.AddedUp(score.MaxScore), &s.Score; score.Status == exam.Unscored {
+	if score.Result, score.Score = r.AddedUp(score.MaxScore), &s.Score; score.Status == exam.Unscored {
 		score.Status, score.Flags = exam.Auto, nil
 	}
 	return score
