@@ -83,7 +83,7 @@ func TestMarkerReachesOnlyHerQuestion(t *testing.T) {
 		if after := e.ok("GET /scores").Body.String(); strings.Contains(after, `"teacher":"`+marker.name+`"`) || !strings.Contains(before, secret) {
 			t.Errorf("the scores were %s and are %s", before, after)
 		}
-		for _, route := range []string{"GET" + " " + api.Prefix + "/assignments/:exam/:question", "GET " + api.Prefix + "/assignments/:exam/:question/tasks/:task"} {
+		for _, route := range []string{"GET /assignments/:exam/review", "GET /assignments/:exam/review/phrases", "GET " + api.Prefix + "/assignments/:exam/:question", "GET " + api.Prefix + "/assignments/:exam/:question/tasks/:task"} {
 			if !opened[route] {
 				t.Errorf("%s is closed to her own question too, so its refusals prove nothing", route)
 			}

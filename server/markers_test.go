@@ -27,7 +27,7 @@ func TestSeveralMarkers(t *testing.T) {
 			"plans": plans, "one marker": singleMarking, "never the same answer": neverTheSameAnswer, "stale views": staleViews,
 			"two people": doubleMarking, "second thoughts": secondThoughts, "with the machine": markingWithTheMachine, "changing the plan": changingThePlan,
 			"an owner who marks blind": blindOwner, "agreement and severity": agreementAndSeverity, "ballots follow students": ballotsFollowStudents,
-			"parts, blind": blindParts, "only flagged answers": onlyFlaggedAnswers, "any order of acts": anyOrderOfActs,
+			"parts, blind": blindParts, "points, blind": blindPointsAreAlike, "only flagged answers": onlyFlaggedAnswers, "any order of acts": anyOrderOfActs,
 			"a scheme changed between two marks": schemeChangedBetweenMarks,
 			"holds lapse": func(t *testing.T, w *world) {
 				holdsLapse(t, w, func() { ahead.Add(int64(store.HoldTime + time.Second)) })
@@ -277,7 +277,7 @@ func doubleMarking(t *testing.T, w *world) {
 	b.ok("GET ").has("comments.#", 0)
 	e.score("s001", "1").has("status", "auto")
 	b.act("mark", b.task(halfRight), object{"points": []float64{2, 1}, "comment": "注意产物"})
-	e.score("s001", "1").has("score", 2.5, "points.*.earned", "[2 0.5]", "by_point", true, "comment", "缺少原料\n注意产物", "teacher", a.name+"、"+b.name)
+	e.score("s001", "1").has("score", 2.5, "points.*.earned", "[2 0.5]", "by_point", true, "comment", "缺少原料；注意产物", "teacher", a.name+"、"+b.name)
 	a.ok("GET /tasks").has("items.0", first.get("task"))
 
 	a.give(reference, 4)
@@ -443,6 +443,16 @@ func blindParts(t *testing.T, w *world) {
 	d.try("mark", task, object{"parts": object{"2": 1}}).refused(422, "part_unmarked")
 	d.act("mark", task, object{"parts": object{"1": 0, "2": 1}})
 	e.score("s001", "1").has("score", 1, "parts.*.score", "[0 1]")
+}
+
+// The list of points must not tell which of them the machine found.
+func blindPointsAreAlike(t *testing.T, w *world) {
+	e, a := w.user(t).exam(), w.user(t)
+	e.edit(0, object{"references": []string{"任答两点，每点2分：①吸收光能②固定二氧化碳③释放氧气④合成有机物"}})
+	e.submit(answer("s001", "1", "吸收光能，释放氧气，固定二氧化碳"), answer("s002", "1", "合成有机物"), answer("s003", "1", offTopic))
+	e.assign("1", object{"mode": "machine", "markers": []string{a.name}})
+	r := e.desk(a, "1").take(3)
+	r.has("tasks.0.points.#", 4, "tasks.1.points", r.get("tasks.0.points"), "tasks.2.points", r.get("tasks.0.points"))
 }
 
 func onlyFlaggedAnswers(t *testing.T, w *world) {

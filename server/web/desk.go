@@ -19,6 +19,7 @@ func deskRoutes() []route {
 		{pattern: "POST /assignments/:exam/review", handle: showDesk, desk: true},
 		{pattern: "POST /assignments/:exam/review/mark", handle: queued(markTask), desk: true},
 		{pattern: "POST /assignments/:exam/review/undo", handle: queued(undoTask), desk: true},
+		{pattern: "GET /assignments/:exam/review/phrases", handle: showDeskPhrases, desk: true},
 		{pattern: "POST /assignments/:exam/release", handle: releaseTasks, desk: true},
 		{pattern: "GET /assignments/:exam/pictures/:picture", handle: showDeskPicture, desk: true},
 	}
@@ -102,10 +103,11 @@ func (v *visit) shownTasks() []string {
 
 func markTask(v *visit) error {
 	score, err := v.number("score", "分数")
-	if err != nil {
+	detail, detailErr := v.detail()
+	if err := cmp.Or(err, detailErr); err != nil {
 		return err
 	}
-	act, err := v.service.Markers.Give(v.ctx, v.actor, v.desk.Desk(), v.field("task"), markers.Giving{Score: &score, Version: v.whole("version")})
+	act, err := v.service.Markers.Give(v.ctx, v.actor, v.desk.Desk(), v.field("task"), markers.Giving{Score: &score, Version: v.whole("version"), Detail: detail})
 	o := outcome{News: "分数没有变。"}
 	if act.Changed > 0 {
 		o = outcome{Act: act.Task.Version, News: fmt.Sprintf("已将 %d 份作答评为 %s 分。%s", act.Changed, marks(*act.Task.Score), skipped(act.Skipped))}
@@ -139,6 +141,11 @@ func (v *visit) replyOnTask(id string, o outcome, err error) error {
 		return err
 	}
 	return v.reply(o, taskCard(task))
+}
+
+func showDeskPhrases(v *visit) error {
+	v.gin.JSON(http.StatusOK, v.desk.Phrases)
+	return nil
 }
 
 func releaseTasks(v *visit) error {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp/kb"
+
 	"zhubi/internal/service/access"
 )
 
@@ -146,7 +148,10 @@ func doubleMarking(t *testing.T, s staff) {
 	s.assign("double", "[name=limit]", "1")
 	same(t, "the first box", s.first.text(`document.querySelector(".card [name=score]").value`), "")
 	disputed := s.first.answers()[0]
-	s.first.give("5.75", 1)
+	s.first.give("asdp要点齐全"+kb.Escape+"l都答到了", 1)
+	s.first.keys("ap")
+	s.first.see("要点齐全")
+	s.first.keys(kb.Escape)
 	s.first.give("3", staffsAnswers-1)
 	s.first.see("本题没有等你评的作答了")
 	s.lead.tab("/finish")
@@ -154,11 +159,10 @@ func doubleMarking(t *testing.T, s staff) {
 
 	s.next.open("/exams")
 	s.next.follow("去评卷")
-	s.next.neverSees("5.75", "李老师", "机器评分", "<mark", "zb-right")
-	s.next.look("desk-blind")
+	s.next.neverSees("要点齐全", `aria-checked="true"`, "李老师", "机器评分", "<mark", "zb-right")
 	s.next.lookOnPhone("desk-phone")
 	s.next.look("desk-blind")
-	s.next.give("2", staffsAnswers)
+	s.next.give("a", staffsAnswers)
 	s.next.see("本题没有等你评的作答了")
 	s.lead.tab("/finish")
 	s.lead.see("1 份待仲裁")
@@ -169,9 +173,9 @@ func doubleMarking(t *testing.T, s staff) {
 	s.lead.look("markers")
 	s.lead.follow("去仲裁")
 	same(t, "the dispute", strings.Join(s.lead.answers(), " "), disputed)
-	s.lead.see("李老师", "5.75 分", "张老师", "2 分")
+	s.lead.see("李老师", "6 分", "评语：要点齐全", "理由：都答到了", "0 / 2", "张老师", "2 分")
 	s.lead.look("desk-arbiter")
-	s.lead.give("4", 1)
+	s.lead.give("ad", 1)
 	s.lead.see("现在没有需要仲裁的作答")
 	same(t, "the marks", s.owner.marksOf(s.exam, staffsAnswers), strings.TrimSpace(strings.Repeat("2.5 ", int(disputed[0]-'1'))+"4 "+strings.Repeat("2.5 ", int('8'-disputed[0]))))
 	s.lead.open(s.exam + "/markers")

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"zhubi/grader"
@@ -117,10 +117,14 @@ func meanTicks(marks []store.Ballot) []grader.Tick {
 	return ticks
 }
 
-// joined puts the markers' different texts on lines of their own, as far as one text has room.
+// joined puts the markers' different texts together, as far as one text has room.
 func joined(marks []store.Ballot, text func(store.Ballot) string) string {
 	first, second := text(marks[0]), text(marks[len(marks)-1])
-	if both := strings.TrimSpace(first + "\n" + second); first != second && utf8.RuneCountInString(both) <= limits.MaxNoteLength {
+	between := "；"
+	if last, _ := utf8.DecodeLastRuneInString(first); first == "" || second == "" || unicode.IsPunct(last) {
+		between = ""
+	}
+	if both := first + between + second; first != second && utf8.RuneCountInString(both) <= limits.MaxNoteLength {
 		return both
 	}
 	return first

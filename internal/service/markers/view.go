@@ -83,8 +83,8 @@ func (d *sitting) view(name string) (Task, error) {
 		task.Marks, err = d.marksOn(open[0].answer, slices.DeleteFunc(open[0].others, func(b store.Ballot) bool { return b.Duty == Arbiter }))
 	}
 	shown := task.Shown
-	task.Answer, task.Score, task.Marked, task.Points, task.Parts, task.Remarks = shown.Answer, shown.ScoreRecord.Score, seen.Mark != nil, shown.Points, shown.Parts, shown.Remarks
 	task.Pictures = shown.Pictures
+	task.Answer, task.Score, task.Marked, task.Points, task.Parts, task.Remarks = shown.Answer, shown.Score, seen.Mark != nil, shown.Points, shown.Parts, shown.Remarks
 	return task, err
 }
 
