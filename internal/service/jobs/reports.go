@@ -100,6 +100,8 @@ type RegradeState struct {
 	// Caught is set when only the last transaction is left.
 	Caught    bool
 	AppliedBy string
+	// Accepting is set when the regrade stores suggestions, and has had no preview.
+	Accepting bool
 	// SettledAt, if set, is the exam's clock when a teacher accepted the questions as settled.
 	SettledAt int64
 }

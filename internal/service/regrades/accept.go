@@ -36,7 +36,8 @@ func (s *Service) Accept(ctx context.Context, a access.Actor, examID, questionID
 		if next.Examples[questionID], err = marksOn(tx, e.ID, questionID); err != nil {
 			return jobs.Job{}, err
 		}
-		state := jobs.RegradeState{AppliedBy: a.Signature(), Report: jobs.RegradeReport{Questions: []string{questionID}, From: pinned.Versions, To: pinned.Versions, Applying: true}}
+		state := jobs.RegradeState{Accepting: true, AppliedBy: a.Signature(),
+			Report: jobs.RegradeReport{Questions: []string{questionID}, From: pinned.Versions, To: pinned.Versions, Applying: true}}
 		if outlook.Settled {
 			state.SettledAt = e.Clock
 		}

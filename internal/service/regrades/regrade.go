@@ -94,8 +94,11 @@ func (s *Service) step(ctx context.Context, j *jobs.Row) error {
 	if err != nil {
 		return err
 	}
-	if over, err := s.asking.Step(ctx, j, asking.Work{Paper: next, Total: j.Total, Next: asking.Stored(j.ExamID, 0, state.concerns), Essential: true}); !over {
-		return err
+	// Suggestions are accepted as they were shown, so the second marker is asked nothing more.
+	if !state.Accepting {
+		if over, err := s.asking.Step(ctx, j, asking.Work{Paper: next, Total: j.Total, Next: asking.Stored(j.ExamID, 0, state.concerns), Essential: true}); !over {
+			return err
+		}
 	}
 	compiled, err := s.papers.LearnStep(ctx, j, next)
 	if compiled == nil {
