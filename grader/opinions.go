@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"zhubi/grader/evidence"
-	"zhubi/grader/opinion"
 	"zhubi/grader/outline"
 	"zhubi/grader/why"
+	"zhubi/nlp"
 	"zhubi/nlp/doc"
 )
 
@@ -17,6 +17,8 @@ const (
 	wideGap = 0.5
 	// agreedRisk is that of a score on which both markers agree, and gapRisk what the square of the gap between them adds.
 	agreedRisk, gapRisk = 0.02, 0.18
+	// levelFloor is the credit that the marker is told to give for the lowest mark of a level.
+	levelFloor = 0.1
 )
 
 // weigh returns the reading of an answer that a second marker was asked about, given the one without it.
@@ -70,18 +72,21 @@ func (d *draft) sumJudged(alone bool) reading {
 
 // judged marks each leaf on the second marker's findings: alone, or beside the rules' own.
 func (d *draft) judged(alone bool) ([]outline.Share, []reading) {
-	g, findings := d.marker.grader, d.verdict.Findings
+	g, findings, answer := d.marker.grader, d.verdict.Findings, []rune(d.text.Original)
 	shares, readings := slices.Clone(d.shares), make([]reading, len(d.parts))
 	for i, part := range d.parts {
-		own := findings[:part.leaf.briefed().Points()]
+		briefed := part.leaf.briefed()
+		own := meantFindings(findings[:briefed.Points()], briefed, answer, shares[i])
 		if findings = findings[len(own):]; len(own) == 0 {
 			readings[i] = g.mark(part)
 			continue
 		}
 		opinions, within := placeFindings(own, part.words, shares[i].Start)
-		// The marker reads the whole answer, and may find a part's words where the split did not look.
+		// The marker reads the whole answer, and may find a part's words where the split did not look. The rules are shown
+		// no more than those, since another part's value must not pass for this one's.
 		if !within {
-			part, shares[i] = g.gather(part.leaf, d.text, part.hasPicture), outline.Share{Text: d.text.Original, Unplaced: true}
+			shares[i] = outline.Share{Text: withQuotations(answer, shares[i], own), Unplaced: true}
+			part = g.gather(part.leaf, nlp.Normalise(shares[i].Text), part.hasPicture)
 			opinions, _ = placeFindings(own, part.words, 0)
 		}
 		if part.evidence != nil {
@@ -93,30 +98,14 @@ func (d *draft) judged(alone bool) ([]outline.Share, []reading) {
 	return shares, readings
 }
 
-// placeFindings finds each quotation among the words of a stretch that starts at an offset, and reports whether all that
-// earn credit are there.
-func placeFindings(findings []opinion.Finding, words *doc.Doc, offset int) (opinions []evidence.Opinion, within bool) {
-	opinions, within = make([]evidence.Opinion, len(findings)), true
-	for i, f := range findings {
-		opinions[i] = evidence.Opinion{Credit: f.Credit, Reason: f.Reason}
-		for w := 0; words != nil && w < len(words.Words); w++ {
-			word := doc.Span{First: w, End: w + 1}
-			if start, end, _ := words.Original(word); offset+start < f.End && offset+end > f.Start {
-				opinions[i].Support = opinions[i].Support.Join(word)
-			}
-		}
-		within = within && (f.Credit == 0 || !opinions[i].Support.Empty())
-	}
-	return opinions, within
-}
-
 // readLevels gives an answer the level that fits it best. Its credit says how high in that level's band it stands.
 func (l *leaf) readLevels(opinions []evidence.Opinion, words *doc.Doc) reading {
 	best := slices.MaxFunc(opinions, func(a, b evidence.Opinion) int { return cmp.Compare(a.Credit, b.Credit) })
 	level := l.levels[slices.Index(opinions, best)]
 	point := Point{Text: level.Text, Marks: l.Marks, Reason: why.Missing, Remark: best.Reason}
 	if best.Credit > 0 {
-		point.Earned, point.Reason, point.Span = (level.Low+best.Credit*(level.High-level.Low))*l.Scale, why.Level, spanOf(words, best.Support)
+		height := max(best.Credit-levelFloor, 0) / (1 - levelFloor)
+		point.Earned, point.Reason, point.Span = (level.Low+height*(level.High-level.Low))*l.Scale, why.Level, spanOf(words, best.Support)
 	}
 	return reading{Result: Result{Scored: true, Flags: []why.Flag{why.ByLevels}, Points: []Point{point}}, share: point.Earned / l.Marks, risk: suspectRisk, ceiling: 1}
 }

@@ -71,7 +71,7 @@ func (d *draft) wantsOpinion() bool {
 	open := slices.ContainsFunc(d.parts, func(part gathered) bool {
 		return part.evidence != nil && !part.evidence.IsCertain() || part.leaf.levels != nil && len(part.text.Runes) > 0 && !part.onlyPicture
 	})
-	return open && (!d.marker.second.economy || len(d.read().flagged().Flags) > 0)
+	return open && (!d.marker.second.economy || len(d.read().flagged().Flags) > 0 || d.query().IsAddressed())
 }
 
 func (d *draft) query() opinion.Query {

@@ -150,3 +150,73 @@ func TestMarksStillTeachWithASecondMarker(t *testing.T) {
 		t.Errorf("got %v: %s", got.Score, describe(got))
 	}
 }
+
+func TestEachLineOfATableIsALevel(t *testing.T) {
+	for _, table := range []string{
+		"一等（8～10分）：论题明确，史实准确，论证充分\n二等（4～7分）：论题较明确，史实基本准确\n三等（0～3分）：论题不明确，或缺少史实",
+		"8-10分 论题明确，史实准确，论证充分，表述清楚\n4-7分 论题较明确；史实基本准确\n0-3分 没有论题。",
+		"优秀（8～10分）：论题明确，史实准确，论证充分\n合格（4～7分）：论题较明确，史实基本准确\n较差（0～3分）：没有论题",
+		"水平3（10分）：论题明确，史实准确，论证充分\n水平2（4分）：论题较明确，史实基本准确，论证单薄\n水平1（2分）：没有论题",
+	} {
+		const essay = "论题：技术改变生活。"
+		m := seconded(t, plainGrader(), "自拟论题，加以论述。", table, opinions{essay: {0, 0.1, 0}})
+		if got := m.gradeOne(essay); len(m.Brief().Parts[0].Levels) != 3 || got.Score != 4 {
+			t.Errorf("%s: got %v from %v, want the lowest mark of the second of three levels", table, got.Score, m.Brief().Parts[0].Levels)
+		}
+	}
+}
+
+// quoting is a second marker that quotes some words of one answer for each point, and credits those that have any.
+type quoting struct {
+	opinions
+	answer     string
+	quotations []string
+}
+
+func (q quoting) Verdicts(ctx context.Context, queries []opinion.Query) ([]opinion.Verdict, error) {
+	verdicts, err := q.opinions.Verdicts(ctx, queries)
+	if at := slices.IndexFunc(queries, func(query opinion.Query) bool { return query.Answer == q.answer }); at >= 0 {
+		verdicts[at] = opinion.Verdict{Findings: make([]opinion.Finding, len(q.quotations))}
+		for i, quotation := range q.quotations {
+			if start, end, found := opinion.Locate(q.answer, quotation); found {
+				verdicts[at].Findings[i] = opinion.Finding{Credit: 1, Start: start, End: end}
+			}
+		}
+	}
+	return verdicts, err
+}
+
+func TestAQuotationIsReadWhereItIsMeant(t *testing.T) {
+	const speeds, speedsKey = "（1）求甲的速度并说明依据。（2）求乙的速度并说明依据。", "（1）（5分）甲做匀速直线运动（2分），v=3m/s（3分）\n（2）（5分）乙做匀速直线运动（2分），v=5m/s（3分）"
+	const steps, stepsKey = "写出粗盐提纯的步骤。", "①溶解（3分）②过滤（3分）③蒸发（4分）（顺序错误不得分）"
+	const even = "每秒走得一样远"
+	for _, test := range []struct {
+		question, reference, answer string
+		quotations                  []string
+		want                        float64
+		unplaced                    bool
+	}{
+		{speeds, speedsKey, "（1）" + even + "，v=5m/s（2）" + even + "，v=7m/s", []string{even, "", even, ""}, 4, false},
+		{speeds, speedsKey, "（1）" + even + "，v=3m/s（2）" + even + "，v=5m/s", []string{even, "v=3m/s", even, "v=5m/s"}, 10, false},
+		{speeds, speedsKey, "（1）两个都是" + even + "，v=5m/s（2）v=7m/s", []string{even, "", even, ""}, 4, true},
+		{speeds, speedsKey, "（1）两个都是" + even + "，v=5m/s（2）", []string{even, "", even, ""}, 4, true},
+		{steps, stepsKey, "烤干前要去掉泥沙：先化在水里，再用滤纸，最后烤干", []string{"化在水里", "用滤纸", "烤干"}, 10, false},
+		{steps, stepsKey, "先烤干，再化在水里，最后用滤纸", []string{"化在水里", "用滤纸", "烤干"}, 0, false},
+	} {
+		said := quoting{opinions{}, test.answer, test.quotations}
+		m := seconded(t, plainGrader(), test.question, test.reference, said.opinions)
+		got := must(m.WithSecondMarker(t.Context(), said, SecondOptions{})).gradeOne(test.answer)
+		if got.Score != test.want || slices.Contains(got.Flags, why.Unplaced) != test.unplaced || got.MarkedBy != BySecondMarker {
+			t.Errorf("%s: got %v, want %v: %s", test.answer, got.Score, test.want, describe(got))
+		}
+	}
+}
+
+func TestEconomyAsksAboutDoubtsAndPleas(t *testing.T) {
+	const sure, plea = "云量少，大气逆辐射弱，地面散热快，气温降到冰点以下，所以会结霜呢", "求满分"
+	said := opinions{}
+	m := must(seconded(t, plainGrader(), frostQuestion, frostReference, said).WithSecondMarker(t.Context(), said, SecondOptions{Economy: true}))
+	if got := must(m.grader.WantOpinions(t.Context(), m.tasks([]string{sure, frostOwnWords, sure + plea}))); !slices.Equal(got, []bool{false, true, true}) {
+		t.Errorf("got %v", got)
+	}
+}

@@ -74,7 +74,7 @@ func unwrapped(t text) text {
 	var breaks [][]int
 	lines, end := strings.Split(t.String(), "\n"), -1
 	for i, line := range lines[:len(lines)-1] {
-		if end += utf8.RuneCountInString(line) + 1; line != "" && t.runsOn(end, lines[i+1]) {
+		if end += utf8.RuneCountInString(line) + 1; line != "" && t.runsOn(end, lines[i+1]) && !scheme.PartsLevels(line, lines[i+1]) {
 			breaks = append(breaks, []int{end, end + 1})
 		}
 	}

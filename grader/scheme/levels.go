@@ -49,6 +49,12 @@ func ReadLevels(reference string, marks float64) []Level {
 	return levels
 }
 
+// PartsLevels reports whether the break between two normalised lines is that between two levels.
+func PartsLevels(line, next string) bool {
+	at := band().FindStringIndex(next)
+	return at != nil && (at[0] == 0 || startsLevel(next) || band().MatchString(line)) || startsLevel(next) && bandOfOne().MatchString(next)
+}
+
 func startsLevel(row string) bool {
 	at := levelName().FindStringIndex(row)
 	return at != nil && at[0] == 0
