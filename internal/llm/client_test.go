@@ -147,6 +147,21 @@ func TestAnonymousHidesWhatOnlyNamesTheStudent(t *testing.T) {
 	if got := llm.Anonymous("高一3班示例甲20270001：得1", student, ""); got != "某某某某某某某某某某某某某某某：得1" {
 		t.Errorf("got %s", got)
 	}
+	short := exam.Student{ID: "S023", Name: "Li", Class: "2班"}
+	for _, test := range []struct {
+		student    exam.Student
+		text, want string
+	}{
+		{student, "高一（3）班 示 例 甲 ２０２７０００１", "某某某某某某 某某某某某 某某某某某某某某"},
+		{short, "2班s023 LI：Lithium，12班，S0231", "某某某某某某 某某：Lithium，12班，S0231"},
+		{exam.Student{ID: "7"}, "学号：7，得7，学号71", "某某某某，得7，学号71"},
+		{exam.Student{ID: "s1", Class: "3"}, "闭合S1，得3", "闭合S1，得3"},
+		{exam.Student{Class: "化学"}, "转化为化学能", "转化为化学能"},
+	} {
+		if got := llm.Anonymous(test.text, test.student, ""); got != test.want {
+			t.Errorf("got %s, want %s", got, test.want)
+		}
+	}
 	if got := llm.Anonymous("因为高峰时得12", exam.Student{ID: "12", Name: "高峰"}, "用电高峰"); got != "因为高峰时得12" {
 		t.Errorf("got %s", got)
 	}
