@@ -3,6 +3,7 @@ package web
 import (
 	"path"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"zhubi/internal/exam"
@@ -19,8 +20,13 @@ func TestSecondMarkerInABrowser(t *testing.T) {
 	}
 	const key, reworded = "sk-never-to-be-seen", "植物晒太阳，自己造出养料"
 	marker := llmtest.Marker(map[string]float64{reworded: 1})
+	var hanging atomic.Bool
+	var givenUp atomic.Int32
 	model := llmtest.New(t, func(r llmtest.Request) llmtest.Response {
 		switch {
+		case hanging.Swap(false):
+			<-r.Done
+			givenUp.Add(1)
 		case r.Key != key:
 			return llmtest.Response{Status: 401}
 		case r.Points == nil, strings.Contains(r.Prompt, "写评语"):
@@ -84,7 +90,18 @@ func TestSecondMarkerInABrowser(t *testing.T) {
 	c.wait(`/大模型：4 分[^]*<b>意思对<\/b>[^]*本地评分/.test(document.querySelector(".card .both-markers").innerText)`)
 	c.look("second-review")
 	c.lookOnPhone("second-review-phone")
+	stop := func(start, stop string) {
+		before := givenUp.Load()
+		hanging.Store(true)
+		c.click(start)
+		c.until("the model is asked", func() bool { return !hanging.Load() })
+		// The page is busy, which a click would wait out.
+		c.peek(element(stop) + ".click()")
+		c.until("the request is given up", func() bool { return givenUp.Load() > before })
+		c.wait(`!document.querySelector("form[aria-busy], .problem")`)
+	}
 	c.keys("3")
+	stop("起草评语", "停止起草")
 	c.click("起草评语")
 	c.wait(`document.querySelector(".card [name=comment]").value === "再想想<产物>。"`)
 	c.look("second-comment")
@@ -104,6 +121,7 @@ func TestSecondMarkerInABrowser(t *testing.T) {
 	c.lookOnPhone("second-standing-phone")
 
 	c.open(home + "/paper/question?q=1")
+	stop("起草得分点", "停止")
 	c.click("起草得分点")
 	c.see("吸收热量")
 	c.look("second-draft")

@@ -6,6 +6,7 @@
 //   data-live="ID"       on a field: press that button as the user types
 //   data-load="URL"      on an element: fill it with that fragment; within <details>, once opened
 //   data-download        on a form: leave it to the browser, since its reply is a file
+//   data-stop            on a button in a form: give up waiting for the reply; it is shown only meanwhile
 //   data-print, data-back  on a button
 
 import { request } from "./request.js";
@@ -67,15 +68,17 @@ async function send(form, button) {
   const body = form.enctype === "multipart/form-data" ? data : new URLSearchParams(/** @type {any} */ (data));
   const into = document.getElementById(button?.dataset.into ?? form.dataset.into ?? "");
   const endTurn = into && takeTurn(into);
+  const stopper = new AbortController();
+  form.querySelector("[data-stop]")?.addEventListener("click", () => stopper.abort(), { once: true });
   await atRest();
-  const { ok, headers, text } = await request(button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", { method: "POST", body });
+  const { ok, headers, text } = await request(button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", { method: "POST", body, signal: stopper.signal });
   const next = headers.get("Zhubi-Location");
   if (next) {
     form.dispatchEvent(new Event("saved", { bubbles: true }));
     go(next);
     return true;
   }
-  if (endTurn && !endTurn()) return false;
+  if ((endTurn && !endTurn()) || stopper.signal.aborted) return false;
   form.querySelectorAll(".problem").forEach((problem) => problem.remove());
   if (ok && into) {
     into.innerHTML = text;

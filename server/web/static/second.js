@@ -4,19 +4,24 @@
 import { showProblem } from "./forms.js";
 import { request } from "./request.js";
 
+/** The drafts under way, which a second press of their button stops. @type {WeakMap<Element, AbortController>} */
+const stoppers = new WeakMap();
+
 // A draft is only put into the comment's box, where the teacher reads it before she confirms the card.
 document.addEventListener("click", async (event) => {
   const button = /** @type {Element} */ (event.target).closest("[data-draft-comment]");
   const remarks = button?.parentElement;
   const box = /** @type {HTMLInputElement | null | undefined} */ (remarks?.querySelector("[name=comment]"));
-  if (!button || !remarks || !box || button.hasAttribute("aria-busy")) return;
-  const [label, before] = [button.textContent, box.value];
+  if (!button || !remarks || !box) return;
+  if (stoppers.has(button)) return stoppers.get(button)?.abort();
+  const [label, before, stopper] = [button.textContent, box.value, new AbortController()];
   remarks.querySelector(".problem")?.remove();
-  button.setAttribute("aria-busy", "true");
-  button.textContent = "正在起草…";
-  const { ok, text } = await request(button.getAttribute("data-draft-comment") ?? "", { method: "POST" });
-  button.removeAttribute("aria-busy");
+  stoppers.set(button, stopper);
+  button.textContent = "停止起草";
+  const { ok, text } = await request(button.getAttribute("data-draft-comment") ?? "", { method: "POST", signal: stopper.signal });
+  stoppers.delete(button);
   button.textContent = label;
+  if (stopper.signal.aborted) return;
   if (!ok) return showProblem(remarks, text);
   if (box.value !== before) return showProblem(remarks, `你已经改了评语，草稿没有填入：${text}`);
   if (document.activeElement === button) box.focus();
