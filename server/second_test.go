@@ -68,6 +68,7 @@ func TestSecondMarker(t *testing.T) {
 		}{
 			{"settings", llmSettings}, {"through a preview", secondThroughPreview}, {"later answers", secondForLaterAnswers}, {"a cap", secondCapped},
 			{"a wrong key", secondWrongKey}, {"an outage", secondOutage}, {"failures", secondFailures}, {"a failed trial", secondFailsTrial}, {"cancelling", secondCancelled},
+			{"two jobs at once", secondSharesRequests}, {"deletion in mid-job", secondOutlastsDeletion}, {"assigned markers", secondOnDesks},
 			{"deletion", secondForgets}, {"grade", secondInGrade}, {"drafts", secondDrafts}, {"levels", secondByLevels}, {"several schools", secondInSchools},
 		} {
 			t.Run(scenario.name, func(t *testing.T) {
@@ -329,25 +330,74 @@ func secondFailsTrial(t *testing.T, s *seconded) {
 }
 
 func secondCancelled(t *testing.T, s *seconded) {
-	reached, released := make(chan struct{}, 2), make(chan struct{})
-	s.model.Respond(func(r llmtest.Request) llmtest.Response {
-		if r.Answer == reworded {
-			reached <- struct{}{}
-			<-released
-		}
-		return fairMarker(r)
-	})
+	reached, release := s.hold(reworded)
 	s.admin.ok("PUT /llm", s.settings("at_once", 1))
 	e := s.examOn(t, object{})
 	job := e.ok("POST /regrades").text("id")
 	<-reached
 	e.ok("GET /jobs/"+job).has("state", "running", "second_marker.asking", true, "second_marker.requests", 3)
 	e.ok("POST /jobs/"+job+"/cancel").has("state", "cancelled")
-	close(released)
+	release()
 	e.score("s001", "1").has("second_marker", nil)
 	e.regrade()
 	if n := s.asked(partly); n != 1 {
 		t.Errorf("the answer that the cancelled job had not reached was asked about %d times", n)
+	}
+}
+
+// hold has the model keep its replies about a text until release is called. Reached has a value for each such request.
+func (s *seconded) hold(text string) (reached <-chan struct{}, release func()) {
+	arrived, released := make(chan struct{}, 10), make(chan struct{})
+	s.model.Respond(func(r llmtest.Request) llmtest.Response {
+		if r.Answer == text {
+			arrived <- struct{}{}
+			<-released
+		}
+		return fairMarker(r)
+	})
+	return arrived, func() { close(released) }
+}
+
+func secondSharesRequests(t *testing.T, s *seconded) {
+	e := s.user(t).exam()
+	e.ok("PUT /second-marker", object{})
+	reached, release := s.hold(reworded)
+	receipts := e.submit(answer("s001", "1", reworded), answer("s002", "1", partly))
+	<-reached
+	// Under the same prompt, the regrade must wait for the reply that the other job has paid for.
+	regrade := e.ok("POST /regrades")
+	time.AfterFunc(400*time.Millisecond, release)
+	e.followUp(receipts).has("state", "done")
+	e.wait(e.ok("POST /regrades/" + e.wait(regrade).has("state", "ready", "second_marker.requests", 0).text("id") + "/apply"))
+	e.score("s001", "1").has("marked_by", "second_marker")
+	e.ok("GET /second-marker").has("usage.requests", 4, "total.lacking", 0)
+	s.hasRequests(t, 4)
+}
+
+func secondOutlastsDeletion(t *testing.T, s *seconded) {
+	s.admin.ok("PUT /llm", s.settings("at_once", 1))
+	e := s.user(t).exam()
+	e.ok("PUT /second-marker", object{})
+	reached, release := s.hold(reworded)
+	e.submit(answer("s001", "1", reworded), answer("s002", "1", partly))
+	<-reached
+	e.ok("DELETE /students/s001")
+	release()
+	e.ok("GET /jobs/"+e.ok("GET /jobs").has("items.#", 1).text("items.0.id")+"?wait=20").has("state", "done")
+	e.score("s002", "1").has("marked_by", "second_marker")
+	if left := must(storetest.Open(t, s.at).Peek(t.Context()).Verdicts(e.ok("GET ").text("id"), []second.Key{{Answer: second.AnswerDigest(reworded)}})); len(left) > 0 {
+		t.Error("a reply that was on its way outlived its student")
+	}
+}
+
+func secondOnDesks(t *testing.T, s *seconded) {
+	for mode, seen := range map[string]bool{"single": true, "machine": false} {
+		e, marker := s.examOn(t, object{}), s.user(t)
+		e.regrade()
+		e.assign("1", object{"mode": mode, "markers": []string{marker.name}, "arbiters": map[bool][]string{false: {e.name}}[seen]})
+		if both, _ := e.desk(marker, "1").task(reworded)["second_marker"].(object); (both["local_points"] != nil) != seen || (both != nil) != seen {
+			t.Errorf("in %s marking, a marker sees %v", mode, both)
+		}
 	}
 }
 

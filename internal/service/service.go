@@ -150,7 +150,7 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s.Publishing = publishing.New(db, s.Papers, s.Reports)
 	s.Quizzes = quizzes.New(db, heavy, s.Grading, s.Papers, s.Exams, s.Scores)
 	s.Courses = courses.New(db, heavy, s.Scores, s.Quizzes)
-	s.Students = students.New(db, gate, s.Papers, s.Quizzes)
+	s.Students = students.New(db, gate, s.Papers, s.Quizzes, asker)
 	s.Imports = imports.New(db, gate, s.Model, s.Jobs, s.Papers, s.Scores, s.Students, asker)
 	return s, nil
 }

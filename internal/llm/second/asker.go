@@ -3,7 +3,9 @@ package second
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,9 +22,21 @@ type Asker struct {
 	Cap int
 	// Progress, if set, is called after each request, by one goroutine at a time.
 	Progress func(Tally)
-	// Permit, if set, is called likewise before each request. Its no counts as the cap, and its error ends the run.
-	Permit func(Tally) (bool, error)
+	// Permit, if set, is called likewise before each request, with those that the run has under way. Its error ends the run.
+	Permit func(tally Tally, key Key, underWay []Key) (Leave, error)
 }
+
+// Leave says what is to become of a request.
+type Leave int
+
+// Denied counts as the cap. Taken is a request that another run has under way, and Answered one that it has made since
+// this run's plan.
+const (
+	Denied Leave = iota
+	Granted
+	Taken
+	Answered
+)
 
 // Record returns the source from which a paper takes the asker's verdicts.
 func (a *Asker) Record() Record { return Record{a.Client.Model(), a.Store} }
@@ -45,6 +59,8 @@ const (
 	outageRun = 4
 	// trialTries keeps one stray reply from costing a whole question its second marker.
 	trialTries = 2
+	// takenPause is the time between two looks at a request that another run has under way.
+	takenPause = 250 * time.Millisecond
 )
 
 // Run holds the trials of the questions that have something to ask, and then asks about the answers to those that pass.
@@ -82,6 +98,7 @@ type run struct {
 	tally Tally
 	// begun counts the requests that were started, and unanswered those in a row that the server did not answer.
 	begun, unanswered int
+	underWay          []Key
 }
 
 func (r *run) askAll(ctx context.Context, requests []request) error {
@@ -89,13 +106,19 @@ func (r *run) askAll(ctx context.Context, requests []request) error {
 	group.SetLimit(r.Client.AtOnce())
 	for _, request := range requests {
 		group.Go(func() error {
-			if err := groupCtx.Err(); err != nil {
-				return err
+			for groupCtx.Err() == nil {
+				switch leave, err := r.begin(request.key); {
+				case err != nil || leave == Denied || leave == Answered:
+					return err
+				case leave == Granted:
+					return r.ask(groupCtx, request)
+				}
+				select {
+				case <-groupCtx.Done():
+				case <-time.After(takenPause):
+				}
 			}
-			if begun, err := r.begin(); !begun || err != nil {
-				return err
-			}
-			return r.ask(groupCtx, request)
+			return groupCtx.Err()
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -104,17 +127,22 @@ func (r *run) askAll(ctx context.Context, requests []request) error {
 	return ctx.Err()
 }
 
-func (r *run) begin() (permitted bool, err error) {
+func (r *run) begin(key Key) (leave Leave, err error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if r.tally.Outage != nil || r.tally.Capped {
-		return false, nil
+	switch {
+	case r.tally.Outage != nil || r.tally.Capped:
+		return Denied, nil
+	case r.Cap > 0 && r.begun >= r.Cap:
+	case r.Permit == nil:
+		leave = Granted
+	default:
+		leave, err = r.Permit(r.tally, key, slices.Clone(r.underWay))
 	}
-	if permitted = r.Cap == 0 || r.begun < r.Cap; permitted && r.Permit != nil {
-		permitted, err = r.Permit(r.tally)
+	if r.tally.Capped = leave == Denied; leave == Granted {
+		r.begun, r.underWay = r.begun+1, append(r.underWay, key)
 	}
-	r.begun, r.tally.Capped = r.begun+1, !permitted
-	return permitted, err
+	return leave, err
 }
 
 func (r *run) ask(ctx context.Context, request request) error {
@@ -133,13 +161,14 @@ func (r *run) ask(ctx context.Context, request request) error {
 	if err := r.Store.Keep(context.WithoutCancel(ctx), request.key, verdict); err != nil {
 		return err
 	}
-	r.count(verdict, reply.Tokens, failed)
+	r.count(request.key, verdict, reply.Tokens, failed)
 	return nil
 }
 
-func (r *run) count(verdict opinion.Verdict, tokens int, failed *llm.Error) {
+func (r *run) count(key Key, verdict opinion.Verdict, tokens int, failed *llm.Error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
+	r.underWay = slices.DeleteFunc(r.underWay, func(other Key) bool { return other == key })
 	r.tally.Asked, r.tally.Tokens = r.tally.Asked+1, r.tally.Tokens+tokens
 	if verdict.Failure != "" {
 		r.tally.Failed++

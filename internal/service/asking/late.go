@@ -48,6 +48,18 @@ func (s *Service) FollowUp(ctx context.Context, tx *store.Tx, e store.Exam, by s
 	return started.ID, err
 }
 
+// Outlast makes a change that deletes an exam's jobs, and then starts anew on the answers that they had yet to ask about.
+func (s *Service) Outlast(ctx context.Context, tx *store.Tx, e *store.Exam, change func() error) error {
+	open, err := store.OpenJobs[jobs.Detail](tx, e.ID)
+	late := slices.DeleteFunc(open, func(j jobs.Row) bool { return j.Kind != jobs.LateJob })
+	if err := cmp.Or(err, change()); err != nil || len(late) == 0 {
+		return err
+	}
+	widest := slices.MinFunc(late, func(a, b jobs.Row) int { return cmp.Compare(a.Detail.Late.Since, b.Detail.Late.Since) })
+	_, err = s.FollowUp(ctx, tx, *e, widest.CreatedBy, widest.Detail.Late.Since)
+	return err
+}
+
 func (s *Service) lateStep(ctx context.Context, j *jobs.Row) error {
 	var e store.Exam
 	var pinned *papers.Paper

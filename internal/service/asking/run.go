@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"zhubi/internal/exam"
 	"zhubi/internal/llm"
@@ -74,7 +75,9 @@ func (r *run) ask(ctx context.Context, answers []exam.Answer) (err error) {
 		}
 		return err
 	}
-	asker := second.Asker{Client: r.client.Client, Store: r.record.Store, Permit: func(tally second.Tally) (bool, error) { return r.permit(ctx, tally) }}
+	asker := second.Asker{Client: r.client.Client, Store: r.record.Store, Permit: func(tally second.Tally, key second.Key, underWay []second.Key) (second.Leave, error) {
+		return r.permit(ctx, tally, key, underWay)
+	}}
 	r.tally, err = asker.Run(ctx, r.plain, settings, answers)
 	if _, fatal := errors.AsType[*llm.Error](err); fatal {
 		return settingsFault{llmhost.Refusal(err)}
@@ -85,26 +88,49 @@ func (r *run) ask(ctx context.Context, answers []exam.Answer) (err error) {
 	return err
 }
 
-// permit counts a request before it is made, so that a cap holds for all of an exam's jobs on all servers. It also sees
-// at once that the job has been cancelled, or the model turned off.
-func (r *run) permit(ctx context.Context, tally second.Tally) (bool, error) {
-	err := r.jobs.Commit(ctx, r.job, 0, func(tx *store.Tx, e *store.Exam, next *jobs.Row) error {
+// permit counts and claims a request before it is made, so that an exam's jobs on all servers share one cap and ask
+// nothing twice. It also sees at once that the job has been cancelled, or the model turned off.
+func (r *run) permit(ctx context.Context, tally second.Tally, key second.Key, underWay []second.Key) (leave second.Leave, err error) {
+	err = r.jobs.Commit(ctx, r.job, 0, func(tx *store.Tx, e *store.Exam, next *jobs.Row) error {
 		current, err := r.llm.IsCurrent(tx, e.SchoolID, r.client)
 		usage, usageErr := UsageOf(tx, e.ID)
 		draft, draftErr := r.papers.Get(tx, e.DraftID)
 		if err := cmp.Or(err, usageErr, draftErr); err != nil || !current {
 			return cmp.Or(err, storage.ErrRepinned)
 		}
-		switch wanted := draft.Settings.SecondMarker; {
-		case wanted == nil && next.Kind != jobs.TryJob:
-			r.stopped = turnedOff.With()
-		case wanted != nil && wanted.Cap > 0 && usage.Requests >= wanted.Cap:
-			r.stopped = grading.CapReached.With(wanted.Cap)
+		if leave, err = leaveFromOthers(tx, *e, next.ID, key); err != nil {
+			return err
 		}
-		return r.account(tx, next, tally, exam.OneIf(r.stopped == nil))
+		next.Detail.Asking.UnderWay = underWay
+		switch wanted := draft.Settings.SecondMarker; {
+		case leave != second.Granted:
+		case wanted == nil && next.Kind != jobs.TryJob:
+			leave, r.stopped = second.Denied, turnedOff.With()
+		case wanted != nil && wanted.Cap > 0 && usage.Requests >= wanted.Cap:
+			leave, r.stopped = second.Denied, grading.CapReached.With(wanted.Cap)
+		default:
+			next.Detail.Asking.UnderWay = append(underWay, key)
+		}
+		return r.account(tx, next, tally, exam.OneIf(leave == second.Granted))
 	})
 	r.counted = tally
-	return r.stopped == nil, err
+	return leave, err
+}
+
+// leaveFromOthers grants a request unless the school now has its verdict, which the exam then takes, or another of the
+// exam's jobs is waiting for it.
+func leaveFromOthers(tx *store.Tx, e store.Exam, jobID string, key second.Key) (second.Leave, error) {
+	found, err := tx.SchoolVerdicts(e.SchoolID, []second.Key{key})
+	if verdict, known := found[key]; known {
+		return second.Answered, cmp.Or(err, tx.KeepVerdict(e, verdict))
+	}
+	open, jobsErr := store.OpenJobs[jobs.Detail](tx, e.ID)
+	if slices.ContainsFunc(open, func(j jobs.Row) bool {
+		return j.ID != jobID && j.Detail.IsAsking() && slices.Contains(j.Detail.Asking.UnderWay, key)
+	}) {
+		return second.Taken, cmp.Or(err, jobsErr)
+	}
+	return second.Granted, cmp.Or(err, jobsErr)
 }
 
 // account adds some requests, and the replies since the last time, to the job's report and the exam's usage.

@@ -115,6 +115,7 @@ func (s *Service) askSome(ctx context.Context, j *jobs.Row, work Work) error {
 	}
 	return s.jobs.Commit(ctx, j, 0, func(tx *store.Tx, _ *store.Exam, next *jobs.Row) error {
 		state := next.Detail.Asking
+		state.UnderWay = nil
 		for _, a := range open {
 			if tried.Marker(a.QuestionID).Trial().State != grader.TrialPassed && !slices.Contains(state.Untried, a.QuestionID) {
 				state.Untried = append(state.Untried, a.QuestionID)

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"zhubi/grader"
+	"zhubi/internal/llm/second"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/store"
 )
@@ -25,6 +26,8 @@ type AskingState struct {
 	After store.Cell
 	// Untried are the questions that did not pass their trials in this job.
 	Untried []string
+	// UnderWay are the requests that await a reply, which the exam's other jobs leave to this one.
+	UnderWay []second.Key
 }
 
 // IsAsking reports whether the job waits on the language model.

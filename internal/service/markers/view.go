@@ -24,6 +24,8 @@ type Task struct {
 	Marked bool                `json:"marked"`
 	Points []grader.Point      `json:"points"`
 	Parts  []grader.PartResult `json:"parts,omitempty"`
+	// Second is left out wherever the machine's score is.
+	Second *grader.SecondOpinion `json:"second_marker,omitempty" doc:"A language model's view beside the local one. Absent in double marking."`
 	scores.Remarks
 	scores.Pictures
 	Marks  []Mark          `json:"marks,omitempty" doc:"For an arbiter, the two marks."`
@@ -83,7 +85,7 @@ func (d *sitting) view(name string) (Task, error) {
 		task.Marks, err = d.marksOn(open[0].answer, slices.DeleteFunc(open[0].others, func(b store.Ballot) bool { return b.Duty == Arbiter }))
 	}
 	shown := task.Shown
-	task.Pictures = shown.Pictures
+	task.Pictures, task.Second = shown.Pictures, shown.Second
 	task.Answer, task.Score, task.Marked, task.Points, task.Parts, task.Remarks = shown.Answer, shown.Score, seen.Mark != nil, shown.Points, shown.Parts, shown.Remarks
 	return task, err
 }
@@ -103,7 +105,7 @@ func (d *sitting) seen(m member) (store.Answer, error) {
 		seen.Status, e.Result = exam.Unscored, unjudged(e.Result)
 	} else {
 		seen.Status, seen.Machine, seen.Flagged = m.answer.Status, m.answer.Machine, m.answer.ToReview()
-		e.Result = grader.Result{Confidence: e.Confidence, Flags: e.Flags, Points: e.Points, Parts: e.Parts, MarkedBy: e.MarkedBy}
+		e.Result = grader.Result{Confidence: e.Confidence, Flags: e.Flags, Points: e.Points, Parts: e.Parts, MarkedBy: e.MarkedBy, Second: e.Second}
 	}
 	switch {
 	case m.inForce() && (!d.blind() || d.seat.Duty == Arbiter):

@@ -38,6 +38,8 @@ func (s *Service) Delete(ctx context.Context, a access.Actor, examID, studentID 
 		if e.FinalisedAt.IsZero() {
 			err = discardSample(tx, e.ID)
 		}
-		return access.None{}, cmp.Or(err, discardDiagnosis(tx, e.ID), tx.DeleteStudent(e.ID, studentID), s.papers.Repin(tx, e, pinned))
+		return access.None{}, cmp.Or(err, discardDiagnosis(tx, e.ID), s.asking.Outlast(ctx, tx, e, func() error {
+			return cmp.Or(tx.DeleteStudent(e.ID, studentID), s.papers.Repin(tx, e, pinned))
+		}))
 	})))
 }

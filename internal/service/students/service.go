@@ -3,6 +3,7 @@
 package students
 
 import (
+	"zhubi/internal/service/asking"
 	"zhubi/internal/service/files"
 	"zhubi/internal/service/papers"
 	"zhubi/internal/service/quizzes"
@@ -15,9 +16,10 @@ type Service struct {
 	files   *files.Gate
 	papers  *papers.Service
 	quizzes *quizzes.Service
+	asking  *asking.Service
 }
 
 // New returns the service.
-func New(db *storage.DB, files *files.Gate, papers *papers.Service, quizzes *quizzes.Service) *Service {
-	return &Service{db: db, files: files, papers: papers, quizzes: quizzes}
+func New(db *storage.DB, files *files.Gate, papers *papers.Service, quizzes *quizzes.Service, asking *asking.Service) *Service {
+	return &Service{db: db, files: files, papers: papers, quizzes: quizzes, asking: asking}
 }
