@@ -12,7 +12,7 @@ import (
 func explain(o subjective.Outcome, words *doc.Doc, marks float64) reading {
 	r := reading{share: o.Earned / marks, risk: o.Risk, ceiling: o.Ceiling, givesUp: o.GivesUp, Result: Result{Scored: true, Flags: o.Flags, Points: make([]Point, len(o.Points))}}
 	for i, p := range o.Points {
-		point := Point{Text: p.Label, Marks: p.Marks, Earned: p.Earned(), Reason: p.Reason}
+		point := Point{Text: p.Label, Marks: p.Marks, Earned: p.Earned(), Spare: p.Spare, Reason: p.Reason}
 		switch {
 		case p.Reason.Contradicts() && p.Fault.Reason != "":
 			point.Span, point.Expected, point.Found = spanOf(words, p.Fault.Span), p.Fault.Expected, p.Fault.Found

@@ -228,7 +228,8 @@ func (m *Marker) finish(r reading) Result {
 // rounded rounds points' marks in place.
 func rounded(points []Point) []Point {
 	for i := range points {
-		points[i].Marks, points[i].Earned = hundredths(points[i].Marks), hundredths(points[i].Earned)
+		p := &points[i]
+		p.Marks, p.Earned, p.Spare = hundredths(p.Marks), hundredths(p.Earned), hundredths(p.Spare)
 	}
 	return points
 }

@@ -71,6 +71,8 @@ type Point struct {
 	Text   string  `json:"text"`
 	Marks  float64 `json:"marks"`
 	Earned float64 `json:"earned"`
+	// Spare is what the point deserves beyond Earned, but has no room for, as with a fourth point under 任答3点.
+	Spare float64 `json:"spare,omitempty"`
 	// Adjustment is the part of Earned that comes from the answer's total, and not from the point's own judgement.
 	Adjustment float64    `json:"adjustment,omitempty"`
 	Reason     why.Reason `json:"reason"`

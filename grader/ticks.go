@@ -26,6 +26,36 @@ func TickOf(p Point, earned float64) Tick {
 
 func (t Tick) isOn(p Point) bool { return t.Part == p.Part && t.Text == p.Text }
 
+// agreesWith reports whether the grader's reason for a point explains the tick too.
+func (t Tick) agreesWith(seen Point) bool {
+	switch seen.Reason {
+	case why.Unjudged:
+		return false
+	case why.Surplus:
+		// Which points count now follows from the ticks.
+		return t.Shared && t.Earned == 0
+	}
+	return verdict(seen.Earned-seen.Adjustment, seen.Marks) == verdict(t.Earned, t.Marks) || seen.Earned == t.Earned && !seen.Apportioned()
+}
+
+// Ticks returns the [Result.Checklist] as it stands. A spare point of a full part is ticked, so that it counts once
+// another is cleared.
+func (r Result) Ticks(full float64) []Tick {
+	points := r.Checklist(full)
+	ticks := make([]Tick, len(points))
+	for i, p := range points {
+		if ticks[i] = TickOf(p, p.Earned); p.Spare > 0 && r.fills(points, p.Part, full) {
+			ticks[i].Earned = min(exact(p.Earned+p.Spare), p.Marks)
+		}
+	}
+	return ticks
+}
+
+// fills reports whether points have earned all the marks of a part.
+func (r Result) fills(points []Point, part string, full float64) bool {
+	return earned(pointsOf(points, part)) > r.part(part, full).MaxScore-roundingSlack
+}
+
 // WithTicks returns the result that a teacher's ticks make. Its score is their sum, but no part earns more than its
 // marks. A point keeps the grader's reason where the two agree.
 func (r Result) WithTicks(ticks []Tick, full float64) Result {
@@ -35,13 +65,12 @@ func (r Result) WithTicks(ticks []Tick, full float64) Result {
 		p := Point{Part: t.Part, Text: t.Text, Marks: t.Marks, Earned: t.Earned, Reason: why.ByTeacher}
 		if at := slices.IndexFunc(r.Points, t.isOn); at >= 0 {
 			seen := r.Points[at]
-			agreed := verdict(seen.Earned-seen.Adjustment, seen.Marks) == verdict(t.Earned, t.Marks) || seen.Earned == t.Earned && !seen.Apportioned()
-			if p.Span = seen.Span; agreed && seen.Reason != why.Unjudged {
+			if p.Span = seen.Span; t.agreesWith(seen) {
 				p.Reason, p.Expected, p.Found, p.Remark = seen.Reason, seen.Expected, seen.Found, seen.Remark
 			}
 		}
 		if left := exact(r.part(t.Part, full).MaxScore - given[t.Part]); t.Earned > left+roundingSlack {
-			p.Earned, p.Reason = max(left, 0), why.Surplus
+			p.Earned, p.Spare, p.Reason = max(left, 0), exact(t.Earned-max(left, 0)), why.Surplus
 		} else if t.Earned > left || t.Earned == t.Marks && left < t.Earned+roundingSlack {
 			// The point completes its part, but for the rounding of their marks.
 			p.Earned, p.Marks = left, exact(t.Marks+left-t.Earned)
@@ -58,7 +87,7 @@ func (r Result) WithTicks(ticks []Tick, full float64) Result {
 func (r Result) MarkSpare(ticks []Tick, full float64) {
 	given := r.WithTicks(ticks, full).Points
 	for i, t := range ticks {
-		if t.Earned < t.Marks && earned(pointsOf(given, t.Part)) > r.part(t.Part, full).MaxScore-roundingSlack {
+		if t.Earned < t.Marks && r.fills(given, t.Part, full) {
 			ticks[i].Shared = true
 		}
 	}

@@ -23,6 +23,8 @@ type Point struct {
 	Reason why.Reason
 	// Ruled is set when a rule, and not the model, decided the credit.
 	Ruled bool
+	// Spare is the marks that the point lost to a cap.
+	Spare float64
 }
 
 // Earned returns the marks earned.
@@ -204,6 +206,7 @@ func (o *Outcome) enforceCap(count int, marks float64) {
 			left = 0
 		}
 		if p.Earned() > left+1e-9 {
+			p.Spare = p.Earned() - left
 			p.rule(left/p.Marks, why.Surplus)
 		}
 		o.Earned += p.Earned()

@@ -38,6 +38,8 @@ type checkPoint struct {
 	Number            int
 	Key, Text, Reason string
 	Marks, Earned     float64
+	// Spare is set if not all of Earned counts.
+	Spare bool
 }
 
 // State is the value of aria-checked.
@@ -64,7 +66,7 @@ func (c card) Checklist() *checklist {
 	if len(c.Points) == 0 && c.Status == exam.Blank || len(points) == 0 || len(points) == 1 && c.Type != grader.Subjective && c.Type != grader.FillBlank {
 		return nil
 	}
-	list := &checklist{Confirmable: c.Status == exam.Auto}
+	list, ticks := &checklist{Confirmable: c.Status == exam.Auto}, c.Ticks(c.MaxScore)
 	for i, p := range points {
 		if i == 0 || p.Part != points[i-1].Part {
 			part := checkPart{Label: p.Part, Marks: c.MaxScore}
@@ -76,10 +78,22 @@ func (c card) Checklist() *checklist {
 		part := &list.Parts[len(list.Parts)-1]
 		part.Earned = exam.RoundMarks(part.Earned + p.Earned)
 		part.Points = append(part.Points, checkPoint{i + 1, keyAt(pointKeys, i), exam.KeyText(c.Type, p.Text),
-			exam.KeyText(c.Type, exam.ReasonText(p, problem.Chinese)), p.Marks, p.Earned})
+			exam.KeyText(c.Type, exam.ReasonText(p, problem.Chinese)), p.Marks, ticks[i].Earned, ticks[i].Earned > p.Earned})
 		list.Confirmable = list.Confirmable && !p.Apportioned() && p.Reason != why.Unjudged && p.Earned <= p.Marks
 	}
 	return list
+}
+
+// spareNote explains ticks that come to more than their score.
+func spareNote(ticks []grader.Tick, score *float64) string {
+	sum := 0.0
+	for _, t := range ticks {
+		sum += t.Earned
+	}
+	if score == nil || sum < *score+marking.SumSlack {
+		return ""
+	}
+	return "（超出满分的不计）"
 }
 
 // detail reads what a card sends beside its score.

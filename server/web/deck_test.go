@@ -18,12 +18,18 @@ import (
 // class gives the person an exam with one written question, out of 6, and a student for each answer: s00, s01 and so on.
 func (p person) class(answers ...string) string {
 	p.Helper()
-	address := strings.TrimSuffix(p.act("/exams", "title", "生物测验"), "/paper")
-	p.led(p.upload(address+"/paper/upload", "题目.csv", "题号,题干,分值,参考答案\n1,简述光合作用的意义。,6,①制造有机物 ②把光能转化为化学能 ③释放氧气\n"))
 	sheet := "学号,题号,作答\n"
 	for i, answer := range answers {
 		sheet += fmt.Sprintf("s%02d,1,%s\n", i, answer)
 	}
+	return p.gradedExam("题号,题干,分值,参考答案\n1,简述光合作用的意义。,6,①制造有机物 ②把光能转化为化学能 ③释放氧气\n", sheet)
+}
+
+// gradedExam makes an exam from a paper and an answer sheet, and returns its address.
+func (p person) gradedExam(paper, sheet string) string {
+	p.Helper()
+	address := strings.TrimSuffix(p.act("/exams", "title", "生物测验"), "/paper")
+	p.led(p.upload(address+"/paper/upload", "题目.csv", paper))
 	preview, err := url.Parse(p.led(p.upload(address+"/answers/upload", "作答.csv", sheet)))
 	check(p, err)
 	p.await(p.act(address+"/answers/import", "upload", preview.Query().Get("upload")), "评分完成")

@@ -107,3 +107,24 @@ func TestSuggestionsFollowTheMarksAndAreAcceptedInOneStep(t *testing.T) {
 	accepted := m.teacher.score(m.exam, waiting, "1").Exam()
 	same(t, "after accepting", fmt.Sprint(accepted.Score, " ", accepted.Status), "4 auto")
 }
+
+func TestASparePointStaysTickedAndStepsIn(t *testing.T) {
+	m := newMarker(t, 1)
+	exam := m.teacher.gradedExam("题号,题目,分值,参考答案\n1,写出森林的两个作用。,6,①涵养水源②防风固沙③净化空气（任答2点，每点3分）\n", "学号,1\n001,涵养水源，防风固沙，净化空气\n")
+	m.exam = exam
+	m.open(exam + "/review/answers?q=1&student=001")
+	m.see("多答，超出满分的不计")
+	m.keys("\r")
+	same(t, "confirmed", m.ticks("001"), "[3 3 0]")
+	m.look("review-spare")
+	if own := m.teacher.see(exam + "/publish/preview?student=001"); !strings.Contains(own, "不再计分") || strings.Contains(own, "未得分") {
+		t.Errorf("the student is told that a right point is wrong: %s", own)
+	}
+	m.open(exam + "/review/answers?q=1&student=001")
+	m.wait(currentScore)
+	m.keys("a")
+	same(t, "the spare rows", m.text(`String(document.querySelectorAll(".spare").length)`), "0")
+	m.keys("\r")
+	same(t, "with the first cleared", m.ticks("001"), "[0 3 3]")
+	same(t, "its reason", string(m.teacher.score(exam, "001", "1").Points[2].Reason), "teacher")
+}

@@ -10,7 +10,6 @@ import (
 
 	"zhubi/grader"
 	"zhubi/internal/exam"
-	"zhubi/internal/lists"
 	"zhubi/internal/service/limits"
 	"zhubi/internal/service/papers"
 	"zhubi/internal/service/refusal"
@@ -78,7 +77,7 @@ func (d Detail) ticks(shown scores.Score, earlier []grader.Tick) ([]grader.Tick,
 	if d.Points != nil && len(d.Points) != len(points) {
 		return nil, wrongCount.With(shown.QuestionID, len(points), len(d.Points))
 	}
-	ticks := lists.Map(points, func(p grader.Point) grader.Tick { return grader.TickOf(p, p.Earned) })
+	ticks := shown.Ticks(shown.MaxScore)
 	if d.Points == nil && len(earlier) == len(ticks) {
 		ticks = slices.Clone(earlier)
 	}

@@ -51,7 +51,7 @@ func (s Suggestion) On(score scores.Score) scores.Score {
 		r.Points = slices.Clone(r.Points)
 		for i := range r.Points {
 			p := &r.Points[i]
-			p.Earned, p.Adjustment, p.Reason = s.judged[i].Earned, s.judged[i].Adjustment, s.judged[i].Reason
+			p.Earned, p.Spare, p.Adjustment, p.Reason = s.judged[i].Earned, s.judged[i].Spare, s.judged[i].Adjustment, s.judged[i].Reason
 		}
 	}
 	if score.Result, score.Score = r.AddedUp(score.MaxScore), &s.Score; score.Status == exam.Unscored {
@@ -192,7 +192,7 @@ func (s *Service) renew(d *desk, examID, questionID string) (err error) {
 }
 
 func withoutText(p grader.Point) grader.Point {
-	return grader.Point{Earned: p.Earned, Adjustment: p.Adjustment, Reason: p.Reason}
+	return grader.Point{Earned: p.Earned, Spare: p.Spare, Adjustment: p.Adjustment, Reason: p.Reason}
 }
 
 func (s *survey) fill(found exam.Survey, piles []store.Pile) {

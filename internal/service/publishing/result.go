@@ -145,9 +145,9 @@ func unworded(score scores.Score) []grader.Point {
 		return points
 	}
 	for i, p := range score.Points {
-		shown := grader.Point{Part: p.Part, Text: "得分点 " + strconv.Itoa(i+1), Marks: p.Marks, Earned: p.Earned, Adjustment: p.Adjustment, Reason: why.Withheld, Span: p.Span}
+		shown := grader.Point{Part: p.Part, Text: "得分点 " + strconv.Itoa(i+1), Marks: p.Marks, Earned: p.Earned, Spare: p.Spare, Adjustment: p.Adjustment, Reason: why.Withheld, Span: p.Span}
 		switch {
-		case p.Reason == why.Unjudged || p.Reason == why.ByTeacher:
+		case p.Reason == why.Unjudged || p.Reason == why.ByTeacher || p.Reason == why.Surplus:
 			shown.Reason = p.Reason
 		case p.Earned > 0 && p.Earned >= p.Marks:
 			shown.Reason = why.Matched

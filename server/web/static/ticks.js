@@ -4,6 +4,9 @@
 
 import { boxOf, readScore, setState } from "./cards.js";
 
+/** Thirds of a part, each rounded to hundredths, may come to a little more than the whole. */
+const roundingSlack = 0.025;
+
 /** @param {ParentNode} within */
 const pointsOf = (within) => /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll("[name=earned]")]);
 
@@ -25,9 +28,12 @@ function show(row, earned, marks) {
 function addUp(card) {
   const parts = /** @type {HTMLElement[]} */ ([...card.querySelectorAll(".check-part")]);
   for (const part of parts) {
+    let given = 0;
     for (const point of pointsOf(part)) {
-      const row = point.closest(".check-row");
-      show(row, readScore(point) ?? 0, most(point));
+      const [row, earned] = [point.closest(".check-row"), readScore(point) ?? 0];
+      given += earned;
+      show(row, earned, most(point));
+      row?.classList.toggle("spare", earned > 0 && given > most(part) + roundingSlack);
       row?.classList.toggle("changed", point.value !== point.defaultValue);
     }
     show(part.querySelector(".part-row"), earnedOn(part), most(part));
