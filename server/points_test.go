@@ -49,6 +49,33 @@ func marksByPoint(t *testing.T, w *world) {
 	e.score("s002", "1").has("score", 3, "points.*.earned", "[1 2]", "comment", "不够完整")
 }
 
+func totalOverTicks(t *testing.T, w *world) {
+	e := w.user(t).exam()
+	e.submit(answer("s001", "1", halfRight))
+	e.score("s001", "1").has("points.*.earned", "[2 0]")
+	e.give("s001", object{"points": []float64{0, 2}})
+	e.mark("s001", "1", 3)
+	e.score("s001", "1").has("points.*.earned", "[1 2]", "by_point", nil)
+	e.mark("s001", "1", 1)
+	e.score("s001", "1").has("points.*.earned", "[0 1]")
+
+	// The total stays through a change of the points' marks, and is shared out on the new ones.
+	e.edit(0, object{"references": []string{"①叶绿体吸收光能（3.5分）②把二氧化碳和水合成有机物（0.5分）"}})
+	e.regrade().has("regrade.changed", 0)
+	e.score("s001", "1").has("score", 1, "points.*.marks", "[3.5 0.5]", "points.*.earned", "[0.5 0.5]", "by_point", nil)
+
+	e.submit(answer("s002", "1", halfRight))
+	li, zhang := w.user(t), w.user(t)
+	e.assign("1", object{"mode": "double", "markers": []string{li.name, zhang.name}})
+	for i, mark := range []object{{"points": []float64{0, 0.5}}, {"score": 0}} {
+		d := e.desk([]client{li, zhang}[i], "1")
+		task := d.task(halfRight)
+		mark["version"] = task["version"]
+		d.ok(fmt.Sprint("POST /tasks/", task["id"], "/mark"), mark)
+	}
+	e.score("s002", "1").has("score", 0.25, "points.*.earned", "[0 0.25]")
+}
+
 func marksByPart(t *testing.T, w *world) {
 	e := w.user(t).examOf(object{"id": "1", "max_score": 6, "question": "（1）写出光合作用的两种产物。（4分）\n（2）它在哪种细胞器中进行？（2分）",
 		"references": []string{"（1）①有机物（2分）②氧气（2分）\n（2）叶绿体"}})

@@ -204,7 +204,7 @@ func (tx *Tx) Member(examID, questionID, group string, marked bool) (Answer, err
 
 // HighestMark returns the highest mark given on a question, or 0. With onlyTotals, marks by point do not count.
 func (tx *Tx) HighestMark(examID, questionID string, onlyTotals bool) (float64, error) {
-	return one(tx, itself[float64], `SELECT COALESCE(MAX(mark), 0) FROM answers WHERE exam_id = $1 AND question_id = $2 AND mark IS NOT NULL AND (ticks = '' OR NOT $3) AND `+byReviewIndex,
+	return one(tx, itself[float64], `SELECT COALESCE(MAX(mark), 0) FROM answers WHERE exam_id = $1 AND question_id = $2 AND mark IS NOT NULL AND (`+isTotal+` OR NOT $3) AND `+byReviewIndex,
 		examID, questionID, onlyTotals)
 }
 

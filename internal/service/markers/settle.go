@@ -97,8 +97,11 @@ func (r *round) outcome(answer store.Answer, marks []store.Ballot, duty Duty) (m
 	made.Comment, made.Grounds = joined(marks, func(b store.Ballot) string { return b.Comment }), joined(marks, func(b store.Ballot) string { return b.Grounds })
 	shown, err := scores.Of(r.pinned, answer)
 	for _, ticks := range [][]grader.Tick{meanTicks(marks), marks[0].Ticks, marks[len(marks)-1].Ticks} {
-		if made.Ticks == nil && ticks != nil && math.Abs(shown.WithTicks(ticks, r.MaxScore).Score-*made.Score) < 1e-6 {
-			made.Ticks = ticks
+		if ticks != nil && math.Abs(shown.WithTicks(ticks, r.MaxScore).Score-*made.Score) < 1e-6 {
+			made.Ticks, made.Beneath = ticks, nil
+			break
+		} else if made.Beneath == nil {
+			made.Beneath = ticks
 		}
 	}
 	return made, err

@@ -65,6 +65,9 @@ func Decide(pinned *papers.Paper, on store.Answer, score *float64, d Detail) (De
 			made.Ticks = on.Ticks
 		}
 	}
+	if made.Ticks == nil {
+		made.Beneath = on.LatestTicks()
+	}
 	return made, nil
 }
 

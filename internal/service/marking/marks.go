@@ -58,7 +58,7 @@ func (m GroupMark) changes(pinned *papers.Paper, members []store.Answer) (change
 			return nil, err
 		}
 		if m.ByPoint() {
-			made.Ticks = first.Ticks
+			made.Ticks, made.Beneath = first.Ticks, nil
 		}
 		changes = made.Apply(changes, old)
 	}

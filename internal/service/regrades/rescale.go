@@ -64,10 +64,15 @@ func (s *Service) rescaleMarks(tx *store.Tx, e store.Exam, questionID string, ma
 	}
 	var changes []store.Change
 	for _, old := range marked {
-		if mark, _ := marker.Rescaled(scores.MarkOf(old)); !mark.Equal(scores.MarkOf(old)) {
+		mark, _ := marker.Rescaled(scores.MarkOf(old))
+		beneath, fits := marker.Rescaled(grader.Mark{Ticks: old.Beneath})
+		if !fits {
+			beneath.Ticks = nil
+		}
+		if !mark.Equal(scores.MarkOf(old)) || !slices.Equal(beneath.Ticks, old.Beneath) {
 			next := old
 			// The mark stays that of whoever ticked it. No act can undo it, since that would bring back the old scale.
-			next.Mark, next.Ticks, next.Version, next.Marking = &mark.Score, mark.Ticks, e.Clock, 0
+			next.Mark, next.Ticks, next.Beneath, next.Version, next.Marking = &mark.Score, mark.Ticks, beneath.Ticks, e.Clock, 0
 			next.Cause = scores.Cause{At: s.db.Now(), By: old.Teacher, Reason: scores.Rescaled, Note: appliedBy}
 			changes = append(changes, store.Change{Old: &old, New: next})
 		}

@@ -93,8 +93,8 @@ func Of(pinned *papers.Paper, a store.Answer) (Score, error) {
 	score.Group, score.NeedsReview = a.Group, a.ToReview()
 	switch {
 	case a.Mark != nil:
-		if a.Ticks != nil {
-			score.Result = score.WithTicks(a.Ticks, q.MaxScore)
+		if ticks := a.LatestTicks(); ticks != nil {
+			score.Result = score.WithTicks(ticks, q.MaxScore)
 		}
 		score.Status, score.Score, score.Confidence, score.Flags, score.Calibration = exam.Teacher, *a.Mark, 1, nil, nil
 	case a.Machine != nil:
