@@ -103,6 +103,12 @@ func unknownFields(t *testing.T, w *world) {
 		{"如图所示", "photoUrl", address, "unscored", "unread_field"},
 		{"", "extra", object{"x": []string{"1.JPG"}}, "unscored", "unread_field"},
 		{"", "answer_text", "（1）" + reference + "<br>", "unscored", "unread_field"},
+		{"", "text", reference, "unscored", "unread_field"},
+		{"", "stuAnswerStr", reference, "unscored", "unread_field"},
+		{"", "data", object{"blocks": []string{"B"}}, "unscored", "unread_field"},
+		{"", "solution", "the key", "unscored", "unread_field"},
+		{"", "schoolName", "示例中学", "blank", "blank_with_unknown_fields"},
+		{"", "meta", object{"device": "iPad", "saved": "2027-01-04T10:00:00Z", "seconds": 30}, "blank", "blank_with_unknown_fields"},
 		{"", "submitted_at", "2027-01-04 10:00", "blank", "blank_with_unknown_fields"},
 		{"", "images", []string{}, "blank", nil},
 		{"", "attachments", nil, "blank", nil},
@@ -112,6 +118,7 @@ func unknownFields(t *testing.T, w *world) {
 		e.submit(sent).has("receipts.0.status", c.status, "receipts.0.warning.code", c.warning)
 		teacher.at(api.Prefix).ok("POST /grade", object{"questions": paper(), "answers": []object{sent}}).has("results.0.status", c.status, "results.0.warning.code", c.warning)
 	}
+	e.score("s11", "1").has("answer", "![附件 solution]()")
 	if stored := e.score("s0", "1").text("answer"); !strings.Contains(stored, "files.example") {
 		t.Errorf("the teacher cannot see the address in %q", stored)
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"zhubi/grader"
 	"zhubi/internal/lists"
@@ -20,7 +21,8 @@ import (
 
 // unreadField is a value that was not taken as the answer or as a picture of it.
 type unreadField struct {
-	name  string
+	name string
+	// value is nil where only the name may be shown.
 	value []byte
 }
 
@@ -29,11 +31,45 @@ var (
 	answerName = regexp.MustCompile(`(?i)^(?:(?:student|stu|user|my)_?)?(?:ans(?:wers?)?|anwser|responses?|reply|content|text|body|html|value|essay|submission|choices?|selected)` +
 		`(?:_?(?:text|html|content|body|list))?$|^(?:学生)?(?:作答|答案|回答|内容)|attach|image|img|photo|picture|pics?(?:$|_|url)|scan|(?:^|_)files?|upload|media|audio|video|图片|照片|附件|扫描|文件`)
 	fileValue = regexp.MustCompile(`(?i)"data:|\.(?:jpe?g|png|gif|webp|bmp|heic|tiff?|pdf|docx?|mp3|m4a)\b|"(?:\\?/9j|iVBOR|JVBER)`)
+	// recordName is what platforms call the facts about a record, its student or its question.
+	recordName = regexp.MustCompile(`(?i:(?:^|[_-])(?:ids?|uuid|guid|no|ip|at|by|ua)$)|[a-z](?:Id|ID|No|Ip|IP|At|By)s?$|` +
+		`(?i:(?:name|time|stamp|date|status|state|type|kind|title|source|version|code|number|token|mail|phone|gender|agent|device|browser|platform|` +
+		`school|campus|class|grade|subject|course|term|exam|paper|teacher|student|question|stem|options|reference|room|seat|language|locale|level|tag)s?$)|` +
+		`(?:姓名|名称|时间|日期|状态|类型|题型|题目|题干|来源|号|性别|学校|班级|年级|科目|学科|课程|考试|教师|老师|考场)$`)
+	moment    = regexp.MustCompile(`^\d{4}-\d\d-\d\dT[\d:.+Z-]+$`)
 	someValue = regexp.MustCompile(`[^\s\[\]{},"]`)
 )
 
 func isEmptyValue(value []byte) bool {
 	return !someValue.Match(value) || slices.Contains([]string{"null", "false", "0"}, string(value))
+}
+
+// hasWords reports whether a value holds a text with a letter in it, at any depth.
+func hasWords(value []byte) bool {
+	// Decoding takes many times a value's size, and no record's bookkeeping is so long.
+	const longest = 4096
+	if len(value) > longest {
+		return true
+	}
+	var decoded any
+	_ = json.Unmarshal(value, &decoded) // it is a part of valid JSON
+	for left := []any{decoded}; len(left) > 0; left = left[1:] {
+		switch v := left[0].(type) {
+		case []any:
+			left = append(left, v...)
+		case map[string]any:
+			for name, inner := range v {
+				if !recordName.MatchString(name) {
+					left = append(left, inner)
+				}
+			}
+		case string:
+			if strings.ContainsFunc(v, unicode.IsLetter) && !moment.MatchString(v) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // unreadFields looks at a record whose answer says nothing by itself. Held are the unknown fields that may hold the real
@@ -50,6 +86,9 @@ func unreadFields(record []byte, answer string, known map[string]bool) (held []u
 		case known[strings.ToLower(name)] || isEmptyValue(value):
 		case answerName.MatchString(name) || fileValue.Match(value):
 			held = append(held, unreadField{name, value})
+		case !recordName.MatchString(name) && hasWords(value):
+			// It could as well be a name or the key, which markers and the student must not see.
+			held = append(held, unreadField{name: name})
 		default:
 			ignored = append(ignored, name)
 		}
