@@ -172,3 +172,21 @@ func suggestions(t *testing.T, w *world) {
 	e.ok("GET /questions/1/outlook").has("settled", true, "changes", 0)
 	e.ok("GET ").has("pending.marked", "[]", "tally.to_review", 0)
 }
+
+func exportComesBack(t *testing.T, w *world) {
+	teacher := w.user(t)
+	e := teacher.exam()
+	e.submit(answer("s001", "1", reference), answer("s001", "2", "B"), answer("s002", "1", halfRight), answer("s002", "2", ""),
+		answer("s003", "1", "[图片]"), answer("s003", "2", "", "absent", true), answer("s004", "1", ""), answer("s004", "2", ""))
+	e.give("s002", object{"points": []float64{2, 1}, "comment": "不够完整"})
+	for _, format := range []string{"xlsx", "report.xlsx"} {
+		book := e.ok("GET /export?format=" + format).Body.Bytes()
+		e.ok("POST /uploads", book).has("problem", nil, "marks", 1, "warnings.*.code", "[exported_workbook]")
+		e.importSheet(book).has("import.unchanged", 8)
+		e.score("s002", "1").has("by_point", true, "comment", "不够完整")
+
+		other := teacher.exam()
+		other.importSheet(book)
+		other.ok("GET /scores").has("items.*.status", "[auto auto teacher blank unscored absent blank blank]", "items.2.score", 3)
+	}
+}

@@ -21,6 +21,11 @@ func ReadStudentTable(name string, r io.Reader, spec TableSpec) (Table, error) {
 	if err != nil {
 		return Table{}, err
 	}
+	return Join(name, tables)
+}
+
+// Join makes one table of a file's sheets, as [ReadStudentTable] does.
+func Join(name string, tables []Table) (Table, error) {
 	if len(tables) == 1 {
 		return tables[0], nil
 	}

@@ -239,6 +239,18 @@ func (t Table) Filled() []bool {
 	return filled
 }
 
+// Only empties, in place, the columns that are not kept. The others keep their letters.
+func (t Table) Only(keep func(column int) bool) Table {
+	for _, row := range append(t.Rows, t.Header) {
+		for column := range row.Cells {
+			if !keep(column) {
+				row.Put(column, "", CellNote{})
+			}
+		}
+	}
+	return t
+}
+
 func (t Table) Skipped(row Row) problem.Problem {
 	return rowSkipped.At(t.At(row, -1), celltext.Excerpt(strings.Join(row.Cells, " ")))
 }

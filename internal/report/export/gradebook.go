@@ -127,10 +127,10 @@ func (g *gradebook) keep(s exam.Score) exam.Question {
 
 // writeDetails gives each scoring point a row. The answer and its score stand on the first, so that columns add up.
 func (g *gradebook) writeDetails(scores iter.Seq[exam.Score]) error {
-	details := workbook.Sheet{Book: g.Writer, Name: "明细", Frozen: 2}
+	details := workbook.Sheet{Book: g.Writer, Name: headings.DetailsSheet, Frozen: 2}
 	details.Columns = append(append(details.Columns, studentColumnSpecs...), []workbook.Column{
-		column("题号", 8), column("得分", 7), column("满分", 7), column("状态", 10), column("需复核", 8), column("把握", 7), column("提示", 20), column("学生作答", 50),
-		column("得分点", 40), column("该点得分", 10), column("该点分值", 10), column("依据的原文", 40), column("理由", 30), column("小题", 8), column("评语", 40),
+		column("题号", 8), column(headings.ScoreColumn, 7), column("满分", 7), column(headings.StatusColumn, 10), column("需复核", 8), column("把握", 7), column("提示", 20), column(headings.AnswerColumn, 50),
+		column("得分点", 40), column(headings.PointColumn, 10), column("该点分值", 10), column("依据的原文", 40), column("理由", 30), column("小题", 8), column("评语", 40),
 	}...)
 	const ofIdentity, ofAnswer = 4, 11
 	for s := range scores {

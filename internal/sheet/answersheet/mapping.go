@@ -91,7 +91,14 @@ func ReadTable(name string, r io.Reader, questions []exam.Question, options Opti
 		}
 		return student + other
 	}
-	return sheet.ReadStudentTable(name, r, sheet.TableSpec{Sheet: options.Sheet, Rate: rate, NoHeader: noAnswerHeader, Anchors: headings.StudentNames})
+	tables, err := sheet.ReadTables(name, r, sheet.TableSpec{Sheet: options.Sheet, Rate: rate, NoHeader: noAnswerHeader, Anchors: headings.StudentNames})
+	if err != nil {
+		return sheet.Table{}, err
+	}
+	if exported := exportedAnswers(tables); exported != nil {
+		tables = exported
+	}
+	return sheet.Join(name, tables)
 }
 
 // DetectMapping works out what each column holds. Overrides are as in [Options].

@@ -6,7 +6,13 @@ import (
 	"zhubi/internal/sheet/celltext"
 )
 
-const TotalsSheet = "成绩"
+// The sheets of an exported workbook, and the columns of its details that are read back.
+const (
+	TotalsSheet  = "成绩"
+	DetailsSheet = "明细"
+
+	ScoreColumn, StatusColumn, AnswerColumn, PointColumn = "得分", "状态", "学生作答", "该点得分"
+)
 
 // IncompleteSuffix follows a score that leaves out a part which nobody has marked yet.
 const IncompleteSuffix = "（未评完）"
