@@ -149,7 +149,35 @@ func (tx *Tx) DeleteUnusedPapers(e Exam) error {
 
 // SaveDocument adds or replaces something that an exam holds whole. With a zero expiry it is kept.
 func (tx *Tx) SaveDocument(examID, name string, document any, expires time.Time) error {
-	body, err := pack(document)
+	return tx.saveDocument(examID, name, document, nil, expires)
+}
+
+// Upload is a user's file that waits to be imported.
+type Upload struct {
+	Name string
+	Data []byte `json:",omitempty"`
+}
+
+// SaveUpload is [Tx.SaveDocument] for a file.
+func (tx *Tx) SaveUpload(examID, name string, file Upload, expires time.Time) error {
+	return tx.saveDocument(examID, name, Upload{Name: file.Name}, [][]byte{file.Data}, expires)
+}
+
+// Upload reads what SaveUpload stored.
+func (tx *Tx) Upload(examID, name string) (file Upload, err error) {
+	body, err := one(tx, itself[[]byte], `SELECT body FROM documents WHERE exam_id = $1 AND name = $2`, examID, name)
+	if err != nil {
+		return file, err
+	}
+	files, err := unpackWith(body, &file)
+	if len(files) > 0 {
+		file.Data = files[0]
+	}
+	return file, err
+}
+
+func (tx *Tx) saveDocument(examID, name string, document any, files [][]byte, expires time.Time) error {
+	body, err := packWith(document, files)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"time"
 
 	"zhubi/internal/exam"
@@ -103,7 +104,17 @@ func (tx *Tx) SilentJobs(since time.Time) ([]string, error) {
 type Chunk []byte
 
 // NewChunk packs answers.
-func NewChunk(answers []exam.Answer) (Chunk, error) { return pack(answers) }
+func NewChunk(answers []exam.Answer) (Chunk, error) {
+	answers = slices.Clone(answers)
+	var files [][]byte
+	for i := range answers {
+		answers[i].Pictures = slices.Clone(answers[i].Pictures)
+		for j := range answers[i].Pictures {
+			files, answers[i].Pictures[j].Data = append(files, answers[i].Pictures[j].Data), nil
+		}
+	}
+	return packWith(answers, files)
+}
 
 // AddChunks stores an import's answers, numbering the chunks from 0.
 func (tx *Tx) AddChunks(jobID string, chunks []Chunk) error {
@@ -116,8 +127,18 @@ func (tx *Tx) AddChunks(jobID string, chunks []Chunk) error {
 }
 
 // Chunk reads one chunk.
-func (tx *Tx) Chunk(jobID string, number int) ([]exam.Answer, error) {
-	return one(tx, func(answers *[]exam.Answer) []any { return []any{packed{answers}} }, `SELECT body FROM chunks WHERE job_id = $1 AND number = $2`, jobID, number)
+func (tx *Tx) Chunk(jobID string, number int) (answers []exam.Answer, err error) {
+	body, err := one(tx, itself[[]byte], `SELECT body FROM chunks WHERE job_id = $1 AND number = $2`, jobID, number)
+	if err != nil {
+		return nil, err
+	}
+	files, err := unpackWith(body, &answers)
+	for _, answer := range answers {
+		for j := range answer.Pictures[:min(len(answer.Pictures), len(files))] {
+			answer.Pictures[j].Data, files = files[0], files[1:]
+		}
+	}
+	return answers, err
 }
 
 // emitOpenJobsEnd is for jobs that are about to be deleted, so that no reader waits for them for ever.

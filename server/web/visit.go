@@ -85,7 +85,8 @@ func (v *visit) file() (files.File, error) {
 		return files.File{}, invalid("请先选择文件")
 	}
 	defer file.Close()
-	data, err := io.ReadAll(file)
+	data := make([]byte, header.Size)
+	_, err = io.ReadFull(file, data)
 	return files.File{Name: header.Filename, Data: data}, err
 }
 

@@ -11,9 +11,8 @@ import (
 )
 
 func (s *Service) uploaded(ctx context.Context, a access.Actor, examID, uploadID string) (files.File, error) {
-	return access.ReadExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (file files.File, err error) {
-		err = tx.Document(e.ID, uploadName(uploadID), &file)
-		return file, noUpload.IfMissing(err)
+	return access.ReadExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (files.File, error) {
+		return uploadOf(tx, e.ID, uploadID)
 	})
 }
 

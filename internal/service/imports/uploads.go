@@ -35,6 +35,11 @@ const keptUploads = 10
 
 func uploadName(id string) string { return "upload/" + id }
 
+func uploadOf(tx *store.Tx, examID, id string) (files.File, error) {
+	file, err := tx.Upload(examID, uploadName(id))
+	return files.File(file), noUpload.IfMissing(err)
+}
+
 // Upload keeps an answer sheet, or a ZIP of pictures, for [limits.Retention], and returns its id for [Service.PreviewUpload] and [Service.StartImport].
 func (s *Service) Upload(ctx context.Context, a access.Actor, examID string, file files.File) (string, error) {
 	release, err := s.files.Admit(ctx, a, examID, file)
@@ -47,7 +52,7 @@ func (s *Service) Upload(ctx context.Context, a access.Actor, examID string, fil
 		if err := tx.TrimUploads(e.ID, keptUploads-1); err != nil {
 			return "", err
 		}
-		return id, tx.SaveDocument(e.ID, uploadName(id), file, s.db.Now().Add(limits.Retention))
+		return id, tx.SaveUpload(e.ID, uploadName(id), store.Upload(file), s.db.Now().Add(limits.Retention))
 	})
 }
 
@@ -115,7 +120,7 @@ func (s *Service) readUpload(ctx context.Context, a access.Actor, examID, upload
 	var known []store.Student
 	r, err := access.ReadExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (r sheetReading, err error) {
 		if r.pinned, err = s.papers.Get(tx, e.PinnedID); err == nil {
-			err = noUpload.IfMissing(tx.Document(e.ID, uploadName(uploadID), &r.file))
+			r.file, err = uploadOf(tx, e.ID, uploadID)
 		}
 		if err == nil && picturezip.Is(r.file.Name, r.file.Data) {
 			r.archive = &picturezip.Reading{}

@@ -159,7 +159,9 @@ func (e entry) content(most int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, most))
+	content := bytes.NewBuffer(make([]byte, 0, min(e.UncompressedSize64, uint64(most))+bytes.MinRead))
+	_, err = content.ReadFrom(io.LimitReader(file, most))
+	return content.Bytes(), err
 }
 
 func (e entry) read() (picture.File, error) {
