@@ -44,7 +44,11 @@ func showAppeals(v *visit) error {
 }
 
 func decideAppeal(v *visit) error {
-	ruling := publishing.Ruling{Reply: v.text("reply"), Version: v.whole("version")}
+	detail, err := v.detail()
+	if err != nil {
+		return err
+	}
+	ruling := publishing.Ruling{Reply: v.text("reply"), Version: v.whole("version"), Detail: detail}
 	if v.text("score") != "" {
 		score, err := v.number("score", "分数")
 		if err != nil {

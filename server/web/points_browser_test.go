@@ -2,13 +2,18 @@ package web
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp/kb"
 
 	"zhubi/grader"
 	"zhubi/internal/lists"
+	"zhubi/internal/service/marking"
+	"zhubi/internal/service/publishing"
+	"zhubi/internal/service/scores"
 )
 
 const currentScore = `document.querySelector(".card.current [name=score]").value`
@@ -127,4 +132,36 @@ func TestASparePointStaysTickedAndStepsIn(t *testing.T) {
 	m.keys("\r")
 	same(t, "with the first cleared", m.ticks("001"), "[0 3 3]")
 	same(t, "its reason", string(m.teacher.score(exam, "001", "1").Points[2].Reason), "teacher")
+}
+
+func TestAnAppealIsAnsweredByPoint(t *testing.T) {
+	m := newMarker(t, 2)
+	svc, ctx, id := m.teacher.service, m.Context(), idOf(m.exam)
+	for _, student := range []string{"s00", "s01"} {
+		m.teacher.act(m.exam+"/review/mark", m.teacher.markForm(m.exam, student, "1", "score", "2", "points", "0 2 0", "comment", "漏了氧气")...)
+	}
+	_, err := svc.Marking.Finalise(ctx, m.teacher.actor, id, marking.Waivers{Sample: true})
+	check(t, err)
+	expect(t, m.teacher.post(m.exam+"/publish", "appeals_until", time.Now().AddDate(0, 0, 3).Format(time.DateOnly), "expires_at", time.Now().AddDate(0, 1, 0).Format(time.DateOnly)), http.StatusOK)
+	appeal := func(student string) {
+		_, err := svc.Publishing.Appeal(ctx, m.teacher.actor, id, publishing.NewAppeal{Cell: scores.Cell{StudentID: student, QuestionID: "1"}, Reason: "写了氧气"})
+		check(t, err)
+		m.open(m.exam + "/publish/appeals")
+	}
+
+	appeal("s00")
+	m.click(".point-row:last-child .tick")
+	m.fill("[name=comment]", "还差一点")
+	m.look("appeal-ticks")
+	m.lookOnPhone("appeal-phone-ticks")
+	m.click(".queued .primary")
+	m.see("已改分：2 → 4")
+	stored := m.teacher.score(m.exam, "s00", "1")
+	same(t, "the mark", fmt.Sprint(m.ticks("s00"), stored.ByPoint, stored.Comment), "[0 2 2]true还差一点")
+
+	appeal("s01")
+	m.fill("[name=reply]", "没有写", "[name=comment]", "请对照课本")
+	m.click(".queued .primary")
+	m.see("维持原分")
+	same(t, "a mark that stays", m.ticks("s01")+m.teacher.score(m.exam, "s01", "1").Comment, "[0 2 0]请对照课本")
 }

@@ -124,10 +124,12 @@ type screen struct {
 	News []string
 	// Anonymous hides students' names while marking.
 	Anonymous bool
-	path      string
-	basis     func() (papers.Basis, error)
-	offer     func() (*llmhost.Offer, error)
-	rounds    func() ([]marking.RoundStages, error)
+	// ruling is set on the form that answers an appeal, which can change a finalised score.
+	ruling bool
+	path   string
+	basis  func() (papers.Basis, error)
+	offer  func() (*llmhost.Offer, error)
+	rounds func() ([]marking.RoundStages, error)
 }
 
 // Basis is read only by the pages that show it.
@@ -150,9 +152,15 @@ func (s screen) At(path string, pairs ...any) string {
 // MayEdit reports whether the visitor has the right to change the exam, and Editable whether it can be changed now.
 func (s screen) MayEdit() bool { return s.Exam.Access == access.CanEdit || s.Owns() }
 func (s screen) Editable() bool {
-	return s.MayEdit() && s.Exam.FinalisedAt == nil || s.Duty != nil && !s.Duty.Finalised
+	return s.MayEdit() && (s.Exam.FinalisedAt == nil || s.ruling) || s.Duty != nil && !s.Duty.Finalised
 }
 func (s screen) Owns() bool { return s.Exam.Access == access.Owns }
+
+// Ruling is [screen.With] for the form that answers an appeal.
+func (s screen) Ruling(data any) screen {
+	s.ruling = true
+	return s.With(data)
+}
 
 // With gives a part of a template other data, on the same screen.
 func (s screen) With(data any) screen {

@@ -143,7 +143,7 @@ func (s *Service) Decide(ctx context.Context, a access.Actor, examID, id string,
 			return QueuedAppeal{}, decidedAlready.With(appeal.DecidedBy)
 		}
 		appeal.DecidedAt, appeal.DecidedBy = s.db.Now(), a.Signature()
-		if r.Score != nil || r.ByPoint() {
+		if r.Score != nil || r.ByPoint() || r.Comment != nil {
 			err = r.mark(tx, *e, pinned, appeal)
 		}
 		decided, queuedErr := queued(tx, *e, pinned, appeal)
@@ -169,6 +169,12 @@ func (r Ruling) mark(tx *store.Tx, e store.Exam, pinned *papers.Paper, appeal Ap
 	old, err := scores.AnswerAt(tx, e.ID, appeal.Cell)
 	if err != nil {
 		return err
+	}
+	if r.Score == nil && !r.ByPoint() {
+		// A comment belongs to a mark, so a new one confirms the score.
+		if r.Score, _ = old.Standing(); r.Score == nil || strings.TrimSpace(*r.Comment) == old.Comment {
+			return nil
+		}
 	}
 	if old.Version != r.Version {
 		return changedSince.With(old.By)
