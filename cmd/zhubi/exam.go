@@ -239,7 +239,7 @@ func (e *loadedExam) scores(command *cobra.Command) (scores iter.Seq[exam.Score]
 func (e *loadedExam) report() export.Report {
 	thesaurus := ontology.PackInfo{Name: e.thesaurus.Name(), Version: e.thesaurus.Version()}
 	sources := analysis.SourcesOf(grader.Method(e.method), thesaurus, e.ontology.Packs(), e.judge.version())
-	if e.second != nil {
+	if e.paper.IsSeconded() {
 		sources.SecondMarker = e.second.Client.Model()
 	}
 	return export.Report{Questions: e.paper.Questions(), Warnings: e.warnings, Sources: sources}

@@ -31,6 +31,11 @@ func (p *Paper) WithSecondMarker(ctx context.Context, source opinion.Source, set
 	return seconded, nil
 }
 
+// IsSeconded reports whether a second marker has passed its trial on any question.
+func (p *Paper) IsSeconded() bool {
+	return slices.ContainsFunc(p.markers, func(m *grader.Marker) bool { return m.Trial().State == grader.TrialPassed })
+}
+
 // WantingOpinions returns the answers that the paper's second marker should be asked about, in order.
 func (p *Paper) WantingOpinions(ctx context.Context, answers []Answer) (wanting []Answer, err error) {
 	for batch := range slices.Chunk(answers, batchSize) {

@@ -60,7 +60,7 @@ var formats = map[string]format{
 // measureBitmap lets through the kinds that only browsers decode, such as a scanner's with one bit a pixel.
 func measureBitmap(r io.Reader) (image.Config, error) {
 	config, err := bmp.DecodeConfig(r)
-	if err == bmp.ErrUnsupported { //nolint:errorlint // it is never wrapped
+	if errors.Is(err, bmp.ErrUnsupported) {
 		err = nil
 	}
 	return config, err

@@ -63,3 +63,18 @@ func TestACommentIsDraftedWithoutTheStudentsName(t *testing.T) {
 		t.Errorf("got %q, %v from %s", comment, err, sent)
 	}
 }
+
+func TestAPartThatItsTeacherDividedIsLeftAlone(t *testing.T) {
+	const divided = "①烧坏设备（3分）"
+	paper, err := examtest.PaperOf(t, exam.Question{ID: "7", Question: grader.Question{MaxScore: 8,
+		Text:       "（1）为什么要防止短路？（4分）（2）为什么要装熔断器？（4分）",
+		References: []string{"（1）" + divided + "②引起火灾（1分）（2）电流过大时熔丝先熔断，电路就断开了。"}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	server := saying(t, `{"parts": [{"points": [{"text": "熔丝熔断，切断电路", "marks": 4}]}]}`)
+	draft, err := drafts.DraftScheme(t.Context(), server.Client(t, llm.Server{}), paper.Marker("7"), nil)
+	if err != nil || len(draft.Points) != 1 || !strings.Contains(draft.Reference, divided) {
+		t.Errorf("got %v, %v", draft, err)
+	}
+}

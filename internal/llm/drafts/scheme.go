@@ -55,10 +55,12 @@ var NothingToDraft = problem.NewKind("nothing_to_draft", "the question has no wr
 // IsProse reports whether a question's first reference has a part that its teacher did not divide into points.
 func IsProse(marker *grader.Marker) bool {
 	wholes := marker.Schemes()
-	return wholes != nil && slices.ContainsFunc(wholes[0], func(w outline.Written) bool { return w.Ways != nil && w.Ways[0].Style == scheme.Prose })
+	return wholes != nil && slices.ContainsFunc(wholes[0], isProse)
 }
 
-// DraftScheme drafts points for the written parts of a question's first reference, and leaves its keys as they are.
+func isProse(w outline.Written) bool { return w.Ways != nil && w.Ways[0].Style == scheme.Prose }
+
+// DraftScheme drafts points for the prose parts of a question's first reference, or for all its written parts if none is prose.
 // Knowledge points are chosen from the concepts, which [Concepts] gives.
 func DraftScheme(ctx context.Context, client *llm.Client, marker *grader.Marker, concepts []string) (Scheme, error) {
 	type part struct {
@@ -72,8 +74,9 @@ func DraftScheme(ctx context.Context, client *llm.Client, marker *grader.Marker,
 	if wholes := marker.Schemes(); wholes != nil {
 		whole = wholes[0]
 	}
+	onlyProse := IsProse(marker)
 	for i := range whole {
-		if w := &whole[i]; w.Ways != nil {
+		if w := &whole[i]; isProse(*w) || w.Ways != nil && !onlyProse {
 			parts, written = append(parts, part{w.Leaf.Label, w.Leaf.References[0], exam.RoundMarks(w.Marks)}), append(written, w)
 		}
 	}

@@ -21,7 +21,7 @@ func reportOf(st *scores.Sitting) export.Report {
 	report := export.Report{Questions: st.Compiled.Questions()}
 	report.Sources = analysis.SourcesOf(v.Method, v.Thesaurus, v.Ontologies, v.Meaning)
 	if v.Second != nil {
-		report.Sources.SecondMarker = v.Second.Model
+		report.SecondMarker = v.Second.Model
 	}
 	if st.Exam.FinalisedAt.IsZero() {
 		label := draftLabel.Problem(st.Tally.Unscored, st.Tally.ToReview-st.Tally.Unscored)
