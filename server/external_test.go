@@ -29,6 +29,9 @@ func externalIDs(t *testing.T, w *world) {
 	e.ok("POST /jobs/" + e.importSheet("student_id,2\ns1,A\n").text("id") + "/undo")
 	e.edit(1, object{"external_id": "q-10"})
 	e.ok("GET ").has("questions.1.external_id", "q-10", "pending.edited", "[]")
+	e.ok("GET /questions?external_id=q-9").has("questions", "[]")
+	found := e.ok("GET /questions?external_id=q-10").has("questions.*.id", "[2]")
+	e.do("PUT /questions", found.Body.Bytes()).refused(409, "version_conflict")
 	e.regrade()
 	e.ok("GET /scores").has("items.*.external_id", "[a-1 a-3]")
 

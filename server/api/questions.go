@@ -57,8 +57,12 @@ type trialInput struct {
 func (r *routes) questions() {
 	const tag, all, one = "Questions", "/exams/{exam}/questions", "/exams/{exam}/questions/{question}"
 	handle(r, route{id: "get-paper", method: http.MethodGet, path: all, tag: tag, summary: "Read the paper as edited"},
-		func(ctx context.Context, a access.Actor, in *InExam) (editing.Paper, error) {
-			return r.service.Editing.Paper(ctx, a, in.Exam)
+		func(ctx context.Context, a access.Actor, in *struct {
+			InExam
+			ExternalID string `query:"external_id" doc:"Only the questions that have this external id. The reply then has no version, since it is not the whole paper."`
+		}) (editing.Paper, error) {
+			paper, err := r.service.Editing.Paper(ctx, a, in.Exam)
+			return paper.WithExternalID(in.ExternalID), err
 		})
 	handle(r, route{id: "set-paper", method: http.MethodPut, path: all, tag: tag, limit: MaxBodyBytes, lenient: true, summary: "Replace all the questions"},
 		func(ctx context.Context, a access.Actor, in *examBody[paperInput]) (editing.Paper, error) {

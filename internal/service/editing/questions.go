@@ -28,6 +28,16 @@ func viewOf(p *papers.Paper, warnings []refusal.Notice) Paper {
 	return Paper{p.Questions, ids.Version(p.Questions), append([]refusal.Notice{}, warnings...)}
 }
 
+// WithExternalID keeps the questions that have an external id, unless that is empty. The version is left out, so that
+// sending the part back cannot replace the whole.
+func (p Paper) WithExternalID(id string) Paper {
+	if id == "" {
+		return p
+	}
+	found := slices.DeleteFunc(append([]grading.Question{}, p.Questions...), func(q grading.Question) bool { return q.ExternalID != id })
+	return Paper{Questions: found, Warnings: []refusal.Notice{}}
+}
+
 // Paper reads the paper as edited, with what a teacher should check in it.
 func (s *Service) Paper(ctx context.Context, a access.Actor, examID string) (Paper, error) {
 	draft, err := s.papers.Draft(ctx, a, examID)
