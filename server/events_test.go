@@ -1,8 +1,10 @@
 package server_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"net/http"
 	"path"
 	"slices"
@@ -10,10 +12,13 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
+	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/feed"
 	"zhubi/internal/service/feed/feedtest"
+	"zhubi/internal/store"
 	"zhubi/internal/store/storetest"
 	"zhubi/server/api"
 )
@@ -21,8 +26,8 @@ import (
 // reader follows a user's feed in small pages.
 type reader struct {
 	client
-	cursor string
-	events []feed.Event
+	cursor, query string
+	events        []feed.Event
 }
 
 func (c client) reader() *reader { return &reader{client: c.at(api.Prefix)} }
@@ -33,7 +38,7 @@ func (r *reader) read() string {
 	var types []string
 	for page := (feed.Events{More: true}); page.More; r.cursor = page.Next {
 		page = feed.Events{}
-		if err := json.Unmarshal(r.ok("GET /events?limit=3&cursor="+r.cursor).Body.Bytes(), &page); err != nil {
+		if err := json.Unmarshal(r.ok("GET /events?limit=3&cursor="+r.cursor+r.query).Body.Bytes(), &page); err != nil {
 			r.t.Fatal(err)
 		}
 		for _, e := range page.Items {
@@ -118,10 +123,91 @@ func whoSeesEvents(t *testing.T, w *world) {
 	owners.read()
 	e.ok("POST /handover", object{"to": viewer.name})
 	owners.expect("exam.unshared")
-	viewers.expect("exam.shared")
+	viewers.expect("exam.shared exam.updated")
 	viewer.at(e.base).ok("DELETE ")
 	viewers.expect("exam.deleted")
 	viewer.reader().expect("exam.unshared exam.deleted")
+}
+
+func wholeSchoolsFeed(t *testing.T, w *world) {
+	admin, first, second, receiver := w.user(t, access.Admin), w.user(t), w.user(t), feedtest.NewReceiver(t)
+	first.do("GET /events?all_exams=true").refused(403, "forbidden")
+	admin.do("POST /webhooks", object{"url": receiver.URL, "all_exams": true, "user": first.name}).refused(409, "not_a_teacher")
+	start, r := admin.ok("GET /events?cursor=now").text("next_cursor"), admin.reader()
+	r.cursor, r.query = start, "&all_exams=true"
+	hook := admin.at(api.Prefix + "/webhooks/" + admin.ok("POST /webhooks", object{"url": receiver.URL, "all_exams": true}).has("all_exams", true).text("id"))
+
+	e, other := first.exam(), second.exam()
+	e.ok("PUT /shares/"+second.name, object{"access": "view"})
+	other.submit(answer("s1", "2", "B"))
+	other.ok("POST /handover", object{"to": first.name})
+	r.expect("exam.created scores.changed exam.updated")
+	admin.ok("GET /events?all_exams=true&types=exam.*&cursor="+start).has("items.*.data.owner", []string{first.name, second.name, first.name})
+	receiver.Await(r.events)
+	e.ok("DELETE ")
+	admin.ok("GET /events?all_exams=true&cursor="+r.cursor).has("items.*.type", "[exam.deleted]")
+	second.ok("GET /events?types=exam.deleted").has("items.#", 1)
+	admin.reader().expect("")
+	r.read()
+	receiver.Await(r.events)
+
+	chief := w.user(t, access.Admin)
+	chief.ok("PATCH /users/"+admin.name, object{"roles": []string{"teacher"}})
+	hook = chief.at(hook.base)
+	hook.ok("GET ").has("state", "paused")
+	hook.ok("DELETE ")
+}
+
+func givingBackInTheFeed(t *testing.T, w *world) {
+	c := w.user(t)
+	e, r := c.exam(), c.reader()
+	e.submit(answer("gone-1", "1", halfRight), answer("s2", "1", halfRight))
+	e.wait(e.ok("POST /diagnosis"))
+	r.read()
+	e.ok("POST /publication", object{"student_ids": []string{"gone-1"}})
+	r.expect("exam.published")
+	e.ok("POST /publication", object{})
+	r.expect("")
+	e.ok("PATCH /publication", object{"show_references": true, "appeals_until": time.Now().Add(time.Hour)})
+	r.expect("exam.published")
+	c.ok("GET /events?types=exam.published").has("items.*.data.publication.show_references", "[false true]", "items.1.data.by", c.name)
+
+	r.query = "&types=appeal.*,scores.*,exam.*"
+	appeal := e.ok("POST /appeals", object{"student_id": "gone-1", "question_id": "1", "reason": "gone-reason"}).text("id")
+	r.expect("appeal.opened")
+	e.do("POST /appeals/"+appeal+"/decision", object{"score": 0, "version": e.score("gone-1", "1").get("version")}).refused(422, "missing_field")
+	r.expect("")
+	e.ok("POST /appeals/"+appeal+"/decision", object{"score": 4, "version": e.score("gone-1", "1").get("version")})
+	r.expect("scores.changed appeal.decided")
+	c.ok("GET /events?types=appeal.*").has("items.*.data.appeal.state", "[open changed]", "items.1.data.appeal.id", appeal, "items.1.data.student_id", "gone-1")
+	e.ok("DELETE /publication")
+	r.expect("exam.withdrawn")
+
+	e.ok("POST /students/gone-1/merge", object{"into": "s2", "keep": "s2"})
+	e.ok("DELETE /students/s2")
+	if all := c.ok("GET /events").Body.String(); strings.Contains(all, "gone-") || strings.Contains(all, appeal) {
+		t.Errorf("the feed is %s", all)
+	}
+}
+
+// checkFeedsAtEnd checks every exam that a test has made, whatever it did to it, so that no way of changing a score goes untold.
+func (w *world) checkFeedsAtEnd(t testing.TB) {
+	db := storetest.Open(t, w.at)
+	check := func(tx *store.Tx) error {
+		stored, err := tx.Events(store.EventFilter{SchoolID: store.FirstSchool, AllExams: true, Through: math.MaxInt64}, math.MaxInt32)
+		events := lists.Map(stored, func(e store.Event) feed.Event { return feed.EventOf(store.FirstSchool, e) })
+		for _, e := range events {
+			if e.Type == store.ExamCreated {
+				feedtest.Agree(t, tx, e.Data.ExamID, events)
+			}
+		}
+		return err
+	}
+	t.Cleanup(func() {
+		if err := db.Read(context.Background(), check); err != nil {
+			t.Error(err)
+		}
+	})
 }
 
 func deletionsLeaveTheFeed(t *testing.T, w *world) {

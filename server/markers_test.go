@@ -21,6 +21,7 @@ func TestSeveralMarkers(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, at store.Location) {
 		var ahead atomic.Int64
 		w := &world{at: at, service: servicetest.Idle(t, at, service.Config{Now: func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }})}
+		w.checkFeedsAtEnd(t)
 		w.server = must(server.New(w.service, server.Config{}))
 		servicetest.Work(t, w.service)
 		for name, run := range map[string]func(*testing.T, *world){

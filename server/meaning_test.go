@@ -38,6 +38,7 @@ func inOwnWords(from, to int, more ...any) (answers []object) {
 
 func worldWith(t *testing.T, at store.Location, config service.Config) *world {
 	w := &world{at: at, service: servicetest.Idle(t, at, config)}
+	w.checkFeedsAtEnd(t)
 	w.server = must(server.New(w.service, server.Config{}))
 	servicetest.Work(t, w.service)
 	return w

@@ -37,6 +37,7 @@ func stock(home client) parameters {
 	course := home.ok("POST /courses", object{"title": secret + "课程"}).text("id")
 	home.ok("PUT /courses/"+course+"/exams/"+e.ok("GET ").text("id"), object{})
 	e.ok("POST /publication", object{"appeals_until": time.Now().Add(day)})
+	e.wait(e.ok("POST /diagnosis")) // the one that publishing started, whose end would move the webhook later on
 	return parameters{
 		":course": course, ":item": "1",
 		":task":   task,
@@ -103,7 +104,8 @@ func trespasses() []trespass {
 		{"GET /llm", 200, nil}, {"POST /llm", 422, "url=x&model=x"}, {"POST /llm/test", 409, nil}, {"POST /llm/remove", 303, nil},
 
 		// Events.
-		{"GET" + v1 + "/events", 200, nil}, {"GET" + v1 + "/events?exam_id=:exam", 200, nil}, {"GET" + v1 + "/webhooks", 200, nil}, {"GET /admin/webhooks", 200, nil},
+		{"GET" + v1 + "/events", 200, nil}, {"GET" + v1 + "/events?exam_id=:exam", 200, nil}, {"GET" + v1 + "/events?all_exams=true", 200, nil},
+		{"GET" + v1 + "/webhooks", 200, nil}, {"GET /admin/webhooks", 200, nil},
 		{"POST" + v1 + "/webhooks", 404, `{"url": "x", "user": ":user"}`}, {"POST /admin/webhooks", 404, "url=x&user=:user"},
 
 		// Courses.

@@ -218,6 +218,7 @@ func picturesAtADesk(t *testing.T, w *world) {
 // workingWorld is a server of its own, whose jobs run.
 func workingWorld(t *testing.T, at store.Location, config service.Config) *world {
 	w := &world{at: at, service: servicetest.Idle(t, at, config)}
+	w.checkFeedsAtEnd(t)
 	w.server = must(server.New(w.service, server.Config{}))
 	servicetest.Work(t, w.service)
 	return w

@@ -57,6 +57,7 @@ func TestSecondMarker(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, at store.Location) {
 		t.Parallel()
 		w := &world{at: at, log: &lockedBuffer{}}
+		w.checkFeedsAtEnd(t)
 		log := slog.New(slog.NewTextHandler(w.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 		w.service = servicetest.Idle(t, at, service.Config{Log: log, LLM: llmhost.Config{Timeout: time.Second}})
 		w.server = must(server.New(w.service, server.Config{Log: log}))

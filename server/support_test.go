@@ -56,6 +56,7 @@ func newIdleWorld(t testing.TB, at store.Location, config server.Config) *world 
 	w := &world{at: at, log: &lockedBuffer{}}
 	config.Log = slog.New(slog.NewTextHandler(w.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	w.service = servicetest.Idle(t, at, service.Config{Log: config.Log, Guard: must(netguard.Allowing([]string{"127.0.0.1"}))})
+	w.checkFeedsAtEnd(t)
 	var err error
 	if w.server, err = server.New(w.service, config); err != nil {
 		t.Fatal(err)
@@ -87,7 +88,7 @@ func TestAPI(t *testing.T) {
 			{"correcting", correcting}, {"merging", merging}, {"moving quizzes and practice", movingAttempts}, {"searching", searching}, {"undoing an import", undoingImports}, {"deleted students", deletedStudents},
 			{"editing", editing}, {"phrases", phrases}, {"regrade", regrade}, {"regrade in part", regradeInPart}, {"dictionaries", dictionaries},
 			{"feed", feedScenario}, {"who sees events", whoSeesEvents}, {"deletions leave the feed", deletionsLeaveTheFeed}, {"feed under many writers", feedUnderManyWriters},
-			{"webhooks", webhookScenario}, {"external ids", externalIDs}, {"banks as JSON", banksAsJSON},
+			{"webhooks", webhookScenario}, {"a whole school's feed", wholeSchoolsFeed}, {"giving back, in the feed", givingBackInTheFeed}, {"external ids", externalIDs}, {"banks as JSON", banksAsJSON},
 			{"a course follows its exams", courseFollowsExams}, {"a course's practice", coursePractice}, {"a course's students", courseStudents}, {"sharing a course", courseSharing},
 			{"quizzes", quizScenario}, {"diagnosis", diagnosis}, {"finalising", finalising}, {"scores by part", scoresByPart}, {"deletion", deletion}, {"operations", operations},
 		} {

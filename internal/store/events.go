@@ -51,6 +51,8 @@ type EventData struct {
 	Appeal          *EventAppeal `json:"appeal,omitempty"`
 	Job             *EventJob    `json:"job,omitempty"`
 	Title           string       `json:"title,omitempty"`
+	Owner           string       `json:"owner,omitempty"`
+	Publication     *Publication `json:"publication,omitempty"`
 	By              string       `json:"by,omitempty"`
 }
 
@@ -77,7 +79,7 @@ type emitted struct {
 }
 
 // Emit adds an event to the feed, if the transaction commits. It needs the exam's lock. The store emits by itself for
-// scores, students, exams, shares and jobs.
+// scores, students, exams, shares, publications, appeals and jobs.
 func (tx *Tx) Emit(examID string, kind EventType, data EventData) error {
 	return tx.emitTo("", examID, kind, data)
 }

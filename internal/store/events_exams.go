@@ -40,21 +40,28 @@ func (tx *Tx) changeAudience(examID string, change func() error) error {
 func (tx *Tx) emitExamChange(old, e Exam) error {
 	switch {
 	case old.ID == "":
-		return tx.Emit(e.ID, ExamCreated, EventData{Title: e.Title})
+		return tx.emitExam(e.ID, ExamCreated)
 	case old.FinalisedAt.IsZero() && !e.FinalisedAt.IsZero():
 		return tx.Emit(e.ID, ExamFinalised, EventData{By: e.FinalisedBy})
 	case !old.FinalisedAt.IsZero() && e.FinalisedAt.IsZero():
 		return tx.Emit(e.ID, ExamReopened, EventData{})
-	case old.Title != e.Title || old.ExternalID != e.ExternalID:
-		return tx.Emit(e.ID, ExamUpdated, EventData{Title: e.Title})
+	case old.Title != e.Title || old.ExternalID != e.ExternalID || old.OwnerID != e.OwnerID:
+		return tx.emitExam(e.ID, ExamUpdated)
 	}
 	return nil
+}
+
+// emitExam describes an exam as it is now stored.
+func (tx *Tx) emitExam(examID string, kind EventType) error {
+	e, err := tx.Exam(examID, "")
+	return cmp.Or(err, tx.Emit(examID, kind, EventData{Title: e.Title, Owner: e.Owner}))
 }
 
 // forgetExam replaces an exam's events with the news of its deletion. Those who had lost sight of it still learn that.
 func (tx *Tx) forgetExam(examID string) error {
 	users, err := tx.audience(examID)
-	for _, userID := range users {
+	// Once the exam is gone, an event for no user is in the school's feed alone.
+	for _, userID := range append(users, "") {
 		err = cmp.Or(err, tx.emitTo(userID, examID, ExamDeleted, EventData{}))
 	}
 	return cmp.Or(err, tx.exec(`DELETE FROM events WHERE exam_id = $1 AND type <> $2`, examID, string(ExamUnshared)))

@@ -44,6 +44,8 @@ type Event struct {
 // EventFilter chooses among the events that a user may see.
 type EventFilter struct {
 	SchoolID, UserID string
+	// AllExams takes the whole school's in place of the user's.
+	AllExams bool
 	// ExamID and Types choose all if they are empty.
 	ExamID string
 	Types  []EventType
@@ -55,8 +57,12 @@ type EventFilter struct {
 func (tx *Tx) Events(f EventFilter, limit int) ([]Event, error) {
 	var where conditions
 	where.add(`school_id = ? AND sequence > ? AND sequence <= ?`, f.SchoolID, f.After, f.Through)
-	where.add(`(user_id = ? OR user_id = '' AND ((SELECT owner_id FROM exams e WHERE e.id = v.exam_id) = ?
-		OR (SELECT `+seesScores+` FROM shares s WHERE s.exam_id = v.exam_id AND s.user_id = ?)))`, f.UserID, f.UserID, f.UserID)
+	if f.AllExams {
+		where.add(`user_id = ''`)
+	} else {
+		where.add(`(user_id = ? OR user_id = '' AND ((SELECT owner_id FROM exams e WHERE e.id = v.exam_id) = ?
+			OR (SELECT `+seesScores+` FROM shares s WHERE s.exam_id = v.exam_id AND s.user_id = ?)))`, f.UserID, f.UserID, f.UserID)
+	}
 	where.equal("exam_id", f.ExamID)
 	if len(f.Types) > 0 {
 		where.add(`type IN (?`+strings.Repeat(",?", len(f.Types)-1)+`)`, lists.Map(f.Types, func(t EventType) any { return string(t) })...)

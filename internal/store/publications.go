@@ -20,15 +20,24 @@ func (tx *Tx) Publication(examID string) (Publication, error) {
 	}, `SELECT `+publicationColumns+` FROM publications WHERE exam_id = $1`, examID)
 }
 
-// SavePublication publishes an exam, or changes the terms.
-func (tx *Tx) SavePublication(examID string, p Publication) error {
-	return tx.exec(`INSERT INTO publications (exam_id, `+publicationColumns+`) VALUES `+placeholders(0, 6)+overwriting("exam_id", publicationColumns),
+// SavePublication publishes an exam, or changes the terms, and tells the feed if they are new.
+func (tx *Tx) SavePublication(examID string, p Publication, by string) error {
+	changed, err := tx.changes(`INSERT INTO publications (exam_id, `+publicationColumns+`) VALUES `+placeholders(0, 6)+overwriting("exam_id", publicationColumns)+`
+		WHERE publications.show_references <> excluded.show_references OR publications.appeals_until <> excluded.appeals_until OR publications.expires_at <> excluded.expires_at`,
 		examID, p.ShowReferences, p.AppealsUntil, p.ExpiresAt, p.PublishedAt, p.PublishedBy)
+	if !changed {
+		return err
+	}
+	return tx.Emit(examID, ExamPublished, EventData{Publication: &p, By: by})
 }
 
 // DeletePublication deletes the links too, and reports whether the exam was published.
-func (tx *Tx) DeletePublication(examID string) (bool, error) {
-	return tx.changes(`DELETE FROM publications WHERE exam_id = $1`, examID)
+func (tx *Tx) DeletePublication(examID, by string) (bool, error) {
+	found, err := tx.changes(`DELETE FROM publications WHERE exam_id = $1`, examID)
+	if !found {
+		return false, err
+	}
+	return true, tx.Emit(examID, ExamWithdrawn, EventData{By: by})
 }
 
 // ResultLink is one student's way to their results.

@@ -12,6 +12,8 @@ type Webhook struct {
 	User             User
 	School           School
 	URL, Description string
+	// AllExams sends the whole school's feed.
+	AllExams bool
 	// Types chooses all if it is empty.
 	Types []EventType
 	// FormerSecret signs too, until FormerUntil.
@@ -31,15 +33,15 @@ type Webhook struct {
 
 const (
 	webhookColumns = `user_id, url, description, types, secret, former_secret, former_until, created_at, stopped, sequence, happened_at,
-		failures, failing_since, retry_at, holder, due_at`
+		failures, failing_since, retry_at, holder, due_at, all_exams`
 	webhookQuery = `SELECT w.id, url, description, types, secret, former_secret, former_until, w.created_at, stopped, w.sequence, w.happened_at,
-		failures, failing_since, retry_at, holder, due_at, ` + userColumns + `, ` + schoolColumns + `
+		failures, failing_since, retry_at, holder, due_at, all_exams, ` + userColumns + `, ` + schoolColumns + `
 		FROM webhooks w JOIN users u ON u.id = w.user_id JOIN schools c ON c.id = u.school_id`
 )
 
 func (w *Webhook) fields() []any {
 	own := []any{&w.ID, &w.URL, &w.Description, plainJSON{&w.Types}, &w.Secret, &w.FormerSecret, millis{&w.FormerUntil}, millis{&w.CreatedAt}, &w.Stopped,
-		&w.Position.Sequence, millis{&w.Position.At}, &w.Failures, millis{&w.FailingSince}, millis{&w.RetryAt}, &w.Holder, millis{&w.DueAt}}
+		&w.Position.Sequence, millis{&w.Position.At}, &w.Failures, millis{&w.FailingSince}, millis{&w.RetryAt}, &w.Holder, millis{&w.DueAt}, &w.AllExams}
 	return append(append(own, w.User.fields()...), w.School.fields()...)
 }
 
@@ -49,9 +51,9 @@ func (tx *Tx) SaveWebhook(w Webhook) error {
 	if err != nil {
 		return err
 	}
-	return tx.exec(`INSERT INTO webhooks (id, `+webhookColumns+`) VALUES `+placeholders(0, 17)+overwriting("id", webhookColumns),
+	return tx.exec(`INSERT INTO webhooks (id, `+webhookColumns+`) VALUES `+placeholders(0, 18)+overwriting("id", webhookColumns),
 		w.ID, w.User.ID, w.URL, w.Description, string(types), w.Secret, w.FormerSecret, w.FormerUntil, w.CreatedAt, w.Stopped, w.Position.Sequence, w.Position.At,
-		w.Failures, w.FailingSince, w.RetryAt, w.Holder, w.DueAt)
+		w.Failures, w.FailingSince, w.RetryAt, w.Holder, w.DueAt, w.AllExams)
 }
 
 // Webhook reads a webhook of any school.

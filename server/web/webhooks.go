@@ -48,7 +48,7 @@ func (webhookWords) Types(chosen []store.EventType) (list []choice) {
 
 func (webhookWords) State(w webhooks.Webhook) string {
 	return map[string]string{
-		webhooks.Active: "正常", webhooks.Retrying: "失败，正在重试", webhooks.Paused: "暂停：用户已停用或不是教师",
+		webhooks.Active: "正常", webhooks.Retrying: "失败，正在重试", webhooks.Paused: "暂停：用户已停用或没有所需的角色",
 		webhooks.ByAdministrator: "已停用", webhooks.Gone: "已停用：对方不再接收", webhooks.KeptFailing: "已停用：连续多日失败",
 		webhooks.CursorExpired: "已停用：积压的事件已过期",
 	}[cmp.Or(w.DisabledReason, w.State)]
@@ -75,7 +75,7 @@ func showWebhooks(v *visit) error {
 }
 
 func createWebhook(v *visit) error {
-	request := webhooks.NewWebhook{URL: v.text("url"), Description: v.text("description"), User: v.text("user"), Types: v.fields("type")}
+	request := webhooks.NewWebhook{URL: v.text("url"), Description: v.text("description"), User: v.text("user"), AllExams: v.checked("all_exams"), Types: v.fields("type")}
 	if v.checked("backlog") {
 		request.Cursor = feed.Oldest
 	}

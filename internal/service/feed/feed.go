@@ -1,4 +1,4 @@
-// Package feed reads what has changed in the exams that a user may view, in order and without gaps.
+// Package feed reads what has changed in the exams that a user may view, or in a whole school, in order and without gaps.
 package feed
 
 import (
@@ -48,11 +48,12 @@ func EventOf(schoolID string, e store.Event) Event {
 
 // Query chooses events.
 type Query struct {
-	Cursor string   `query:"cursor" doc:"An earlier next_cursor; oldest, which is the default; or now, to pass over all that has happened."`
-	Limit  int      `query:"limit" minimum:"0" maximum:"1000" doc:"The most events to return; 100 by default."`
-	ExamID string   `query:"exam_id"`
-	Types  []string `query:"types" doc:"Types of events, or families such as job.*, with commas between."`
-	Wait   int      `query:"wait" minimum:"0" maximum:"20" doc:"Seconds to wait for an event, if there is none."`
+	Cursor   string   `query:"cursor" doc:"An earlier next_cursor; oldest, which is the default; or now, to pass over all that has happened."`
+	Limit    int      `query:"limit" minimum:"0" maximum:"1000" doc:"The most events to return; 100 by default."`
+	ExamID   string   `query:"exam_id"`
+	Types    []string `query:"types" doc:"Types of events, or families such as job.*, with commas between."`
+	AllExams bool     `query:"all_exams" doc:"For an administrator: every exam of the school, whoever owns it."`
+	Wait     int      `query:"wait" minimum:"0" maximum:"20" doc:"Seconds to wait for an event, if there is none."`
 }
 
 // Events is a stretch of the feed.
@@ -65,10 +66,18 @@ type Events struct {
 // pollInterval is how often a waiting reader looks. Another server may be the writer, so nothing could wake it.
 const pollInterval = 200 * time.Millisecond
 
+// Reader is the role that a feed needs. An administrator could reach any exam's events anyway, by a key for its owner.
+func Reader(allExams bool) access.Role {
+	if allExams {
+		return access.Admin
+	}
+	return access.Teacher
+}
+
 // Read lists the events after a cursor.
 func (s *Service) Read(ctx context.Context, a access.Actor, q Query) (Events, error) {
 	types, err := ParseTypes(q.Types)
-	if err := cmp.Or(a.Require(access.Teacher), err); err != nil {
+	if err := cmp.Or(a.Require(Reader(q.AllExams)), err); err != nil {
 		return Events{}, err
 	}
 	schoolID, deadline := a.User.SchoolID, time.After(time.Duration(q.Wait)*time.Second)
@@ -77,7 +86,7 @@ func (s *Service) Read(ctx context.Context, a access.Actor, q Query) (Events, er
 		err := s.db.Read(ctx, func(tx *store.Tx) error {
 			from, err := Locate(tx, schoolID, cmp.Or(q.Cursor, Oldest))
 			if err == nil {
-				stretch, err = After(tx, from, store.EventFilter{SchoolID: schoolID, UserID: a.User.ID, ExamID: q.ExamID, Types: types}, paging.Page{Limit: q.Limit}.Size())
+				stretch, err = After(tx, from, store.EventFilter{SchoolID: schoolID, UserID: a.User.ID, AllExams: q.AllExams, ExamID: q.ExamID, Types: types}, paging.Page{Limit: q.Limit}.Size())
 			}
 			return err
 		})

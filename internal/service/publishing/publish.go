@@ -106,18 +106,17 @@ func (s *Service) Publish(ctx context.Context, a access.Actor, examID string, te
 		}
 		if earlier == nil {
 			earlier = &store.Publication{PublishedAt: s.db.Now(), PublishedBy: a.Signature()}
-			err = tx.Emit(e.ID, store.ExamPublished, store.EventData{By: a.Signature()})
 		}
-		return cmp.Or(err, s.save(tx, e, terms, *earlier), s.reports.Refresh(ctx, tx, e))
+		return cmp.Or(s.save(tx, a, e, terms, *earlier), s.reports.Refresh(ctx, tx, e))
 	})
 }
 
-func (s *Service) save(tx *store.Tx, e store.Exam, terms Terms, earlier store.Publication) error {
+func (s *Service) save(tx *store.Tx, a access.Actor, e store.Exam, terms Terms, earlier store.Publication) error {
 	p, err := terms.over(earlier, s.db.Now())
 	if err != nil {
 		return err
 	}
-	return tx.SavePublication(e.ID, p)
+	return tx.SavePublication(e.ID, p, a.Signature())
 }
 
 // Change changes the terms for every link at once.
@@ -125,7 +124,7 @@ func (s *Service) Change(ctx context.Context, a access.Actor, examID string, ter
 	return access.HoldExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (Status, error) {
 		p, err := tx.Publication(e.ID)
 		if err == nil {
-			err = s.save(tx, e, terms, p)
+			err = s.save(tx, a, e, terms, p)
 		}
 		if err != nil {
 			return Status{}, notPublished.IfMissing(err)
@@ -137,10 +136,11 @@ func (s *Service) Change(ctx context.Context, a access.Actor, examID string, ter
 // Withdraw ends every link for good. Appeals stay, and can still be answered.
 func (s *Service) Withdraw(ctx context.Context, a access.Actor, examID string) error {
 	return access.ErrorOf(access.HoldExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (access.None, error) {
-		if found, err := tx.DeletePublication(e.ID); !found {
-			return access.None{}, cmp.Or(err, notPublished.With())
+		found, err := tx.DeletePublication(e.ID, a.Signature())
+		if err == nil && !found {
+			err = notPublished.With()
 		}
-		return access.None{}, tx.Emit(e.ID, store.ExamWithdrawn, store.EventData{By: a.Signature()})
+		return access.None{}, err
 	}))
 }
 

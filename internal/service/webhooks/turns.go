@@ -163,7 +163,7 @@ func (s *Service) sendSome(ctx context.Context, w *store.Webhook) (attempts []st
 }
 
 func nextEvent(tx *store.Tx, w store.Webhook) (feed.Stretch, error) {
-	return feed.After(tx, w.Position, store.EventFilter{SchoolID: w.School.ID, UserID: w.User.ID, Types: w.Types}, 1)
+	return feed.After(tx, w.Position, store.EventFilter{SchoolID: w.School.ID, UserID: w.User.ID, AllExams: w.AllExams, Types: w.Types}, 1)
 }
 
 // fail sets the time of the next attempt, which is no sooner than the receiver asked, or stops the webhook.

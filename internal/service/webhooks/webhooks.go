@@ -47,8 +47,9 @@ type Webhook struct {
 	URL            string            `json:"url"`
 	Description    string            `json:"description"`
 	User           string            `json:"user" doc:"Whose feed is sent."`
+	AllExams       bool              `json:"all_exams"`
 	Types          []store.EventType `json:"types" doc:"Empty for all."`
-	State          string            `json:"state" enum:"active,retrying,paused,disabled" doc:"It is paused while its user is disabled or no teacher."`
+	State          string            `json:"state" enum:"active,retrying,paused,disabled" doc:"It is paused while its user is disabled or lacks the role that the feed needs."`
 	DisabledReason string            `json:"disabled_reason,omitempty" enum:"administrator,gone,kept_failing,cursor_expired"`
 	Cursor         string            `json:"cursor" doc:"How far it has come. The feed takes this cursor too."`
 	Failures       int               `json:"failures" doc:"Failed attempts at the next event."`
@@ -57,14 +58,14 @@ type Webhook struct {
 }
 
 func view(w store.Webhook) Webhook {
-	return Webhook{w.ID, w.URL, w.Description, w.User.Name, w.Types, stateOf(w), w.Stopped, feed.CursorAt(w.School.ID, w.Position), w.Failures, w.RetryAt, w.CreatedAt}
+	return Webhook{w.ID, w.URL, w.Description, w.User.Name, w.AllExams, w.Types, stateOf(w), w.Stopped, feed.CursorAt(w.School.ID, w.Position), w.Failures, w.RetryAt, w.CreatedAt}
 }
 
 func stateOf(w store.Webhook) string {
 	switch {
 	case w.Stopped != "":
 		return Disabled
-	case !mayRead(w.User) || w.School.Disabled:
+	case !mayRead(w.User, w.AllExams) || w.School.Disabled:
 		return Paused
 	case w.Failures > 0:
 		return Retrying
@@ -72,8 +73,8 @@ func stateOf(w store.Webhook) string {
 	return Active
 }
 
-func mayRead(user store.User) bool {
-	return !user.Disabled && access.Actor{User: user}.Is(access.Teacher)
+func mayRead(user store.User, allExams bool) bool {
+	return !user.Disabled && access.Actor{User: user}.Is(feed.Reader(allExams))
 }
 
 // NewWebhook describes a webhook to create.
@@ -81,6 +82,7 @@ type NewWebhook struct {
 	URL         string   `json:"url"`
 	Description string   `json:"description,omitempty"`
 	User        string   `json:"user,omitempty" doc:"The teacher or platform whose feed is sent; the caller by default."`
+	AllExams    bool     `json:"all_exams,omitempty" doc:"Send the events of every exam of the school. The user must be an administrator."`
 	Types       []string `json:"types,omitempty" doc:"Types of events, or families such as job.*; all by default."`
 	Cursor      string   `json:"cursor,omitempty" doc:"Where to start: a cursor of the feed, oldest, or now, which is the default."`
 }
@@ -105,12 +107,12 @@ func (s *Service) Create(ctx context.Context, a access.Actor, request NewWebhook
 		switch err := cmp.Or(lockErr, access.NoUser.IfMissing(err, name), listErr); {
 		case err != nil:
 			return Webhook{}, err
-		case !mayRead(user):
-			return Webhook{}, noReader.With(user.Name)
+		case !mayRead(user, request.AllExams):
+			return Webhook{}, noReader.With(user.Name, refusal.Term(feed.Reader(request.AllExams)))
 		case len(others) == maxWebhooks:
 			return Webhook{}, tooMany.With(maxWebhooks)
 		}
-		w = store.Webhook{ID: ids.New(), User: user, School: store.School{ID: user.SchoolID}, Secret: newSecret(), CreatedAt: s.db.Now()}
+		w = store.Webhook{ID: ids.New(), User: user, AllExams: request.AllExams, School: store.School{ID: user.SchoolID}, Secret: newSecret(), CreatedAt: s.db.Now()}
 		if err := s.apply(tx, &w, Change{URL: &request.URL, Description: &request.Description, Types: &request.Types, Cursor: cmp.Or(request.Cursor, feed.Now)}); err != nil {
 			return Webhook{}, err
 		}
@@ -260,7 +262,7 @@ func (s *Service) Delete(ctx context.Context, a access.Actor, id string) error {
 
 var (
 	noWebhook  = refusal.New(refusal.NotFound, "webhook_not_found", "there is no such webhook", "这个推送地址不存在，或已被删除")
-	noReader   = refusal.New(refusal.Conflict, "not_a_teacher", "the user %q has no feed, being disabled or lacking the role teacher", "“%s”已停用或没有教师角色，没有可推送的考试")
+	noReader   = refusal.New(refusal.Conflict, "not_a_teacher", "the user %q cannot have this feed, being disabled or lacking the role %s", "“%s”已停用或没有“%s”角色，不能推送这些考试")
 	tooMany    = refusal.New(refusal.TooLarge, "too_many", "at most %d webhooks are allowed; delete one first", "最多只能有 %d 个推送地址，请先删除不用的")
 	notFailing = refusal.New(refusal.Conflict, "nothing_to_skip", "no event is being refused", "现在没有推送失败的事件，不需要跳过")
 	badURL     = refusal.New(refusal.Invalid, "bad_url", "the URL must start with https:// or http://, hold no name or password, and have at most %d characters",
