@@ -3,6 +3,7 @@ package server_test
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -113,6 +114,48 @@ func coursePractice(t *testing.T, w *world) {
 	c.ok("GET /students/s002").has("recommendations.*.question", "[二 一]")
 	c.ok("PUT /knowledge-points", object{"knowledge_points": []object{{"name": "a"}, {"name": "b", "prerequisites": []string{"a"}}}})
 	c.ok("GET /students/s003").has("study_first", "[a c]", "recommendations", "[]")
+}
+
+func courseAdvisesItsExams(t *testing.T, w *world) {
+	teacher := w.user(t)
+	c := teacher.course()
+	first := teacher.sitting(c, "2020-09-01", "ab", "ab", "a", "", "b", "ab", "a", "", "b")
+	teacher.sitting(c, "2020-10-01", "c", "c", "", "", "c", "", "c", "", "c")
+	first.ok("PUT /bank", "题号,题目,分值,知识点\nE1,练习一,2,b\nE2,练习二,2,b\n")
+	first.wait(first.ok("POST /diagnosis"))
+	token := first.ok("POST /publication", object{"student_ids": []string{"s002"}}).text("links.0.token")
+	recommends := func(want ...string) {
+		t.Helper()
+		for request, list := range map[string]string{"/diagnosis/students/s002": "recommendations", "/diagnosis/students": "items.1.recommendations", "/students/s002/result": "practice"} {
+			first.ok("GET "+request).has(list+".*.item_id", want)
+		}
+		if got := must(w.service.Publishing.OpenLink(t.Context(), token)).Practice; len(got) != len(want) || got[0].ItemID != want[0] {
+			t.Errorf("the link recommends %v, want %v", got, want)
+		}
+	}
+	recommends("E1", "E2", "b0")
+
+	// An exam without knowledge points shows no mastery, and its questions are done all the same.
+	homework := teacher.examOf(object{"id": "1", "question": "练习一", "max_score": 2, "reference": "B"})
+	homework.submit(answer("s002", "1", "A"))
+	c.ok("PUT /exams/" + homework.id())
+	recommends("E2", "b0")
+
+	c.ok("PUT /bank", "题号,题目,分值,知识点\nP1,练习一,2,b\nP2,练习二,2,b\nP3,练习三,2,c\n")
+	own := c.ok("GET /students/s002").get("recommendations.*.item_id").([]any)
+	if recommends(own[0].(string), own[1].(string)); len(own) != 2 || slices.Contains(own, "P1") {
+		t.Errorf("the course recommends %v", own)
+	}
+	if reasons := first.ok("GET /diagnosis/students/s002").text("recommendations.*.reason_zh"); !strings.Contains(reasons, "“b”") || strings.Contains(reasons, "“c”") {
+		t.Errorf("the reasons must name this exam's points alone: %s", reasons)
+	}
+	if page := first.ok("GET /export?format=report.html").Body.String(); !strings.Contains(page, "题库 P3") || strings.Contains(page, "题库 E2") {
+		t.Error("the exported report does not recommend from the course's bank")
+	}
+	c.ok("POST /bank/results", object{"results": []object{{"student_id": "s002", "item_id": "P3"}}})
+	recommends("P2")
+	c.ok("DELETE /exams/" + first.id())
+	recommends("E1", "E2", "b0")
 }
 
 func courseStudents(t *testing.T, w *world) {

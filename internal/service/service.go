@@ -146,10 +146,10 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s.Markers = markers.New(db, s.Papers)
 	s.Pictures = pictures.New(db, s.LLM, s.Jobs, s.Papers, s.Scores, asker)
 	s.Regrades = regrades.New(db, s.Grading, s.Jobs, s.Papers, s.Scores, asker, s.Marking)
-	s.Reports = reports.New(db, heavy, s.Jobs, s.Papers, s.Scores)
-	s.Publishing = publishing.New(db, s.Papers, s.Reports)
 	s.Quizzes = quizzes.New(db, heavy, s.Grading, s.Papers, s.Exams, s.Scores)
 	s.Courses = courses.New(db, heavy, s.Scores, s.Quizzes)
+	s.Reports = reports.New(db, heavy, s.Jobs, s.Papers, s.Scores, s.Courses.PracticeIn)
+	s.Publishing = publishing.New(db, s.Papers, s.Reports)
 	s.Students = students.New(db, gate, s.Papers, s.Quizzes, asker)
 	s.Imports = imports.New(db, gate, s.Model, s.Jobs, s.Papers, s.Scores, s.Students, asker)
 	return s, nil

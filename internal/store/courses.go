@@ -35,6 +35,15 @@ func (tx *Tx) CourseOf(examID, userID string) (Course, error) {
 	return one(tx, (*Course).fields, courseQuery+` WHERE c.id = (SELECT course_id FROM course_exams WHERE exam_id = $2)`, userID, examID)
 }
 
+// CourseAdvising finds an exam's course, if the exam counts in it and either of the two has its bank's document.
+func (tx *Tx) CourseAdvising(examID, courseBank, examBank string) (Course, error) {
+	return one(tx, (*Course).fields, courseQuery+` JOIN course_exams m ON m.course_id = c.id JOIN exams e ON e.id = m.exam_id WHERE e.id = $2 AND `+examCounts+`
+		AND (EXISTS (SELECT 1 FROM course_documents WHERE course_id = c.id AND name = $3) OR EXISTS (SELECT 1 FROM documents WHERE exam_id = e.id AND name = $4))`,
+		"", examID, courseBank, examBank)
+}
+
+const examCounts = `(e.owner_id = c.owner_id OR EXISTS (SELECT 1 FROM course_shares WHERE course_id = c.id AND user_id = e.owner_id))`
+
 // LockCourse is Course for a writer. It waits for the course's other writers, and advances its clock. Whoever needs an
 // exam too must lock that first.
 func (tx *Tx) LockCourse(id, userID string) (Course, error) {
@@ -99,8 +108,7 @@ type CourseExam struct {
 func (tx *Tx) CourseExams(courseID, userID string) ([]CourseExam, error) {
 	return all(tx, func(e *CourseExam) []any {
 		return []any{&e.ExamID, &e.Title, &e.Owner, &e.HeldOn, &e.Counted, &e.Opens, millis{&e.CreatedAt}, &e.Clock}
-	}, `SELECT e.id, e.title, u.name, m.held_on,
-			e.owner_id = c.owner_id OR EXISTS (SELECT 1 FROM course_shares WHERE course_id = c.id AND user_id = e.owner_id),
+	}, `SELECT e.id, e.title, u.name, m.held_on, `+examCounts+`,
 			e.owner_id = $2 OR EXISTS (SELECT 1 FROM shares WHERE exam_id = e.id AND user_id = $2 AND access IN ('view', 'edit')), e.created_at, e.clock
 		FROM course_exams m JOIN courses c ON c.id = m.course_id JOIN exams e ON e.id = m.exam_id JOIN users u ON u.id = e.owner_id
 		WHERE m.course_id = $1 ORDER BY m.held_on, e.created_at, e.id`, courseID, userID)

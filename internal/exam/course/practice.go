@@ -30,6 +30,7 @@ type Practice struct {
 	MaxScore float64     `json:"max_score,omitempty" doc:"Absent unless the bank states it."`
 	Reason   string      `json:"reason"`
 	Chinese  string      `json:"reason_zh"`
+	why      advice.Reason
 }
 
 // Purpose names the kind in Chinese.
@@ -66,7 +67,7 @@ func (t *Term) Advise(ctx context.Context, bank Bank, count int) ([]Advice, []pr
 		all[i] = Advice{append([]string{}, s.StudyFirst...), []Practice{}, append([]Result{}, a.done[i]...)}
 		for _, r := range s.Recommendations {
 			if reason := r.Reason.ForStudent(); r.Kind != advice.Study {
-				all[i].Practice = append(all[i].Practice, Practice{r.ItemID, r.Kind, bank.Texts[r.ItemID], marks[r.ItemID], reason.English, reason.Chinese})
+				all[i].Practice = append(all[i].Practice, Practice{r.ItemID, r.Kind, bank.Texts[r.ItemID], marks[r.ItemID], reason.English, reason.Chinese, r.Reason})
 			}
 		}
 	}
@@ -191,23 +192,23 @@ func (a *adviser) addBank(bank Bank) error {
 
 // addMet counts as done the bank's items that students have met in a sitting.
 func (a *adviser) addMet(bank Bank, byID map[string]int, byText map[string][]int) {
+	for key, same := range byText {
+		for _, i := range a.met[key] {
+			a.in.Students[i].Done = append(a.in.Students[i].Done, same...)
+		}
+	}
 	first := 0
 	for _, s := range a.sources {
 		for j, item := range s.Data.Items {
-			same := s.wordedAs(j, byText)
 			// Papers and banks alike are numbered from 1, so an id says little unless the knowledge points agree too.
-			if b, shared := byID[item.ID]; shared && (bank.Texts[item.ID] == "" || !s.isWorded(j)) && slices.Equal(a.in.Items[b].Points, a.in.Items[first+j].Points) {
-				same = append(same, b)
+			b, shared := byID[item.ID]
+			if !shared || bank.Texts[item.ID] != "" && s.isWorded(j) || !slices.Equal(a.in.Items[b].Points, a.in.Items[first+j].Points) {
+				continue
 			}
 			for row, i := range s.students {
 				if !cdm.IsMissing(s.Data.Scores[row][j]) {
-					a.in.Students[i].Done = append(a.in.Students[i].Done, same...)
+					a.in.Students[i].Done = append(a.in.Students[i].Done, b)
 				}
-			}
-		}
-		for row, i := range s.students {
-			for _, text := range s.Practised[s.Students[row].ID] {
-				a.in.Students[i].Done = append(a.in.Students[i].Done, byText[keyOf(text)]...)
 			}
 		}
 		first += len(s.Data.Items)
@@ -216,16 +217,6 @@ func (a *adviser) addMet(bank Bank, byID map[string]int, byText map[string][]int
 
 func (s source) isWorded(item int) bool {
 	return s.Wordings != nil && slices.ContainsFunc(s.Wordings[item], func(text string) bool { return text != "" })
-}
-
-// wordedAs lists the bank's items that have the text of one of the sitting's.
-func (s source) wordedAs(item int, byText map[string][]int) (same []int) {
-	if s.Wordings != nil {
-		for _, text := range s.Wordings[item] {
-			same = append(same, byText[keyOf(text)]...)
-		}
-	}
-	return same
 }
 
 // addResults takes those of students outside the term too, since they show how hard an item is.

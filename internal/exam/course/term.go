@@ -41,7 +41,7 @@ type Sitting struct {
 	analysis.Evidence
 	// Model is given for a quiz. An exam's is fitted.
 	Model *cdm.Model
-	// Practised has the texts of other items that a student has done, by the student's id in this sitting.
+	// Practised has the texts of any more items that a student has done, by the student's id in this sitting.
 	Practised map[string][]string
 }
 
@@ -58,6 +58,8 @@ type Term struct {
 	catalogue *catalogue
 	people    *roll
 	sources   []source
+	// met has the students who have answered each text, in order, by its key.
+	met map[string][]int
 }
 
 // Held is a sitting as it counted.
@@ -128,6 +130,9 @@ func Follow(ctx context.Context, syllabus Syllabus, roster []exam.Student, sitti
 		if t.sources = append(t.sources, source{s, t.catalogue.add(s), students}); len(s.Data.Points) == 0 && len(s.Data.Items) > 0 {
 			untagged = append(untagged, s.Title)
 		}
+	}
+	if err := t.noteMet(); err != nil {
+		return nil, err
 	}
 	t.Points, t.Notes = t.catalogue.names, people.notes()
 	for i, known := range people.known {

@@ -24,7 +24,8 @@ import (
 	"zhubi/internal/store"
 )
 
-const bankName = "bank"
+// DocumentName is what an exam keeps its bank under.
+const DocumentName = "bank"
 
 // Stored is an exam's practice items, with any past results on them.
 type Stored struct {
@@ -61,7 +62,7 @@ func (b Stored) items() []cdm.Item {
 
 // Of returns an empty bank if the exam has none.
 func Of(tx *store.Tx, examID string) (b Stored, err error) {
-	if err = tx.Document(examID, bankName, &b); errors.Is(err, store.ErrNotFound) {
+	if err = tx.Document(examID, DocumentName, &b); errors.Is(err, store.ErrNotFound) {
 		err = nil
 	}
 	return b, err
@@ -117,7 +118,7 @@ func (s *Service) editBank(ctx context.Context, a access.Actor, examID string, r
 		if err := cmp.Or(err, checkErr); err != nil {
 			return Bank{}, err
 		}
-		return b.view(slices.Concat(warnings, unlisted, unused)), tx.SaveDocument(e.ID, bankName, b, time.Time{})
+		return b.view(slices.Concat(warnings, unlisted, unused)), tx.SaveDocument(e.ID, DocumentName, b, time.Time{})
 	})
 }
 
@@ -178,7 +179,7 @@ func (s *Service) setList(ctx context.Context, a access.Actor, examID string, li
 // Delete removes the practice bank with its results.
 func (s *Service) Delete(ctx context.Context, a access.Actor, examID string) error {
 	return s.db.Erased(ctx, access.ErrorOf(access.LockExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (access.None, error) {
-		_, err := tx.DeleteDocument(e.ID, bankName)
+		_, err := tx.DeleteDocument(e.ID, DocumentName)
 		return access.None{}, err
 	})))
 }
@@ -218,7 +219,7 @@ func Forget(tx *store.Tx, examID, studentID string) (bool, error) {
 		return false, err
 	}
 	b.Students, b.Scores = slices.Delete(b.Students, i, i+1), slices.Delete(b.Scores, i, i+1)
-	return true, tx.SaveDocument(examID, bankName, b, time.Time{})
+	return true, tx.SaveDocument(examID, DocumentName, b, time.Time{})
 }
 
 var (

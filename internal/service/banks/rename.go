@@ -34,5 +34,5 @@ func Rename(tx *store.Tx, examID string, newIDs map[string]string) error {
 		results[id] = scores
 	}
 	b.Students, b.Scores = students, lists.Map(students, func(id string) map[string]float64 { return results[id] })
-	return tx.SaveDocument(examID, bankName, b, time.Time{})
+	return tx.SaveDocument(examID, DocumentName, b, time.Time{})
 }

@@ -12,7 +12,6 @@ import (
 	"zhubi/internal/exam/analysis"
 	"zhubi/internal/exam/course"
 	"zhubi/internal/problem"
-	"zhubi/internal/service/access"
 	"zhubi/internal/service/banks"
 	"zhubi/internal/service/ids"
 	"zhubi/internal/service/refusal"
@@ -30,19 +29,17 @@ type state struct {
 	key string
 }
 
-func (s *Service) stateOf(ctx context.Context, a access.Actor, id string) (state, error) {
-	return read(ctx, s, a, id, func(tx *store.Tx, c store.Course) (state, error) {
-		syllabus, err := syllabusOf(tx, c.ID)
-		roster, rosterErr := tx.CourseRoster(c.ID)
-		listed, examsErr := tx.CourseExams(c.ID, "")
-		versions := []string{c.ID, ids.Fingerprint(syllabus, roster, listed)}
-		for _, e := range listed {
-			// An answer to a quiz leaves its exam's clock as it is.
-			attempts, attemptsErr := tx.DigestAttempts(e.ExamID)
-			versions, err = append(versions, strconv.FormatInt(e.Clock, 10), attempts), cmp.Or(err, attemptsErr)
-		}
-		return state{c, syllabus, roster, listed, ids.Hash(versions...)}, cmp.Or(err, rosterErr, examsErr)
-	})
+func stateOf(tx *store.Tx, c store.Course) (state, error) {
+	syllabus, err := syllabusOf(tx, c.ID)
+	roster, rosterErr := tx.CourseRoster(c.ID)
+	listed, examsErr := tx.CourseExams(c.ID, "")
+	versions := []string{c.ID, ids.Fingerprint(syllabus, roster, listed)}
+	for _, e := range listed {
+		// An answer to a quiz leaves its exam's clock as it is.
+		attempts, attemptsErr := tx.DigestAttempts(e.ExamID)
+		versions, err = append(versions, strconv.FormatInt(e.Clock, 10), attempts), cmp.Or(err, attemptsErr)
+	}
+	return state{c, syllabus, roster, listed, ids.Hash(versions...)}, cmp.Or(err, rosterErr, examsErr)
 }
 
 // term works a course's estimates out, unless nothing has changed since it last did.
@@ -130,19 +127,23 @@ func (s *Service) readExam(ctx context.Context, examID string) (e examEvidence, 
 		e = examEvidence{Sitting: course.Sitting{Practised: practisedIn(bank)}, unreviewed: st.Tally.ToReview > 0 && st.Exam.FinalisedAt.IsZero()}
 		questions := st.Compiled.Questions()
 		analyser := analysis.NewAnalyser(questions, analysis.Options{Ontology: st.Kit.Ontology, Segmenter: st.Kit.Segmenter()})
+		texts := map[string]string{}
+		for _, q := range questions {
+			texts[q.ID] = exam.PlainText(q.Text)
+		}
 		for score := range st.Scores {
 			if analyser.Add(score); analyser.Students() > MaxStudents {
 				e = examEvidence{tooLarge: true}
 				return nil
 			}
-			if id := score.Answer.Student.ID; score.Status == exam.Unscored || score.Incomplete() {
-				e.Practised[id] = append(e.Practised[id], exam.PlainText(st.Compiled.Marker(score.Answer.QuestionID).Question().Text))
+			if id := score.Answer.Student.ID; score.Status != exam.Absent {
+				e.Practised[id] = append(e.Practised[id], texts[score.Answer.QuestionID])
 			}
 		}
 		e.Evidence, err = analyser.Evidence()
 		return err
 	})
-	return e, len(e.Students) * len(e.Data.Items), err
+	return e, len(e.Practised) * len(e.Data.Items), err
 }
 
 // practisedIn lists, by student, the texts of what they have done of an exam's own bank.

@@ -3,6 +3,7 @@ package courses
 import (
 	"bytes"
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"zhubi/internal/problem"
 	"zhubi/internal/report/export"
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/banks"
 	"zhubi/internal/service/files"
 	"zhubi/internal/service/paging"
 	"zhubi/internal/service/refusal"
@@ -29,26 +31,58 @@ type Trend struct {
 type advised struct {
 	students []course.Advice
 	notes    []problem.Note
+	hasBank  bool
 }
 
 // outlook returns a course's estimates as its exams now stand, with the advice from them.
 func (s *Service) outlook(ctx context.Context, a access.Actor, id string) (*course.Term, advised, store.Course, error) {
-	st, err := s.stateOf(ctx, a, id)
+	st, err := read(ctx, s, a, id, stateOf)
 	if err != nil {
 		return nil, advised{}, st.course, err
 	}
+	term, advice, err := s.advise(ctx, st)
+	return term, advice, st.course, err
+}
+
+// PracticeIn returns what an exam recommends as a part of its course, or nil if it goes by itself. It checks no rights.
+func (s *Service) PracticeIn(ctx context.Context, examID string) (*course.ExamPractice, error) {
+	var st state
+	err := s.db.Read(ctx, func(tx *store.Tx) error {
+		c, err := tx.CourseAdvising(examID, bankName, banks.DocumentName)
+		if err == nil {
+			st, err = stateOf(tx, c)
+		}
+		return err
+	})
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	term, advice, err := s.advise(ctx, st)
+	switch {
+	case err != nil:
+		return nil, err
+	case !advice.hasBank:
+		return term.InExam(examID, nil), nil
+	}
+	return term.InExam(examID, advice.students), nil
+}
+
+func (s *Service) advise(ctx context.Context, st state) (*course.Term, advised, error) {
 	term, err := s.term(ctx, st)
 	if err != nil {
-		return nil, advised{}, st.course, err
+		return nil, advised{}, err
 	}
 	advice, err := s.advice.Get(ctx, st.key+strconv.FormatInt(st.course.Clock, 10), func() (advice advised, weight int, err error) {
 		var bank course.Bank
-		if err = s.db.Read(ctx, func(tx *store.Tx) (err error) { bank, err = bankOf(tx, id); return err }); err == nil {
+		if err = s.db.Read(ctx, func(tx *store.Tx) (err error) { bank, err = bankOf(tx, st.course.ID); return err }); err == nil {
+			advice.hasBank = len(bank.Items) > 0
 			advice.students, advice.notes, err = term.Advise(ctx, bank, 0)
 		}
 		return advice, len(term.Students) * len(term.Points), err
 	})
-	return term, advice, st.course, err
+	return term, advice, err
 }
 
 // Trend describes a class on each knowledge point after each sitting. A nil class chooses everyone.

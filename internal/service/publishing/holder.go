@@ -49,11 +49,18 @@ func (s *Service) write(ctx context.Context, token string, work func(*store.Tx, 
 
 // OpenLink reads a student's results. If their diagnosis is out of date, it starts a new one.
 func (s *Service) OpenLink(ctx context.Context, token string) (result Result, err error) {
-	var link store.ResultLink
+	link, _, err := s.follow(s.db.Peek(ctx), token)
+	if err != nil {
+		return result, err
+	}
+	practice, err := s.reports.PracticeIn(ctx, link.ExamID)
+	if err != nil {
+		return result, err
+	}
 	err = s.db.Read(ctx, func(tx *store.Tx) (err error) {
 		var e store.Exam
 		if link, e, err = s.follow(tx, token); err == nil {
-			result, err = s.resultOf(tx, e, link.StudentID)
+			result, err = s.resultOf(tx, e, link.StudentID, practice)
 		}
 		return err
 	})

@@ -11,6 +11,7 @@ import (
 	"zhubi/grader"
 	"zhubi/grader/why"
 	"zhubi/internal/exam"
+	"zhubi/internal/exam/course"
 	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/grading"
@@ -67,10 +68,14 @@ func (a ReturnedAnswer) Exam() exam.Score {
 
 // Result reads what one student's link shows, for a teacher to check or a platform to show by itself.
 func (s *Service) Result(ctx context.Context, a access.Actor, examID, studentID string) (Result, error) {
-	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (Result, error) { return s.resultOf(tx, e, studentID) })
+	practice, err := s.reports.PracticeFor(ctx, a, examID)
+	if err != nil {
+		return Result{}, err
+	}
+	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (Result, error) { return s.resultOf(tx, e, studentID, practice) })
 }
 
-func (s *Service) resultOf(tx *store.Tx, e store.Exam, studentID string) (Result, error) {
+func (s *Service) resultOf(tx *store.Tx, e store.Exam, studentID string, practice *course.ExamPractice) (Result, error) {
 	found, err := tx.StudentsAmong(e.ID, []string{studentID})
 	if err != nil || len(found) == 0 {
 		return Result{}, cmp.Or(err, scores.NoStudent.With(studentID))
@@ -102,6 +107,9 @@ func (s *Service) resultOf(tx *store.Tx, e store.Exam, studentID string) (Result
 		r.add(q, score, appeals)
 	}
 	diagnosis, err := s.reports.Current(tx, e, studentID, own)
+	if diagnosis != nil {
+		practice.Apply(&diagnosis.Student)
+	}
 	if r.Progress = progressOf(diagnosis); !r.ShowReferences {
 		r.hideAnswers(keys, diagnosis != nil && diagnosis.Knowledge.Suggested)
 	}

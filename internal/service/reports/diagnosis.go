@@ -9,6 +9,7 @@ import (
 
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/analysis"
+	"zhubi/internal/exam/course"
 	"zhubi/internal/exam/models"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/ids"
@@ -121,6 +122,14 @@ func (s *Service) Diagnosis(ctx context.Context, a access.Actor, examID string) 
 	return access.ReadExam(ctx, s.db, a, examID, access.CanView, s.diagnosisOf)
 }
 
+// PracticeFor is [Service.PracticeIn] for someone who must be able to view the exam.
+func (s *Service) PracticeFor(ctx context.Context, a access.Actor, examID string) (*course.ExamPractice, error) {
+	if err := access.Authorize(ctx, s.db, a, examID, access.CanView); err != nil {
+		return nil, err
+	}
+	return s.PracticeIn(ctx, examID)
+}
+
 // DiagnosisPage is the latest diagnosis with some of its students, read at one moment.
 type DiagnosisPage struct {
 	Diagnosis
@@ -129,12 +138,19 @@ type DiagnosisPage struct {
 
 // Diagnoses lists students' marks, mastery and recommended practice. A nil class chooses everyone.
 func (s *Service) Diagnoses(ctx context.Context, a access.Actor, examID string, class *string, page paging.Page) (DiagnosisPage, error) {
+	practice, err := s.PracticeFor(ctx, a, examID)
+	if err != nil {
+		return DiagnosisPage{}, err
+	}
 	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (DiagnosisPage, error) {
 		d, err := s.diagnosisOf(tx, e)
 		if err != nil {
 			return DiagnosisPage{}, err
 		}
 		students, err := paging.Of(page, func(w store.Window) ([]analysis.StudentReport, error) { return tx.Diagnoses(e.ID, "", class, w) })
+		for i := range students.Items {
+			practice.Apply(&students.Items[i])
+		}
 		return DiagnosisPage{d, students}, err
 	})
 }
@@ -148,6 +164,10 @@ type StudentDiagnosis struct {
 
 // StudentDiagnosis reads one student's part of the latest diagnosis, with their scores as they stand.
 func (s *Service) StudentDiagnosis(ctx context.Context, a access.Actor, examID, studentID string) (StudentDiagnosis, error) {
+	practice, err := s.PracticeFor(ctx, a, examID)
+	if err != nil {
+		return StudentDiagnosis{}, err
+	}
 	return papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (StudentDiagnosis, error) {
 		d, err := s.diagnosisOf(tx, e)
 		found, foundErr := tx.Diagnoses(e.ID, studentID, nil, store.Window{Limit: 1})
@@ -157,6 +177,7 @@ func (s *Service) StudentDiagnosis(ctx context.Context, a access.Actor, examID, 
 		if len(found) == 0 || studentID == "" {
 			return StudentDiagnosis{}, scores.NoStudent.With(studentID)
 		}
+		practice.Apply(&found[0])
 		own, err := scores.OfStudent(tx, pinned, e.ID, studentID)
 		return StudentDiagnosis{d, found[0], own}, err
 	})

@@ -8,6 +8,7 @@ import (
 
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/analysis"
+	"zhubi/internal/exam/course"
 	"zhubi/internal/report"
 	"zhubi/internal/report/export"
 	"zhubi/internal/service/access"
@@ -28,6 +29,14 @@ func (s *Service) Export(ctx context.Context, a access.Actor, examID string, for
 	if export.ContentType == "" {
 		return files.Export{}, refusal.BadChoice.With("format", "xlsx, csv, json, report.xlsx, report.html")
 	}
+	extension, isReport := strings.CutPrefix(string(format), "report")
+	var practice *course.ExamPractice
+	if isReport {
+		var err error
+		if practice, err = s.PracticeIn(ctx, examID); err != nil {
+			return files.Export{}, err
+		}
+	}
 	release, err := s.heavy.Take(ctx)
 	if err != nil {
 		return files.Export{}, err
@@ -35,21 +44,21 @@ func (s *Service) Export(ctx context.Context, a access.Actor, examID string, for
 	defer release()
 	err = s.scores.WithSitting(ctx, examID, func(st *scores.Sitting) (err error) {
 		title, suffix := st.Exam.Title, "-成绩."+string(format)
-		if extension, isReport := strings.CutPrefix(string(format), "report"); isReport {
+		if isReport {
 			suffix = "-分析报告" + extension
 		}
 		if export.Draft = st.Exam.FinalisedAt.IsZero(); export.Draft {
 			title += headings.DraftSuffix
 		}
 		var out bytes.Buffer
-		err = s.writeExport(&out, st, format, title)
+		err = s.writeExport(&out, st, format, title, practice)
 		export.File = files.File{Name: strings.Map(files.FileNameRune, title) + suffix, Data: out.Bytes()}
 		return err
 	})
 	return export, access.NoExam.IfMissing(err)
 }
 
-func (s *Service) writeExport(w io.Writer, st *scores.Sitting, format files.ExportFormat, title string) error {
+func (s *Service) writeExport(w io.Writer, st *scores.Sitting, format files.ExportFormat, title string, practice *course.ExamPractice) error {
 	made, err := reportWithAppeals(st)
 	if err != nil {
 		return err
@@ -65,16 +74,26 @@ func (s *Service) writeExport(w io.Writer, st *scores.Sitting, format files.Expo
 	if err != nil {
 		return err
 	}
+	finish := func() (*analysis.Analysis, error) {
+		finished, err := analyser.Finish(st.Ctx)
+		if err != nil {
+			return nil, err
+		}
+		for i := range finished.Students {
+			practice.Apply(&finished.Students[i])
+		}
+		return finished, nil
+	}
 	if format == files.ExportReportWorkbook {
 		watched := func(yield func(exam.Score) bool) {
 			st.Scores(func(score exam.Score) bool { analyser.Add(score); return yield(score) })
 		}
-		return export.WriteAnalysis(w, made, watched, func() (*analysis.Analysis, error) { return analyser.Finish(st.Ctx) })
+		return export.WriteAnalysis(w, made, watched, finish)
 	}
 	for score := range st.Scores {
 		analyser.Add(score)
 	}
-	analysis, err := analyser.Finish(st.Ctx)
+	analysis, err := finish()
 	if err != nil {
 		return err
 	}
