@@ -180,6 +180,26 @@ func courseStudents(t *testing.T, w *world) {
 	c.ok("GET /roster").has("students", "[]")
 }
 
+// A spreadsheet drops an id's leading zeros, and a platform may change its case.
+func courseSpellings(t *testing.T, w *world) {
+	teacher := w.user(t)
+	c := teacher.course()
+	e := teacher.sitting(c, "2020-09-01", "a", "a", "")
+	e.submit(answer("7", "a0", "B"), answer("8", "a0", "B", "name", "学生乙"), answer("08", "a0", "B", "name", "学生丙"))
+	c.ok("PUT /roster", object{"students": []object{{"student_id": "007", "name": "学生甲"}}})
+	c.ok("PUT /bank", "题号,知识点\nP1,a\n")
+	c.ok("POST /bank/results-sheet", "学号,P1\nS001,1\nS002,1\n07,1\n08,1\n").has("results", 4)
+
+	e.ok("PATCH /students/s002", object{"student_id": "s009"})
+	c.ok("GET /students/s009").has("done.#", 1)
+	for _, id := range []string{"s001", "7", "8"} {
+		e.ok("DELETE /students/" + id)
+	}
+	c.ok("GET /roster").has("students", "[]")
+	c.ok("GET /bank").has("results", 2)
+	c.ok("GET /students/08").has("done.#", 1)
+}
+
 func courseSharing(t *testing.T, w *world) {
 	owner, colleague := w.user(t, access.Admin), w.user(t)
 	c := owner.course()

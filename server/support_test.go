@@ -90,7 +90,7 @@ func TestAPI(t *testing.T) {
 			{"feed", feedScenario}, {"who sees events", whoSeesEvents}, {"deletions leave the feed", deletionsLeaveTheFeed}, {"feed under many writers", feedUnderManyWriters},
 			{"webhooks", webhookScenario}, {"a whole school's feed", wholeSchoolsFeed}, {"giving back, in the feed", givingBackInTheFeed}, {"external ids", externalIDs}, {"banks as JSON", banksAsJSON},
 			{"a course follows its exams", courseFollowsExams}, {"a course's practice", coursePractice}, {"a course advises its exams", courseAdvisesItsExams},
-			{"a course's students", courseStudents}, {"sharing a course", courseSharing},
+			{"a course's students", courseStudents}, {"spellings of an id in a course", courseSpellings}, {"sharing a course", courseSharing},
 			{"quizzes", quizScenario}, {"diagnosis", diagnosis}, {"finalising", finalising}, {"scores by part", scoresByPart}, {"deletion", deletion}, {"operations", operations},
 		} {
 			if !testing.Short() || slices.Contains(concurrent, scenario.name) {

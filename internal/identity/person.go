@@ -69,6 +69,9 @@ func Contradict(a, b exam.Student) bool {
 	return compare(p.name, q.name) == differs || p.class.compare(q.class) == differs
 }
 
+// SameNumber reports whether two ids are spellings of one number, as 007 and 7 are.
+func SameNumber(a, b string) bool { return numberKey(a) == numberKey(b) }
+
 // SameNumberAndName reports whether two descriptions both give a number and a name, and agree on each.
 func SameNumberAndName(a, b exam.Student) bool {
 	p, q := personOf(a), personOf(b)
