@@ -59,4 +59,9 @@ func TestAnAdministratorMendsAWebhook(t *testing.T) {
 	expect(t, admin.post(hook+"/secret"), http.StatusOK, "whsec_")
 	admin.act(hook + "/delete")
 	admin.see(webhooksAddress, "还没有推送地址")
+
+	expect(t, admin.post(webhooksAddress, "url", receiver.URL, "user", "teacher", "all_exams", "on"), http.StatusConflict, "管理员")
+	hook = find(webhooksAddress+`/\w+`, expect(t, admin.post(webhooksAddress, "url", receiver.URL, "all_exams", "on", "backlog", "on"), http.StatusOK))
+	until(hook, "已送达")
+	admin.see(hook, "推送所有教师的考试")
 }
