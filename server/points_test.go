@@ -190,3 +190,29 @@ func exportComesBack(t *testing.T, w *world) {
 		other.ok("GET /scores").has("items.*.status", "[auto auto teacher blank unscored absent blank blank]", "items.2.score", 3)
 	}
 }
+
+func anotherWay(t *testing.T, w *world) {
+	question := func(yes, no string) object {
+		return object{"id": "1", "max_score": 6, "question": "（1）该河发源于哪个省？（2分）\n（2）是否赞成在这里修水库？说明理由。（4分）", "references": []string{"（1）青海\n（2）" + yes, "（1）青海\n（2）" + no}}
+	}
+	const yes, text = "①赞成（2分）②可以发电（2分）", "（1）青海（2）赞成的人不少，可村子会泡在水里"
+	e := w.user(t).examOf(question(yes, "①反对（2分）②淹没村庄（1分）③鱼类减少（1分）"))
+	e.submit(answer("s001", "1", text), answer("s002", "1", "[图片]"))
+	e.ok("GET /questions/1/ways").has("ways.*.part", "[2 2]", "ways.1.points.*.marks", "[2 1 1]")
+
+	e.give("s001", object{"ways": []int{1}, "points": []float64{2, 2, 2}}).refused(422, "wrong_point_count")
+	e.give("s001", object{"ways": []int{2}, "points": []float64{2, 2, 1, 0}}).refused(422, "way_not_found")
+	e.give("s001", object{"ways": []int{1}, "points": []float64{2, 2, 1, 0}})
+	e.score("s001", "1").has("score", 5, "points.*.text", "[青海 反对 淹没村庄 鱼类减少]", "parts.*.score", "[2 3]")
+	e.edit(0, question(yes, "①反对（1分）②淹没村庄（1分）③鱼类减少（2分）"))
+	e.regrade()
+	e.score("s001", "1").has("score", 4, "points.*.earned", "[2 1 1 0]")
+
+	li := w.user(t)
+	e.assign("1", object{"markers": []string{li.name}})
+	d := e.desk(li, "1")
+	d.ok("GET ").has("ways.#", 2)
+	task := d.task("[图片]")
+	d.ok(fmt.Sprint("POST /tasks/", task["id"], "/mark"), object{"version": task["version"], "ways": []int{1}, "points": []float64{0, 1, 0, 2}})
+	e.score("s002", "1").has("score", 3, "points.3.text", "鱼类减少")
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/jobs"
@@ -64,6 +65,10 @@ type marksInput struct {
 type groupMarkInput struct {
 	marking.GroupMark
 	Note string `json:"note,omitempty" doc:"Why, for the history."`
+}
+
+type wayList struct {
+	Ways []grader.Way `json:"ways" doc:"Empty unless some part can be answered in several ways."`
 }
 
 type undoInput struct {
@@ -129,6 +134,12 @@ func (r *routes) marks() {
 		summary: "List the comments and reasons already given on a question, the commonest first"},
 		func(ctx context.Context, a access.Actor, in *InQuestion) (marking.Phrases, error) {
 			return r.service.Marking.Phrases(ctx, a, in.Exam, in.Question)
+		})
+	handle(r, route{id: "list-ways", method: http.MethodGet, path: "/exams/{exam}/questions/{question}/ways", tag: tag,
+		summary: "List the points of each alternative answer that a question can be marked against"},
+		func(ctx context.Context, a access.Actor, in *InQuestion) (wayList, error) {
+			ways, err := r.service.Marking.Ways(ctx, a, in.Exam, in.Question)
+			return wayList{ways}, err
 		})
 	handle(r, route{id: "mark", method: http.MethodPost, path: "/exams/{exam}/marks", tag: tag, limit: marksBody, summary: "Give or remove teachers' marks, all or none"},
 		func(ctx context.Context, a access.Actor, in *examBody[marksInput]) (marking.Marking, error) {

@@ -3,11 +3,13 @@ package web
 import (
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"zhubi/grader"
 	"zhubi/grader/why"
 	"zhubi/internal/exam"
+	"zhubi/internal/lists"
 	"zhubi/internal/problem"
 	"zhubi/internal/service/marking"
 )
@@ -32,6 +34,52 @@ type checkPart struct {
 	Marks      float64
 	Earned     float64
 	Points     []checkPoint
+	// Way is the place of the answer shown among the question's ways, or -1.
+	Way int
+	// Others are the part's alternative answers, apart from the one shown.
+	Others []checkWay
+}
+
+// checkWay has a place among its question's ways. Its points get their numbers and keys when it is chosen.
+type checkWay struct {
+	Place  int
+	Points []checkPoint
+}
+
+// Keys are for static/ticks.js, which deals them out again when the points change.
+func (checklist) Keys() string { return pointKeys }
+
+func (c card) otherWays(ways []grader.Way, part string) (others []checkWay) {
+	for i, way := range ways {
+		if way.Part == part && !c.IsIn(way) {
+			points := slices.DeleteFunc(c.In(way).Checklist(c.MaxScore), func(p grader.Point) bool { return p.Part != part })
+			others = append(others, checkWay{i, lists.Map(points, func(p grader.Point) checkPoint { return checkPoint{Text: p.Text, Marks: p.Marks} })})
+		}
+	}
+	return others
+}
+
+// Ways lists a question's alternative answers, for a page on which it can be marked.
+func (s screen) Ways(questionID string) ([]grader.Way, error) {
+	switch {
+	case !s.Editable():
+		return nil, nil
+	case s.Duty != nil:
+		return s.Duty.Ways, nil
+	}
+	return s.ways(questionID)
+}
+
+// waysOf reads a question's ways once for all of its cards.
+func (v *visit) waysOf(questionID string) (ways []grader.Way, err error) {
+	ways, known := v.ways[questionID]
+	if !known {
+		if ways, err = v.service.Marking.Ways(v.ctx, v.actor, v.exam.ID, questionID); v.ways == nil {
+			v.ways = map[string][]grader.Way{}
+		}
+		v.ways[questionID] = ways
+	}
+	return ways, err
 }
 
 type checkPoint struct {
@@ -61,7 +109,7 @@ func tickState(earned, marks float64) string {
 func keyAt(keys string, i int) string { return keys[min(i, len(keys)):min(i+1, len(keys))] }
 
 // Checklist is nil for an answer with nothing to tick, and for one choice or verdict, whose total says it all.
-func (c card) Checklist() *checklist {
+func (c card) Checklist(ways []grader.Way) *checklist {
 	points := c.Result.Checklist(c.MaxScore)
 	if len(c.Points) == 0 && c.Status == exam.Blank || len(points) == 0 || len(points) == 1 && c.Type != grader.Subjective && c.Type != grader.FillBlank {
 		return nil
@@ -69,7 +117,8 @@ func (c card) Checklist() *checklist {
 	list, ticks := &checklist{Confirmable: c.Status == exam.Auto}, c.Ticks(c.MaxScore)
 	for i, p := range points {
 		if i == 0 || p.Part != points[i-1].Part {
-			part := checkPart{Label: p.Part, Marks: c.MaxScore}
+			part := checkPart{Label: p.Part, Marks: c.MaxScore, Others: c.otherWays(ways, p.Part)}
+			part.Way = slices.IndexFunc(ways, func(way grader.Way) bool { return way.Part == p.Part && c.IsIn(way) })
 			if at := slices.IndexFunc(c.Parts, func(r grader.PartResult) bool { return r.Label == p.Part }); at >= 0 {
 				part.Key, part.Marks = keyAt(partKeys, len(list.Parts)), c.Parts[at].MaxScore
 			}
@@ -108,6 +157,13 @@ func (v *visit) detail() (marking.Detail, error) {
 			return d, err
 		}
 		d.Points = append(d.Points, earned)
+	}
+	for text := range strings.FieldsSeq(v.field("ways")) {
+		place, err := strconv.Atoi(text)
+		if err != nil {
+			return d, invalid("请刷新后再评")
+		}
+		d.Ways = append(d.Ways, place)
 	}
 	return d, nil
 }

@@ -165,3 +165,22 @@ func TestAnAppealIsAnsweredByPoint(t *testing.T) {
 	m.see("维持原分")
 	same(t, "a mark that stays", m.ticks("s01")+m.teacher.score(m.exam, "s01", "1").Comment, "[0 2 0]请对照课本")
 }
+
+func TestTickingThePointsOfAnotherReference(t *testing.T) {
+	m := newMarker(t, 1)
+	m.exam = m.teacher.gradedExam("题号,题目,分值,参考答案\n1,是否赞成修水库？说明理由。,4,①赞成（2分）②可以发电（2分）\n1,,,①反对（2分）②淹没村庄（1分）③鱼类减少（1分）\n",
+		"学号,1\n001,赞成的人说可以发电，可我不这么看\n")
+	m.open(m.exam + "/review/answers?q=1&student=001")
+	before := m.text(currentScore)
+	m.keys("id" + kb.Escape)
+	same(t, "after giving up", m.text(currentScore)+m.text(`document.querySelector("[data-tick=KeyS]").parentElement.innerText.includes("发电")`), before+"true")
+	m.keys("ias")
+	m.look("review-other-way")
+	m.keys("\r")
+	same(t, "the ticks", m.ticks("001"), "[2 1 0]")
+	m.open(m.exam + "/review/answers?q=1&student=001")
+	m.see("淹没村庄")
+	m.click(".other-way")
+	m.keys("s\r")
+	same(t, "back on the first", m.ticks("001"), "[0 2]")
+}

@@ -19,6 +19,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
+	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/internal/report"
 	"zhubi/internal/service/access"
@@ -127,6 +128,7 @@ type screen struct {
 	// ruling is set on the form that answers an appeal, which can change a finalised score.
 	ruling bool
 	path   string
+	ways   func(questionID string) ([]grader.Way, error)
 	basis  func() (papers.Basis, error)
 	offer  func() (*llmhost.Offer, error)
 	rounds func() ([]marking.RoundStages, error)
@@ -222,6 +224,7 @@ func (v *visit) execute(name, block string, data any) ([]byte, error) {
 		return nil, err
 	}
 	s := screen{Data: data, Actor: v.actor, Exam: v.exam, Duty: v.desk, Course: v.course, Here: v.gin.Request.URL.RequestURI(), Anonymous: v.cookie(anonymousCookie) != "", path: v.gin.Request.URL.Path}
+	s.ways = v.waysOf
 	s.basis = sync.OnceValues(func() (papers.Basis, error) { return v.service.Papers.Basis(v.ctx, v.actor, v.exam.ID) })
 	s.offer = sync.OnceValues(func() (*llmhost.Offer, error) { return v.service.LLM.Offer(v.ctx, v.actor.User.SchoolID) })
 	s.rounds = sync.OnceValues(func() ([]marking.RoundStages, error) { return v.service.Marking.Rounds(v.ctx, v.actor, v.exam.ID) })

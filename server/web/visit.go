@@ -15,6 +15,7 @@ import (
 	"github.com/gin-gonic/gin"
 	"golang.org/x/text/unicode/norm"
 
+	"zhubi/grader"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/exams"
 	"zhubi/internal/service/files"
@@ -34,6 +35,7 @@ type visit struct {
 	desk *markers.Brief
 	// course is set on the routes that name one.
 	course shownCourse
+	ways   map[string][]grader.Way
 }
 
 // field is a value of the form or the query, exactly as sent.

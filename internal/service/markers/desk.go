@@ -7,12 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"zhubi/grader"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/editing"
 	"zhubi/internal/service/files"
 	"zhubi/internal/service/grading"
 	"zhubi/internal/service/marking"
 	"zhubi/internal/service/paging"
+	"zhubi/internal/service/papers"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/store"
 )
@@ -135,6 +137,7 @@ type Brief struct {
 	Assignment
 	Question grading.Question `json:"question"`
 	Limit    *float64         `json:"limit,omitempty" doc:"Two marks that are further apart than this go to an arbiter."`
+	Ways     []grader.Way     `json:"ways,omitempty" doc:"The alternative answers, if there are any."`
 	marking.Phrases
 }
 
@@ -142,7 +145,9 @@ const listedPhrases = 50
 
 // Brief reads one of the actor's duties.
 func (s *Service) Brief(ctx context.Context, a access.Actor, at Desk) (Brief, error) {
-	return read(ctx, s, a, at, func(d *sitting) (Brief, error) {
+	var pinned *papers.Paper
+	brief, err := read(ctx, s, a, at, func(d *sitting) (Brief, error) {
+		pinned = d.pinned
 		assignment, err := d.assignment()
 		// Colleagues' reasons may tell of the machine's scores, so only their comments are offered.
 		comments, reasons, ownErr := d.tx.OwnPhrases(d.seat, listedPhrases)
@@ -158,6 +163,10 @@ func (s *Service) Brief(ctx context.Context, a access.Actor, at Desk) (Brief, er
 		}
 		return brief, errors.Join(err, ownErr, othersErr)
 	})
+	if err == nil {
+		brief.Ways, err = s.papers.WaysOn(ctx, pinned, at.QuestionID)
+	}
+	return brief, err
 }
 
 // Picture returns a picture that the desk's question names.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/marking"
@@ -77,7 +78,7 @@ func (s *Service) Give(ctx context.Context, a access.Actor, at Desk, task string
 			return nil, refusal.MissingField.With("score")
 		}
 		seen, err := d.seen(open[0])
-		if err != nil {
+		if err := cmp.Or(err, g.FindWays(func() ([]grader.Way, error) { return d.scheme.Alternatives(), nil })); err != nil {
 			return nil, err
 		}
 		made, err := marking.Decide(d.pinned, seen, g.Score, g.Detail)

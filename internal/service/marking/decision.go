@@ -20,9 +20,31 @@ import (
 // Detail is what a teacher may give with a score, or in its place.
 type Detail struct {
 	Points  []float64          `json:"points,omitempty" maxItems:"1000" doc:"The marks earned on each of the answer's points, in their order. The score follows, and must match if it is given too."`
+	Ways    []int              `json:"ways,omitempty" maxItems:"1000" doc:"To mark against other alternative answers: their places, from 0, among the question's ways. Points then lists their points in the place of those shown."`
 	Parts   map[string]float64 `json:"parts,omitempty" doc:"The marks earned on some parts, by label. The other parts stay as they are."`
 	Comment *string            `json:"comment,omitempty" doc:"For the student. If absent, the answer keeps the comment that it has."`
 	Reason  string             `json:"reason,omitempty" doc:"Why the score differs from the machine's or a colleague's. Students never see it."`
+	// chosen are the ways that Ways names.
+	chosen []grader.Way
+}
+
+// FindWays looks up the ways that the detail names, if any. It comes before [Decide] and its transaction.
+func (d *Detail) FindWays(list func() ([]grader.Way, error)) error {
+	if len(d.Ways) == 0 {
+		return nil
+	}
+	if d.Points == nil {
+		return refusal.MissingField.With("points")
+	}
+	ways, err := list()
+	d.chosen = nil
+	for _, i := range d.Ways {
+		if i < 0 || i >= len(ways) {
+			return cmp.Or(err, noWay.With(i))
+		}
+		d.chosen = append(d.chosen, ways[i])
+	}
+	return nil
 }
 
 // ByPoint reports whether the score is to follow from points or parts.
@@ -48,6 +70,9 @@ func Decide(pinned *papers.Paper, on store.Answer, score *float64, d Detail) (De
 	}
 	if d.ByPoint() {
 		shown, err := scores.Of(pinned, on)
+		for _, way := range d.chosen {
+			shown.Result = shown.In(way)
+		}
 		if err == nil {
 			made.Ticks, err = d.ticks(shown, on.Ticks)
 		}
@@ -140,6 +165,7 @@ var (
 	wrongSum     = refusal.New(refusal.Invalid, "points_do_not_add_up", "question %q: the points come to %s, not %s; leave the score out, or read the answer again", "第 %s 题：各得分点合计 %s 分，不是 %s 分，请刷新后再评")
 	badPoint     = refusal.New(refusal.Invalid, "mark_out_of_range", "question %q: the mark on point %d must be from 0 to %s", "第 %s 题：得分点 %d 的分数必须在 0 到 %s 之间")
 	badPart      = refusal.New(refusal.Invalid, "mark_out_of_range", "question %q: the mark on part %q must be from 0 to %s", "第 %s 题：第（%s）小题的分数必须在 0 到 %s 之间")
+	noWay        = refusal.New(refusal.Invalid, "way_not_found", "the question has no way %d; read its ways again", "本题没有编号为 %d 的答案，请刷新后再评")
 	noPart       = refusal.New(refusal.Invalid, "part_not_found", "question %q has no part %q", "第 %s 题没有第（%s）小题")
 	partUnmarked = refusal.New(refusal.Invalid, "part_unmarked", "question %q: part %q has no score yet, so give it one too", "第 %s 题：第（%s）小题还没有分数，请一并评分")
 )

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"zhubi/grader"
 	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/limits"
@@ -102,8 +103,19 @@ func (s *Service) act(tx *store.Tx, a access.Actor, e store.Exam, note string, d
 	return Marking{e.Clock, lists.Map(changes, func(c store.Change) scores.Cell { return c.New.Cell }), skipped}, tx.SaveAnswers(e, changes)
 }
 
+// Ways lists the alternative answers that a question can be marked against.
+func (s *Service) Ways(ctx context.Context, a access.Actor, examID, questionID string) ([]grader.Way, error) {
+	return s.papers.Ways(ctx, a, examID, questionID)
+}
+
 // Mark gives marks, all or none. To accept the machine's score, give that score. Other scores change only in a regrade.
 func (s *Service) Mark(ctx context.Context, a access.Actor, examID string, marks []Mark, note string) (Marking, error) {
+	marks = slices.Clone(marks)
+	for i, m := range marks {
+		if err := marks[i].FindWays(func() ([]grader.Way, error) { return s.Ways(ctx, a, examID, m.QuestionID) }); err != nil {
+			return Marking{}, err
+		}
+	}
 	return s.marking(ctx, a, examID, note, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (changes []store.Change, _ int, err error) {
 		if err := limits.CheckBatch(marks); err != nil {
 			return nil, 0, err
@@ -137,6 +149,9 @@ func (s *Service) Mark(ctx context.Context, a access.Actor, examID string, marks
 
 // MarkGroup gives one mark to those of a group's answers that the teacher could have seen.
 func (s *Service) MarkGroup(ctx context.Context, a access.Actor, examID string, m GroupMark, note string) (Marking, error) {
+	if err := m.FindWays(func() ([]grader.Way, error) { return s.Ways(ctx, a, examID, m.QuestionID) }); err != nil {
+		return Marking{}, err
+	}
 	return s.marking(ctx, a, examID, note, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (changes []store.Change, skipped int, err error) {
 		if err := cmp.Or(pinned.CheckMark(scores.Cell{QuestionID: m.QuestionID}, m.Score, note), limits.CheckName("group", m.Group, true)); err != nil {
 			return nil, 0, err

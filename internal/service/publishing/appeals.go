@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/ids"
@@ -133,6 +134,16 @@ type Ruling struct {
 
 // Decide answers an appeal, once. A new mark is stored even in a finalised exam, which stays finalised.
 func (s *Service) Decide(ctx context.Context, a access.Actor, examID, id string, r Ruling) (QueuedAppeal, error) {
+	err := r.FindWays(func() ([]grader.Way, error) {
+		appeal, err := s.GetAppeal(ctx, a, examID, id)
+		if err != nil {
+			return nil, err
+		}
+		return s.papers.Ways(ctx, a, examID, appeal.QuestionID)
+	})
+	if err != nil {
+		return QueuedAppeal{}, err
+	}
 	return access.LockExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (QueuedAppeal, error) {
 		appeal, err := appealOf(tx, e.ID, id)
 		pinned, paperErr := s.papers.Get(tx, e.PinnedID)

@@ -1,11 +1,11 @@
 // @ts-check
 // Marking by point on the form that answers an appeal, which ticks.js takes for a card.
 
-import { follow, resetPoints, toggle } from "./ticks.js";
+import { follow, pointFields, resetPoints, toggle, toggles } from "./ticks.js";
 
 for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (document.querySelectorAll("form.ruling:has(.checklist)"))) {
   form.addEventListener("click", (event) => {
-    const tick = /** @type {Element} */ (event.target).closest(".tick");
+    const tick = /** @type {Element} */ (event.target).closest(toggles);
     if (tick) toggle(form, tick);
   });
   form.addEventListener("input", (event) => {
@@ -19,6 +19,6 @@ for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (document.querySel
     if (event.key === "Enter" && /** @type {Element} */ (event.target).matches("[name=earned]")) event.preventDefault();
   });
   form.addEventListener("formdata", ({ formData }) => {
-    if (form.dataset.by === "points") formData.set("points", formData.getAll("earned").map((earned) => earned || "0").join(" "));
+    if (form.dataset.by === "points") for (const [name, value] of Object.entries(pointFields(form))) formData.set(name, value);
   });
 }

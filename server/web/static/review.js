@@ -7,7 +7,7 @@ import { acceptPhrase, mark, removeMark, showStored, undo } from "./marking.js";
 import { caughtUp, showBar, unsaved, warn } from "./progress.js";
 import { openRemark, pickNext } from "./remarks.js";
 import { retryNow } from "./saves.js";
-import { follow, toggle } from "./ticks.js";
+import { follow, toggle, toggles } from "./ticks.js";
 
 /** Nobody reads an answer in fewer milliseconds, so an Enter that soon after the last is a slip. */
 const readingTime = 400;
@@ -60,7 +60,7 @@ const commands = {
 
 /** The command that ticks the current card's point or part with this key, if it has one. @param {string} code */
 function tickCommand(code) {
-  const tick = cursor.waiting() ? null : cursor.current.querySelector(`.tick[data-tick="${code}"]:enabled`);
+  const tick = cursor.waiting() ? null : cursor.current.querySelector(`[data-tick="${code}"]:enabled`);
   return tick && ((/** @type {KeyboardEvent} */ event) => { if (!event.repeat) toggle(cursor.current, tick); });
 }
 
@@ -87,7 +87,7 @@ function onKey(event) {
     event.preventDefault();
     command(event);
     showBar();
-  } else if (event.key === "Enter" && !event.isComposing && (inBox || target === document.body || target.matches(".tick"))) {
+  } else if (event.key === "Enter" && !event.isComposing && (inBox || target === document.body || target.matches(toggles))) {
     event.preventDefault();
     onEnter(event);
   } else if (!held && !inBox && /^([0-9.,]|Backspace)$/.test(event.key)) {
@@ -121,7 +121,7 @@ function onInput(event) {
 
 /** @param {MouseEvent} event */
 function onTickClick(event) {
-  const [tick, card] = [/** @type {Element} */ (event.target).closest(".tick"), cardOf(event)];
+  const [tick, card] = [/** @type {Element} */ (event.target).closest(toggles), cardOf(event)];
   if (tick && card) toggle(card, tick);
 }
 

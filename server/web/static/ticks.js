@@ -8,7 +8,10 @@ import { boxOf, readScore, setState } from "./cards.js";
 const roundingSlack = 0.025;
 
 /** @param {ParentNode} within */
-const pointsOf = (within) => /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll("[name=earned]")]);
+const pointsOf = (within) => /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll(".check-way:not([hidden]) [name=earned]")]);
+
+/** The buttons that toggle takes. */
+export const toggles = ".tick, .other-way";
 
 /** @param {HTMLElement} element */
 const most = (element) => Number(element.dataset.max);
@@ -62,8 +65,31 @@ export function follow(card, changed) {
   setState(card, "typed", "尚未确认");
 }
 
+/** Shows one of a part's alternative answers, and deals out the numbers and keys again. @param {HTMLElement} card @param {Element} way */
+function showWay(card, way) {
+  for (const other of way.parentElement?.querySelectorAll(".check-way") ?? []) other.toggleAttribute("hidden", other !== way);
+  for (const tick of card.querySelectorAll(".point-row .tick")) tick.removeAttribute("data-tick");
+  const keys = card.querySelector(".checklist")?.getAttribute("data-keys") ?? "";
+  card.querySelectorAll(".check-way:not([hidden]) .point-row").forEach((row, i) => {
+    const [tick, name] = [row.querySelector(".tick"), `得分点 ${i + 1}`];
+    if (keys[i]) tick?.setAttribute("data-tick", `Key${keys[i]}`);
+    tick?.setAttribute("aria-label", name);
+    row.querySelector("input")?.setAttribute("aria-label", `${name} 的分数`);
+    row.querySelector("kbd")?.replaceChildren(keys[i] ?? "");
+    row.querySelector(".number")?.replaceChildren(`[${i + 1}]`);
+  });
+}
+
+/** @param {HTMLElement} card @param {Element | null} part */
+function showNextWay(card, part) {
+  const ways = [...part?.querySelectorAll(".check-way") ?? []];
+  showWay(card, ways[(ways.findIndex((way) => !way.hasAttribute("hidden")) + 1) % ways.length]);
+  follow(card, []);
+}
+
 /** Gives a point or a part all of its marks, or none if it has them. @param {HTMLElement} card @param {Element} tick */
 export function toggle(card, tick) {
+  if (tick.matches(".other-way")) return showNextWay(card, tick.closest(".check-part"));
   const points = pointsOf(tick.closest(".point-row") ?? tick.closest(".check-part") ?? card);
   const clear = tick.getAttribute("aria-checked") === "true";
   for (const point of points) point.value = clear ? "0" : String(most(point));
@@ -72,7 +98,8 @@ export function toggle(card, tick) {
 
 /** Puts the points back as they are stored. @param {HTMLElement} card */
 export function resetPoints(card) {
-  for (const point of pointsOf(card)) point.value = point.defaultValue;
+  for (const point of card.querySelectorAll(".check-way input")) if (point instanceof HTMLInputElement) point.value = point.defaultValue;
+  for (const way of card.querySelectorAll(".check-way[hidden]:not(.other)")) showWay(card, way);
   delete card.dataset.by;
   addUp(card);
 }
@@ -80,8 +107,9 @@ export function resetPoints(card) {
 /** The first point whose marks cannot be read, if the card is being marked by point. @param {HTMLElement} card */
 export const badPoint = (card) => (card.dataset.by === "points" ? pointsOf(card).find((point) => readScore(point) === null) : undefined);
 
-/** The field for a mark by point, or nothing for a total. @param {HTMLElement} card @returns {Record<string, string>} */
+/** The fields for a mark by point, or nothing for a total. @param {HTMLElement} card @returns {Record<string, string>} */
 export function pointFields(card) {
   const byPoint = card.dataset.by === "points" || (!card.dataset.by && card.querySelector("[data-confirmable]"));
-  return byPoint ? { points: pointsOf(card).map(readScore).join(" ") } : {};
+  const ways = [...card.querySelectorAll("[data-way]:not([hidden])")].map((way) => way.getAttribute("data-way"));
+  return byPoint ? { points: pointsOf(card).map((point) => readScore(point) ?? point.value).join(" "), ways: ways.join(" ") } : {};
 }
