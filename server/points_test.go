@@ -177,17 +177,18 @@ func exportComesBack(t *testing.T, w *world) {
 	teacher := w.user(t)
 	e := teacher.exam()
 	e.submit(answer("s001", "1", reference), answer("s001", "2", "B"), answer("s002", "1", halfRight), answer("s002", "2", ""),
-		answer("s003", "1", "[图片]"), answer("s003", "2", "", "absent", true), answer("s004", "1", ""), answer("s004", "2", ""))
+		answer("s003", "1", "[图片]"), answer("s003", "2", "", "absent", true), answer("s004", "1", ""), answer("s004", "2", ""), answer("s005", "1", "", "absent", true))
+	e.give("s005", object{"score": 2, "comment": "补考"})
 	e.give("s002", object{"points": []float64{2, 1}, "comment": "不够完整"})
 	for _, format := range []string{"xlsx", "report.xlsx"} {
 		book := e.ok("GET /export?format=" + format).Body.Bytes()
-		e.ok("POST /uploads", book).has("problem", nil, "marks", 1, "warnings.*.code", "[exported_workbook]")
-		e.importSheet(book).has("import.unchanged", 8)
+		e.ok("POST /uploads", book).has("problem", nil, "marks", 2, "lost_marks", 0, "warnings.*.code", "[exported_workbook]")
+		e.importSheet(book).has("import.unchanged", 9)
 		e.score("s002", "1").has("by_point", true, "comment", "不够完整")
 
 		other := teacher.exam()
 		other.importSheet(book)
-		other.ok("GET /scores").has("items.*.status", "[auto auto teacher blank unscored absent blank blank]", "items.2.score", 3)
+		other.ok("GET /scores").has("items.*.status", "[auto auto teacher blank unscored absent blank blank teacher]", "items.2.score", 3)
 	}
 }
 

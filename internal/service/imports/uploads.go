@@ -243,7 +243,7 @@ func (p *Preview) compareAnswers(tx *store.Tx, examID string, answers []exam.Ans
 			old, known := stored[scores.CellOf(answer)]
 			sub := submissionOf(answer, old, source)
 			_ = sub.ReadPictures() // the import lists an answer that has too many
-			switch next := (store.Answer{Text: sub.Text, Scan: sub.Scan, Absent: sub.Absent}); {
+			switch next := (store.Answer{Text: sub.Text, Scan: sub.Scan, Absent: sub.Absent, Mark: sub.TeacherScore}); {
 			case !known:
 				p.New++
 			case scores.SameAnswer(old, next), old.Text != "" && sub.MarkOnly:
