@@ -83,6 +83,21 @@ func (r Result) WithTicks(ticks []Tick, full float64) Result {
 	return r
 }
 
+// TicksFor moves ticks until they make a score, as [Result.AddedUp] does points. Those that move become Shared.
+func (r Result) TicksFor(score float64, ticks []Tick, full float64) []Tick {
+	r = r.WithTicks(ticks, full)
+	r.Score = score
+	r = r.AddedUp(full)
+	moved := r.Ticks(full)
+	if len(moved) != len(ticks) {
+		return nil
+	}
+	for i := range moved {
+		moved[i].Shared = ticks[i].Shared || moved[i].Earned != ticks[i].Earned
+	}
+	return moved
+}
+
 // MarkSpare sets Shared, in place, on the ticks that had no room left in their part, as under 任答3点.
 func (r Result) MarkSpare(ticks []Tick, full float64) {
 	given := r.WithTicks(ticks, full).Points

@@ -80,6 +80,9 @@ func TestTicksAddUpAndAllOfThemMakeFullMarks(t *testing.T) {
 			some, all = append(some, TickOf(p, p.Marks*float64(rapid.IntRange(0, 1).Draw(t, "tick")))), append(all, TickOf(p, p.Marks))
 		}
 		checkAddsUp(t, r.WithTicks(some, full))
+		if got := r.WithTicks(r.TicksFor(full/2, some, full), full); math.Abs(got.Score-full/2) > roundingSlack {
+			t.Fatalf("ticks for half of %v give %+v", full, got)
+		}
 		if got := r.WithTicks(all, full); got.Score != full {
 			t.Fatalf("every tick gives %+v of %v", got, full)
 		}

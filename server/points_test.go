@@ -65,15 +65,31 @@ func totalOverTicks(t *testing.T, w *world) {
 	e.score("s001", "1").has("score", 1, "points.*.marks", "[3.5 0.5]", "points.*.earned", "[0.5 0.5]", "by_point", nil)
 
 	e.submit(answer("s002", "1", halfRight))
-	li, zhang := w.user(t), w.user(t)
-	e.assign("1", object{"mode": "double", "markers": []string{li.name, zhang.name}})
-	for i, mark := range []object{{"points": []float64{0, 0.5}}, {"score": 0}} {
-		d := e.desk([]client{li, zhang}[i], "1")
+	e.markTwice(w, "mean", object{"points": []float64{0, 0.5}}, object{"score": 0})
+	e.score("s002", "1").has("score", 0.25, "points.*.earned", "[0 0.25]")
+}
+
+// markTwice has two colleagues mark the half-right answer to the first question.
+func (c client) markTwice(w *world, settle string, marks ...object) {
+	t := c.t.(*testing.T)
+	markers := []client{w.user(t), w.user(t)}
+	c.assign("1", object{"mode": "double", "settle": settle, "limit": 2, "markers": []string{markers[0].name, markers[1].name}})
+	for i, mark := range marks {
+		d := c.desk(markers[i], "1")
 		task := d.task(halfRight)
 		mark["version"] = task["version"]
 		d.ok(fmt.Sprint("POST /tasks/", task["id"], "/mark"), mark)
 	}
-	e.score("s002", "1").has("score", 0.25, "points.*.earned", "[0 0.25]")
+}
+
+func roundedMeanIsRescaled(t *testing.T, w *world) {
+	e := w.user(t).exam()
+	e.submit(answer("s001", "1", halfRight))
+	e.markTwice(w, "mean_up", object{"points": []float64{2, 0}}, object{"points": []float64{2, 1.5}})
+	e.score("s001", "1").has("score", 3, "points.*.earned", "[2 1]", "by_point", true)
+	e.edit(0, object{"max_score": 8, "references": []string{"①叶绿体吸收光能（4分）②把二氧化碳和水合成有机物（4分）"}})
+	e.regrade().has("regrade.rescaled", 1)
+	e.score("s001", "1").has("score", 6)
 }
 
 func marksByPart(t *testing.T, w *world) {

@@ -82,7 +82,7 @@ func TestAPI(t *testing.T) {
 			{"revisions", revisions}, {"marks without text", marksWithoutText}, {"idempotency", idempotency}, {"awkward ids", awkwardIDs}, {"paging", paging},
 			{"marks", marks}, {"one of many writers wins", oneWriterWins}, {"review", review}, {"tallies", talliesStayExact},
 			{"attachments", attachments}, {"unknown fields", unknownFields}, {"pictures in files", picturesInFiles}, {"pictures follow their student", picturesFollow}, {"pictures at a marker's desk", picturesAtADesk},
-			{"marks by point", marksByPoint}, {"marks by part", marksByPart}, {"another way of answering", anotherWay}, {"a total over ticks", totalOverTicks}, {"an exported workbook comes back", exportComesBack}, {"comments", comments}, {"rescaling", rescaling}, {"suggestions", suggestions},
+			{"marks by point", marksByPoint}, {"marks by part", marksByPart}, {"another way of answering", anotherWay}, {"a rounded mean is rescaled", roundedMeanIsRescaled}, {"a total over ticks", totalOverTicks}, {"an exported workbook comes back", exportComesBack}, {"comments", comments}, {"rescaling", rescaling}, {"suggestions", suggestions},
 			{"uploads", uploads}, {"roster", roster},
 			{"certain matches", certainMatches}, {"doubts", doubts}, {"a roster's doubts", rosterDoubts}, {"platforms' ids", platformIDs}, {"trailing space", trailingSpace},
 			{"correcting", correcting}, {"merging", merging}, {"moving quizzes and practice", movingAttempts}, {"searching", searching}, {"undoing an import", undoingImports}, {"deleted students", deletedStudents},

@@ -96,7 +96,13 @@ func (r *round) outcome(answer store.Answer, marks []store.Ballot, duty Duty) (m
 	made := marking.Decision{Score: new(raters.Rule(r.Settle).Settle(marks[0].Score, *second, r.step()))}
 	made.Comment, made.Grounds = joined(marks, func(b store.Ballot) string { return b.Comment }), joined(marks, func(b store.Ballot) string { return b.Grounds })
 	shown, err := scores.Of(r.pinned, answer)
-	for _, ticks := range [][]grader.Tick{meanTicks(marks), marks[0].Ticks, marks[len(marks)-1].Ticks} {
+	mean := meanTicks(marks)
+	candidates := [][]grader.Tick{mean, marks[0].Ticks, marks[len(marks)-1].Ticks}
+	if mean != nil {
+		// Rounding up, or a cap on the points, leaves the mean beside the score. It is a mark by point all the same.
+		candidates = append(candidates, shown.TicksFor(*made.Score, mean, r.MaxScore))
+	}
+	for _, ticks := range candidates {
 		if ticks != nil && math.Abs(shown.WithTicks(ticks, r.MaxScore).Score-*made.Score) < 1e-6 {
 			made.Ticks, made.Beneath = ticks, nil
 			break
