@@ -29,7 +29,7 @@ func TestSeveralMarkers(t *testing.T) {
 			"two people": doubleMarking, "second thoughts": secondThoughts, "with the machine": markingWithTheMachine, "changing the plan": changingThePlan,
 			"an owner who marks blind": blindOwner, "agreement and severity": agreementAndSeverity, "ballots follow students": ballotsFollowStudents,
 			"parts, blind": blindParts, "points, blind": blindPointsAreAlike, "only flagged answers": onlyFlaggedAnswers, "any order of acts": anyOrderOfActs,
-			"a scheme changed between two marks": schemeChangedBetweenMarks,
+			"a scheme changed between two marks": schemeChangedBetweenMarks, "comments outlast a dispute": commentsOutlastADispute,
 			"holds lapse": func(t *testing.T, w *world) {
 				holdsLapse(t, w, func() { ahead.Add(int64(store.HoldTime + time.Second)) })
 			},
@@ -299,6 +299,23 @@ func doubleMarking(t *testing.T, w *world) {
 		t.Errorf("a blind marker is told the score: %s", r.Body)
 	}
 	e.ok("POST /finalise", object{"skip_sample": true})
+}
+
+func commentsOutlastADispute(t *testing.T, w *world) {
+	e, a, b := shared(t, w, object{"mode": "double"}, halfRight)
+	a.act("mark", a.task(halfRight), object{"score": 4, "comment": "条理清楚", "reason": "意思到了"})
+	b.take(1).has("tasks.0.comment", nil)
+	b.act("mark", b.task(halfRight), object{"score": 1, "comment": "缺少原料"})
+	const both = "条理清楚；缺少原料"
+	bench := e.bench(e)
+	bench.take(1).has("tasks.0.marks.*.comment", "[条理清楚 缺少原料]", "tasks.0.comment", both, "tasks.0.marked", false)
+	task := bench.give(halfRight, 2)
+	e.score("s001", "1").has("score", 2, "comment", both, "mark_reason", nil)
+	task = bench.act("mark", task, object{"score": 2, "comment": "只答了一半"})
+	task = bench.act("mark", task, object{"score": 2.5})
+	e.score("s001", "1").has("comment", "只答了一半")
+	bench.act("mark", task, object{"score": 2.5, "comment": ""})
+	e.score("s001", "1").has("comment", nil)
 }
 
 func secondThoughts(t *testing.T, w *world) {

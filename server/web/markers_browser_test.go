@@ -174,6 +174,7 @@ func doubleMarking(t *testing.T, s staff) {
 	s.lead.follow("去仲裁")
 	same(t, "the dispute", strings.Join(s.lead.answers(), " "), disputed)
 	s.lead.see("李老师", "6 分", "评语：要点齐全", "理由：都答到了", "0 / 2", "张老师", "2 分")
+	same(t, "her comment to begin with", s.lead.text(`document.querySelector("[name=comment]").value`), "要点齐全")
 	s.lead.look("desk-arbiter")
 	s.lead.give("ad", 1)
 	s.lead.see("现在没有需要仲裁的作答")

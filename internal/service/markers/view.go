@@ -113,6 +113,9 @@ func (d *sitting) seen(m member) (store.Answer, error) {
 		seen.Mark, seen.MarkDetail, seen.Teacher = m.answer.Mark, m.answer.MarkDetail, m.own.Marker
 	case m.own.State == store.Given && m.own.MaxScore == d.MaxScore:
 		seen.Mark, seen.MarkDetail, seen.Teacher = &m.own.Score, m.own.MarkDetail, m.own.Marker
+	case d.seat.Duty == Arbiter && d.counts(m.own, m.answer):
+		// Her mark starts from the markers' comments, and so keeps them unless she writes another.
+		seen.Comment = comments(given(m.others, Marker))
 	}
 	seen.Result, err = store.EncodeExplanation(e)
 	return seen, err
