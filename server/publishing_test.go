@@ -26,6 +26,7 @@ func TestGivingBack(t *testing.T) {
 		w := workingWorld(t, at, service.Config{Now: func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }})
 		t.Run("links", func(t *testing.T) { resultLinks(t, w) })
 		t.Run("appeals", func(t *testing.T) { appeals(t, w) })
+		t.Run("an upheld score", func(t *testing.T) { upheldScore(t, w) })
 		t.Run("hidden references", func(t *testing.T) { hiddenReferences(t, w) })
 		t.Run("deadlines", func(t *testing.T) { deadlines(t, w, func(d time.Duration) { ahead.Add(int64(d)) }) })
 	})
@@ -150,6 +151,36 @@ func appeals(t *testing.T, w *world) {
 	e.ok("GET /appeals?state=decided").has("items.*.student_id", "[s9 s9]")
 	e.ok("DELETE /students/s9")
 	e.ok("GET /appeals").has("items.#", 0)
+}
+
+func upheldScore(t *testing.T, w *world) {
+	e := w.user(t, access.Teacher).sat()
+	e.submit(answer("s3", "2", "A"), answer("s4", "2", "A"))
+	e.mark("s2", "1", 3)
+	e.ok("POST /publication", object{"appeals_until": time.Now().Add(day)})
+	decision := func(student, question string) string {
+		return "POST /appeals/" + e.ok("POST /appeals", object{"student_id": student, "question_id": question, "reason": "请再看看"}).text("id") + "/decision"
+	}
+	upheld := decision("s1", "2")
+	e.do(upheld, object{"reply": "已核对", "version": 999}).refused(409, "version_conflict")
+	e.do(upheld, object{}).refused(422, "missing_field")
+	e.score("s1", "2").has("status", "auto")
+	e.ok(upheld, object{"reply": "已核对"}).has("state", "kept", "answer.status", "teacher", "answer.teacher", e.name)
+	e.history("s1", "2").has("items.*.reason", "[submitted appealed]")
+
+	// A mark that is upheld stays its giver's, and an answer that is gone takes none.
+	version := e.score("s2", "1").get("version")
+	e.ok(decision("s2", "1"), object{"reply": "已核对"}).has("answer.version", version)
+	job := e.importSheet("student_id,question_id,answer\ns4,1," + halfRight + "\n")
+	gone := decision("s4", "1")
+	e.ok("POST /jobs/" + job.text("id") + "/undo")
+	e.do(gone, object{"score": 4}).refused(404, "answer_not_found")
+	e.ok(gone, object{"reply": "已撤销"}).has("answer", nil)
+
+	e.edit(1, object{"references": []string{"A"}})
+	e.regrade()
+	e.score("s3", "2").has("score", 2)
+	e.score("s1", "2").has("score", 0, "machine_score", 2)
 }
 
 func hiddenReferences(t *testing.T, w *world) {

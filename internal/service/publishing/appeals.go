@@ -127,7 +127,7 @@ func queued(tx *store.Tx, e store.Exam, pinned *papers.Paper, appeal Appeal) (Qu
 // Ruling is a teacher's answer to an appeal.
 type Ruling struct {
 	Reply   string   `json:"reply,omitempty" doc:"For the student. It is needed unless the score goes up."`
-	Score   *float64 `json:"score,omitempty" doc:"The new mark. Without it, and without points or parts, the score stays."`
+	Score   *float64 `json:"score,omitempty" doc:"The new mark. Without it, and without points or parts, the score stays, and a machine's score becomes the teacher's mark."`
 	Version int64    `json:"version,omitempty" doc:"The answer's version when the teacher read it. It is needed with a mark."`
 	marking.Detail
 }
@@ -154,9 +154,7 @@ func (s *Service) Decide(ctx context.Context, a access.Actor, examID, id string,
 			return QueuedAppeal{}, decidedAlready.With(appeal.DecidedBy)
 		}
 		appeal.DecidedAt, appeal.DecidedBy = s.db.Now(), a.Signature()
-		if r.Score != nil || r.ByPoint() || r.Comment != nil {
-			err = r.mark(tx, *e, pinned, appeal)
-		}
+		err = r.mark(tx, *e, pinned, appeal)
 		decided, queuedErr := queued(tx, *e, pinned, appeal)
 		if err := cmp.Or(err, queuedErr); err != nil {
 			return QueuedAppeal{}, err
@@ -177,15 +175,24 @@ func (s *Service) Decide(ctx context.Context, a access.Actor, examID, id string,
 
 // mark is no act of marking that undoing could reverse, since the student has been told of it.
 func (r Ruling) mark(tx *store.Tx, e store.Exam, pinned *papers.Paper, appeal Appeal) error {
-	old, err := scores.AnswerAt(tx, e.ID, appeal.Cell)
+	stored, err := tx.AnswersAt(e.ID, []scores.Cell{appeal.Cell})
 	if err != nil {
 		return err
 	}
+	old, exists := stored[appeal.Cell]
 	if r.Score == nil && !r.ByPoint() {
-		// A comment belongs to a mark, so a new one confirms the score.
-		if r.Score, _ = old.Standing(); r.Score == nil || strings.TrimSpace(*r.Comment) == old.Comment {
+		// A machine's score that she upholds becomes her mark, out of a regrade's reach. A new comment needs a mark too.
+		score, status := old.Standing()
+		commented := r.Comment != nil && strings.TrimSpace(*r.Comment) != old.Comment
+		if score == nil || status != exam.Auto && !commented {
 			return nil
 		}
+		if r.Score = score; !commented {
+			r.Version = cmp.Or(r.Version, old.Version)
+		}
+	}
+	if !exists {
+		return scores.NoAnswer.With(appeal.StudentID, appeal.QuestionID)
 	}
 	if old.Version != r.Version {
 		return changedSince.With(old.By)
