@@ -35,8 +35,27 @@ func (r Result) IsIn(way Way) bool {
 // In returns the result with a way's points, which nobody has judged, in the place of the others of their part.
 func (r Result) In(way Way) Result {
 	if !r.IsIn(way) {
-		// [Result.Checklist] puts them in the order of the parts.
-		r.Points = append(slices.DeleteFunc(slices.Clone(r.Points), func(p Point) bool { return p.Part == way.Part }), way.Points...)
+		r.Points = r.replacing(way)
 	}
 	return r
+}
+
+// InFirst returns the result with each part in the first of its ways, so that it does not tell which one was found nearest.
+func (r Result) InFirst(ways []Way) Result {
+	for i, way := range ways {
+		if i == 0 || way.Part != ways[i-1].Part {
+			r.Points = r.replacing(way)
+		}
+	}
+	return r
+}
+
+// replacing returns the points with a way's in the place of the others of their part, in the order of the parts.
+func (r Result) replacing(way Way) []Point {
+	points := append(slices.DeleteFunc(slices.Clone(r.Points), func(p Point) bool { return p.Part == way.Part }), way.Points...)
+	place := func(p Point) int {
+		return slices.IndexFunc(r.Parts, func(part PartResult) bool { return part.Label == p.Part })
+	}
+	slices.SortStableFunc(points, func(a, b Point) int { return place(a) - place(b) })
+	return points
 }

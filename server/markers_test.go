@@ -28,7 +28,7 @@ func TestSeveralMarkers(t *testing.T) {
 			"plans": plans, "one marker": singleMarking, "never the same answer": neverTheSameAnswer, "stale views": staleViews,
 			"two people": doubleMarking, "second thoughts": secondThoughts, "with the machine": markingWithTheMachine, "changing the plan": changingThePlan,
 			"an owner who marks blind": blindOwner, "agreement and severity": agreementAndSeverity, "ballots follow students": ballotsFollowStudents,
-			"parts, blind": blindParts, "points, blind": blindPointsAreAlike, "only flagged answers": onlyFlaggedAnswers, "any order of acts": anyOrderOfActs,
+			"parts, blind": blindParts, "points, blind": blindPointsAreAlike, "ways, blind": blindWaysAreAlike, "only flagged answers": onlyFlaggedAnswers, "any order of acts": anyOrderOfActs,
 			"a scheme changed between two marks": schemeChangedBetweenMarks, "comments outlast a dispute": commentsOutlastADispute,
 			"holds lapse": func(t *testing.T, w *world) {
 				holdsLapse(t, w, func() { ahead.Add(int64(store.HoldTime + time.Second)) })
@@ -471,6 +471,28 @@ func blindPointsAreAlike(t *testing.T, w *world) {
 	e.assign("1", object{"mode": "machine", "markers": []string{a.name}})
 	r := e.desk(a, "1").take(3)
 	r.has("tasks.0.points.#", 4, "tasks.1.points", r.get("tasks.0.points"), "tasks.2.points", r.get("tasks.0.points"))
+}
+
+// Nor must it tell which reference the machine found nearest.
+func blindWaysAreAlike(t *testing.T, w *world) {
+	e, a, b := w.user(t).examOf(object{"id": "1", "max_score": 6, "question": "（1）是否赞成在这里修水库？说明理由。（4分）\n（2）该河发源于哪个省？（2分）",
+		"references": []string{"（1）①赞成（2分）②可以发电（2分）\n（2）青海", "（1）①反对（2分）②淹没村庄（1分）③鱼类减少（1分）\n（2）青海"}}), w.user(t), w.user(t)
+	e.assign("1", object{"mode": "double", "markers": []string{a.name, b.name}})
+	first, second := e.desk(a, "1"), e.desk(b, "1")
+	first.take(1).has("tasks.#", 0)
+	const against = "（1）反对，会淹没村庄，鱼类减少（2）青海"
+	e.submit(answer("s001", "1", against), answer("s002", "1", "（1）赞成，可以发电（2）青海"))
+	e.score("s001", "1").has("points.0.text", "反对")
+	r := first.take(2)
+	r.has("tasks.0.points.*.text", "[赞成 可以发电 青海]", "tasks.1.points", r.get("tasks.0.points"))
+
+	task := first.act("mark", first.task(against), object{"points": []float64{0, 0, 2}})
+	first.ok("GET /tasks").has("items.0.points.*.text", "[赞成 可以发电 青海]", "items.0.score", 2)
+	other := object{"ways": []int{1}, "points": []float64{2, 1, 0, 2}}
+	first.act("mark", task, other)
+	first.ok(fmt.Sprint("GET /tasks/", task["id"])).has("points.*.text", "[反对 淹没村庄 鱼类减少 青海]", "score", 5)
+	second.act("mark", second.task(against), other)
+	e.score("s001", "1").has("score", 5, "by_point", true, "points.*.earned", "[2 1 0 2]")
 }
 
 func onlyFlaggedAnswers(t *testing.T, w *world) {

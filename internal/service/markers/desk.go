@@ -84,6 +84,32 @@ func write[T any](ctx context.Context, s *Service, a access.Actor, at Desk, tick
 	})
 }
 
+// paperAt finds a desk's paper for [withScheme].
+func (s *Service) paperAt(ctx context.Context, a access.Actor, at Desk) func() (*papers.Paper, error) {
+	return func() (*papers.Paper, error) {
+		return read(ctx, s, a, at, func(d *sitting) (*papers.Paper, error) { return d.pinned, nil })
+	}
+}
+
+// readTasks is [read] for a look at tasks, which needs the scheme.
+func readTasks[T any](ctx context.Context, s *Service, a access.Actor, at Desk, look func(*sitting) (T, error)) (T, error) {
+	return withScheme(ctx, s, s.paperAt(ctx, a, at), func(ready func(*round) error) (T, error) { return read(ctx, s, a, at, after(ready, look)) })
+}
+
+// writeTasks is the same for [write].
+func writeTasks[T any](ctx context.Context, s *Service, a access.Actor, at Desk, ticks int, work func(*sitting) (T, error)) (T, error) {
+	return withScheme(ctx, s, s.paperAt(ctx, a, at), func(ready func(*round) error) (T, error) { return write(ctx, s, a, at, ticks, after(ready, work)) })
+}
+
+func after[T any](ready func(*round) error, work func(*sitting) (T, error)) func(*sitting) (T, error) {
+	return func(d *sitting) (result T, _ error) {
+		if err := ready(d.round); err != nil {
+			return result, err
+		}
+		return work(d)
+	}
+}
+
 // blind reports whether the desk shows answers without the machine's judgement. An arbiter sees that as one of two marks.
 func (d *sitting) blind() bool { return d.Mode.Blind() }
 

@@ -9,7 +9,6 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/marking"
-	"zhubi/internal/service/papers"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/store"
 )
@@ -32,31 +31,27 @@ type Act struct {
 // act changes the marker's ballots on a task. Change returns what takes the place of her present ballot on each member,
 // or nil if that stays.
 func (s *Service) act(ctx context.Context, a access.Actor, at Desk, task string, version int64, change func(*sitting, []member) ([]store.Ballot, error)) (Act, error) {
-	return withScheme(ctx, s, func() (*papers.Paper, error) {
-		return read(ctx, s, a, at, func(d *sitting) (*papers.Paper, error) { return d.pinned, nil })
-	}, func(ready func(*round) error) (Act, error) {
-		return write(ctx, s, a, at, 1, func(d *sitting) (Act, error) {
-			members, err := d.members(task)
-			if err := cmp.Or(ready(d.round), err); err != nil {
-				return Act{}, err
-			}
-			open, err := d.open(members)
-			if err != nil {
-				return Act{}, err
-			}
-			if d.version(open) != version {
-				return Act{}, d.whatChanged(open)
-			}
-			ballots, err := change(d, open)
-			if err == nil && ballots != nil {
-				err = d.cast(open, ballots)
-			}
-			if err != nil {
-				return Act{}, err
-			}
-			now, err := d.view(task)
-			return Act{now, len(ballots), len(members) - len(open)}, err
-		})
+	return writeTasks(ctx, s, a, at, 1, func(d *sitting) (Act, error) {
+		members, err := d.members(task)
+		if err != nil {
+			return Act{}, err
+		}
+		open, err := d.open(members)
+		if err != nil {
+			return Act{}, err
+		}
+		if d.version(open) != version {
+			return Act{}, d.whatChanged(open)
+		}
+		ballots, err := change(d, open)
+		if err == nil && ballots != nil {
+			err = d.cast(open, ballots)
+		}
+		if err != nil {
+			return Act{}, err
+		}
+		now, err := d.view(task)
+		return Act{now, len(ballots), len(members) - len(open)}, err
 	})
 }
 

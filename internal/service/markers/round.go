@@ -24,7 +24,7 @@ type round struct {
 	pinned   *papers.Paper
 	question grading.Question
 	now      time.Time
-	// scheme is set for the writes that settle answers.
+	// scheme is set for whatever shows tasks or settles answers.
 	scheme *grader.Marker
 }
 
@@ -55,9 +55,9 @@ func (r *round) limit() float64 {
 	return raters.DefaultLimit(r.MaxScore, r.step())
 }
 
-// withScheme runs a write that needs the question compiled, which cannot be done within it. Find checks the actor's
-// rights, and the write calls ready on its own round.
-func withScheme[T any](ctx context.Context, s *Service, find func() (*papers.Paper, error), write func(ready func(*round) error) (T, error)) (result T, err error) {
+// withScheme runs a transaction that needs the question compiled, which cannot be done within it. Find checks the actor's
+// rights, and the transaction calls ready on its own round.
+func withScheme[T any](ctx context.Context, s *Service, find func() (*papers.Paper, error), run func(ready func(*round) error) (T, error)) (result T, err error) {
 	for {
 		found, err := find()
 		if err != nil {
@@ -67,7 +67,7 @@ func withScheme[T any](ctx context.Context, s *Service, find func() (*papers.Pap
 		if err != nil {
 			return result, err
 		}
-		result, err = write(func(r *round) error {
+		result, err = run(func(r *round) error {
 			if r.scheme = compiled.Marker(r.QuestionID); r.pinned.ID != found.ID {
 				return storage.ErrRepinned
 			}

@@ -35,7 +35,7 @@ type Hand struct {
 // nothing at the desk for [store.HoldTime].
 func (s *Service) Take(ctx context.Context, a access.Actor, at Desk, request Request) (Hand, error) {
 	limit, except := min(cmp.Or(max(request.Limit, 0), defaultHand), MaxHand), lists.Set(request.Except)
-	return write(ctx, s, a, at, 0, func(d *sitting) (hand Hand, err error) {
+	return writeTasks(ctx, s, a, at, 0, func(d *sitting) (hand Hand, err error) {
 		names, err := d.tx.HeldTasks(d.seat)
 		if err != nil {
 			return hand, err
@@ -110,7 +110,7 @@ func (s *Service) Release(ctx context.Context, a access.Actor, at Desk) error {
 
 // Marked lists the tasks that the actor has marked, the latest first.
 func (s *Service) Marked(ctx context.Context, a access.Actor, at Desk, page paging.Page) (paging.List[Task], error) {
-	return read(ctx, s, a, at, func(d *sitting) (paging.List[Task], error) {
+	return readTasks(ctx, s, a, at, func(d *sitting) (paging.List[Task], error) {
 		names, err := paging.Of(page, func(w store.Window) ([]string, error) { return d.tx.MarkedTasks(d.seat, w) })
 		if err != nil {
 			return paging.List[Task]{}, err
@@ -121,5 +121,5 @@ func (s *Service) Marked(ctx context.Context, a access.Actor, at Desk, page pagi
 
 // Task reads one of the actor's tasks.
 func (s *Service) Task(ctx context.Context, a access.Actor, at Desk, name string) (Task, error) {
-	return read(ctx, s, a, at, func(d *sitting) (Task, error) { return d.view(name) })
+	return readTasks(ctx, s, a, at, func(d *sitting) (Task, error) { return d.view(name) })
 }

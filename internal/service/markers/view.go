@@ -102,7 +102,7 @@ func (d *sitting) seen(m member) (store.Answer, error) {
 		seen.Text, seen.Scan = m.answer.Text, m.answer.Scan
 	}
 	if d.blind() || !d.counts(m.own, m.answer) {
-		seen.Status, e.Result = exam.Unscored, unjudged(e.Result)
+		seen.Status, e.Result = exam.Unscored, unjudged(e.InFirst(d.scheme.Alternatives()))
 	} else {
 		seen.Status, seen.Machine, seen.Flagged = m.answer.Status, m.answer.Machine, m.answer.ToReview()
 		e.Result = grader.Result{Confidence: e.Confidence, Flags: e.Flags, Points: e.Points, Parts: e.Parts, MarkedBy: e.MarkedBy, Second: e.Second}
