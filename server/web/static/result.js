@@ -1,5 +1,5 @@
 // @ts-check
-// Fetches a student's pictures by posting the link's token, which must stand in no address.
+// Serves the pages that give results back. Pictures are fetched by posting the link's token, which must stand in no address.
 
 import { token } from "./door.js";
 
@@ -24,6 +24,12 @@ async function show(image) {
 
 const result = document.getElementById("result");
 if (result) new MutationObserver(() => result.querySelectorAll("[data-picture]").forEach((image) => near.observe(image))).observe(result, { childList: true });
+
+// A link to an anchor would replace the token.
+document.addEventListener("click", (event) => {
+  const id = /** @type {Element} */ (event.target).closest("[data-jump]")?.getAttribute("data-jump");
+  if (id) document.getElementById(id)?.scrollIntoView();
+});
 
 // Links are shown once.
 let taken = false;
