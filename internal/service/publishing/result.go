@@ -159,6 +159,8 @@ func unworded(score scores.Score) []grader.Point {
 			shown.Reason = p.Reason
 		case p.Earned > 0 && p.Earned >= p.Marks:
 			shown.Reason = why.Matched
+		case p.Earned > 0 && (p.Reason == why.Implied || p.Reason == why.Learnt):
+			shown.Reason = p.Reason
 		case p.Earned > 0:
 			shown.Reason = why.Partial
 		}
