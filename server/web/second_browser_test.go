@@ -55,6 +55,10 @@ func TestSecondMarkerInABrowser(t *testing.T) {
 	c.open(address("/login", "next", home+"/second"))
 	c.fill("[name=name]", "示例教师", "[name=password]", password)
 	c.follow("登录")
+	tab := `href="` + home + `/second"`
+	if strings.Contains(teacher.see(home), tab) {
+		t.Error("an exam has a tab for a language model that nobody has set")
+	}
 	c.follow("设置大模型")
 	c.see("会发送什么", "不发送学生的姓名")
 	c.fill("[name=url]", model.URL, "[name=model]", "stand-in", "[name=key]", "sk-wrong")
@@ -70,7 +74,8 @@ func TestSecondMarkerInABrowser(t *testing.T) {
 		t.Error("the page has the key")
 	}
 
-	c.open(home + "/second")
+	c.open(home)
+	c.tab("/second")
 	c.fill("[name=notes]", "意思对即可", "[name=cap]", "50")
 	c.follow("开启")
 	c.wait(`document.getElementById("requests")?.textContent === "7"`)

@@ -191,9 +191,18 @@ func (s screen) ExamTabs() (shown []shownTab) {
 	for _, t := range examTabs() {
 		top := t.Path == ""
 		t.Path = s.At(t.Path)
-		shown = append(shown, shownTab{t, s.path == t.Path || !top && s.Within(t.Path)})
+		if current := s.path == t.Path || !top && s.Within(t.Path); current || t.wanted == nil || t.wanted(s) {
+			shown = append(shown, shownTab{t, current})
+		}
 	}
 	return shown
+}
+
+// hasSecondMarker reports whether the school has a language model or the exam uses one. A fault in finding out is left
+// for the model's own page to tell.
+func (s screen) hasSecondMarker() bool {
+	offer, err := s.Offer()
+	return offer != nil || err != nil || s.Exam.Settings.SecondMarker != nil || s.Exam.Versions.Second != nil
 }
 
 // page shows templates/NAME.html within the layout.

@@ -83,6 +83,8 @@ type tab struct {
 	roles []access.Role
 	// server is as for a route.
 	server bool
+	// wanted, if set, says whether one of examTabs is of any use on a screen.
+	wanted func(screen) bool
 }
 
 func (t tab) shownTo(a access.Actor) bool {
@@ -115,7 +117,7 @@ func examTabs() []tab {
 		{Text: "分析报告", Path: "/report", Step: 5},
 		{Text: "定稿导出", Path: "/finish", Step: 6},
 		{Text: "发回学生", Path: "/publish"},
-		{Text: "大模型", Path: "/second"},
+		{Text: "大模型", Path: "/second", wanted: screen.hasSecondMarker},
 		{Text: "多人阅卷", Path: "/markers"},
 		{Text: "自适应测验", Path: "/quizzes"},
 	}
