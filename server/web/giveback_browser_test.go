@@ -1,6 +1,9 @@
 package web
 
 import (
+	"bytes"
+	"image"
+	"image/png"
 	"net/http"
 	"os"
 	"strings"
@@ -96,6 +99,32 @@ func TestPicturesAndGivingBackInABrowser(t *testing.T) {
 	c.follow("收回全部链接")
 	c.open(links[0])
 	c.refused("请向老师索取新的链接")
+}
+
+func TestAPhotographOfAWholePage(t *testing.T) {
+	m := newMarker(t, 1)
+	var page bytes.Buffer
+	check(t, png.Encode(&page, image.NewGray(image.Rect(0, 0, 1200, 2400))))
+	m.open(m.exam + "/answers/pictures")
+	m.upload(`form[action$="/answers/upload"]`, "扫描.zip", string(picturetest.Zip("s00_1.png", page.String())))
+	m.follow("导入并评分")
+	m.see("评分完成")
+	m.open(m.exam + "/review?q=1")
+	m.wait(`document.querySelector(".picture img").naturalWidth > 0`)
+	frame := func(expression string) string {
+		return m.text(`(({scrollTop, scrollLeft, scrollWidth, scrollHeight, clientWidth, clientHeight}) => ` + expression + `)(document.querySelector(".picture-frame"))`)
+	}
+	const whole = "scrollHeight <= clientHeight + 1 && scrollWidth <= clientWidth + 1"
+	same(t, "it shows whole", frame(whole), "true")
+	m.text(`document.querySelector(".checklist").scrollIntoView({block: "end"}) ?? ""`)
+	same(t, "the score is in sight at its foot", m.text(`((box) => { const {x, y} = box.getBoundingClientRect(); return document.elementFromPoint(x + 9, y + 9) === box; })(document.querySelector("[name=score]"))`), "true")
+	m.text(`scrollTo(0, 0) ?? ""`)
+	m.click("放大")
+	same(t, "enlarged from where the writing starts", frame("[scrollLeft, scrollTop, scrollWidth > clientWidth].join()"), "0,0,true")
+	m.click("缩小")
+	m.click("旋转")
+	m.lookOnPhone("picture-turned")
+	same(t, "it follows the window", frame(whole+" && Math.abs(clientWidth - 2 * clientHeight) < 3"), "true")
 }
 
 // transcribeScans takes a ZIP in, has it read, and corrects the first student's transcript.

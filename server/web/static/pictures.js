@@ -11,17 +11,19 @@ function adjust(figure, factor, quarters) {
   const stage = /** @type {HTMLElement} */ (image.parentElement);
   const frame = /** @type {HTMLElement} */ (stage.parentElement);
   const turns = (Number(figure.dataset.turns ?? 0) + quarters) % 4;
-  const zoom = Math.min(largest, Math.max(smallest, Number(figure.dataset.scale ?? 1) * factor));
+  const before = Number(figure.dataset.scale ?? 1);
+  const zoom = Math.min(largest, Math.max(smallest, before * factor));
+  // Writing starts at the top left, so that corner stays put, and a turn goes back to it.
+  const [left, top] = [frame.scrollLeft, frame.scrollTop].map((offset) => (quarters ? 0 : offset * zoom / before));
   Object.assign(figure.dataset, { turns, scale: zoom });
+  figure.classList.toggle("enlarged", zoom > 1.05);
 
-  // A transform takes no room, so the stage is given the size of the picture as it shows.
+  // A transform takes no room, so the stage is given the shape of the picture as it shows, in sizes that follow the window.
   const sides = [image.naturalWidth, image.naturalHeight];
   const [across, down] = turns % 2 ? [sides[1], sides[0]] : sides;
-  const scale = zoom * Math.min(1, frame.clientWidth / across);
-  const middle = [(frame.scrollLeft + frame.clientWidth / 2) / frame.scrollWidth, (frame.scrollTop + frame.clientHeight / 2) / frame.scrollHeight];
-  Object.assign(stage.style, { width: `${across * scale}px`, height: `${down * scale}px` });
-  Object.assign(image.style, { width: `${sides[0] * scale}px`, transform: `translate(-50%, -50%) rotate(${90 * turns}deg)` });
-  frame.scrollTo(middle[0] * frame.scrollWidth - frame.clientWidth / 2, middle[1] * frame.scrollHeight - frame.clientHeight / 2);
+  Object.assign(stage.style, { width: `calc(${zoom} * min(100%, ${across}px))`, aspectRatio: `${across} / ${down}` });
+  Object.assign(image.style, { width: `${100 * sides[0] / across}%`, transform: `translate(-50%, -50%) rotate(${90 * turns}deg)` });
+  frame.scrollTo(left, top);
 }
 
 /** @param {Event} event @param {string} selector */

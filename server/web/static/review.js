@@ -189,7 +189,7 @@ function toggleReferences(event) {
 
 /** Has scrolling bring a card clear of the question, where that stays in view. @param {HTMLElement} asked */
 function scrollClearOf(asked) {
-  const pad = () => { document.documentElement.style.scrollPaddingTop = getComputedStyle(asked).position === "sticky" ? `${asked.offsetHeight}px` : ""; };
+  const pad = () => { document.documentElement.style.setProperty("--covered", getComputedStyle(asked).position === "sticky" ? `${asked.offsetHeight}px` : ""); };
   // The observer first reports after the first card has been scrolled to.
   pad();
   new ResizeObserver(pad).observe(asked);
