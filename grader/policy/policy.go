@@ -236,6 +236,9 @@ func (o *Outcome) flag(answer *evidence.Answer, way *evidence.Way, marks float64
 		add(why.MisspeltTerm, p.Misspelt && p.Credit > 0)
 		add(why.ReplacedWord, p.Signals[evidence.Replaced] > 0.5 && !p.ByMeaning && !p.Ruled)
 	}
+	// Marks may be no more than leniency, where no point was itself found.
+	found := func(p Point) bool { return p.Credit > 0 && (p.Ruled || p.Reason != why.Implied) }
+	o.Unchecked = o.Unchecked || o.Earned > 0 && !slices.ContainsFunc(o.Points, found)
 	short := o.Earned < marks-1e-9
 	add(why.UnlistedPoint, way.Open && short && !o.IsJudged() && answer.Unknown(answer.All()) > 0)
 	add(why.OpenEnded, way.Asks.OpenEnded || way.Example)
