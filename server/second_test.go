@@ -70,8 +70,9 @@ func TestSecondMarker(t *testing.T) {
 			{"settings", llmSettings}, {"through a preview", secondThroughPreview}, {"later answers", secondForLaterAnswers}, {"a cap", secondCapped},
 			{"a wrong key", secondWrongKey}, {"an outage", secondOutage}, {"failures", secondFailures}, {"a failed trial", secondFailsTrial}, {"cancelling", secondCancelled},
 			{"two jobs at once", secondSharesRequests}, {"deletion in mid-job", secondOutlastsDeletion}, {"assigned markers", secondOnDesks},
-			{"deletion", secondForgets}, {"grade", secondInGrade}, {"drafts", secondDrafts}, {"levels", secondByLevels}, {"several schools", secondInSchools},
-			{"accepting suggestions", secondAccepted},
+			{"deletion", secondForgets}, {"grade", secondInGrade}, {"drafts", secondDrafts}, {"levels", secondByLevels}, {"accepting suggestions", secondAccepted},
+			// A second school puts loopback out of reach, so this comes last.
+			{"several schools", secondInSchools},
 		} {
 			t.Run(scenario.name, func(t *testing.T) {
 				s.model, s.admin, s.models = llmtest.New(t, fairMarker), w.user(t, access.Admin), s.models+1
