@@ -22,7 +22,8 @@ func (m *Marker) Schemes() [][]outline.Written {
 		for i, reference := range l.References {
 			w := outline.Written{Leaf: l.Node, KnowledgePoints: l.KnowledgePoints}
 			if reference != "" && schemes != nil {
-				w.Scheme, schemes = schemes[0], schemes[1:]
+				// Scaling copies the ways and points, so a caller's edits cannot reach the marker.
+				w.Scheme, schemes = schemes[0].Scaled(1), schemes[1:]
 			} else {
 				w.Key = reference
 			}

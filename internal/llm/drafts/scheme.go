@@ -74,7 +74,7 @@ func DraftScheme(ctx context.Context, client *llm.Client, marker *grader.Marker,
 	if wholes := marker.Schemes(); wholes != nil {
 		whole = wholes[0]
 	}
-	onlyProse := IsProse(marker)
+	onlyProse := slices.ContainsFunc(whole, isProse)
 	for i := range whole {
 		if w := &whole[i]; isProse(*w) || w.Ways != nil && !onlyProse {
 			parts, written = append(parts, part{w.Leaf.Label, w.Leaf.References[0], exam.RoundMarks(w.Marks)}), append(written, w)
@@ -101,8 +101,6 @@ func DraftScheme(ctx context.Context, client *llm.Client, marker *grader.Marker,
 		if !tidy(points, w.Leaf.Label, w.Marks) {
 			return Scheme{}, llm.Unusable(opinion.Malformed)
 		}
-		// The marker's own ways are shared.
-		w.Ways = slices.Clone(w.Ways)
 		old := w.Ways[0]
 		w.Ways[0] = scheme.Way{Style: scheme.Statements, Ordered: old.Ordered, Open: old.Open, Example: old.Example, Points: lists.Map(points, Point.written)}
 		draft.Points = append(draft.Points, points...)
