@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"zhubi/cdm/internal/vector"
 	"zhubi/internal/parallel"
 )
 
@@ -99,23 +100,25 @@ func (l *likelihood) fill(items []ItemModel, groups [][]uint16, prior []float64)
 				above[0] = prior
 			}
 			for _, lv := range l.blocks[b].levels {
-				item := &items[lv.item]
-				chances := slices.Repeat([]float64{1}, len(item.Table))
+				chances := chancesByClass(&items[lv.item], groups[lv.item])
 				for node, values := range lv.values {
-					for g, row := range item.Table {
-						if chances[g] = 1; int(lv.categories[node]) < len(row) {
-							chances[g] = max(row[lv.categories[node]], leastChance)
-						}
-					}
-					parent := above[lv.parents[node]][:len(values)]
-					for c, g := range groups[lv.item][:len(values)] {
-						values[c] = parent[c] * chances[g]
-					}
+					vector.Product(values, above[lv.parents[node]], chances[lv.categories[node]], l.ones, l.ones)
 				}
 				above = lv.values
 			}
 		}
 	})
+}
+
+// chancesByClass has a row for each category of an item, and a last one of ones for a missing score.
+func chancesByClass(item *ItemModel, groups []uint16) [][]float64 {
+	chances := NewMatrix(len(item.Scores)+1, len(groups), 1)
+	for class, group := range groups {
+		for category, chance := range item.Table[group] {
+			chances[category][class] = max(chance, leastChance)
+		}
+	}
+	return chances
 }
 
 // blocksAtOnce keeps small tables on one core.
@@ -139,30 +142,21 @@ func (l *likelihood) weigh(row int, w []float64) (sum, logScale float64) {
 		}
 		return l.ones
 	}
-	sum = multiply(w, factor(0), factor(1), factor(2), factor(3))
+	sum = vector.Product(w, factor(0), factor(1), factor(2), factor(3))
 	for b := 4; b < len(patterns); b += 3 {
 		if sum < 1e-60 && sum > 1e-300 {
 			floats.Scale(1/sum, w)
 			logScale += math.Log(sum)
 		}
-		sum = multiply(w, w, factor(b), factor(b+1), factor(b+2))
+		sum = vector.Product(w, w, factor(b), factor(b+1), factor(b+2))
 	}
 	return max(sum, 1e-300), logScale
-}
-
-func multiply(w, a, b, c, d []float64) (sum float64) {
-	a, b, c, d = a[:len(w)], b[:len(w)], c[:len(w)], d[:len(w)]
-	for i := range w {
-		w[i] = (a[i] * b[i]) * (c[i] * d[i])
-		sum += w[i]
-	}
-	return sum
 }
 
 // tally adds scale × w to the counts of each of a row's patterns.
 func (l *likelihood) tally(row int, scale float64, w []float64, counts [][]float64) {
 	for _, pattern := range l.patternsOf(row) {
-		floats.AddScaled(counts[pattern], scale, w)
+		vector.AddScaled(counts[pattern], scale, w)
 	}
 }
 

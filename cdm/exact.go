@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"zhubi/cdm/internal/vector"
 	"zhubi/internal/parallel"
 )
 
@@ -109,16 +110,16 @@ func (e *exact) expect(m *Model) counts {
 	size := (len(e.weights) + len(e.shards) - 1) / len(e.shards)
 	sums := make([]float64, len(e.shards))
 	parallel.Ranges(len(e.weights), size, func(from, to int) {
-		shard, w, total := e.shards[from/size], make([]float64, e.size), 0.0
+		shard, w, total := e.shards[from/size], make([]float64, e.size), logSum{pending: 1}
 		for _, row := range shard {
 			clear(row)
 		}
 		for i := from; i < to; i++ {
 			sum, logScale := e.weigh(i, w)
-			total += e.weights[i] * (math.Log(sum) + logScale)
+			total.add(e.weights[i], sum, logScale)
 			e.tally(i, e.weights[i]/sum, w, shard)
 		}
-		sums[from/size] = total
+		sums[from/size] = total.value()
 	})
 	n := newCounts(m)
 	n.logLikelihood = floats.Sum(sums)
@@ -134,6 +135,24 @@ func (e *exact) expect(m *Model) counts {
 	n.states = ofState
 	return n
 }
+
+// logSum adds up weighted logarithms. Most rows are one student's, and their likelihoods can share a logarithm.
+type logSum struct{ settled, pending float64 }
+
+// add takes a likelihood of sum × exp(logScale).
+func (s *logSum) add(weight, sum, logScale float64) {
+	s.settled += weight * logScale
+	switch product := s.pending * sum; {
+	case weight != 1:
+		s.settled += weight * math.Log(sum)
+	case product < 1e-250:
+		s.settled, s.pending = s.value(), sum
+	default:
+		s.pending = product
+	}
+}
+
+func (s *logSum) value() float64 { return s.settled + math.Log(s.pending) }
 
 // negligible is a posterior probability too small to show in any figure.
 const negligible = 1e-8
@@ -177,7 +196,7 @@ func (c *classes) diagnose(m *Model, r responses, options Options, out *posterio
 	weighRows(m.discounted(), func(i int, w []float64, sum float64) {
 		for class, weight := range w {
 			if weight > negligible*sum {
-				floats.AddScaled(out.means[i], weight/sum, means[class])
+				vector.AddScaled(out.means[i], weight/sum, means[class])
 			}
 		}
 		if options.Estimator != EAP {

@@ -52,6 +52,7 @@ func (f *diagnoseFlags) run(command *cobra.Command) error {
 	if err := f.checkOutputs(); err != nil {
 		return err
 	}
+	tuneCollector()
 	job, err := f.load()
 	if err != nil {
 		return err
