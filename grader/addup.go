@@ -120,6 +120,15 @@ func earned(points []Point) (sum float64) {
 	return exact(sum)
 }
 
+func (r Result) earnedIn(part string) (sum float64) {
+	for i := range r.Points {
+		if r.Points[i].Part == part {
+			sum += r.Points[i].Earned
+		}
+	}
+	return exact(sum)
+}
+
 // part returns the part with a label, which for a question without parts is the whole of it.
 func (r Result) part(label string, full float64) PartResult {
 	if i := slices.IndexFunc(r.Parts, func(p PartResult) bool { return p.Label == label }); i >= 0 {
@@ -149,7 +158,7 @@ func (r Result) shareOut(full float64, mayMove func(Point) bool) {
 		at, room, most := len(parts)-1, p.Earned, full
 		if gap > 0 {
 			// A part may list more points than it rewards.
-			room, most = max(p.Marks-p.Earned, 0), max(r.part(p.Part, full).MaxScore-earned(pointsOf(r.Points, p.Part)), 0)
+			room, most = max(p.Marks-p.Earned, 0), max(r.part(p.Part, full).MaxScore-r.earnedIn(p.Part), 0)
 		}
 		if !mayMove(p) {
 			room = 0
@@ -186,7 +195,7 @@ func spread(amount float64, room []float64) []float64 {
 func (r Result) sumParts() {
 	for i := range r.Parts {
 		if part := &r.Parts[i]; part.Scored || !r.Incomplete() {
-			part.Score, part.Scored = earned(pointsOf(r.Points, part.Label)), true
+			part.Score, part.Scored = r.earnedIn(part.Label), true
 		}
 	}
 }

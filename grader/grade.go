@@ -3,6 +3,7 @@ package grader
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -81,10 +82,12 @@ func (g *Grader) readEach(ctx context.Context, tasks []Task, take func(i int, d 
 // gatherEach is readEach without the second marker, and if asked without the meaning model.
 func (g *Grader) gatherEach(ctx context.Context, tasks []Task, withMeaning bool, take func(i int, d *draft)) error {
 	waiting, byWords := make([]*draft, len(tasks)), g.meaning == nil || !withMeaning
-	parallel.For(len(tasks), func(i int) {
+	order := byQuestion(tasks)
+	parallel.For(len(tasks), func(n int) {
 		if ctx.Err() != nil {
 			return
 		}
+		i := order[n]
 		if d := tasks[i].Marker.split(tasks[i].Answer); byWords {
 			take(i, d)
 		} else {
@@ -103,6 +106,15 @@ func (g *Grader) gatherEach(ctx context.Context, tasks []Task, withMeaning bool,
 	}
 	parallel.For(len(tasks), func(i int) { take(i, waiting[i]) })
 	return nil
+}
+
+// byQuestion lists the tasks of each question together, so that its words stay in the processor's cache.
+func byQuestion(tasks []Task) []int {
+	groups := map[*Marker][]int{}
+	for i, task := range tasks {
+		groups[task.Marker] = append(groups[task.Marker], i)
+	}
+	return slices.Concat(slices.Collect(maps.Values(groups))...)
 }
 
 // Queries returns the distinct questions that grading some answers would put to the meaning model, from which the

@@ -41,7 +41,7 @@ type Question struct {
 	// initials holds what can start at each character.
 	initials map[rune]*initial
 	// bySound lists the keys by the syllable that starts them.
-	bySound map[uint16][]int
+	bySound map[int][]int
 }
 
 // key is a word or a character that answers are searched for.
@@ -89,9 +89,11 @@ func (r relation) opposes() bool { return r >= opposite }
 
 // form is one way in which a key, or something wrong in its place, can be written.
 type form struct {
-	runes    []rune
-	key      int
+	runes []rune
+	// second repeats the second character, if there is one, so that most forms are passed over without reading the rest.
+	second   rune
 	relation relation
+	key      int
 	// likeness is the share of the key that a near form stands for.
 	likeness float64
 }
@@ -113,7 +115,7 @@ type initial struct {
 func NewQuestion(sources Sources, prompt, material string, references []string) *Question {
 	q := &Question{
 		Sources: sources, lexicon: lexicon.Default(), prompt: sources.Reader.ReadString(prompt),
-		keys: make([]key, 1), ids: map[string]int{}, initials: map[rune]*initial{}, bySound: map[uint16][]int{},
+		keys: make([]key, 1), ids: map[string]int{}, initials: map[rune]*initial{}, bySound: map[int][]int{},
 	}
 	about := nlp.Normalise(material)
 	q.text, q.material, q.references = q.prompt.Text.String(), runsOf(about.Runes), references
@@ -199,8 +201,11 @@ func (q *Question) addForms(id int, proposals []proposal) {
 			}
 			seen[text] = true
 			runes := []rune(text)
-			start := q.initial(runes[0])
-			start.forms = append(start.forms, form{runes, id, p.relation, p.likeness})
+			start, f := q.initial(runes[0]), form{runes: runes, relation: p.relation, key: id, likeness: p.likeness}
+			if len(runes) > 1 {
+				f.second = runes[1]
+			}
+			start.forms = append(start.forms, f)
 		}
 		if len(seen) > before && p.relation.opposes() {
 			k.polar = k.polar || p.relation == opposite

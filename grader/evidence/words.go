@@ -65,9 +65,12 @@ func (q *Question) isWord(text string) bool { return q.Reader.Segmenter.Lookup(t
 
 // findForms looks for forms that start at a character of word i.
 func (a *Answer) findForms(i, at int, forms []form) {
-	runes := a.Text.Runes
+	runes, next := a.Text.Runes, nlp.Lower(a.RuneAt(at+1))
 	for f := range forms {
 		form := &forms[f]
+		if form.second != next && form.second != 0 && next != '\n' && next != '的' {
+			continue
+		}
 		stop := formEnd(form, runes, at)
 		if stop < 0 {
 			continue
@@ -147,7 +150,7 @@ func (q *Question) endsInNegator(start []rune) bool {
 func (q *Question) listenFor(id int, w doc.Word) {
 	for _, sound := range q.lexicon.Syllables(q.keys[id].runes[0]) {
 		if sound != 0 && w.Len() > 1 && w.Weighty() {
-			q.bySound[sound] = append(q.bySound[sound], id)
+			q.bySound[int(sound)] = append(q.bySound[int(sound)], id)
 		}
 	}
 }
@@ -156,7 +159,10 @@ func (q *Question) listenFor(id int, w doc.Word) {
 func (a *Answer) findMisspelt(i int) {
 	q, at := a.question, a.Words[i].Start
 	for _, sound := range q.lexicon.Syllables(a.Text.Runes[at]) {
-		for _, id := range q.bySound[sound] {
+		if sound == 0 {
+			break
+		}
+		for _, id := range q.bySound[int(sound)] {
 			want := q.keys[id].runes
 			have := a.Text.Runes[at:min(at+len(want), len(a.Text.Runes))]
 			if !slices.EqualFunc(want, have, q.lexicon.SoundAlike) || slices.Equal(want, have) {

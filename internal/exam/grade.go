@@ -59,13 +59,19 @@ func (p *Paper) Grade(ctx context.Context, answers []Answer) (scores []Score, er
 	if err != nil {
 		return nil, err
 	}
+	graded := make([]*Score, 0, len(results))
 	for i := range scores {
-		if s := &scores[i]; s.Status != Absent {
-			if s.Result, results = results[0].AddedUp(s.MaxScore), results[1:]; !s.Scored {
+		if scores[i].Status != Absent {
+			graded = append(graded, &scores[i])
+		}
+	}
+	parallel.Ranges(len(graded), 64, func(from, to int) {
+		for i, s := range graded[from:to] {
+			if s.Result = results[from+i].AddedUp(s.MaxScore); !s.Scored {
 				s.Status = Unscored
 			}
 		}
-	}
+	})
 	return scores, nil
 }
 
@@ -80,7 +86,7 @@ func (s *Score) crashed(stack []byte) {
 
 // tasks gives each answer its status, and returns those that the grader must read.
 func (p *Paper) tasks(answers []Answer) (scores []Score, tasks []grader.Task) {
-	scores = make([]Score, len(answers))
+	scores, tasks = make([]Score, len(answers)), make([]grader.Task, 0, len(answers))
 	for i, answer := range answers {
 		at := p.index[answer.QuestionID]
 		q, blank := &p.questions[at], grader.IsBlank(answer.Text)
@@ -110,7 +116,7 @@ func (p *Paper) Queries(ctx context.Context, answers []Answer) ([]entail.Query, 
 
 // The number of answers graded at a time, which bounds the memory that explanations take, and with the meaning model
 // the time between two signs of progress.
-const batchSize, meaningBatchSize = 1024, 128
+const batchSize, meaningBatchSize = 4096, 128
 
 // Scores grades any number of answers that passed [Paper.Check], and yields them in order. It stops early on an
 // error, which failure then returns.

@@ -26,9 +26,11 @@ func isMoodle(header sheet.Row) bool {
 
 // isUnfinished reads a platform's state of an attempt that was never begun or never handed in.
 func isUnfinished(state string) bool {
-	return state == "-" || celltext.List("从未提交 未提交 未交 进行中 正在进行 逾期 过期 未开始 尚未开始 未完成 未参加 未作答 待完成 "+
-		"neversubmitted inprogress overdue abandoned notstarted notyetstarted").Has(state)
+	return state == "-" || unfinishedStates.Has(state)
 }
+
+var unfinishedStates = celltext.List("从未提交 未提交 未交 进行中 正在进行 逾期 过期 未开始 尚未开始 未完成 未参加 未作答 待完成 " +
+	"neversubmitted inprogress overdue abandoned notstarted notyetstarted")
 
 // clozeBlanks rewrites “part 1: 甲; part 2: 乙” and Moodle's “{甲} {乙}” as blanks. It returns nil for any other answer.
 func clozeBlanks(text string, question *exam.Question, moodle bool) (blanks []piece) {
