@@ -116,7 +116,7 @@ func (p *Paper) Queries(ctx context.Context, answers []Answer) ([]entail.Query, 
 
 // The number of answers graded at a time, which bounds the memory that explanations take, and with the meaning model
 // the time between two signs of progress.
-const batchSize, meaningBatchSize = 4096, 128
+const batchSize, meaningBatchSize = 1024, 128
 
 // Scores grades any number of answers that passed [Paper.Check], and yields them in order. It stops early on an
 // error, which failure then returns.
