@@ -11,7 +11,7 @@ import (
 )
 
 func newBackupCommand() *cobra.Command {
-	command := &cobra.Command{Use: "backup FILE", Short: "Copy the SQLite database into a new file, even while the server runs", Example: "  zhubi backup copy.db"}
+	command := &cobra.Command{Use: "backup FILE", Short: "Copy the SQLite database and the verdicts into a new file, even while the server runs", Example: "  zhubi backup copy.db"}
 	return onDatabaseFile(command, store.Backup)
 }
 
@@ -33,7 +33,22 @@ func onDatabaseFile(command *cobra.Command, run func(ctx context.Context, folder
 		if err != nil {
 			return err
 		}
-		return run(command.Context(), folder, args[0])
+		if err := run(command.Context(), folder, args[0]); err != nil {
+			return err
+		}
+		return sayWhatIsLeftOut(command, args[0])
 	}
 	return command
+}
+
+func sayWhatIsLeftOut(command *cobra.Command, backup string) error {
+	switch held, err := store.Inspect(command.Context(), backup); {
+	case err != nil:
+		return err
+	case !held.Database:
+		command.PrintErrln("the backup holds the command line's verdicts and no server's database, since its data folder had none")
+	case held.LostKeys > 0:
+		command.PrintErrln("a backup holds no language model's key: after a restore, each school's administrator must enter it again on the page 大模型, or with PUT /api/v1/llm")
+	}
+	return nil
 }

@@ -5,17 +5,21 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"path/filepath"
 
 	"zhubi/grader/opinion"
 	"zhubi/internal/verdicts"
 )
+
+// FileName is that of a [File] in its folder, and ExportTable that of its verdicts in another SQLite file.
+const FileName, ExportTable = "second-marker.db", "command_line_verdicts"
 
 // File is a [Store] in a data folder, for commands that use no database. Several processes may share it.
 type File struct{ db *sql.DB }
 
 // OpenFile makes the file and its folder if they are missing.
 func OpenFile(folder string) (*File, error) {
-	db, err := verdicts.OpenFile(folder, "second-marker.db", `CREATE TABLE IF NOT EXISTS verdicts (
+	db, err := verdicts.OpenFile(folder, FileName, `CREATE TABLE IF NOT EXISTS verdicts (
 		answer TEXT NOT NULL, prompt TEXT NOT NULL, failed BOOLEAN NOT NULL, verdict BLOB NOT NULL, PRIMARY KEY (answer, prompt)) WITHOUT ROWID`)
 	return &File{db}, err
 }
@@ -39,12 +43,13 @@ func (f *File) Find(ctx context.Context, keys []Key) ([]opinion.Verdict, error) 
 	return found, nil
 }
 
+const replacingFailures = ` ON CONFLICT DO UPDATE SET failed = excluded.failed, verdict = excluded.verdict WHERE verdicts.failed`
+
 // Keep stores a verdict, unless its key has findings already.
 func (f *File) Keep(ctx context.Context, key Key, verdict opinion.Verdict) error {
 	stored, err := json.Marshal(verdict)
 	if err == nil {
-		_, err = f.db.ExecContext(ctx, `INSERT INTO verdicts VALUES ($1, $2, $3, $4)
-			ON CONFLICT DO UPDATE SET failed = excluded.failed, verdict = excluded.verdict WHERE failed`, key.Answer, key.Prompt, verdict.Failure != "", stored)
+		_, err = f.db.ExecContext(ctx, `INSERT INTO verdicts VALUES ($1, $2, $3, $4)`+replacingFailures, key.Answer, key.Prompt, verdict.Failure != "", stored)
 	}
 	return err
 }
@@ -67,4 +72,34 @@ func (f *File) Forget(ctx context.Context, answers []string) (count int64, err e
 		return 0, err
 	}
 	return result.RowsAffected()
+}
+
+// Export copies every verdict into another SQLite file.
+func (f *File) Export(ctx context.Context, path string) error {
+	return f.attached(ctx, path, `CREATE TABLE other.`+ExportTable+` AS SELECT * FROM main.verdicts`)
+}
+
+// Import keeps every verdict that was exported into a file.
+func (f *File) Import(ctx context.Context, path string) error {
+	// Without a WHERE, SQLite would take the ON for a join's.
+	return f.attached(ctx, path, `INSERT INTO main.verdicts SELECT * FROM other.`+ExportTable+` WHERE TRUE`+replacingFailures)
+}
+
+// attached runs a statement in which another file is called "other".
+func (f *File) attached(ctx context.Context, path, statement string) error {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	connection, err := f.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer connection.Close()
+	if _, err := connection.ExecContext(ctx, `ATTACH $1 AS other`, path); err != nil {
+		return err
+	}
+	_, err = connection.ExecContext(ctx, statement)
+	_, detachErr := connection.ExecContext(context.WithoutCancel(ctx), `DETACH other`)
+	return errors.Join(err, detachErr)
 }

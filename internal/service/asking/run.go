@@ -47,7 +47,7 @@ func (s *Service) newRun(ctx context.Context, j *jobs.Row, p *papers.Paper) (*ru
 	}
 	r.record = second.Record{Model: version.Model, Store: s.ledgerFor(j, p, r.seconded)}
 	switch client, err := s.llm.Client(ctx, p.Versions.School); {
-	case llmhost.IsNotSet(err):
+	case llmhost.IsNotSet(err), llmhost.IsKeyLost(err):
 		r.unreachable = err
 	case err != nil:
 		return nil, err

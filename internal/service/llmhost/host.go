@@ -78,11 +78,14 @@ func (h *Host) ModelName(tx *store.Tx, schoolID string) (string, error) {
 	return s.Model, err
 }
 
-// Client returns a school's client, or refuses with [NotSet]. It must not be called inside a transaction.
+// Client returns a school's client, or refuses with [NotSet] or [KeyLost]. It must not be called inside a transaction.
 func (h *Host) Client(ctx context.Context, schoolID string) (*Client, error) {
 	s, err := h.sourceOf(h.db.Peek(ctx), schoolID)
 	if err != nil {
 		return nil, err
+	}
+	if s.KeyLost {
+		return nil, KeyLost.With()
 	}
 	if s.operators {
 		schoolID = store.Operators
@@ -135,8 +138,17 @@ func Refusal(err error) error {
 // NotSet refuses what needs a language model in a school that has none.
 var NotSet = refusal.New(refusal.Conflict, "llm_not_set", "no language model has been set; an administrator can set one", "还没有设置大模型，请管理员在“大模型”页设置")
 
+// KeyLost refuses to send anything to a model whose key a backup left out.
+var KeyLost = refusal.New(refusal.Conflict, "llm_key_lost", "the data was restored from a backup, which holds no language model's key; an administrator must enter the key again",
+	"数据是从备份恢复的，备份不含大模型的密钥。请管理员在“大模型”页重新填写密钥")
+
 // IsNotSet reports whether an error is [NotSet].
-func IsNotSet(err error) bool {
+func IsNotSet(err error) bool { return hasCode(err, NotSet.Code) }
+
+// IsKeyLost reports whether an error is [KeyLost].
+func IsKeyLost(err error) bool { return hasCode(err, KeyLost.Code) }
+
+func hasCode(err error, code string) bool {
 	e, ok := errors.AsType[*refusal.Error](err)
-	return ok && e.Code == NotSet.Code
+	return ok && e.Code == code
 }

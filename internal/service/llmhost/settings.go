@@ -36,6 +36,7 @@ type Status struct {
 	Source    string       `json:"source" enum:"none,school,server" doc:"server is the model that zhubi serve was started with, which the school's own replaces."`
 	Settings  *Settings    `json:"settings,omitempty"`
 	HasKey    bool         `json:"has_key"`
+	KeyLost   bool         `json:"key_lost,omitempty" doc:"A restored backup left the key out. Nothing is sent until a key is given, which may be empty."`
 	ChangedAt time.Time    `json:"changed_at,omitzero" required:"false"`
 	ChangedBy string       `json:"changed_by,omitempty"`
 	Presets   []llm.Preset `json:"presets"`
@@ -77,7 +78,7 @@ func (h *Host) status(tx *store.Tx, schoolID string) (Status, error) {
 		status.Source = "server"
 	}
 	status.Settings, status.HasKey = &Settings{s.Preset, s.URL, s.Model, s.AtOnce, s.Images}, s.Key != ""
-	status.ChangedAt, status.ChangedBy = s.ChangedAt, s.ChangedBy
+	status.KeyLost, status.ChangedAt, status.ChangedBy = s.KeyLost, s.ChangedAt, s.ChangedBy
 	return status, err
 }
 
@@ -118,7 +119,7 @@ func (h *Host) Set(ctx context.Context, a access.Actor, change Change) (Status, 
 			err = h.checkAddress(tx, next.URL)
 		}
 		if change.Key == nil && old.URL == next.URL {
-			next.Key = old.Key
+			next.Key, next.KeyLost = old.Key, old.KeyLost
 		}
 		if err == nil && old.Key != "" && old.Key != next.Key {
 			err = tx.Erasing()
@@ -192,9 +193,10 @@ func (h *Host) Test(ctx context.Context, a access.Actor) (Connection, error) {
 
 // Offer is what any member may know of the school's model.
 type Offer struct {
-	Model  string `json:"model"`
-	Host   string `json:"host" doc:"Where answers would be sent."`
-	Images bool   `json:"images"`
+	Model   string `json:"model"`
+	Host    string `json:"host" doc:"Where answers would be sent."`
+	Images  bool   `json:"images"`
+	KeyLost bool   `json:"key_lost,omitempty" doc:"Nothing can be sent until an administrator has given the key again."`
 }
 
 // Offer returns nil for a school without a model.
@@ -207,7 +209,7 @@ func (h *Host) Offer(ctx context.Context, schoolID string) (*Offer, error) {
 	if err := cmp.Or(err, addressErr); err != nil {
 		return nil, err
 	}
-	return &Offer{s.Model, address.Host, s.Images}, nil
+	return &Offer{s.Model, address.Host, s.Images, s.KeyLost}, nil
 }
 
 var (
