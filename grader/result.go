@@ -86,6 +86,15 @@ type Point struct {
 	Remark string `json:"remark,omitempty"`
 }
 
+// WithoutRemarks returns a copy of points that a student may be shown. No teacher need have read a second marker's words.
+func WithoutRemarks(points []Point) []Point {
+	points = slices.Clone(points)
+	for i := range points {
+		points[i].Remark = ""
+	}
+	return points
+}
+
 // SecondOpinion sets a second marker's view of an answer beside the grader's own. Neither has learnt from any marks.
 type SecondOpinion struct {
 	// Score is what its findings alone come to. It is nil after a failure.

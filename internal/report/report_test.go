@@ -107,6 +107,16 @@ func TestAStudentsFileHasNothingOfClassmates(t *testing.T) {
 	wantAll(t, page, false, "0001", "0002", "0003", "1班", "平均", "相同的作答", "href")
 }
 
+func TestAStudentsReportHasNoneOfALanguageModelsWords(t *testing.T) {
+	a, scores := sitting(t, 1)
+	const remark = "没有人读过的理由"
+	scores[0].Points[0].Remark = remark
+	wantAll(t, drawn(t, func(w io.Writer) error {
+		return WriteStudent(w, StudentView{Summary: &a.Summary, Student: &a.Students[0], Scores: scores})
+	}), false, remark)
+	wantAll(t, drawn(t, func(w io.Writer) error { return WriteAnswer(w, scores[0]) }), true, remark)
+}
+
 func TestAClassViewDoesNotGrowWithTheClass(t *testing.T) {
 	small, _ := sitting(t, PageSize)
 	large, _ := sitting(t, 2000)

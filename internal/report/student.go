@@ -40,6 +40,7 @@ func WriteStudent(w io.Writer, view StudentView) error {
 	scores := map[string]exam.Score{}
 	for _, score := range view.Scores {
 		if score.Answer.Student.ID == view.Student.Student.ID {
+			score.Points = grader.WithoutRemarks(score.Points)
 			scores[score.Answer.QuestionID] = score
 		}
 	}

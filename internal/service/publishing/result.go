@@ -125,7 +125,7 @@ func (r *Result) add(q grading.Question, score scores.Score, appeals []Appeal) {
 		}),
 	}
 	if r.ShowReferences {
-		a.References, a.Points = q.References, score.Points
+		a.References, a.Points = q.References, grader.WithoutRemarks(score.Points)
 	} else {
 		a.Points = unworded(score)
 	}
