@@ -71,6 +71,7 @@ func TestSecondMarker(t *testing.T) {
 			{"a wrong key", secondWrongKey}, {"an outage", secondOutage}, {"failures", secondFailures}, {"a failed trial", secondFailsTrial}, {"cancelling", secondCancelled},
 			{"two jobs at once", secondSharesRequests}, {"deletion in mid-job", secondOutlastsDeletion}, {"assigned markers", secondOnDesks},
 			{"deletion", secondForgets}, {"grade", secondInGrade}, {"drafts", secondDrafts}, {"levels", secondByLevels}, {"accepting suggestions", secondAccepted},
+			{"what a student sees", secondUnseenByStudents}, {"a model that never ends", secondNeverEnds},
 			// A second school puts loopback out of reach, so this comes last.
 			{"several schools", secondInSchools},
 		} {
@@ -390,6 +391,25 @@ func secondFailsTrial(t *testing.T, s *seconded) {
 	e.regrade().has("regrade.changed", 0, "second_marker.warnings.*.code", "[trial_failed]")
 	e.ok("GET /second-marker").has("questions.0.problem.code", "trial_failed")
 	s.hasRequests(t, 2)
+}
+
+func secondNeverEnds(t *testing.T, s *seconded) {
+	s.model.Respond(llmtest.Looping)
+	e := s.examOn(t, object{})
+	e.regrade().has("regrade.changed", 0, "second_marker.warnings.*.code", "[trial_failed]")
+	e.ok("GET /second-marker").has("questions.0.trial.state", "failed", "questions.0.trial.failure", "too_slow")
+}
+
+func secondUnseenByStudents(t *testing.T, s *seconded) {
+	e := s.examOn(t, object{})
+	e.regrade()
+	e.score("s001", "1").has("points.0.remark", "<b>意思对</b>")
+	for _, shown := range []bool{false, true} {
+		e.ok("POST /publication", object{"show_references": shown})
+		if result := e.ok("GET /students/s001/result").has("answers.0.points.0.reason", "matched"); strings.Contains(result.Body.String(), "意思对") {
+			t.Errorf("a student is shown the model's words: %s", result.Body)
+		}
+	}
 }
 
 func secondCancelled(t *testing.T, s *seconded) {

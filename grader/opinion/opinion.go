@@ -82,13 +82,15 @@ const (
 	CutOff      Failure = "cut_off"
 	Empty       Failure = "empty"
 	Malformed   Failure = "malformed"
+	// TooSlow is a reply in a trial that did not end in time, on a server that was answering.
+	TooSlow Failure = "too_slow"
 	// FalseQuotation is credit for words that the student did not write.
 	FalseQuotation Failure = "false_quotation"
 )
 
 // IsModels reports whether the model did reply, so that the failure is its own and not its server's.
 func (f Failure) IsModels() bool {
-	return f == CutOff || f == Empty || f == Malformed || f == FalseQuotation
+	return f == CutOff || f == Empty || f == Malformed || f == TooSlow || f == FalseQuotation
 }
 
 // Source gives one verdict for each query. A language model does not repeat itself, so a source looks up what was

@@ -71,6 +71,7 @@ var failureWordings = map[opinion.Failure]problem.Wording{
 	opinion.Unavailable:    {English: "its server did not answer", Chinese: "服务器没有响应"},
 	opinion.Refused:        {English: "its server refused the request", Chinese: "服务器拒绝了请求"},
 	opinion.CutOff:         {English: "its reply was cut off", Chinese: "回复被截断"},
+	opinion.TooSlow:        {English: "it did not finish its reply in time, so it repeats itself or is too slow", Chinese: "没有在时限内写完回复，可能在不停重复，或者运行太慢"},
 	opinion.Empty:          {English: "its reply was empty", Chinese: "回复是空的"},
 	opinion.Malformed:      {English: "its reply was not in the form asked for", Chinese: "回复不合格式"},
 	opinion.FalseQuotation: {English: "it quoted words that are not in the answer", Chinese: "引用了作答中没有的话"},

@@ -14,6 +14,7 @@ import (
 
 	openai "github.com/sashabaranov/go-openai"
 
+	"zhubi/grader/opinion"
 	"zhubi/internal/lists"
 	"zhubi/internal/problem"
 )
@@ -68,8 +69,9 @@ func New(server Server, through *http.Client) (*Client, error) {
 	case strings.ContainsFunc(server.Key, func(r rune) bool { return r <= ' ' || r > '~' }):
 		return nil, malformedKey.At(problem.Place{})
 	}
+	server.Timeout = cmp.Or(server.Timeout, preset.timeout)
 	config := openai.DefaultConfig(server.Key)
-	config.BaseURL, config.HTTPClient = server.URL, newTransport(through, cmp.Or(server.Timeout, preset.timeout))
+	config.BaseURL, config.HTTPClient = server.URL, newTransport(through, server.Timeout)
 	return &Client{server, preset, openai.NewClientWithConfig(config), make(chan struct{}, cmp.Or(server.AtOnce, preset.atOnce))}, nil
 }
 
@@ -83,6 +85,9 @@ func (c *Client) Model() string { return c.server.Model }
 
 // AtOnce returns the most requests that are under way at one time.
 func (c *Client) AtOnce() int { return cap(c.slots) }
+
+// Timeout returns the longest wait for one reply.
+func (c *Client) Timeout() time.Duration { return c.server.Timeout }
 
 // Role says who speaks a message.
 type Role string
@@ -117,22 +122,25 @@ type Reply struct {
 
 // Chat sends a prompt that asks for JSON. Its error is the context's or an [*Error].
 func (c *Client) Chat(ctx context.Context, messages []Message) (Reply, error) {
+	return c.chat(ctx, messages, false)
+}
+
+// Try is [Client.Chat] for a trial, where a timeout is the model's own failure if its server is answering.
+func (c *Client) Try(ctx context.Context, messages []Message) (Reply, error) {
+	return c.chat(ctx, messages, true)
+}
+
+func (c *Client) chat(ctx context.Context, messages []Message, onTrial bool) (Reply, error) {
 	select {
 	case c.slots <- struct{}{}:
 		defer func() { <-c.slots }()
 	case <-ctx.Done():
 		return Reply{}, ctx.Err()
 	}
-	request := openai.ChatCompletionRequest{Model: c.server.Model, Messages: lists.Map(messages, Message.sent),
-		Temperature: c.preset.temperature, MaxTokens: c.preset.maxTokens, ChatTemplateKwargs: c.preset.template}
-	if c.preset.jsonObject {
-		request.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
+	reply, err := c.send(ctx, messages, c.preset.maxTokens)
+	if onTrial && isTimeout(err) && c.isAnswering(ctx) {
+		return Reply{}, Unusable(opinion.TooSlow)
 	}
-	send := c.complete
-	if c.preset.stream {
-		send = c.stream
-	}
-	reply, err := send(ctx, request)
 	if err != nil {
 		return Reply{}, cmp.Or(ctx.Err(), error(c.explain(err)))
 	}
@@ -142,6 +150,29 @@ func (c *Client) Chat(ctx context.Context, messages []Message) (Reply, error) {
 	}
 	reply.Text = strings.TrimSpace(reply.Text)
 	return reply, nil
+}
+
+// oneTokenWait is ample for a server that is answering.
+const oneTokenWait = 30 * time.Second
+
+// isAnswering asks for one token, which even a model that repeats itself for ever gives at once.
+func (c *Client) isAnswering(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, oneTokenWait)
+	defer cancel()
+	_, err := c.send(ctx, checkPrompt(), 1)
+	return err == nil
+}
+
+func (c *Client) send(ctx context.Context, messages []Message, maxTokens int) (Reply, error) {
+	request := openai.ChatCompletionRequest{Model: c.server.Model, Messages: lists.Map(messages, Message.sent),
+		Temperature: c.preset.temperature, MaxTokens: maxTokens, ChatTemplateKwargs: c.preset.template}
+	if c.preset.jsonObject {
+		request.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
+	}
+	if c.preset.stream {
+		return c.stream(ctx, request)
+	}
+	return c.complete(ctx, request)
 }
 
 func (m Message) sent() openai.ChatCompletionMessage {

@@ -73,7 +73,6 @@ func (c *Client) explain(err error) *Error {
 	runes := []rune(keyLike.ReplaceAllString(detail, "…"))
 	detail = string(runes[:min(len(runes), longestDetail)])
 
-	var timeout interface{ Timeout() bool }
 	switch nowhere := (problem.Place{}); {
 	case errors.Is(err, netguard.ErrRefused):
 		return &Error{Problem: PrivateAddress.At(nowhere)}
@@ -85,9 +84,14 @@ func (c *Client) explain(err error) *Error {
 		return &Error{Problem: wrongModel.At(nowhere, c.server.Model, detail)}
 	case status/100 == 4 && status != http.StatusTooManyRequests && status != http.StatusRequestTimeout:
 		return &Error{refused.At(nowhere, detail), opinion.Refused}
-	case errors.As(err, &timeout) && timeout.Timeout():
+	case isTimeout(err):
 		return &Error{timedOut.At(nowhere), opinion.Unavailable}
 	default:
 		return &Error{unavailable.At(nowhere, detail), opinion.Unavailable}
 	}
+}
+
+func isTimeout(err error) bool {
+	var timeout interface{ Timeout() bool }
+	return errors.As(err, &timeout) && timeout.Timeout()
 }

@@ -53,6 +53,10 @@ func Unusable(failure opinion.Failure) *Error {
 
 // Check sends a prompt with nobody's text in it, to see that the server takes the key and knows the model.
 func (c *Client) Check(ctx context.Context) error {
-	_, err := c.Chat(ctx, []Message{{Role: User, Content: `只回复这个 json：{"ok": true}`}})
+	_, err := c.Chat(ctx, checkPrompt())
 	return err
+}
+
+func checkPrompt() []Message {
+	return []Message{{Role: User, Content: `只回复这个 json：{"ok": true}`}}
 }

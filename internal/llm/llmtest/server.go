@@ -155,3 +155,11 @@ func Marker(credits map[string]float64) func(Request) Response {
 		return r.Credits(1)
 	}
 }
+
+// Looping is a model that never comes to an end, unless it is allowed only one token.
+func Looping(r Request) Response {
+	if !strings.Contains(r.Body, `"max_tokens":1,`) && !strings.Contains(r.Body, `"max_tokens":1}`) {
+		<-r.Done
+	}
+	return Response{Content: "好", CutOff: true}
+}

@@ -59,6 +59,8 @@ const (
 	outageRun = 4
 	// trialTries keeps one stray reply from costing a whole question its second marker.
 	trialTries = 2
+	// MostForTrial is the most requests for one question's trial, which has two texts.
+	MostForTrial = 2 * trialTries
 	// takenPause is the time between two looks at a request that another run has under way.
 	takenPause = 250 * time.Millisecond
 )
@@ -75,7 +77,7 @@ func (a *Asker) Run(ctx context.Context, paper *exam.Paper, settings exam.Second
 	}
 	r := &run{Asker: a, tally: Tally{Total: len(p.trials) + len(p.answers)}}
 	for try := 1; try <= trialTries && len(p.trials) > 0; try++ {
-		if err := r.askAll(ctx, p.trials); err != nil {
+		if err := r.askAll(ctx, p.trials, a.Client.Try); err != nil {
 			return r.tally, err
 		}
 		if r.tally.Outage != nil || r.tally.Capped {
@@ -88,7 +90,7 @@ func (a *Asker) Run(ctx context.Context, paper *exam.Paper, settings exam.Second
 			r.tally.Total += len(p.trials)
 		}
 	}
-	err = r.askAll(ctx, p.answers)
+	err = r.askAll(ctx, p.answers, a.Client.Chat)
 	return r.tally, err
 }
 
@@ -101,7 +103,9 @@ type run struct {
 	underWay          []Key
 }
 
-func (r *run) askAll(ctx context.Context, requests []request) error {
+type sender func(context.Context, []llm.Message) (llm.Reply, error)
+
+func (r *run) askAll(ctx context.Context, requests []request, send sender) error {
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(r.Client.AtOnce())
 	for _, request := range requests {
@@ -111,7 +115,7 @@ func (r *run) askAll(ctx context.Context, requests []request) error {
 				case err != nil || leave == Denied || leave == Answered:
 					return err
 				case leave == Granted:
-					return r.ask(groupCtx, request)
+					return r.ask(groupCtx, request, send)
 				}
 				select {
 				case <-groupCtx.Done():
@@ -145,8 +149,8 @@ func (r *run) begin(key Key) (leave Leave, err error) {
 	return leave, err
 }
 
-func (r *run) ask(ctx context.Context, request request) error {
-	reply, err := r.Client.Chat(ctx, Messages(request.sent))
+func (r *run) ask(ctx context.Context, request request, send sender) error {
+	reply, err := send(ctx, Messages(request.sent))
 	failed, _ := errors.AsType[*llm.Error](err)
 	var verdict opinion.Verdict
 	switch {
@@ -173,7 +177,7 @@ func (r *run) count(key Key, verdict opinion.Verdict, tokens int, failed *llm.Er
 	if verdict.Failure != "" {
 		r.tally.Failed++
 	}
-	if failed != nil {
+	if failed != nil && !failed.Failure.IsModels() {
 		r.tally.LastError = failed
 	}
 	if r.unanswered++; verdict.Failure != opinion.Unavailable {

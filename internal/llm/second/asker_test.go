@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"zhubi/grader"
 	"zhubi/grader/why"
@@ -174,5 +175,29 @@ func TestNoAnswerIsSentToAModelThatFailsItsTrial(t *testing.T) {
 	paper, _ := s.paper.WithSecondMarker(t.Context(), s.Record(), exam.SecondSettings{})
 	if warnings := paper.TrialWarnings(s.answers); len(warnings) != 1 || !strings.Contains(warnings[0].Error(), "an unrelated answer 100%") {
 		t.Errorf("got %v", warnings)
+	}
+}
+
+func TestAModelThatNeverEndsFailsItsTrialButASilentServerDoesNot(t *testing.T) {
+	silent := func(r llmtest.Request) llmtest.Response {
+		<-r.Done
+		return llmtest.Response{}
+	}
+	for want, respond := range map[grader.TrialState]func(llmtest.Request) llmtest.Response{grader.TrialFailed: llmtest.Looping, grader.TrialPending: silent} {
+		t.Run(string(want), func(t *testing.T) {
+			t.Parallel()
+			s := newSitting(t)
+			s.server.Respond(respond)
+			s.Client = s.server.Client(t, llm.Server{Timeout: time.Second})
+			tally := s.run()
+			paper, _ := s.paper.WithSecondMarker(t.Context(), s.Record(), exam.SecondSettings{})
+			if got := paper.Marker("1").Trial(); got.State != want || len(paper.TrialWarnings(s.answers)) != 1 || tally.Asked != second.MostForTrial {
+				t.Errorf("got %+v and %+v", got, tally)
+			}
+			s.server.Respond(s.marker)
+			if s.run(); s.judged() != distinct {
+				t.Error("the next run did not hold the trial again")
+			}
+		})
 	}
 }

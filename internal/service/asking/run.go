@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"zhubi/grader"
 	"zhubi/internal/exam"
 	"zhubi/internal/llm"
 	"zhubi/internal/llm/second"
@@ -59,11 +60,15 @@ func (s *Service) newRun(ctx context.Context, j *jobs.Row, p *papers.Paper) (*ru
 	return r, nil
 }
 
-func (r *run) atOnce() int {
+func (r *run) portion() int {
 	if r.client == nil {
-		return llm.MostAtOnce
+		return readAtOnce
 	}
-	return r.client.AtOnce()
+	return portionFor(r.client.AtOnce(), r.client.Timeout())
+}
+
+func (r *run) awaitsTrial(questionID string) bool {
+	return r.seconded.Marker(questionID).Trial().State == grader.TrialPending
 }
 
 func (r *run) ask(ctx context.Context, answers []exam.Answer) (err error) {

@@ -80,9 +80,6 @@ func begin(j *jobs.Row, work Work) {
 	j.Detail.Asking = &jobs.AskingState{Report: report, PaperID: work.Paper.ID, Pace: jobs.Pace{Total: work.Total}}
 }
 
-// A step asks about enough answers to keep the server busy, and so few that it soon ends.
-const portionRounds = 16
-
 func (s *Service) askSome(ctx context.Context, j *jobs.Row, work Work) error {
 	began, state := time.Now(), *j.Detail.Asking
 	answers, err := work.Next(s.db.Peek(ctx), state)
@@ -94,16 +91,21 @@ func (s *Service) askSome(ctx context.Context, j *jobs.Row, work Work) error {
 		return err
 	}
 	var open []exam.Answer
-	taken := 0
-	for ; taken < len(answers) && len(open) < portionRounds*r.atOnce(); taken++ {
+	taken, portion := 0, r.portion()
+	for ; taken < len(answers) && len(open) < portion; taken++ {
 		a := answers[taken]
 		if m := r.seconded.Marker(a.QuestionID); m != nil && m.Brief() != nil && !a.Absent && !grader.IsBlank(a.Text) && !slices.Contains(state.Untried, a.QuestionID) {
 			open = append(open, a)
 		}
 	}
-	if open, err = r.seconded.WantingOpinions(ctx, open); err == nil {
-		err = r.ask(ctx, open)
+	if open, err = r.seconded.WantingOpinions(ctx, open); err != nil {
+		return err
 	}
+	if fit := fitting(open, portion, r.awaitsTrial); fit < len(open) {
+		taken = slices.IndexFunc(answers, func(a exam.Answer) bool { return scores.CellOf(a) == scores.CellOf(open[fit]) })
+		open = open[:fit]
+	}
+	err = r.ask(ctx, open)
 	if err != nil && (work.Essential || !isSettingsFault(err)) {
 		return err
 	} else if err != nil {

@@ -23,8 +23,9 @@ const (
 	// Jobs that wait on a language model have workers of their own, so that a slow one holds up no other work.
 	askingQueue, askingWorkers = "asking", 32
 	// turnLength is how long a job keeps a worker before it lets others go first.
-	turnLength  = 5 * time.Second
-	stepTimeout = 30 * time.Minute
+	turnLength = 5 * time.Second
+	// StepTimeout ends a step, which is then begun again.
+	StepTimeout = 30 * time.Minute
 	// modelPause is how long a job waits for a model that is being fetched.
 	modelPause = time.Second
 )
@@ -40,7 +41,7 @@ func (s *Service) newQueue() (queue, error) {
 	return river.NewClient(s.db.RiverDriver(), &river.Config{
 		Workers: s.workers, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: jobWorkers}, askingQueue: {MaxWorkers: askingWorkers}, errandQueue: {MaxWorkers: errandWorkers}},
 		PollOnly: true, FetchCooldown: 10 * time.Millisecond, FetchPollInterval: 100 * time.Millisecond,
-		JobTimeout: stepTimeout, MaxAttempts: jobAttempts, Logger: slog.New(warningsOnly{s.log.Handler()}),
+		JobTimeout: StepTimeout, MaxAttempts: jobAttempts, Logger: slog.New(warningsOnly{s.log.Handler()}),
 	})
 }
 
