@@ -18,3 +18,15 @@ func TestMarksThatRestOnNoPointAreReviewed(t *testing.T) {
 		}
 	}
 }
+
+func TestPointsPiecedTogetherFromStrayWordsAreReviewed(t *testing.T) {
+	m := markerOf(t, newGrader(t, grader.Config{}), "简述修建水库的意义。", "保障农田灌溉；减轻下游洪灾；提高航道水位")
+	stray := "法律是一种保障。农田在村东。爷爷懂灌溉。书包减轻了。下游有村庄。去年有洪灾。成绩提高了。航道很窄。水位看不清。"
+	got := results(t, m, stray, "水库保障农田灌溉，减轻下游洪灾，还能提高航道水位。")
+	if got[0].Score > 0 && !got[0].NeedsReview {
+		t.Errorf("stray words got %v with confidence %v", got[0].Score, got[0].Confidence)
+	}
+	if got[1].NeedsReview {
+		t.Errorf("a plainly right answer is flagged %v", got[1].Flags)
+	}
+}

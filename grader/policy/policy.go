@@ -106,6 +106,16 @@ func (p *Point) name() {
 	}
 }
 
+// guessed returns the marks of a point that the teacher set apart which neither its words nor a reader of them bear out.
+func (p *Point) guessed() float64 {
+	setApart := p.Role == model.Item || p.Role == model.Statement || p.Role == model.Outline
+	if !setApart || p.ByMeaning || p.Opinion != nil || p.Ruled {
+		return 0
+	}
+	s := &p.Signals
+	return max(p.Credit-max(s[evidence.Stated], s[evidence.Wording]+s[evidence.Related]), 0) * p.Marks
+}
+
 func (p *Point) isRight() bool { return p.Credit == 1 && p.Fault.Reason == "" }
 
 // implyUnasked credits the reasons or elaboration that the prompt did not ask for, once what it did ask for is right.
@@ -223,7 +233,7 @@ func (o *Outcome) flag(answer *evidence.Answer, way *evidence.Way, marks float64
 			o.Flags = append(o.Flags, flag)
 		}
 	}
-	unattributed := 0
+	unattributed, guessed := 0, 0.0
 	for i := range o.Points {
 		p := &o.Points[i]
 		o.Unchecked = o.Unchecked || p.Credit == 1 && (p.Signals[evidence.Disputed] > disputedShare || p.Unattributed && unattributed > 0)
@@ -232,6 +242,7 @@ func (o *Outcome) flag(answer *evidence.Answer, way *evidence.Way, marks float64
 		if p.Unattributed && p.Credit == 1 {
 			unattributed++
 		}
+		guessed += p.guessed()
 		add(why.Hedging, p.Reason == why.Hedged)
 		add(why.MisspeltTerm, p.Misspelt && p.Credit > 0)
 		add(why.ReplacedWord, p.Signals[evidence.Replaced] > 0.5 && !p.ByMeaning && !p.Ruled)
@@ -239,6 +250,7 @@ func (o *Outcome) flag(answer *evidence.Answer, way *evidence.Way, marks float64
 	// Marks may be no more than leniency, where no point was itself found.
 	found := func(p Point) bool { return p.Credit > 0 && (p.Ruled || p.Reason != why.Implied) }
 	o.Unchecked = o.Unchecked || o.Earned > 0 && !slices.ContainsFunc(o.Points, found)
+	o.Unchecked = o.Unchecked || guessed > model.LargeError*marks
 	short := o.Earned < marks-1e-9
 	add(why.UnlistedPoint, way.Open && short && !o.IsJudged() && answer.Unknown(answer.All()) > 0)
 	add(why.OpenEnded, way.Asks.OpenEnded || way.Example)
