@@ -15,7 +15,7 @@ import (
 )
 
 // Version changes whenever a release could give some answer a different score.
-const Version = "3"
+const Version = "4"
 
 // Method is a way of scoring subjective answers.
 type Method string

@@ -33,6 +33,8 @@ const (
 	wrong
 	// copied words stand in a clause that only repeats the question.
 	copied
+	// listedWrong words are an answer that the scheme gives nothing for.
+	listedWrong
 )
 
 // Answer is a student's text with everything in it that bears on one question. It is not safe for concurrent use.
@@ -75,6 +77,10 @@ func (q *Question) Observe(text *doc.Doc, ways []*Way) (*Answer, [][]Observation
 	observations := make([][]Observation, len(ways))
 	for i, w := range ways {
 		observations[i] = a.observeWay(w)
+	}
+	// This marks words, which must not change how another way reads them.
+	for i, w := range ways {
+		a.observeListed(w, observations[i])
 	}
 	rooms.Put(a.room)
 	a.room = nil
@@ -191,7 +197,9 @@ func (a *Answer) hitsIn(key int, s doc.Span) []hit {
 }
 
 // isUnknown reports whether a word says something that neither the question nor a reference does.
-func (a *Answer) isUnknown(i int) bool { return a.marks[i]&(known|copied) == 0 && a.Words[i].Weighty() }
+func (a *Answer) isUnknown(i int) bool {
+	return a.marks[i]&(known|copied|listedWrong) == 0 && a.Words[i].Weighty()
+}
 
 // Unknown counts the weighty words of a span that neither the question nor a reference has.
 func (a *Answer) Unknown(s doc.Span) (count int) {

@@ -104,7 +104,7 @@ type Fault struct {
 	Reason          why.Reason
 	Span            doc.Span
 	Expected, Found string
-	// Declared is set for a term that an ontology declares to be another thing.
+	// Declared is set for a term that an ontology declares to be another thing, and for a wrong answer that the scheme lists.
 	Declared bool
 	// Outright is set for a wrong verdict that is a clause of its own, such as 错误, where only one is asked for.
 	Outright bool

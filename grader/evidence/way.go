@@ -31,6 +31,7 @@ type point struct {
 	wordings [][]*claim
 	// claims holds those of every wording.
 	claims []*claim
+	listed []listed
 	// yes is a verdict point's verdict.
 	yes bool
 }
@@ -56,6 +57,7 @@ func (q *Question) Compile(read scheme.Way, asks scheme.Asks) *Way {
 	q.assignSubjects(w)
 	q.sharpen(w)
 	q.readVerdicts(w)
+	q.listWrongAnswers(w)
 	for _, p := range w.points {
 		for _, c := range p.claims {
 			c.roles = q.rolesOf(c)

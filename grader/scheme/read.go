@@ -49,6 +49,7 @@ func (r Reader) Read(prompt, reference string, marks float64) Scheme {
 		if len(way.Points) == 0 {
 			continue
 		}
+		listWrongAnswers(way.Points, alternative)
 		scale, misstated := 1.0, 0.0
 		if rules.Total > 0 && math.Abs(rules.Total-marks) > Tolerance*marks {
 			scale, misstated = marks/rules.Total, rules.Total

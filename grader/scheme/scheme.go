@@ -79,6 +79,8 @@ type Point struct {
 	// Text is the point as written, brackets included.
 	Text  string
 	Marks float64
+	// Wrong are the answers that the notes say earn nothing here.
+	Wrong []WrongAnswer
 	// KnowledgePoints are set if the point has its own. They have no effect on any score.
 	KnowledgePoints []string
 }

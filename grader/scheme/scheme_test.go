@@ -43,6 +43,24 @@ func TestNotesAreRulesAndNeverPoints(t *testing.T) {
 	}
 }
 
+func TestWrongAnswersGoToTheirPointsAndAreWrittenBack(t *testing.T) {
+	for reference, want := range map[string]string{
+		"①解毒（答“排毒”“消毒，杀菌”不给分）②储能":         "[{排毒 false} {消毒,杀菌 false}] []",
+		"①解毒（3分）（写成排毒或消毒的不得分）②储能（3分）":     "[{排毒 false} {消毒 false}] []",
+		"①解毒（3分）②储能（“供能”不给分；只答糖原不给分）（3分）": "[] [{供能 false} {糖原 true}]",
+		"①解毒②储能。只答消化不给分。":                 "[{消化 true}] [{消化 true}]",
+		"①解毒（未答“毒”不给分）②储能（不写糖原不得分）":       "[] []",
+		"①解毒（答错不给分）②储能（只答一点不给分，答其他不得分）":   "[] []",
+	} {
+		s := plainReader.Read("简述肝脏的功能。", reference, 6)
+		for _, read := range []Scheme{s, plainReader.Read("简述肝脏的功能。", s.String(), 6)} {
+			if p := read.Ways[0].Points; len(p) != 2 || p[0].Text+p[1].Text != "解毒储能" || fmt.Sprint(p[0].Wrong, p[1].Wrong) != want {
+				t.Errorf("%s: got %v, want %s", reference, read, want)
+			}
+		}
+	}
+}
+
 func TestAnExampleIsOpen(t *testing.T) {
 	s := plainReader.Read("自拟论题，加以阐述。", "示例：铁路改变了城市的布局。", 6)
 	again := plainReader.Read("", s.String(), 6)

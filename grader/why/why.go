@@ -28,6 +28,8 @@ const (
 	Swapped      Reason = "swapped_roles"
 	Confused     Reason = "confused_term"
 	Hedged       Reason = "hedged"
+	// ListedWrong is an answer that a note in the scheme says earns nothing.
+	ListedWrong Reason = "listed_as_wrong"
 	// Level is the level that a second marker found an answer to reach.
 	Level Reason = "level"
 	// Withheld is a point that earned nothing, shown to a student who is not to learn the answer from the reason.

@@ -28,6 +28,7 @@ var reasonWordings = map[why.Reason]problem.Wording{
 	why.Swapped:      {English: "roles swapped", Chinese: "对象颠倒"},
 	why.Confused:     {English: "terms confused", Chinese: "概念混淆"},
 	why.Hedged:       {English: "several competing answers given", Chinese: "给出多个互斥的答案"},
+	why.ListedWrong:  {English: "the scheme gives nothing for this answer", Chinese: "评分标准规定这样答不给分"},
 	why.Level:        {English: "reaches this level", Chinese: "达到这一档"},
 	why.Unjudged:     {English: "for a person to judge", Chinese: "由教师评阅"},
 	why.ByTeacher:    {English: "as the teacher judged it", Chinese: "教师判定"},

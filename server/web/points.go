@@ -147,7 +147,8 @@ func (v *visit) editedWay(old scheme.Way, field string) (scheme.Way, error) {
 		if err != nil {
 			return way, err
 		}
-		point.Text, point.Marks = editing.PointText(text, tidy(variants[i])), value
+		point = editing.Reworded(point, text, tidy(variants[i]))
+		point.Marks = value
 		if knowledge := v.fields(field + "knowledge"); len(knowledge) == len(texts) {
 			point.KnowledgePoints = scheme.KnowledgeNames(knowledge[i])
 		}

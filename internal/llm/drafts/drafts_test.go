@@ -28,7 +28,7 @@ func paperWith(t *testing.T, reference string) *exam.Paper {
 
 func TestADraftedSchemeGradesAsItsPointsSay(t *testing.T) {
 	server := saying(t, `{"parts": [{"points": [
-		{"text": "电流过大会烧坏设备。", "marks": 2, "wordings": ["大电流使机器损毁"], "wrong": ["电流变小（很小）"]},
+		{"text": "电流过大会烧坏设备。", "marks": 2, "wordings": ["大电流使机器损毁"], "wrong": ["电流变小（很小）", "电压过大会烧坏设备"]},
 		{"text": "电压骤降影响用户", "marks": 1}]}], "knowledge_points": ["短路", "编造的"]}`)
 	paper := paperWith(t, "（1）伏特（2）短路时电流很大，设备会烧坏，同时电压骤降，用户也受影响。")
 	draft, err := drafts.DraftScheme(t.Context(), server.Client(t, llm.Server{}), paper.Marker("7"), []string{"短路", "电压"})
@@ -39,7 +39,8 @@ func TestADraftedSchemeGradesAsItsPointsSay(t *testing.T) {
 	if drafts.IsProse(drafted) {
 		t.Errorf("%s is still prose", draft.Reference)
 	}
-	for answer, want := range map[string]float64{"（1）伏特": 2, "（2）电流过大会烧坏设备": 4, "（2）大电流使机器损毁，电压骤降影响用户": 6, "（2）不知道": 0} {
+	for answer, want := range map[string]float64{"（1）伏特": 2, "（2）电流过大会烧坏设备": 4, "（2）大电流使机器损毁，电压骤降影响用户": 6, "（2）不知道": 0,
+		"（2）电压过大会烧坏设备": 0, "（2）电压过大会烧坏设备，电压骤降影响用户": 2} {
 		if got, _ := drafted.Grade(t.Context(), answer); got[0].Score != want {
 			t.Errorf("%s got %v, want %v, from %s", answer, got[0].Score, want, draft.Reference)
 		}

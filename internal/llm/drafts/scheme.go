@@ -41,7 +41,7 @@ type Point struct {
 	Part  string  `json:"part,omitempty"`
 	Text  string  `json:"text"`
 	Marks float64 `json:"marks"`
-	// Wordings earn the point too. Wrong answers are a note for a second marker, and for the teacher.
+	// Wordings earn the point too, and Wrong answers lose it.
 	Wordings []string `json:"wordings"`
 	Wrong    []string `json:"wrong"`
 }
@@ -147,8 +147,5 @@ func (p Point) written() scheme.Point {
 	if len(whole) > 0 {
 		text += "（或" + strings.Join(whole, "、") + "）"
 	}
-	if len(p.Wrong) > 0 {
-		text += "（答“" + strings.NewReplacer("(", " ", ")", " ", "（", " ", "）", " ", "[", " ", "]", " ").Replace(strings.Join(p.Wrong, "”“")) + "”不给分）"
-	}
-	return scheme.Point{Text: text, Marks: p.Marks}
+	return scheme.Point{Text: text, Marks: p.Marks, Wrong: lists.Map(p.Wrong, func(wrong string) scheme.WrongAnswer { return scheme.WrongAnswer{Text: wrong} })}
 }

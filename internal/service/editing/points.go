@@ -2,6 +2,7 @@ package editing
 
 import (
 	"context"
+	"strings"
 
 	"zhubi/grader/scheme"
 	"zhubi/internal/lists"
@@ -11,20 +12,25 @@ import (
 )
 
 // PointWording parts a point's text from the other wordings in the （或…） that ends it, which are joined by 、.
+// The text ends in the note of its wrong answers.
 func PointWording(point scheme.Point) (text, variants string) {
 	whole := scheme.Point{Text: point.Text}.String()
 	if match := lastVariants().FindStringSubmatch(whole); match != nil {
 		variants = match[1]
 	}
-	return withoutVariants(whole), variants
+	return withoutVariants(whole) + point.WrongNote(), variants
 }
 
-// PointText is the inverse of [PointWording].
-func PointText(text, variants string) string {
-	if variants == "" {
-		return text
+// Reworded is the inverse of [PointWording]. A note that was changed stays in the text, to be read with the reference.
+func Reworded(point scheme.Point, text, variants string) scheme.Point {
+	text, sameNote := strings.CutSuffix(text, point.WrongNote())
+	if point.Text = text; !sameNote {
+		point.Wrong = nil
 	}
-	return text + "(或" + variants + ")"
+	if variants != "" {
+		point.Text += "(或" + variants + ")"
+	}
+	return point
 }
 
 // Rubrics is [Service.Rubric] for every question, without warnings, which [Service.Paper] has.
