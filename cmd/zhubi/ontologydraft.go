@@ -85,5 +85,5 @@ func readPaperTerms(ctx context.Context, path string, known *ontology.Ontology) 
 	if err != nil {
 		return nil, err
 	}
-	return exam.PaperTerms(segmenter, known, read.Questions), nil
+	return exam.PaperTerms(segmenter, known, read.Questions)
 }

@@ -132,7 +132,7 @@ func SkippedProblems(skipped []rdf.Skipped) (problems []problem.Problem) {
 }
 
 // PaperTerms finds the likely terms of a paper that the ontology, which may be nil, lacks.
-func PaperTerms(segmenter *nlp.Segmenter, known *ontology.Ontology, questions []Question) *draft.Paper {
+func PaperTerms(segmenter *nlp.Segmenter, known *ontology.Ontology, questions []Question) (*draft.Paper, error) {
 	return draft.Read(segmenter, known, lists.Map(questions, func(q Question) draft.Question {
 		stem, answers := PlainText(q.Text), q.References
 		// A choice's key is only letters, and its wrong options are terms as much as its right one is.

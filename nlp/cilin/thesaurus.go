@@ -92,6 +92,19 @@ func (t *Thesaurus) Words() []string {
 	return words
 }
 
+// WordsIn returns the words of the second-level classes from first to last, as from "De" to "Dg". A word comes once for each line.
+func (t *Thesaurus) WordsIn(first, last string) (words []string) {
+	if t == nil {
+		return nil
+	}
+	for _, g := range t.groups {
+		if class := string([]byte{'A' + g.code[0], 'a' + g.code[1]}); first <= class && class <= last {
+			words = append(words, g.words...)
+		}
+	}
+	return words
+}
+
 // Synonyms returns the other words of the word's "=" lines.
 func (t *Thesaurus) Synonyms(word string) []string { return t.lineMates(fold(word), markSynonym) }
 

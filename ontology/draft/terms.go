@@ -2,11 +2,12 @@
 package draft
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 
 	"zhubi/nlp"
+	"zhubi/nlp/parser"
 	"zhubi/ontology"
 )
 
@@ -20,7 +21,11 @@ type Question struct {
 
 // Paper is the texts of a paper, cut into phrases that could be terms.
 type Paper struct {
-	known *ontology.Ontology
+	known      *ontology.Ontology
+	terms      *nlp.Terms
+	segmenter  *nlp.Segmenter
+	parser     *parser.Parser
+	vocabulary vocabulary
 	// sentences holds each sentence as its phrases and the words between them.
 	sentences [][]piece
 	// candidates are as first seen.
@@ -35,71 +40,78 @@ type piece struct {
 }
 
 // longestTerm is in words.
-const longestTerm = 3
+const longestTerm = 4
 
 // Read finds the terms in a paper's questions. Known, which may be nil, has those not to propose.
-func Read(segmenter *nlp.Segmenter, known *ontology.Ontology, questions []Question) *Paper {
-	p := &Paper{known: known, byText: map[string]*candidate{}}
-	terms := nlp.NewTerms(known.Labels())
+func Read(segmenter *nlp.Segmenter, known *ontology.Ontology, questions []Question) (*Paper, error) {
+	tagger, err := parser.Default()
+	vocabulary, vocabularyErr := readVocabulary()
+	if err := cmp.Or(err, vocabularyErr); err != nil {
+		return nil, err
+	}
+	p := &Paper{known: known, terms: nlp.NewTerms(known.Labels()), segmenter: segmenter, parser: tagger, vocabulary: vocabulary, byText: map[string]*candidate{}}
 	for i, q := range questions {
 		p.ids = append(p.ids, q.ID)
-		p.read(readWords(segmenter, terms, unwrap(q.Stem)), use{i, inStem})
+		p.read(q.Stem, use{i, inStem})
 		for _, answer := range q.Answers {
-			p.read(readWords(segmenter, terms, unwrap(answer)), use{i, inAnswer})
+			p.read(answer, use{i, inAnswer})
 		}
 	}
-	return p
+	return p, nil
 }
 
-// wrappedLine is a line that runs to the margin and ends in mid-sentence, as in text that was copied from a page.
-var wrappedLine = regexp.MustCompile(`(\S{16}\p{Han})\r?\n`)
+func (p *Paper) read(text string, at use) {
+	inProse := strings.ContainsAny(text, "，,。")
+	for words := p.words(text); len(words) > 0; {
+		end := slices.IndexFunc(words, func(w word) bool { return strings.ContainsAny(w.Text, "。;?!\n") }) + 1
+		end = cmp.Or(end, len(words))
+		p.readSentence(words[:end], at, inProse)
+		words = words[end:]
+	}
+}
 
-func unwrap(text string) string { return wrappedLine.ReplaceAllString(text, "$1") }
-
-func (p *Paper) read(words []word, at use) {
+func (p *Paper) readSentence(words []word, at use, inProse bool) {
+	var keys map[int]int
+	if at.place == inAnswer {
+		keys = keysIn(words, inProse)
+	}
 	var sentence []piece
-	start := 0
-	for i, w := range words {
-		if start < i && !w.continues(words[i-1]) {
-			sentence, start = append(sentence, p.phrase(words[start:i], at)...), i
+	for start := 0; start < len(words); {
+		end, whole := keys[start], use{at.question, asAnswer}
+		if end == 0 {
+			end, whole = start+nounPhrase(words[start:]), at
 		}
-		if w.inTerm {
+		if end == start {
+			sentence, start = append(sentence, piece{text: words[start].Text}), start+1
 			continue
 		}
-		if sentence, start = append(sentence, piece{text: w.Text}), i+1; strings.ContainsAny(w.Text, "。;?!\n") {
-			p.sentences, sentence = append(p.sentences, sentence), nil
-		}
+		sentence, start = append(sentence, p.phrase(words[start:end], whole, at)), end
 	}
-	p.sentences = append(p.sentences, append(sentence, p.phrase(words[start:], at)...))
+	p.sentences = append(p.sentences, sentence)
 }
 
-// phrase notes a run of words as one candidate, unless it is too long for one, and each of its nouns as another.
-func (p *Paper) phrase(run []word, at use) (pieces []piece) {
-	end := len(run)
-	for end > 0 && !run[end-1].canEnd {
-		end--
+// nounPhrase counts the words of the noun phrase with which some words start.
+func nounPhrase(words []word) (n int) {
+	for n < len(words) && (n == 0 || words[n].continues(words[n-1])) &&
+		(words[n].isNoun() || n+1 < len(words) && words[n+1].continues(words[n]) && words[n].modifies(words[n+1])) {
+		n++
 	}
-	if end > longestTerm {
-		end = 0
-	}
+	return n
+}
+
+// phrase notes a run of words as one candidate, unless it is too long for one, and each of its words as another.
+func (p *Paper) phrase(run []word, whole, at use) piece {
 	var compound *candidate
-	if end > 0 {
-		whole := at
-		if at.place == inAnswer && run[0].opens && run[end-1].closes {
-			whole.place = asAnswer
-		}
-		compound = p.note(run[:end], whole, nil)
-		pieces = append(pieces, piece{compound.name, true})
+	if len(run) <= longestTerm || whole.place == asAnswer {
+		compound = p.note(run, whole, nil)
 	}
-	for i, w := range run {
-		if i >= end {
-			pieces, compound = append(pieces, piece{text: w.Text}), nil
-		}
-		if w.canEnd && (end != 1 || i > 0) {
-			p.note(run[i:i+1], at, compound)
-		}
+	for i := 0; len(run) > 1 && i < len(run); i++ {
+		p.note(run[i:i+1], at, compound)
 	}
-	return pieces
+	if compound == nil {
+		return piece{text: spell(run, func(w word) string { return w.Text })}
+	}
+	return piece{compound.name, true}
 }
 
 // note counts one use of some words, which may be within a compound. Their name is their first spelling.
@@ -107,7 +119,7 @@ func (p *Paper) note(words []word, at use, within *candidate) *candidate {
 	text := spell(words, func(w word) string { return w.Text })
 	c := p.byText[text]
 	if c == nil {
-		c = &candidate{name: spell(words, func(w word) string { return w.written }), words: slices.Clone(words), onlyIn: within}
+		c = &candidate{text: text, name: spell(words, func(w word) string { return w.written }), words: slices.Clone(words), onlyIn: within}
 		p.byText[text], p.candidates = c, append(p.candidates, c)
 	}
 	if c.add(at); c.onlyIn != within {

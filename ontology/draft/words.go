@@ -1,10 +1,10 @@
 package draft
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"zhubi/nlp"
 	"zhubi/nlp/lexicon"
@@ -15,53 +15,78 @@ type word struct {
 	nlp.Token
 	nlp.Entry
 	// written keeps the case of Latin letters.
-	written        string
-	inTerm, canEnd bool
-	// opens and closes say that punctuation, a space or the text's edge is on that side.
-	opens, closes bool
+	written string
+	// role is its universal part of speech in this sentence, where the dictionary has one tag for all its uses.
+	role  string
+	class lexicon.Class
+	// spaced says that a space comes before it.
+	spaced bool
 }
 
-func readWords(segmenter *nlp.Segmenter, terms *nlp.Terms, written string) []word {
-	text := nlp.Normalise(written)
-	tokens := segmenter.Tokens(text, terms)
-	words := make([]word, len(tokens))
+func (p *Paper) words(written string) []word {
+	text := nlp.Normalise(unwrap(written))
+	tokens, isCode := p.segmenter.Tokens(text, p.terms), code.MatchString(written)
+	words, spelt := make([]word, len(tokens)), make([]string, len(tokens))
 	for i, token := range tokens {
-		w := word{Token: token, Entry: segmenter.Lookup(token.Text), written: token.Text, opens: true, closes: true}
-		if token.Kind == nlp.Latin {
-			w.written = string(text.Runes[token.Start:token.End])
+		spelt[i] = token.Text
+	}
+	for i, node := range p.parser.Parse(spelt) {
+		token := tokens[i]
+		w := word{token, p.segmenter.Lookup(token.Text), token.Text, node.Tag, lexicon.Default().Class(token.Text), i > 0 && tokens[i-1].End < token.Start}
+		switch {
+		case token.Kind == nlp.Latin:
+			if w.written = string(text.Runes[token.Start:token.End]); isCode || !isName(w.written) {
+				w.class |= lexicon.Stop
+			}
+		case token.Kind == nlp.Term:
+			w.class, w.role = 0, "NOUN"
+		case p.vocabulary.terms[w.Text] && w.Frequency < rare && w.length() > 1:
+			w.role = "NOUN"
+		case isLinkWord(w.Text) || isComparison(p.segmenter, w.Text) || strings.Trim(w.Text, ordinals) == "":
+			w.class |= lexicon.Stop
 		}
-		if i > 0 {
-			before := tokens[i-1]
-			w.opens = before.Kind == nlp.Punctuation || token.Kind == nlp.Punctuation || before.End < token.Start
-			words[i-1].closes = w.opens
-		}
-		w.inTerm, w.canEnd = w.parts(segmenter)
 		words[i] = w
 	}
 	return words
 }
 
+// code is a sign of a program, whose names are its writer's own: a statement that ends in a call, or a block.
+var code = regexp.MustCompile(`\w\([^()\p{Han}]*\)\s*[;{]|;\s*}`)
+
+// wrappedLine is a line that runs to the margin and ends in mid-sentence, as in text that was copied from a page.
+var wrappedLine = regexp.MustCompile(`(\S{16}\p{Han})\r?\n`)
+
+func unwrap(text string) string { return wrappedLine.ReplaceAllString(text, "$1") }
+
 // ordinals name the things in a question, as letters do: 甲组, 植株乙.
 const ordinals = "甲乙丙丁戊己庚辛壬癸"
 
-func (w word) parts(segmenter *nlp.Segmenter) (inTerm, canEnd bool) {
-	switch w.Kind {
-	case nlp.Term:
-		return true, true
-	case nlp.Latin:
-		return isName(w.written), isName(w.written)
-	case nlp.Word:
-		if lexicon.Default().Class(w.Text)&(lexicon.Stop|lexicon.Light|lexicon.Negator) != 0 || isLinkWord(w.Text) ||
-			isComparison(segmenter, w.Text) || strings.Trim(w.Text, ordinals) == "" {
-			return false, false
-		}
-		// Subject words that were added to the dictionary have no tag, and long ones are often tagged as modifiers.
-		length := utf8.RuneCountInString(w.Text)
-		isNoun := w.Tag == "n" || length > 1 && (strings.HasPrefix(w.Tag, "n") || slices.Contains([]string{"", "vn", "j", "l"}, w.Tag)) ||
-			length > 2 && w.Tag == "b" || length > 1 && w.Tag == "v" && w.Frequency < rare/10
-		return isNoun || w.Tag == "b", isNoun
+func (w word) length() int { return w.End - w.Start }
+
+// isContent reports whether the word could be anywhere in a term.
+func (w word) isContent() bool {
+	return !isSeparator(w) && w.class&lexicon.Stop == 0 && (w.class&lexicon.Negator == 0 || w.class&lexicon.NarrowNegator != 0)
+}
+
+// isNoun includes affixes, such as 率 and 逆, and the verbs that name a process in this sentence.
+func (w word) isNoun() bool {
+	if w.Kind == nlp.Latin {
+		return w.isContent()
 	}
-	return false, false
+	// The dictionary knows times, numbers, positions and pronouns better than the tagger does.
+	return w.isContent() && slices.Contains([]string{"NOUN", "PROPN", "PART"}, w.role) && !slices.Contains([]string{"t", "m", "mq", "f", "r"}, w.Tag)
+}
+
+// modifies reports whether a word that is no noun belongs to the term that goes on with next. A common verb takes what
+// follows as its object, as in 提高效率, unless that is a suffix, as in 继承制.
+func (w word) modifies(next word) bool {
+	switch {
+	case !w.isContent() || !next.isNoun():
+		return false
+	case w.role == "VERB":
+		return (next.role == "PART" || w.Tag == "vn" && w.Frequency < rare) && w.length() > 1 && w.class&lexicon.Light == 0
+	}
+	return w.role == "ADJ" && (w.Tag == "b" || w.length() == 1) && w.class&lexicon.Light == 0
 }
 
 // isComparison finds the likes of 越大 and 较低, which the dictionary has as words.
@@ -85,7 +110,7 @@ func isName(latin string) bool {
 // continues reports whether a word can follow another within one term. A space parts Chinese terms, as the keys of blanks.
 func (w word) continues(before word) bool {
 	latin := w.Kind == nlp.Latin
-	return w.inTerm && latin == (before.Kind == nlp.Latin) && (latin || !w.opens)
+	return latin == (before.Kind == nlp.Latin) && (latin || !w.spaced)
 }
 
 func spell(words []word, form func(word) string) string {

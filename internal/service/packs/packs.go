@@ -82,7 +82,11 @@ func (s *Service) Draft(ctx context.Context, a access.Actor, examID string) (fil
 	if err != nil {
 		return files.Export{}, err
 	}
-	header, rows := draft.Table(exam.PaperTerms(kit.Segmenter(), nil, lists.Map(paper.Questions, grading.Question.Exam)).Concepts(draft.DefaultLimit))
+	terms, err := exam.PaperTerms(kit.Segmenter(), nil, lists.Map(paper.Questions, grading.Question.Exam))
+	if err != nil {
+		return files.Export{}, err
+	}
+	header, rows := draft.Table(terms.Concepts(draft.DefaultLimit))
 	var out bytes.Buffer
 	err = sheet.WriteTable(&out, sheet.XLSX, header, rows)
 	return files.Export{File: files.File{Name: title + "-术语表.xlsx", Data: out.Bytes()}, ContentType: files.WorkbookType}, err
