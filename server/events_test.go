@@ -190,6 +190,36 @@ func givingBackInTheFeed(t *testing.T, w *world) {
 	}
 }
 
+func quizzesInTheFeed(t *testing.T, w *world) {
+	c := w.user(t)
+	e, r := c.choiceBank(3), c.reader()
+	q := e.quiz()
+	r.read()
+	q.respond(q.start("unfinished"), "B")
+	r.expect("")
+	turns := q.sit("gone-1", always("B"))
+	r.expect("quiz.finished")
+	q.respond(turns[len(turns)-2], "B").has("state", "finished")
+	q.start("gone-1")
+	r.expect("")
+	questionID := turns[0].text("next_question.id")
+	q.do("POST /attempts/gone-1/marks", object{"question_id": questionID, "score": 9, "version": 1}).refused(422, "bad_quiz_score")
+	r.expect("")
+	q.ok("POST /attempts/gone-1/marks", object{"question_id": questionID, "score": 0, "version": 1})
+	q.ok("DELETE /attempts/unfinished")
+	r.expect("quiz.marked quiz.deleted")
+	c.ok("GET /events?types=quiz.*").has("items.*.data.student_id", "[gone-1 gone-1 unfinished]", "items.0.data.quiz_id", path.Base(q.base), "items.1.data.question_id", questionID)
+
+	e.ok("PATCH /students/gone-1", object{"student_id": "gone-2"})
+	r.expect("student.moved")
+	e.ok("DELETE /students/gone-2")
+	q.ok("DELETE ")
+	r.expect("student.deleted quiz.deleted")
+	if all := c.ok("GET /events").Body.String(); strings.Contains(all, "gone-") {
+		t.Errorf("the feed is %s", all)
+	}
+}
+
 // checkFeedsAtEnd checks every exam that a test has made, whatever it did to it, so that no way of changing a score goes untold.
 func (w *world) checkFeedsAtEnd(t testing.TB) {
 	db := storetest.Open(t, w.at)

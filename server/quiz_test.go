@@ -23,7 +23,7 @@ func quizScenario(t *testing.T, w *world) {
 	}{
 		{"diagnoses", quizDiagnoses}, {"written answers", quizWrittenAnswers}, {"retries and restarts", quizRetries}, {"exposure", quizExposure},
 		{"parameters", quizParameters}, {"prerequisites", quizPrerequisites},
-		{"submit-only", quizSubmitOnly}, {"links", quizLinks}, {"deletion", quizDeletion},
+		{"submit-only", quizSubmitOnly}, {"links", quizLinks}, {"deletion", quizDeletion}, {"in the feed", quizzesInTheFeed},
 		{"paper check", paperCheck}, {"design", testDesign},
 	} {
 		t.Run(scenario.name, func(t *testing.T) { scenario.run(t, w) })

@@ -17,6 +17,9 @@ const (
 	StudentDeleted EventType = "student.deleted"
 	AppealOpened   EventType = "appeal.opened"
 	AppealDecided  EventType = "appeal.decided"
+	QuizFinished   EventType = "quiz.finished"
+	QuizMarked     EventType = "quiz.marked"
+	QuizDeleted    EventType = "quiz.deleted"
 	ExamCreated    EventType = "exam.created"
 	ExamUpdated    EventType = "exam.updated"
 	ExamFinalised  EventType = "exam.finalised"
@@ -33,7 +36,7 @@ func jobEvent(state JobState) EventType { return "job." + EventType(state) }
 // EventTypes lists every type.
 func EventTypes() []EventType {
 	return []EventType{
-		ScoresChanged, ScoresRemoved, StudentMoved, StudentDeleted, AppealOpened, AppealDecided,
+		ScoresChanged, ScoresRemoved, StudentMoved, StudentDeleted, AppealOpened, AppealDecided, QuizFinished, QuizMarked, QuizDeleted,
 		ExamCreated, ExamUpdated, ExamFinalised, ExamReopened, ExamPublished, ExamWithdrawn, ExamShared, ExamUnshared, ExamDeleted,
 		jobEvent(Running), jobEvent(Ready), jobEvent(Done), jobEvent(Failed), jobEvent(Cancelled),
 	}
@@ -48,6 +51,7 @@ type EventData struct {
 	FormerStudentID string       `json:"former_student_id,omitempty"`
 	StudentDigest   string       `json:"student_digest,omitempty" doc:"The first 32 hex digits of the SHA-256 of the exam's id, a zero byte and the student's id."`
 	QuestionID      string       `json:"question_id,omitempty"`
+	QuizID          string       `json:"quiz_id,omitempty"`
 	Appeal          *EventAppeal `json:"appeal,omitempty"`
 	Job             *EventJob    `json:"job,omitempty"`
 	Title           string       `json:"title,omitempty"`

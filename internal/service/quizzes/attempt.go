@@ -183,6 +183,7 @@ func (st *seat) advance(tx *store.Tx, engine *quiz.Quiz, now time.Time) (err err
 		result.Stopped = ""
 	case result.Next == "":
 		attempt.State, body.FinishedAt = AttemptFinished, now
+		err = tx.Emit(st.quiz.ExamID, store.QuizFinished, store.EventData{QuizID: st.quiz.ID, StudentID: attempt.Student.ID})
 	default:
 		body.Pending, err = result.Next, tx.Expose(st.quiz.ID, result.Next)
 	}

@@ -161,7 +161,7 @@ func (s *Service) MarkAttempt(ctx context.Context, a access.Actor, examID, quizI
 	if err != nil {
 		return Attempt{}, err
 	}
-	return move(ctx, s, a, seen, enter, func(_ *store.Tx, st *seat) error {
+	return move(ctx, s, a, seen, enter, func(tx *store.Tx, st *seat) error {
 		i := st.attempt.Body.position(mark.QuestionID)
 		if i < 0 {
 			return cmp.Or(st.exists(), notAnswered.With(mark.QuestionID))
@@ -180,7 +180,7 @@ func (s *Service) MarkAttempt(ctx context.Context, a access.Actor, examID, quizI
 		// The quiz itself refuses a score out of range.
 		answer.Score, answer.Status, answer.Version = &mark.Score, exam.Teacher, answer.Version+1
 		answer.Marks = append(answer.Marks, QuizMark{mark.Score, a.Signature(), s.db.Now()})
-		return nil
+		return tx.Emit(st.quiz.ExamID, store.QuizMarked, store.EventData{QuizID: st.quiz.ID, StudentID: st.attempt.Student.ID, QuestionID: mark.QuestionID, By: a.Signature()})
 	}, s.describeAttempt)
 }
 
@@ -191,7 +191,7 @@ func (s *Service) DeleteAttempt(ctx context.Context, a access.Actor, examID, qui
 		if err == nil && !found {
 			return access.None{}, noAttempt.With(studentID)
 		}
-		return access.None{}, cmp.Or(err, tx.DeleteReplies(row.ExamID))
+		return access.None{}, cmp.Or(err, tx.DeleteReplies(row.ExamID), tx.Emit(row.ExamID, store.QuizDeleted, store.EventData{QuizID: row.ID, StudentID: studentID}))
 	})))
 }
 
