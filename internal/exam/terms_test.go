@@ -21,7 +21,9 @@ func draftOf(t *testing.T, segmenter *nlp.Segmenter, subject string) (proposed, 
 	if paperErr != nil || labelsErr != nil || err != nil {
 		t.Fatal(paperErr, labelsErr, err)
 	}
-	questions := lists.Map(rows[1:], func(row []string) Question { return Question{ID: row[0], Question: grader.Question{Text: row[1], References: row[3:]}} })
+	questions := lists.Map(rows[1:], func(row []string) Question {
+		return Question{ID: row[0], Question: grader.Question{Text: row[1], References: row[3:]}}
+	})
 	terms, err := PaperTerms(segmenter, nil, questions)
 	if err != nil {
 		t.Fatal(err)

@@ -101,6 +101,12 @@ func TestThePanelSaysWhetherAPaperCanDiagnose(t *testing.T) {
 	complete := teacher.examOf(choice, "通分", "通分 约分", "约分")
 	teacher.see(complete+"/check/panel", "能诊断")
 	teacher.see(complete+"/check/shortest", "只用这 2 道题", "第1题", "第3题")
+	mostly := teacher.examOf(choice, "通分", "通分", "约分", "约分", "")
+	teacher.see(mostly+"/check/panel", "✓ 能诊断", "5 道题中的 4 道（5 分中的 4 分）")
+	barely := teacher.examOf(choice, "通分", "", "", "")
+	for _, path := range []string{"/check", "/check/panel"} {
+		teacher.see(barely+path, "△ 只覆盖部分题目", "4 道题中的 1 道（4 分中的 1 分）")
+	}
 	for _, exam := range []string{teacher.examOf(choice, ""), teacher.examOf(choice)} {
 		for _, path := range []string{"/check", "/check/panel", "/quizzes"} {
 			teacher.see(exam+path, "还没有知识点")

@@ -30,6 +30,7 @@ type PaperCheck struct {
 	// Complete says that no two knowledge states are expected to score alike.
 	Complete bool         `json:"complete"`
 	Verdict  problem.Note `json:"verdict"`
+	Basis    Basis        `json:"basis"`
 	// Unclear holds the points whose mastery the paper cannot always show, and Unchecked those with too many states to tell.
 	Unclear   []string `json:"unclear"`
 	Unchecked []string `json:"unchecked"`
@@ -39,6 +40,32 @@ type PaperCheck struct {
 	// Add is the fewest questions that complete the paper, among those that test one point with its prerequisites.
 	Add   []QuestionToAdd `json:"add"`
 	Notes []problem.Note  `json:"notes"`
+}
+
+// Basis says how much of a paper a diagnosis rests on, since a question without knowledge points is no evidence.
+type Basis struct {
+	Questions   int     `json:"questions" doc:"The questions that have knowledge points."`
+	OfQuestions int     `json:"of_questions"`
+	Marks       float64 `json:"marks" doc:"Their full marks."`
+	OfMarks     float64 `json:"of_marks"`
+}
+
+// broadBasis is a share of the marks that leaves room for a few questions on no particular point.
+const broadBasis = 0.8
+
+// Narrow reports whether a diagnosis would leave out too much to speak for the paper.
+func (b Basis) Narrow() bool { return b.Marks < broadBasis*b.OfMarks }
+
+func basisOf(labelled, all []exam.Question) Basis {
+	marks := func(questions []exam.Question) (sum float64) {
+		for _, q := range questions {
+			if q.MaxScore > 0 && !math.IsInf(q.MaxScore, 0) {
+				sum += q.MaxScore
+			}
+		}
+		return exam.RoundMarks(sum)
+	}
+	return Basis{len(labelled), len(all), marks(labelled), marks(all)}
 }
 
 // ConfusedStates is a group of Size states that score alike. States leave out the points that nothing joins to theirs.
@@ -67,7 +94,7 @@ func CheckPaper(questions []exam.Question, syllabus Syllabus, model string) (*Pa
 
 func (o *paperOutline) check() *PaperCheck {
 	c := &PaperCheck{
-		Model: string(o.rule), Points: o.points, Notes: append([]problem.Note{}, o.notes...),
+		Model: string(o.rule), Points: o.points, Basis: o.basis, Notes: append([]problem.Note{}, o.notes...),
 		Unclear: []string{}, Unchecked: []string{}, Confused: []ConfusedStates{}, Add: []QuestionToAdd{},
 	}
 	proved := true
@@ -93,6 +120,9 @@ func (o *paperOutline) check() *PaperCheck {
 		}
 	}
 	verdict := paperComplete.At(problem.Place{}, c.Model)
+	if c.Basis.Narrow() {
+		verdict = paperPartlyComplete.At(problem.Place{}, c.Basis.Questions, c.Basis.OfQuestions, c.Model)
+	}
 	if len(c.Unchecked) > 0 {
 		verdict, c.Notes = paperUndecided.At(problem.Place{}, c.Model), problem.NoteOnNames(c.Notes, pointsUnchecked, c.Unchecked)
 	}
@@ -146,6 +176,7 @@ type paperOutline struct {
 	rule     cdm.Rule
 	points   []string
 	labelled []exam.Question
+	basis    Basis
 	parts    []design.Part
 	notes    []problem.Note
 }
@@ -188,7 +219,7 @@ func outlinePaper(questions []exam.Question, syllabus Syllabus, model string) (*
 	o.notes = problem.NoteOnNames(o.notes, questionsUnlabelled, unlabelled)
 	o.notes = problem.NoteOnNames(o.notes, pointsUntested, usedBy[0])
 	o.notes = problem.NoteOnNames(o.notes, pointsTestedOnce, usedBy[1])
-	o.points = x.names
+	o.points, o.basis = x.names, basisOf(o.labelled, questions)
 	o.parts, err = design.Parts(x.names, x.hierarchy, items)
 	return o, Refusal(err)
 }

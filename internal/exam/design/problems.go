@@ -53,6 +53,9 @@ var (
 		"A student who has mastered just {%s} is expected to score the same as one who has not.", "只掌握 {%s} 的学生与未掌握的学生预期得分完全相同。")
 	paperComplete = problem.NewKind("paper_complete",
 		"These questions can tell apart every knowledge state under %s.", "按 %s 模型，这些题目能区分所有知识状态。")
+	paperPartlyComplete = problem.NewKind("paper_complete",
+		"A diagnosis would rest on only %d of the %d questions, since the rest have no knowledge points. Under %s, every state of the points that are named can be told apart.",
+		"诊断只能依据 %[2]d 道题中的 %[1]d 道，其余的题没有知识点。按 %[3]s 模型，已标出的知识点的各种状态都能区分。")
 	paperIncomplete = problem.NewKind("paper_incomplete",
 		"Under %s, these questions cannot always tell whether a student has mastered %s. Questions to add: %d.",
 		"按 %s 模型，这些题目有时无法判断学生是否掌握：%s。需要补充 %d 道题。")
