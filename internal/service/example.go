@@ -9,6 +9,7 @@ import (
 	"zhubi/examples"
 	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/banks"
 	"zhubi/internal/service/exams"
 	"zhubi/internal/service/files"
 	"zhubi/internal/service/grading"
@@ -38,7 +39,7 @@ func (s *Service) CreateExample(ctx context.Context, a access.Actor) (jobs.Job, 
 	if err != nil {
 		return jobs.Job{}, err
 	}
-	if _, err := s.Banks.Set(ctx, a, created.ID, practice); err != nil {
+	if _, err := s.Banks.Set(ctx, a, created.ID, banks.Items{Sheet: &practice}); err != nil {
 		return jobs.Job{}, err
 	}
 	upload, err := s.Imports.Upload(ctx, a, created.ID, answers)

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"zhubi/internal/netguard"
+	"zhubi/internal/service/access"
 	"zhubi/internal/service/accounts"
 	"zhubi/internal/service/asking"
 	"zhubi/internal/service/banks"
@@ -121,7 +122,9 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	}
 	life, end := context.WithCancel(context.Background())
 	heavy := make(limits.Slots, heavyAtOnce)
-	gate := files.NewGate(db, heavy)
+	gate := files.NewGate(func(ctx context.Context, a access.Actor, examID string, need access.Access) error {
+		return access.Authorize(ctx, db, a, examID, need)
+	}, heavy)
 
 	s := &Service{Jobs: queue, db: db, end: end}
 	s.Accounts = accounts.New(db)

@@ -70,20 +70,6 @@ func (tx *Tx) DeleteCourse(id string) error {
 	return tx.erase([]string{`DELETE FROM replies WHERE exam_id = $1 AND body IS NOT NULL`, `DELETE FROM courses WHERE id = $1`}, id)
 }
 
-// CourseShares lists those with whom a course is shared.
-func (tx *Tx) CourseShares(courseID string, w Window) ([]Share, error) {
-	return all(tx, func(s *Share) []any { return []any{&s.User, &s.Access} },
-		`SELECT u.name, s.access FROM course_shares s JOIN users u ON u.id = s.user_id WHERE s.course_id = $1 ORDER BY u.folded_name`+w.sql(), courseID)
-}
-
-// SetCourseShare gives access, or takes it away if access is empty.
-func (tx *Tx) SetCourseShare(courseID, userID string, access Access) error {
-	if access == "" {
-		return tx.exec(`DELETE FROM course_shares WHERE course_id = $1 AND user_id = $2`, courseID, userID)
-	}
-	return tx.exec(`INSERT INTO course_shares (course_id, user_id, access) VALUES ($1, $2, $3)`+overwriting("course_id, user_id", "access"), courseID, userID, access)
-}
-
 // HandOverCourse gives a course to another owner, and leaves the former one an access, which may be none.
 func (tx *Tx) HandOverCourse(c Course, toID string, kept Access) error {
 	fromID := c.OwnerID

@@ -96,28 +96,6 @@ func (tx *Tx) DeleteExam(id string) error {
 	}, id)
 }
 
-// Share is one user's access to another's exam.
-type Share struct {
-	User   string `json:"user"`
-	Access Access `json:"access"`
-}
-
-// Shares lists those with whom an exam is shared.
-func (tx *Tx) Shares(examID string, w Window) ([]Share, error) {
-	return all(tx, func(s *Share) []any { return []any{&s.User, &s.Access} },
-		`SELECT u.name, s.access FROM shares s JOIN users u ON u.id = s.user_id WHERE s.exam_id = $1 ORDER BY u.folded_name`+w.sql(), examID)
-}
-
-// SetShare gives access, or takes it away if access is empty.
-func (tx *Tx) SetShare(examID, userID string, access Access) error {
-	return tx.changeAudience(examID, func() error {
-		if access == "" {
-			return tx.exec(`DELETE FROM shares WHERE exam_id = $1 AND user_id = $2`, examID, userID)
-		}
-		return tx.exec(`INSERT INTO shares (exam_id, user_id, access) VALUES ($1, $2, $3)`+overwriting("exam_id, user_id", "access"), examID, userID, access)
-	})
-}
-
 // AddPaper stores a paper, and keeps its dictionaries from being deleted.
 func (tx *Tx) AddPaper(examID, id string, paper any, dictionaries []Dictionary) error {
 	body, err := pack(paper)

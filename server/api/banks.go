@@ -69,6 +69,17 @@ func asJSON[T any](in InFile) (body *T, _ error) {
 	return body, nil
 }
 
+// withItems passes on the practice items of a body that is JSON or a sheet.
+func withItems[B any](in InFile, set func(banks.Items) (B, error)) (nothing B, _ error) {
+	switch body, err := asJSON[bankInput](in); {
+	case err != nil:
+		return nothing, err
+	case body != nil:
+		return set(banks.Items{Records: each(body.Items, itemInput.record)})
+	}
+	return set(banks.Items{Sheet: new(in.file())})
+}
+
 var unreadableJSON = problem.NewKind("invalid_request", "%s", "JSON 的格式有误：%s")
 
 // describeJSON adds JSON to the bodies that a route for files takes.
@@ -87,13 +98,7 @@ func (r *routes) banks() {
 	handle(r, route{id: "set-bank", method: http.MethodPut, path: path, tag: tag, limit: limits.MaxFileBytes,
 		summary: "Replace the practice bank from JSON or a sheet of items and their knowledge points, and clear its results"},
 		func(ctx context.Context, a access.Actor, in *examFile) (banks.Bank, error) {
-			switch body, err := asJSON[bankInput](in.InFile); {
-			case err != nil:
-				return banks.Bank{}, err
-			case body != nil:
-				return r.service.Banks.SetRecords(ctx, a, in.Exam, each(body.Items, itemInput.record))
-			}
-			return r.service.Banks.Set(ctx, a, in.Exam, in.file())
+			return withItems(in.InFile, func(items banks.Items) (banks.Bank, error) { return r.service.Banks.Set(ctx, a, in.Exam, items) })
 		})
 	describeJSON[bankInput](r, path)
 	handle(r, route{id: "set-bank-results", method: http.MethodPut, path: path + "/results", tag: tag, limit: limits.MaxFileBytes,

@@ -7,6 +7,7 @@ import (
 	"zhubi/internal/exam"
 	"zhubi/internal/exam/course"
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/banks"
 	"zhubi/internal/service/courses"
 	"zhubi/internal/service/exams"
 	"zhubi/internal/service/files"
@@ -198,13 +199,9 @@ func (r *routes) courseContents() {
 	handle(r, route{id: "set-course-bank", method: http.MethodPut, path: "/courses/{course}/bank", tag: coursesTag, limit: limits.MaxFileBytes,
 		summary: "Replace the practice bank from JSON or a sheet, keeping the results on the items that it still has"},
 		func(ctx context.Context, a access.Actor, in *courseFile) (courses.Bank, error) {
-			switch body, err := asJSON[bankInput](in.InFile); {
-			case err != nil:
-				return courses.Bank{}, err
-			case body != nil:
-				return r.service.Courses.SetBank(ctx, a, in.Course, each(body.Items, itemInput.record))
-			}
-			return r.service.Courses.ImportBank(ctx, a, in.Course, in.file())
+			return withItems(in.InFile, func(items banks.Items) (courses.Bank, error) {
+				return r.service.Courses.SetBank(ctx, a, in.Course, items)
+			})
 		})
 	describeJSON[bankInput](r, "/courses/{course}/bank")
 	handleEmpty(r, route{id: "delete-course-bank", method: http.MethodDelete, path: "/courses/{course}/bank", tag: coursesTag, summary: "Remove the practice bank with its results"},

@@ -31,7 +31,7 @@ func courseRoutes() []route {
 		{pattern: "POST /courses/:course/exams/remove", handle: removeExam},
 		{pattern: "POST /courses/:course/roster", handle: uploadCourseRoster, access: access.CanEdit, upload: true},
 		{pattern: "POST /courses/:course/roster/delete", handle: deleteCourseRoster, access: access.CanEdit},
-		{pattern: "POST /courses/:course/bank", handle: uploadToCourseBank((*courses.Service).ImportBank), access: access.CanEdit, upload: true},
+		{pattern: "POST /courses/:course/bank", handle: uploadToCourseBank(fromSheet((*courses.Service).SetBank)), access: access.CanEdit, upload: true},
 		{pattern: "POST /courses/:course/bank/results", handle: uploadToCourseBank((*courses.Service).ImportResults), access: access.CanEdit, upload: true},
 		{pattern: "POST /courses/:course/bank/delete", handle: deleteCourseBank, access: access.CanEdit},
 		{pattern: "GET /courses/:course/points", handle: showCoursePoints},
@@ -91,7 +91,7 @@ type courseSettings struct {
 	Addable []exams.ExamSummary
 	Roster  []exam.Student
 	Bank    courses.Bank
-	Shares  []exams.Share
+	Sharing sharing
 }
 
 func showCourseSettings(v *visit) error {
@@ -99,16 +99,14 @@ func showCourseSettings(v *visit) error {
 	viewable, err := v.service.Exams.Viewable(v.ctx, v.actor)
 	roster, rosterErr := v.service.Courses.Roster(v.ctx, v.actor, c.ID)
 	bank, bankErr := v.service.Courses.Bank(v.ctx, v.actor, c.ID)
-	shares, sharesErr := paging.All(func(p paging.Page) (paging.List[exams.Share], error) {
-		return v.service.Courses.Shares(v.ctx, v.actor, c.ID, p)
-	})
+	shares, sharesErr := v.shares(v.service.Courses, c.ID)
 	if err := cmp.Or(err, rosterErr, bankErr, sharesErr); err != nil {
 		return err
 	}
 	addable := slices.DeleteFunc(viewable, func(e exams.ExamSummary) bool {
 		return e.Access != access.Owns || slices.ContainsFunc(c.Exams, func(placed courses.Exam) bool { return placed.ExamID == e.ID })
 	})
-	return v.page("course-settings", courseSettings{addable, roster, bank, shares})
+	return v.page("course-settings", courseSettings{addable, roster, bank, sharing{shares, c.At("/share"), c.Owns(), "这门课程", "可编辑", false}})
 }
 
 func placeExam(v *visit) error {
@@ -189,7 +187,7 @@ func renameCourse(v *visit) error {
 }
 
 func shareCourse(v *visit) error {
-	return v.settled(v.service.Courses.Share(v.ctx, v.actor, v.course.ID, v.field("user"), access.Access(v.field("access"))), "共享设置已保存。")
+	return v.share(v.service.Courses, v.course.ID, v.course.At("/settings"))
 }
 
 func handOverCourse(v *visit) error {

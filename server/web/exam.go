@@ -4,7 +4,6 @@ import (
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/courses"
 	"zhubi/internal/service/exams"
-	"zhubi/internal/service/paging"
 )
 
 func examRoutes() []route {
@@ -18,7 +17,7 @@ func examRoutes() []route {
 }
 
 type examPage struct {
-	Shares    []exams.Share
+	Sharing   sharing
 	FullMarks float64
 	// Course has no id unless the exam is in one that the visitor can see.
 	Course      courses.Summary
@@ -26,9 +25,7 @@ type examPage struct {
 }
 
 func showExam(v *visit) error {
-	shares, err := paging.All(func(p paging.Page) (paging.List[exams.Share], error) {
-		return v.service.Exams.Shares(v.ctx, v.actor, v.exam.ID, p)
-	})
+	shares, err := v.shares(v.service.Exams, v.exam.ID)
 	if err != nil {
 		return err
 	}
@@ -36,7 +33,7 @@ func showExam(v *visit) error {
 	if err != nil {
 		return err
 	}
-	page := examPage{Shares: shares, OpenAppeals: published.Appeals.Open}
+	page := examPage{Sharing: sharing{shares, v.at("/share"), v.exam.Access == access.Owns, "这场考试", "可阅卷", true}, OpenAppeals: published.Appeals.Open}
 	if page.Course, err = v.service.Courses.OfExam(v.ctx, v.actor, v.exam.ID); err != nil && !hasCode(err, "course_not_found") {
 		return err
 	}
@@ -52,7 +49,7 @@ func renameExam(v *visit) error {
 }
 
 func shareExam(v *visit) error {
-	return v.done(v.service.Exams.Share(v.ctx, v.actor, v.exam.ID, v.field("user"), access.Access(v.field("access"))), v.at(""), "共享设置已保存。")
+	return v.share(v.service.Exams, v.exam.ID, v.at(""))
 }
 
 func handOverExam(v *visit) error {

@@ -27,7 +27,7 @@ func reportRoutes() []route {
 		{pattern: "GET /exams/:exam/report/students", handle: withDiagnosis(showAllStudents)},
 		{pattern: "GET /exams/:exam/report/settings", handle: showReportSettings},
 		{pattern: "POST /exams/:exam/report/model", handle: useDefaultModel, access: access.CanEdit},
-		{pattern: "POST /exams/:exam/report/bank", handle: uploadToBank((*banks.Service).Set), access: access.CanEdit, upload: true},
+		{pattern: "POST /exams/:exam/report/bank", handle: uploadToBank(fromSheet((*banks.Service).Set)), access: access.CanEdit, upload: true},
 		{pattern: "POST /exams/:exam/report/bank/results", handle: uploadToBank((*banks.Service).SetResults), access: access.CanEdit, upload: true},
 		{pattern: "POST /exams/:exam/report/bank/delete", handle: deleteBank, access: access.CanEdit},
 	}
@@ -218,6 +218,13 @@ func showReportSettings(v *visit) error {
 func useDefaultModel(v *visit) error {
 	job, err := v.service.Reports.Diagnose(v.ctx, v.actor, v.exam.ID, models.Default)
 	return v.done(err, v.at("/report", "job", job.ID), "")
+}
+
+// fromSheet gives an uploaded file to a method that takes practice items in any form.
+func fromSheet[S, B any](set func(S, context.Context, access.Actor, string, banks.Items) (B, error)) func(S, context.Context, access.Actor, string, files.File) (B, error) {
+	return func(service S, ctx context.Context, a access.Actor, id string, file files.File) (B, error) {
+		return set(service, ctx, a, id, banks.Items{Sheet: &file})
+	}
 }
 
 func uploadToBank(set func(*banks.Service, context.Context, access.Actor, string, files.File) (banks.Bank, error)) func(*visit) error {

@@ -1,7 +1,6 @@
 package banks
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -20,7 +19,6 @@ import (
 	"zhubi/internal/service/limits"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/scores"
-	"zhubi/internal/sheet/matrixsheet"
 	"zhubi/internal/store"
 )
 
@@ -151,28 +149,16 @@ func (b *Stored) dropUnlisted(questions []exam.Question) ([]problem.Problem, err
 	}
 }
 
-// Set replaces the practice that can be recommended with a sheet of items and their knowledge points, as
-// `zhubi recommend --bank` takes, which may also word them and give their full marks. The results on an earlier list go
-// with it, since the same ids may now name other items.
-func (s *Service) Set(ctx context.Context, a access.Actor, examID string, file files.File) (Bank, error) {
-	release, err := s.files.Admit(ctx, a, examID, file)
-	if err != nil {
-		return Bank{}, err
-	}
-	defer release()
-	list, warnings, err := matrixsheet.ReadBankList(file.Name, bytes.NewReader(file.Data))
-	if err != nil {
-		return Bank{}, err
-	}
-	return s.setList(ctx, a, examID, list, warnings)
-}
-
-func (s *Service) setList(ctx context.Context, a access.Actor, examID string, list analysis.BankList, warnings []problem.Problem) (Bank, error) {
-	return s.editBank(ctx, a, examID, warnings, func(b *Stored) {
-		if len(b.Items) > 0 {
-			*b = Stored{}
-		}
-		b.BankList = list
+// Set replaces the practice that can be recommended. The results on an earlier list go with it, since the same ids may
+// now name other items.
+func (s *Service) Set(ctx context.Context, a access.Actor, examID string, items Items) (Bank, error) {
+	return ReadItems(ctx, s.files, a, examID, items, func(list analysis.BankList, warnings []problem.Problem) (Bank, error) {
+		return s.editBank(ctx, a, examID, warnings, func(b *Stored) {
+			if len(b.Items) > 0 {
+				*b = Stored{}
+			}
+			b.BankList = list
+		})
 	})
 }
 
@@ -186,16 +172,9 @@ func (s *Service) Delete(ctx context.Context, a access.Actor, examID string) err
 
 // SetResults replaces the past results on the bank's items, from a sheet of scores as `zhubi diagnose` takes.
 func (s *Service) SetResults(ctx context.Context, a access.Actor, examID string, file files.File) (Bank, error) {
-	release, err := s.files.Admit(ctx, a, examID, file)
-	if err != nil {
-		return Bank{}, err
-	}
-	defer release()
-	data, warnings, err := matrixsheet.Read(matrixsheet.Files{Scores: matrixsheet.Source{Name: file.Name, Reader: bytes.NewReader(file.Data)}})
-	if err != nil {
-		return Bank{}, err
-	}
-	return s.setResults(ctx, a, examID, data, warnings)
+	return ReadResults(ctx, s.files, a, examID, file, func(data cdm.Data, warnings []problem.Problem) (Bank, error) {
+		return s.setResults(ctx, a, examID, data, warnings)
+	})
 }
 
 func (s *Service) setResults(ctx context.Context, a access.Actor, examID string, data cdm.Data, warnings []problem.Problem) (Bank, error) {

@@ -5,33 +5,11 @@ import (
 	"context"
 	"slices"
 
-	"zhubi/internal/exam/analysis"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/limits"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/sheet/matrixsheet"
 )
-
-// SetRecords is [Service.Set] for a platform's records.
-func (s *Service) SetRecords(ctx context.Context, a access.Actor, examID string, items []matrixsheet.ItemRecord) (Bank, error) {
-	if err := access.Authorize(ctx, s.db, a, examID, access.CanEdit); err != nil {
-		return Bank{}, err
-	}
-	list, err := ListOf(items)
-	if err != nil {
-		return Bank{}, err
-	}
-	return s.setList(ctx, a, examID, list, nil)
-}
-
-// ListOf reads a platform's records of practice items.
-func ListOf(items []matrixsheet.ItemRecord) (analysis.BankList, error) {
-	err := checkRecords("items", items, limits.MaxBankItems, func(r matrixsheet.ItemRecord) error { return limits.CheckName("a question's id", r.ID, false) })
-	if err != nil {
-		return analysis.BankList{}, err
-	}
-	return matrixsheet.BankListOf(items)
-}
 
 // SetResultRecords is [Service.SetResults] for a platform's records.
 func (s *Service) SetResultRecords(ctx context.Context, a access.Actor, examID string, results []matrixsheet.ScoreRecord) (Bank, error) {

@@ -1,11 +1,11 @@
 package courses
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"strings"
 
+	"zhubi/cdm"
 	"zhubi/internal/exam/analysis"
 	"zhubi/internal/exam/course"
 	"zhubi/internal/problem"
@@ -14,7 +14,6 @@ import (
 	"zhubi/internal/service/files"
 	"zhubi/internal/service/limits"
 	"zhubi/internal/service/refusal"
-	"zhubi/internal/sheet/matrixsheet"
 	"zhubi/internal/store"
 )
 
@@ -61,31 +60,11 @@ func (s *Service) Bank(ctx context.Context, a access.Actor, id string) (Bank, er
 	})
 }
 
-// ImportBank replaces the practice bank with a sheet of items and their knowledge points, as `zhubi recommend --bank`
-// takes. Results stay with the items that it still has: see [course.Bank.Replaced].
-func (s *Service) ImportBank(ctx context.Context, a access.Actor, id string, file files.File) (Bank, error) {
-	release, err := s.admit(ctx, a, id, file)
-	if err != nil {
-		return Bank{}, err
-	}
-	defer release()
-	list, warnings, err := matrixsheet.ReadBankList(file.Name, bytes.NewReader(file.Data))
-	if err != nil {
-		return Bank{}, err
-	}
-	return s.setBank(ctx, a, id, list, warnings)
-}
-
-// SetBank is [Service.ImportBank] for a platform's records.
-func (s *Service) SetBank(ctx context.Context, a access.Actor, id string, items []matrixsheet.ItemRecord) (Bank, error) {
-	if err := s.Authorize(ctx, a, id, access.CanEdit); err != nil {
-		return Bank{}, err
-	}
-	list, err := banks.ListOf(items)
-	if err != nil {
-		return Bank{}, err
-	}
-	return s.setBank(ctx, a, id, list, nil)
+// SetBank replaces the practice bank. Results stay with the items that it still has: see [course.Bank.Replaced].
+func (s *Service) SetBank(ctx context.Context, a access.Actor, id string, items banks.Items) (Bank, error) {
+	return banks.ReadItems(ctx, s.files, a, id, items, func(list analysis.BankList, warnings []problem.Problem) (Bank, error) {
+		return s.setBank(ctx, a, id, list, warnings)
+	})
 }
 
 func (s *Service) setBank(ctx context.Context, a access.Actor, id string, list analysis.BankList, warnings []problem.Problem) (Bank, error) {
@@ -118,16 +97,9 @@ func (s *Service) DeleteBank(ctx context.Context, a access.Actor, id string) err
 // ImportResults is [Service.AddResults] for a sheet of scores, as `zhubi diagnose` takes. It passes over columns that
 // are not the bank's.
 func (s *Service) ImportResults(ctx context.Context, a access.Actor, id string, file files.File) (Bank, error) {
-	release, err := s.admit(ctx, a, id, file)
-	if err != nil {
-		return Bank{}, err
-	}
-	defer release()
-	data, read, err := matrixsheet.Read(matrixsheet.Files{Scores: matrixsheet.Source{Name: file.Name, Reader: bytes.NewReader(file.Data)}})
-	if err != nil {
-		return Bank{}, err
-	}
-	return s.addResults(ctx, a, id, func(b course.Bank) ([]course.Result, []problem.Problem, error) { return b.ResultsIn(data, read) })
+	return banks.ReadResults(ctx, s.files, a, id, file, func(data cdm.Data, warnings []problem.Problem) (Bank, error) {
+		return s.addResults(ctx, a, id, func(b course.Bank) ([]course.Result, []problem.Problem, error) { return b.ResultsIn(data, warnings) })
+	})
 }
 
 // AddResults records that students have done items of the bank, which are then never recommended to them again.

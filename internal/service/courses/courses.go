@@ -172,14 +172,11 @@ func (s *Service) HandOver(ctx context.Context, a access.Actor, id string, h exa
 
 // colleague finds someone other than the owner, and checks an access that is to be given.
 func colleague(tx *store.Tx, c store.Course, name string, given access.Access) (access.User, error) {
-	if !slices.Contains([]access.Access{"", access.CanView, access.CanEdit}, given) {
-		return access.User{}, refusal.BadChoice.With("access", "view, edit")
-	}
-	user, err := tx.UserNamed(c.SchoolID, strings.TrimSpace(name))
+	user, err := exams.Recipient(tx, c.SchoolID, name, given, []access.Access{access.CanView, access.CanEdit})
 	if err == nil && user.ID == c.OwnerID {
 		err = ownCourse.With(user.Name)
 	}
-	return user, access.NoUser.IfMissing(err, name)
+	return user, err
 }
 
 const pointsName = "knowledge-points"

@@ -30,7 +30,7 @@ func (s *Service) SetRoster(ctx context.Context, a access.Actor, id string, list
 
 // ImportRoster is [Service.SetRoster] for a CSV or XLSX sheet.
 func (s *Service) ImportRoster(ctx context.Context, a access.Actor, id string, file files.File) (students.Roster, error) {
-	release, err := s.admit(ctx, a, id, file)
+	release, err := s.files.Admit(ctx, a, id, file)
 	if err != nil {
 		return students.Roster{}, err
 	}

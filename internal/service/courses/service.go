@@ -35,6 +35,7 @@ const (
 type Service struct {
 	db      *storage.DB
 	heavy   limits.Slots
+	files   *files.Gate
 	scores  *scores.Service
 	quizzes *quizzes.Service
 
@@ -45,7 +46,8 @@ type Service struct {
 
 // New returns the service.
 func New(db *storage.DB, heavy limits.Slots, scores *scores.Service, quizzes *quizzes.Service) *Service {
-	s := &Service{db, heavy, scores, quizzes, cache.New[examEvidence](cachedCells), cache.New[*course.Term](cachedCells), cache.New[advised](cachedCells)}
+	s := &Service{db, heavy, nil, scores, quizzes, cache.New[examEvidence](cachedCells), cache.New[*course.Term](cachedCells), cache.New[advised](cachedCells)}
+	s.files = files.NewGate(s.Authorize, heavy)
 	db.ClearOnErase(s.sittings.Clear)
 	db.ClearOnErase(s.terms.Clear)
 	db.ClearOnErase(s.advice.Clear)
@@ -104,14 +106,6 @@ func (s *Service) change(ctx context.Context, a access.Actor, id string, need ac
 func (s *Service) Authorize(ctx context.Context, a access.Actor, id string, need access.Access) error {
 	c, err := s.db.Peek(ctx).Course(id, a.User.ID)
 	return cmp.Or(noCourse.IfMissing(err), permit(a, c, need))
-}
-
-// admit checks that the actor may change the course, and waits for room to read a file.
-func (s *Service) admit(ctx context.Context, a access.Actor, id string, file files.File) (release func(), err error) {
-	if err := cmp.Or(s.Authorize(ctx, a, id, access.CanEdit), limits.CheckFile(file.Data), limits.CheckName("filename", file.Name, false)); err != nil {
-		return nil, err
-	}
-	return s.heavy.Take(ctx)
 }
 
 var (

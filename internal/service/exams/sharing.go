@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/paging"
 	"zhubi/internal/service/refusal"
@@ -20,8 +21,8 @@ type Share = store.Share
 // Share gives a user of the exam's school access to it, or takes it away if given is empty. Only the owner may.
 func (s *Service) Share(ctx context.Context, a access.Actor, examID, userName string, given access.Access) error {
 	return access.ErrorOf(access.LockExam(ctx, s.db, a, examID, access.Owns, func(tx *store.Tx, e *store.Exam) (access.None, error) {
-		user, err := colleague(tx, e.SchoolID, userName)
-		if err := cmp.Or(checkShareable(given), err); err != nil {
+		user, err := Recipient(tx, e.SchoolID, userName, given, shareable)
+		if err != nil {
 			return access.None{}, err
 		}
 		if user.ID == e.OwnerID {
@@ -105,8 +106,8 @@ func handOverCourses(tx *store.Tx, from access.User, h Handover) error {
 }
 
 func handOver(tx *store.Tx, from access.User, examIDs []string, h Handover) (HandedOver, error) {
-	to, err := Teacher(tx, from.SchoolID, h.To)
-	if err := cmp.Or(checkShareable(h.Keep), err); err != nil {
+	to, err := Recipient(tx, from.SchoolID, h.To, h.Keep, shareable)
+	if err := cmp.Or(err, CheckTeaches(to)); err != nil {
 		return HandedOver{}, err
 	}
 	if to.ID == from.ID {
@@ -152,11 +153,15 @@ func CheckTeaches(user access.User) error {
 	return nil
 }
 
-func checkShareable(given access.Access) error {
-	if given != "" && (access.Level(given) < 0 || given == access.Owns) {
-		return refusal.BadChoice.With("access", "submit, view, edit")
+var shareable = []access.Access{access.CanSubmit, access.CanView, access.CanEdit}
+
+// Recipient finds the user to whom an exam or a course is shared or handed over. The access that goes with it must be
+// one of those offered, or none.
+func Recipient(tx *store.Tx, schoolID, name string, given access.Access, offered []access.Access) (access.User, error) {
+	if given != "" && !slices.Contains(offered, given) {
+		return access.User{}, refusal.BadChoice.With("access", strings.Join(lists.Map(offered, func(a access.Access) string { return string(a) }), ", "))
 	}
-	return nil
+	return colleague(tx, schoolID, name)
 }
 
 var (

@@ -8,7 +8,6 @@ import (
 
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/limits"
-	"zhubi/internal/service/storage"
 )
 
 // ExportFormat is a kind of export.
@@ -55,18 +54,26 @@ type File struct {
 	Data []byte
 }
 
-// Gate lets a few files be read at a time.
+// Gate lets a few files be read at a time, for those who may change an exam or a course.
 type Gate struct {
-	db    *storage.DB
-	heavy limits.Slots
+	authorize Authorizer
+	heavy     limits.Slots
 }
 
-// NewGate shares heavy with the other work that takes much memory.
-func NewGate(db *storage.DB, heavy limits.Slots) *Gate { return &Gate{db, heavy} }
+// Authorizer refuses an actor who lacks some access to the thing with an id.
+type Authorizer func(ctx context.Context, a access.Actor, id string, need access.Access) error
 
-// Admit checks that the actor may change the exam, and waits for room to read a file.
-func (g *Gate) Admit(ctx context.Context, a access.Actor, examID string, file File) (release func(), err error) {
-	if err := cmp.Or(access.Authorize(ctx, g.db, a, examID, access.CanEdit), limits.CheckFile(file.Data), limits.CheckName("filename", file.Name, false)); err != nil {
+// NewGate shares heavy with the other work that takes much memory.
+func NewGate(authorize Authorizer, heavy limits.Slots) *Gate { return &Gate{authorize, heavy} }
+
+// Permit checks that the actor may make changes.
+func (g *Gate) Permit(ctx context.Context, a access.Actor, id string) error {
+	return g.authorize(ctx, a, id, access.CanEdit)
+}
+
+// Admit is [Gate.Permit], and then waits for room to read a file.
+func (g *Gate) Admit(ctx context.Context, a access.Actor, id string, file File) (release func(), err error) {
+	if err := cmp.Or(g.Permit(ctx, a, id), limits.CheckFile(file.Data), limits.CheckName("filename", file.Name, false)); err != nil {
 		return nil, err
 	}
 	return g.heavy.Take(ctx)
