@@ -52,7 +52,7 @@ func newCourseCommand() *cobra.Command {
 
 func (f *courseFlags) run(command *cobra.Command) error {
 	inputs := slices.Concat(f.scores, f.qmatrices, f.items, []string{f.hierarchy, f.bank.labels, f.bank.scores})
-	switch err := errors.Join(f.out.spare(inputs...), f.practice.spare(inputs...)); {
+	switch err := checkOutputs(inputs, "--out and --practice", f.out, f.practice); {
 	case err != nil:
 		return err
 	case len(f.scores) == 0 || len(f.qmatrices) != 1 && len(f.qmatrices) != len(f.scores):

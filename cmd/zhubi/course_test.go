@@ -19,10 +19,11 @@ func TestCourseFollowsExamsInOrder(t *testing.T) {
 		"--out -":                      "\nS0,加法,later,",
 		"--bank bank.csv --practice -": "\nS0,B2,remediate,practises what is weak and has no prerequisite missing: 乘法\nS1,B2,remediate",
 		"--bank bank.csv --bank-scores done.csv --practice -": "乘法\nS1,B1,consolidate,needs only what is already mastered: 加法\nS2,",
-		"--practice -":                    "need a --bank",
-		"--qmatrix q.csv --qmatrix q.csv": "one for all",
-		"--items items.csv --out -":       ",4,6,1\n",
-		"--out later.csv":                 "later.csv",
+		"--practice -":                                         "need a --bank",
+		"--qmatrix q.csv --qmatrix q.csv":                      "one for all",
+		"--items items.csv --out -":                            ",4,6,1\n",
+		"--bank bank.csv --out both.csv --practice ./both.csv": "different names",
+		"--out later.csv":                                      "later.csv",
 	} {
 		out, _, err := executeAlone(newCourseCommand(), strings.Fields("--scores scores.csv --scores later.csv --qmatrix q.csv "+arguments)...)
 		if err != nil {

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -49,7 +47,7 @@ func (f *diagnoseFlags) run(command *cobra.Command) error {
 	if !known {
 		return fmt.Errorf("--state must be eap, map or mle, not %q", f.state)
 	}
-	if err := f.checkOutputs(); err != nil {
+	if err := checkOutputs(f.inputs(), "--out, --predictions and --save", f.out, f.predictions, f.save); err != nil {
 		return err
 	}
 	tuneCollector()
@@ -80,28 +78,6 @@ func (f *diagnoseFlags) run(command *cobra.Command) error {
 		warn(command, d.Warnings)
 	}
 	return err
-}
-
-// checkOutputs refuses outputs that would overwrite an input or each other.
-func (f *diagnoseFlags) checkOutputs() error {
-	var taken []string
-	for _, o := range []output{f.out, f.predictions, f.save} {
-		if o.path == "" {
-			continue
-		}
-		path, err := filepath.Abs(o.path)
-		switch {
-		case err != nil:
-			return err
-		case slices.Contains(taken, path):
-			return errors.New("--out, --predictions and --save need different names")
-		}
-		if err := o.spare(f.inputs()...); err != nil {
-			return err
-		}
-		taken = append(taken, path)
-	}
-	return nil
 }
 
 // printDiagnosis numbers the knowledge points, so that the students' table fits a terminal.

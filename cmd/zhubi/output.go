@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -145,4 +147,26 @@ func warn(command *cobra.Command, warnings []problem.Problem) {
 			delete(counts, warning.Code)
 		}
 	}
+}
+
+// checkOutputs refuses outputs that would overwrite an input or each other. Flags names them for the message.
+func checkOutputs(inputs []string, flags string, outputs ...output) error {
+	var taken []string
+	for _, o := range outputs {
+		if o.path == "" {
+			continue
+		}
+		path, err := filepath.Abs(o.path)
+		switch {
+		case err != nil:
+			return err
+		case slices.Contains(taken, path):
+			return fmt.Errorf("%s need different names", flags)
+		}
+		if err := o.spare(inputs...); err != nil {
+			return err
+		}
+		taken = append(taken, path)
+	}
+	return nil
 }
