@@ -37,6 +37,13 @@ func mustRead(t testing.TB, text string) *Thesaurus {
 	return thesaurus
 }
 
+func TestWordsInSomeClasses(t *testing.T) {
+	thesaurus := mustRead(t, "Aa01A01= 人\nAb01A01= 男 男人\nBa01A01# 物\nBb01A01= 水\n")
+	if got := strings.Join(thesaurus.WordsIn("Ab", "Ba"), " "); got != "男 男人 物" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestSimilarityAtEachLevel(t *testing.T) {
 	thesaurus := mustRead(t, sample)
 	for _, c := range []struct {
