@@ -18,6 +18,7 @@ import (
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/feed"
 	"zhubi/internal/service/feed/feedtest"
+	"zhubi/internal/service/ids"
 	"zhubi/internal/store"
 	"zhubi/internal/store/storetest"
 	"zhubi/server/api"
@@ -193,7 +194,10 @@ func givingBackInTheFeed(t *testing.T, w *world) {
 func quizzesInTheFeed(t *testing.T, w *world) {
 	c := w.user(t)
 	e, r := c.choiceBank(3), c.reader()
+	e.submit(answer("gone-1", "a0", "B"))
 	q := e.quiz()
+	q.sit("gone-3", always("A"))
+	q.sit("kept", always("A"))
 	r.read()
 	q.respond(q.start("unfinished"), "B")
 	r.expect("")
@@ -206,18 +210,20 @@ func quizzesInTheFeed(t *testing.T, w *world) {
 	q.do("POST /attempts/gone-1/marks", object{"question_id": questionID, "score": 9, "version": 1}).refused(422, "bad_quiz_score")
 	r.expect("")
 	q.ok("POST /attempts/gone-1/marks", object{"question_id": questionID, "score": 0, "version": 1})
-	q.ok("DELETE /attempts/unfinished")
+	q.ok("DELETE /attempts/gone-3")
 	r.expect("quiz.marked quiz.deleted")
-	c.ok("GET /events?types=quiz.*").has("items.*.data.student_id", "[gone-1 gone-1 unfinished]", "items.0.data.quiz_id", path.Base(q.base), "items.1.data.question_id", questionID)
+	c.ok("GET /events?types=quiz.*").has("items.#", 4, "items.0.data.student_id", "kept", "items.1.data.quiz_id", path.Base(q.base), "items.2.data.question_id", questionID,
+		"items.3.data.student_digest", ids.Hash(path.Base(e.base), "gone-3")[:32])
 
 	e.ok("PATCH /students/gone-1", object{"student_id": "gone-2"})
-	r.expect("student.moved")
+	r.read()
 	e.ok("DELETE /students/gone-2")
-	q.ok("DELETE ")
-	r.expect("student.deleted quiz.deleted")
 	if all := c.ok("GET /events").Body.String(); strings.Contains(all, "gone-") {
 		t.Errorf("the feed is %s", all)
 	}
+	q.ok("DELETE ")
+	r.expect("student.deleted quiz.deleted")
+	c.ok("GET /events?types=quiz.*").has("items.*.type", "[quiz.deleted quiz.deleted]")
 }
 
 // checkFeedsAtEnd checks every exam that a test has made, whatever it did to it, so that no way of changing a score goes untold.

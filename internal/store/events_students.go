@@ -8,19 +8,24 @@ import (
 // eventsAtOnce bounds the events in memory while an exam's are looked through.
 const eventsAtOnce = 200
 
+// eventRow is a stored event that may have to be rewritten.
+type eventRow struct {
+	schoolID string
+	sequence int64
+	kind     EventType
+	data     EventData
+}
+
+const eventRows = `SELECT school_id, sequence, type, data FROM events WHERE exam_id = $1`
+
+func (r *eventRow) fields() []any { return []any{&r.schoolID, &r.sequence, &r.kind, packed{&r.data}} }
+
 // ForgetEvents takes a student out of an exam's events, under every id that they have had, and emits their deletion.
 // It reports whether any event named them, as those of an undone import do when nothing else is left of the student.
 func (tx *Tx) ForgetEvents(examID, studentID string) (found bool, err error) {
-	type row struct {
-		schoolID string
-		sequence int64
-		kind     EventType
-		data     EventData
-	}
 	ids := theirIDs{studentID: true}
 	for before := int64(math.MaxInt64); ; {
-		rows, err := all(tx, func(r *row) []any { return []any{&r.schoolID, &r.sequence, &r.kind, packed{&r.data}} },
-			`SELECT school_id, sequence, type, data FROM events WHERE exam_id = $1 AND sequence < $2 ORDER BY sequence DESC`+Window{Limit: eventsAtOnce}.sql(), examID, before)
+		rows, err := all(tx, (*eventRow).fields, eventRows+` AND sequence < $2 ORDER BY sequence DESC`+Window{Limit: eventsAtOnce}.sql(), examID, before)
 		if err != nil {
 			return false, err
 		}

@@ -133,7 +133,7 @@ func (s *Service) List(ctx context.Context, a access.Actor, examID string, page 
 // Delete deletes a quiz with its attempts and links for good. Only the exam's owner may.
 func (s *Service) Delete(ctx context.Context, a access.Actor, examID, quizID string) error {
 	return s.db.Erased(ctx, access.ErrorOf(editQuiz(ctx, s, a, examID, quizID, access.Owns, func(tx *store.Tx, e store.Exam, row quizRow) (access.None, error) {
-		return access.None{}, cmp.Or(tx.DeleteQuiz(row.ID), tx.DeleteUnusedPapers(e), tx.DeleteReplies(e.ID), tx.Emit(e.ID, store.QuizDeleted, store.EventData{QuizID: row.ID}))
+		return access.None{}, cmp.Or(tx.DeleteQuiz(row.ID), tx.DeleteUnusedPapers(e), tx.DeleteReplies(e.ID), tx.ForgetQuizEvents(e.ID, row.ID, ""))
 	})))
 }
 

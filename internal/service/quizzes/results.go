@@ -191,7 +191,7 @@ func (s *Service) DeleteAttempt(ctx context.Context, a access.Actor, examID, qui
 		if err == nil && !found {
 			return access.None{}, noAttempt.With(studentID)
 		}
-		return access.None{}, cmp.Or(err, tx.DeleteReplies(row.ExamID), tx.Emit(row.ExamID, store.QuizDeleted, store.EventData{QuizID: row.ID, StudentID: studentID}))
+		return access.None{}, cmp.Or(err, tx.DeleteReplies(row.ExamID), tx.ForgetQuizEvents(row.ExamID, row.ID, studentID))
 	})))
 }
 
