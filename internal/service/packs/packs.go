@@ -82,6 +82,11 @@ func (s *Service) Draft(ctx context.Context, a access.Actor, examID string) (fil
 	if err != nil {
 		return files.Export{}, err
 	}
+	release, err := s.heavy.Take(ctx)
+	if err != nil {
+		return files.Export{}, err
+	}
+	defer release()
 	terms, err := exam.PaperTerms(kit.Segmenter(), nil, lists.Map(paper.Questions, grading.Question.Exam))
 	if err != nil {
 		return files.Export{}, err
