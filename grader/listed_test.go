@@ -45,3 +45,30 @@ func TestASecondMarkerCannotCreditAListedWrongAnswer(t *testing.T) {
 		t.Errorf("got %v: %s", got.Score, describe(got))
 	}
 }
+
+func TestAListedWrongAnswerLosesItsBlankAlsoOnceTheSchemeIsWrittenOut(t *testing.T) {
+	for _, c := range []struct {
+		question, reference string
+		scores              map[string]float64
+	}{
+		{"冰变成水叫做____。", "熔化（答融化或溶化不给分）", map[string]float64{"熔化": 4, "融化": 0, "溶化": 0, "叫做融化": 0}},
+		{"（1）电压的单位名称是____。（2分）（2）电流的单位名称是____。（2分）", "（1）伏特（答“V”不给分）（2）安培",
+			map[string]float64{"（1）伏特（2）A": 4, "（1）V（2）安培": 2}},
+		{"电压的单位名称是____，电流的单位名称是____。", "伏特（答“V”不给分）；安培", map[string]float64{"伏特；A": 4, "V；安培": 2}},
+	} {
+		compile := func(reference string) *Marker {
+			return must(plainGrader().Compile(t.Context(), Question{Text: c.question, MaxScore: 4, References: []string{reference}}))
+		}
+		markers := []*Marker{compile(c.reference)}
+		for _, whole := range markers[0].Schemes() {
+			markers = append(markers, compile(markers[0].Outline().Write(whole)))
+		}
+		for _, marker := range markers {
+			for answer, want := range c.scores {
+				if got := marker.gradeOne(answer); got.Score != want || got.NeedsReview {
+					t.Errorf("%s against %s: got %v, want %v: %s", answer, marker.Question().References, got.Score, want, describe(got))
+				}
+			}
+		}
+	}
+}

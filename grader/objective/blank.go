@@ -18,7 +18,9 @@ var shortDecimal = pattern(`(?:^|[^\d.])(?:\d\.\d|0\.0*\d\d?)(?:$|\D)`)
 type blank struct {
 	expected string
 	accepted []accepted
-	marks    float64
+	// refused are the bare texts that earn nothing, whatever they are the same as.
+	refused []string
+	marks   float64
 	// severalValues is set by a key such as 1或-1, which may want both values and not either.
 	severalValues bool
 	// following is the stem's text after the blank, and unit is the unit that it starts with.
@@ -155,6 +157,9 @@ func (b *blank) judge(text string) judgement {
 func (b *blank) match(text string) (best judgement, which int) {
 	for _, core := range append([]string{text}, b.withoutEcho(text)...) {
 		given := b.prepare(core)
+		if best.credit == 0 && slices.Contains(b.refused, given.bare) {
+			return judgement{}, 0
+		}
 		for i, expected := range b.accepted {
 			j := b.compare(expected, given)
 			if j.credit == 0 && b.saysOtherwise(expected, given) {

@@ -52,6 +52,7 @@ func compileBlanks(key piece, s stem, options Options) (*blanksKey, Cause) {
 		_, _, b.expected = p.span()
 		b.accept(p.text)
 		b.acceptOption(p.text, s.text)
+		b.refuse(options.Wrong)
 		marked = marked && b.marks > 0 && b.marks < 1e6
 		k.blanks = append(k.blanks, b)
 	}
@@ -136,6 +137,15 @@ func (b *blank) accept(key string) {
 	}
 	for _, part := range splitAtSlash(key) {
 		b.add(part)
+	}
+}
+
+// refuse lists the wrong answers that the key does not itself give.
+func (b *blank) refuse(wrong []string) {
+	for _, text := range wrong {
+		if refused := b.prepare(text).bare; !slices.ContainsFunc(b.accepted, func(a accepted) bool { return a.bare == refused }) {
+			b.refused = append(b.refused, refused)
+		}
 	}
 }
 

@@ -40,6 +40,8 @@ type Options struct {
 	AlikeTerm func(a, b string) bool
 	// Exact wants the key's own characters, as dictation does: anything else is plainly wrong.
 	Exact bool
+	// Wrong are normalised answers that earn nothing in a blank, unless the key gives them too.
+	Wrong []string
 }
 
 // Status is how one part was answered.

@@ -21,7 +21,7 @@ func (s Scheme) String() string {
 		rules := Rules{Total: s.Marks, Any: way.Any, Ordered: way.Ordered, Open: way.Open, Example: way.Example}
 		lines = append(lines, label+"【"+styleNames[way.Style]+"】"+rules.String())
 		for j, point := range way.Points {
-			lines = append(lines, fmt.Sprintf("%c%s%s（%s分）%s", '①'+j%circledNumbers, point, point.WrongNote(), formatMarks(point.Marks), KnowledgeTag(point.KnowledgePoints)))
+			lines = append(lines, fmt.Sprintf("%c%s%s（%s分）%s", '①'+j%circledNumbers, point, point.Wrong.Note(), formatMarks(point.Marks), KnowledgeTag(point.KnowledgePoints)))
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -80,7 +80,7 @@ type Point struct {
 	Text  string
 	Marks float64
 	// Wrong are the answers that the notes say earn nothing here.
-	Wrong []WrongAnswer
+	Wrong WrongAnswers
 	// KnowledgePoints are set if the point has its own. They have no effect on any score.
 	KnowledgePoints []string
 }

@@ -18,12 +18,12 @@ func PointWording(point scheme.Point) (text, variants string) {
 	if match := lastVariants().FindStringSubmatch(whole); match != nil {
 		variants = match[1]
 	}
-	return withoutVariants(whole) + point.WrongNote(), variants
+	return withoutVariants(whole) + point.Wrong.Note(), variants
 }
 
 // Reworded is the inverse of [PointWording]. A note that was changed stays in the text, to be read with the reference.
 func Reworded(point scheme.Point, text, variants string) scheme.Point {
-	text, sameNote := strings.CutSuffix(text, point.WrongNote())
+	text, sameNote := strings.CutSuffix(text, point.Wrong.Note())
 	if point.Text = text; !sameNote {
 		point.Wrong = nil
 	}
