@@ -133,4 +133,5 @@ func TestSecondMarkerInABrowser(t *testing.T) {
 	c.fill("#accept [name=knowledge]", "光合作用")
 	c.follow("采用草稿")
 	c.wait(`document.querySelector("[name$=variants]").value === "利用阳光" && document.querySelector("[name=knowledge]").value === "光合作用"`)
+	c.wait(`document.querySelector("[name$=-text]").value === "吸收光能（答“吸收热量”不给分）"`)
 }
