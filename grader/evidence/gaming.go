@@ -86,7 +86,7 @@ const (
 )
 
 // IsStuffed reports whether an answer to an explanation is only its keywords, with nothing said about them: few
-// of them stand together as they do in the reference.
+// of them stand together as they do in the reference, or beside a word of the student's own.
 func (a *Answer) IsStuffed(w *Way) bool {
 	words, keywords, joined := 0, 0, 0
 	for i := range a.Words {
@@ -104,7 +104,8 @@ func (a *Answer) IsStuffed(w *Way) bool {
 		return false
 	}
 	for i := 1; i < len(a.Words); i++ {
-		if previous, current := &a.Words[i-1], &a.Words[i]; previous.End == current.Start && previous.Content() && current.Content() && w.saysTogether(previous, current) {
+		if previous, current := &a.Words[i-1], &a.Words[i]; previous.End == current.Start && previous.Content() && current.Content() &&
+			(w.saysTogether(previous, current) || !w.has(previous) || !w.has(current)) {
 			joined++
 		}
 	}
@@ -122,6 +123,18 @@ func (w *Way) explains() bool {
 		}
 	}
 	return w.Style != scheme.List && claims > 0 && slots >= explanationWords*claims && items < claims
+}
+
+// has reports whether some claim has the word as it is written.
+func (w *Way) has(word *doc.Word) bool {
+	for _, p := range w.points {
+		for _, c := range p.wordings[0] {
+			if strings.Contains(c.Text.String(), word.Text) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // saysTogether reports whether some claim has one word shortly before another.
