@@ -87,6 +87,11 @@ func (b *blank) prepare(text string) accepted {
 		text = quantity.Plain(text)
 	}
 	text = withoutSetBraces(text)
+	if degrees, ok := strings.CutSuffix(text, "度"); ok && b.isCelsius() {
+		if v, ok := quantity.Parse(degrees); ok && isPlainNumber(degrees, v) {
+			text = degrees + "℃"
+		}
+	}
 	a := accepted{text: text, bare: bare(text)}
 	for size := min(len(b.following), len(a.bare)-1); size > 0; size-- {
 		if rest, ok := strings.CutSuffix(a.bare, b.following[:size]); ok && nlp.HasHan(b.following[:size]) {
@@ -109,6 +114,15 @@ func (b *blank) prepare(text string) accepted {
 		}
 	}
 	return a
+}
+
+// isCelsius reports whether the stem or the key gives the blank in ℃, for which people say 度.
+func (b *blank) isCelsius() bool {
+	unit := b.unit
+	if unit == "" && len(b.accepted) > 0 {
+		unit = b.accepted[0].text
+	}
+	return strings.HasSuffix(unit, "℃") || strings.HasSuffix(unit, "°C") || strings.HasSuffix(unit, "摄氏度")
 }
 
 // isPlainNumber accepts 5 and x=5, but no formula whose last letters could run into a unit.
