@@ -19,7 +19,7 @@ var reasonWordings = map[why.Reason]problem.Wording{
 	why.Implied:      {English: "not stated, but credited with the answer as a whole", Chinese: "未明确写出，按整体作答酌情给分"},
 	why.Surplus:      {English: "beyond the points that count", Chinese: "计分点数已满，不再计分"},
 	why.WrongChoice:  {English: "wrong choice", Chinese: "选错"},
-	why.WrongValue:   {English: "wrong value", Chinese: "数值或式子有误"},
+	why.WrongValue:   {English: "wrong value", Chinese: "答错"},
 	why.WrongUnit:    {English: "wrong unit", Chinese: "单位有误"},
 	why.WrongVerdict: {English: "opposite verdict", Chinese: "判断相反"},
 	why.WrongOrder:   {English: "out of order", Chinese: "顺序有误"},
