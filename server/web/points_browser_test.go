@@ -184,3 +184,16 @@ func TestTickingThePointsOfAnotherReference(t *testing.T) {
 	m.keys("s\r")
 	same(t, "back on the first", m.ticks("001"), "[0 2]")
 }
+
+func TestAPartsKeyTicksNoMorePointsThanItRewards(t *testing.T) {
+	m := newMarker(t, 1)
+	m.exam = m.teacher.gradedExam("题号,题目,分值,参考答案\n1,（1）树木靠什么吸水？（2分）（2）写出森林的两个作用。（4分）,6,（1）根毛（2）①涵养水源②防风固沙③净化空气④调节气候（任答2点，每点2分）\n",
+		"学号,1\n001,（1）根毛（2）调节气候，存住雨水\n")
+	m.teacher.see(m.exam+"/paper", "任答 2 点")
+	m.open(m.exam + "/review/answers?q=1&student=001")
+	m.wait(currentScore)
+	m.keys("w")
+	same(t, "the total, and the spare points", m.text(currentScore+` + " " + document.querySelectorAll(".spare").length`), "6 0")
+	m.keys("\r")
+	same(t, "the ticks", m.ticks("001"), "[2 2 0 0 2]")
+}

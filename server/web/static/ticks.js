@@ -87,13 +87,25 @@ function showNextWay(card, part) {
   follow(card, []);
 }
 
+/**
+ * The fewest of a part's points that fill it, the best answered first. Ticking the rest of a part that asks for any two
+ * would teach the grader that the student wrote them.
+ * @param {HTMLElement} part
+ */
+function enoughFor(part) {
+  const share = (/** @type {HTMLInputElement} */ point) => (readScore(point) ?? 0) / most(point) || 0;
+  const best = pointsOf(part).sort((a, b) => share(b) - share(a));
+  return best.filter((_, i) => sum(best.slice(0, i).map(most)) < most(part));
+}
+
 /** Gives a point or a part all of its marks, or none if it has them. @param {HTMLElement} card @param {Element} tick */
 export function toggle(card, tick) {
   if (tick.matches(".other-way")) return showNextWay(card, tick.closest(".check-part"));
   const points = pointsOf(tick.closest(".point-row") ?? tick.closest(".check-part") ?? card);
   const clear = tick.getAttribute("aria-checked") === "true";
-  for (const point of points) point.value = clear ? "0" : String(most(point));
-  follow(card, points);
+  const changed = clear || tick.closest(".point-row") ? points : enoughFor(/** @type {HTMLElement} */ (tick.closest(".check-part")));
+  for (const point of changed) point.value = clear ? "0" : String(most(point));
+  follow(card, changed);
 }
 
 /** Puts the points back as they are stored. @param {HTMLElement} card */
