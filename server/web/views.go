@@ -45,13 +45,15 @@ type views struct {
 }
 
 func loadViews() (*views, error) {
-	// The report's styles are the base of the app's. In a layer, they give way to any of the app's own.
-	v := &views{pages: map[string]func() (*template.Template, error){}, assets: map[string][]byte{"report.css": []byte("@layer report {\n" + report.Stylesheet() + "}\n")}}
+	v := &views{pages: map[string]func() (*template.Template, error){}, assets: map[string][]byte{"report.css": []byte(report.Stylesheet())}}
 	err := fs.WalkDir(embedded, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || entry.IsDir():
 		case path.Dir(name) == "static":
 			v.assets[entry.Name()], err = embedded.ReadFile(name)
+			if path.Ext(name) == ".css" {
+				v.assets[entry.Name()] = []byte(outrankingReport(string(v.assets[entry.Name()])))
+			}
 		case path.Dir(name) == "templates":
 			v.pages[strings.TrimSuffix(entry.Name(), ".html")] = sync.OnceValues(func() (*template.Template, error) {
 				return template.New("").Funcs(v.functions()).ParseFS(embedded, "templates/parts/*.html", name)

@@ -3,7 +3,8 @@
 
 import { follow, pointFields, resetPoints, toggle, toggles } from "./ticks.js";
 
-for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (document.querySelectorAll("form.ruling:has(.checklist)"))) {
+for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (document.querySelectorAll("form.ruling"))) {
+  if (!form.querySelector(".checklist")) continue;
   form.addEventListener("click", (event) => {
     const tick = /** @type {Element} */ (event.target).closest(toggles);
     if (tick) toggle(form, tick);

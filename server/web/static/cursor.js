@@ -108,7 +108,7 @@ for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => { po
 function reached() {
   const all = cards();
   const stays = (/** @type {HTMLElement} */ card) => visited.has(card) || card.dataset.state || (pointing && card.getBoundingClientRect().top < innerHeight);
-  return all.slice(0, all.findLastIndex(stays) + 1);
+  return all.slice(0, all.map((card) => Boolean(stays(card))).lastIndexOf(true) + 1);
 }
 
 /**

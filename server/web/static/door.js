@@ -1,6 +1,7 @@
 // @ts-check
 // Opens a student's link by posting the token that follows its #.
 
+import { submit } from "./browser.js";
 import "./forms.js";
 
 // A chat app may take the punctuation after a link for part of it.
@@ -10,6 +11,6 @@ const door = /** @type {HTMLFormElement | null} */ (document.getElementById("doo
 if (door) {
   /** @type {HTMLInputElement} */ (door.elements.namedItem("token")).value = token;
   history.scrollRestoration = "manual";
-  door.requestSubmit();
+  submit(door);
   addEventListener("hashchange", () => location.reload());
 }

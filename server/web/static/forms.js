@@ -9,6 +9,7 @@
 //   data-stop            on a button in a form: give up waiting for the reply; it is shown only meanwhile
 //   data-print, data-back  on a button
 
+import { senderOf, submit } from "./browser.js";
 import { request } from "./request.js";
 import { atRest } from "./saves.js";
 
@@ -98,11 +99,12 @@ document.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (form.method !== "post" || event.defaultPrevented || form.hasAttribute("data-download")) return;
   event.preventDefault();
+  const button = senderOf(event);
   // A preview that follows the user's edits must swallow neither their next edit nor their press of a button.
-  const quiet = event.submitter?.hidden && event.submitter.dataset.into;
+  const quiet = button?.hidden && button.dataset.into;
   if (!quiet && (form.hasAttribute("aria-busy") || (form.dataset.confirm && !confirm(form.dataset.confirm)))) return;
   if (!quiet) form.setAttribute("aria-busy", "true");
-  if (!(await send(form, event.submitter)) && !quiet) form.removeAttribute("aria-busy");
+  if (!(await send(form, button)) && !quiet) form.removeAttribute("aria-busy");
 });
 
 document.addEventListener("change", (event) => {
@@ -110,7 +112,7 @@ document.addEventListener("change", (event) => {
   const id = field.dataset.submit;
   if (id === undefined || !field.checkValidity()) return;
   if (id) document.getElementById(id)?.click();
-  else field.form?.requestSubmit();
+  else if (field.form) submit(field.form);
 });
 
 let typing = 0;
@@ -141,7 +143,7 @@ document.addEventListener("click", (event) => {
 document.addEventListener("toggle", (event) => {
   /** @type {Element} */ (event.target).querySelectorAll(":scope[open] > [data-load]").forEach(fill);
 }, true);
-document.querySelectorAll(":not(details:not([open])) > [data-load]").forEach(fill);
+for (const element of document.querySelectorAll("[data-load]")) if (!element.matches("details:not([open]) > *")) fill(element);
 
 // A page that the browser kept for its back button may show marks that have changed since.
 addEventListener("pageshow", (event) => { if (event.persisted) location.reload(); });

@@ -1,6 +1,7 @@
 // @ts-check
 // Keeps the page around the cards true: the bar that says what is not yet saved, and whatever has data-refresh and an id.
 
+import { guardLeaving } from "./browser.js";
 import { cards, deck } from "./cards.js";
 import { redeal } from "./cursor.js";
 import { load } from "./forms.js";
@@ -88,5 +89,5 @@ if (deck) {
     refreshAgreement();
     refreshed = refreshPage().then(() => { if (queue.length === 0) byId("end").removeAttribute("aria-busy"); });
   });
-  addEventListener("beforeunload", (event) => { if (unsaved().length > 0) event.preventDefault(); });
+  guardLeaving(() => unsaved().length > 0);
 }

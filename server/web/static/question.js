@@ -1,6 +1,8 @@
 // @ts-check
 // The question editor: a new empty row once the last is used, a trial that follows the edits, and no edit lost unawares.
 
+import { guardLeaving } from "./browser.js";
+
 const editor = document.querySelector("#question [data-unsaved]");
 let unsaved = false;
 
@@ -21,4 +23,4 @@ editor?.addEventListener("input", (event) => {
   if (trial.value) trial.dispatchEvent(new Event("input", { bubbles: true }));
 });
 document.addEventListener("saved", () => { unsaved = false; });
-if (editor) addEventListener("beforeunload", (event) => { if (unsaved) event.preventDefault(); });
+if (editor) guardLeaving(() => unsaved);

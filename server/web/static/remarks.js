@@ -63,7 +63,7 @@ function pick(box, choice) {
 export function pickNext(box, by) {
   const all = [...choices.children];
   const at = all.findIndex((choice) => choice.matches(".picked"));
-  const next = all.at(at < 0 ? Math.min(by, 0) : (at + by) % all.length);
+  const next = all[((at < 0 ? Math.min(by, 0) : at + by) + all.length) % all.length];
   if (next) pick(box, next);
 }
 

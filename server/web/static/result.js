@@ -1,6 +1,7 @@
 // @ts-check
 // Serves the pages that give results back. Pictures are fetched by posting the link's token, which must stand in no address.
 
+import { guardLeaving } from "./browser.js";
 import { token } from "./door.js";
 
 const near = new IntersectionObserver((entries) => {
@@ -33,5 +34,5 @@ document.addEventListener("click", (event) => {
 
 // Links are shown once.
 let taken = false;
-document.addEventListener("click", (event) => { taken ||= /** @type {Element} */ (event.target).closest("#issued :is([download], [data-print], code)") !== null; });
-addEventListener("beforeunload", (event) => { if (!taken && document.querySelector("#issued code")) event.preventDefault(); });
+document.addEventListener("click", (event) => { taken ||= /** @type {Element} */ (event.target).closest("#issued [download], #issued [data-print], #issued code") !== null; });
+guardLeaving(() => !taken && document.querySelector("#issued code") !== null);

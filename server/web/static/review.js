@@ -1,6 +1,7 @@
 // @ts-check
 // The keys and clicks of marking. The current card's score is selected, so digits replace it and Enter confirms it.
 
+import { senderOf } from "./browser.js";
 import { boxOf, deck, setState } from "./cards.js";
 import * as cursor from "./cursor.js";
 import { acceptPhrase, mark, removeMark, showStored, undo } from "./marking.js";
@@ -98,22 +99,31 @@ function onKey(event) {
   }
 }
 
-const letters = /[a-z]/i;
-/** What a score's box held before the last input. */
+/** The code of the last key, if it was taken as a command. */
+let taken = "";
+/** What a box held before the last input. */
 let beforeInput = "";
 
 /** @param {HTMLInputElement} box */
-function remember(box) { if (!letters.test(box.value)) beforeInput = box.value; }
+const hasLetterForScore = (box) => box.name === "score" && /[a-z]/i.test(box.value.normalize("NFKC"));
+
+/** @param {Event} event */
+function remember(event) {
+  const box = /** @type {HTMLInputElement} */ (event.target);
+  if (!hasLetterForScore(box)) beforeInput = box.value;
+}
 
 /** @param {Event} event */
 function onInput(event) {
   const [box, card] = [/** @type {HTMLInputElement} */ (event.target), cardOf(event)];
   if (!card || box.closest(".phrase")) return;
   if (box.name === "earned") return follow(card, [box]);
-  if (box.name === "score" && letters.test(box.value)) {
-    // An input method types a command's letter although the key was taken.
+  // An input method types a command's letter although the key was taken, into whichever box has the focus by then.
+  const typed = /** @type {InputEvent} */ (event).data?.normalize("NFKC").toUpperCase();
+  if (hasLetterForScore(box) || taken === `Key${typed}`) {
     box.value = beforeInput;
-    return box.select();
+    if (box.name === "score") box.select();
+    return;
   }
   if (box.name === "score") card.dataset.by = "total";
   if (box.name === "score" || box.closest(".remarks")) setState(card, "typed", "尚未确认");
@@ -152,7 +162,7 @@ function onSubmit(event) {
   else if (form.id === "more") cursor.fetchMore();
   else if (!card || form.closest(".transcript")) return;
   else if (form.closest(".phrase")) acceptPhrase(card, form);
-  else if (event.submitter?.matches("[name=remove]")) removeMark(card);
+  else if (senderOf(event)?.matches("[name=remove]")) removeMark(card);
   else mark(card);
   event.preventDefault();
 }
@@ -202,11 +212,10 @@ if (deck) {
   document.addEventListener("click", toggleReferences);
   document.addEventListener("selectionchange", offerSelection);
   // Some keyboards send a key's character although its press was taken, and by then another box has the focus.
-  let taken = false;
-  addEventListener("keydown", (event) => { taken = event.defaultPrevented; });
+  addEventListener("keydown", (event) => { taken = event.defaultPrevented ? event.code : ""; });
   deck.addEventListener("keypress", (event) => { if (taken) event.preventDefault(); });
   deck.addEventListener("input", onInput);
-  deck.addEventListener("beforeinput", (event) => { if (event.target === boxOf(cursor.current)) remember(/** @type {HTMLInputElement} */ (event.target)); });
+  deck.addEventListener("beforeinput", remember);
   deck.addEventListener("click", onTickClick);
   deck.addEventListener("mousedown", selectScore);
   deck.addEventListener("click", ignoreSecondClick);

@@ -2,6 +2,7 @@
 // Saves that the user does not wait for. They go one at a time, in order, and each is repeated until the server answers
 // it; its key makes a repeat harmless. The document gets the event "saving" whenever the queue changes.
 
+import { guardLeaving } from "./browser.js";
 import { request } from "./request.js";
 
 /**
@@ -52,7 +53,10 @@ async function deliver(address, body) {
   // randomUUID needs HTTPS, which a school's own network may lack.
   body.set("once", crypto.getRandomValues(new Uint32Array(4)).join("-"));
   for (let pause = firstPause; ; pause = Math.min(2 * pause, longestPause)) {
-    const { status, headers, text } = await request(address, { method: "POST", body, signal: AbortSignal.timeout(replyTime) });
+    const stopper = new AbortController();
+    const timer = setTimeout(() => stopper.abort(), replyTime);
+    const { status, headers, text } = await request(address, { method: "POST", body, signal: stopper.signal });
+    clearTimeout(timer);
     if ([200, 409].includes(status) && headers.get("Content-Type")?.startsWith("application/json")) return JSON.parse(text);
     // Signing in again mends a 401.
     if (status >= 400 && status < 500 && ![401, 408, 429].includes(status)) return { news: text, refused: true };
@@ -73,5 +77,5 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   atRest().then(() => location.assign(link.href));
 });
-addEventListener("beforeunload", (event) => { if (queue.length > 0) event.preventDefault(); });
+guardLeaving(() => queue.length > 0);
 addEventListener("online", retryNow);
