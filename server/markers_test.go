@@ -377,11 +377,7 @@ func blindOwner(t *testing.T, w *world) {
 	a.give(halfRight, 1.25)
 	e.do("GET /questions/1/review").refused(403, "marking_blind")
 	e.do("GET /questions/1/markers/marks").refused(403, "marking_blind")
-	for _, path := range []string{"/markers", "/scores", "/students/s001/scores/1/history"} {
-		if r := e.ok("GET " + path); strings.Contains(r.Body.String(), "1.25") {
-			t.Errorf("%s shows the other mark: %s", path, r.Body)
-		}
-	}
+	e.ok("GET /questions/1/markers").has("withheld", true, "people.*.figures", "[<nil> <nil> <nil>]")
 	e.desk(e, "1").give(halfRight, 4)
 	e.ok("GET /questions/1/markers").has("withheld", nil)
 	// She has marked it herself, so she arbitrates it only while nobody else can.

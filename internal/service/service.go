@@ -129,7 +129,6 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s := &Service{Jobs: queue, db: db, end: end}
 	s.Accounts = accounts.New(db)
 	s.Schools = schools.New(db)
-	s.Feed = feed.New(db)
 	s.Webhooks = webhooks.New(db, log, s.Jobs, config.Guard)
 	s.Model = modelhost.New(life, log, config.Model)
 	s.LLM = llmhost.New(db, config.LLM, config.Guard)
@@ -137,6 +136,8 @@ func New(opened *store.Store, config Config) (*Service, error) {
 	s.Grading = grading.New(life, db, log, config.Segmenter, s.Model, s.LLM)
 	s.Papers = papers.New(life, db, s.Model, s.Grading, s.Jobs)
 	s.Dictionaries.KeepChosen(s.Papers.Chosen)
+	s.Jobs.Withhold(s.Papers.BlindQuestions)
+	s.Feed = feed.New(db, s.Papers)
 	s.Exams = exams.New(db, s.Model, s.Grading, s.Papers)
 	s.Editing = editing.New(db, gate, s.Grading, s.Papers)
 	s.Packs = packs.New(db, heavy, s.Model, s.Dictionaries, s.Grading, s.Papers)

@@ -63,6 +63,12 @@ func (tx *Tx) Plan(examID, questionID string) (Plan, error) {
 	return one(tx, (*Plan).fields, planQuery+` AND question_id = $2`, examID, questionID)
 }
 
+// BlindPlans lists the plans under which a user marks blind, in no order.
+func (tx *Tx) BlindPlans(examID, userID string) ([]Plan, error) {
+	return all(tx, (*Plan).fields, planQuery+` AND mode <> 'single' AND question_id IN
+		(SELECT question_id FROM assignments WHERE exam_id = $1 AND user_id = $2 AND duty = 'marker')`, examID, userID)
+}
+
 // Assignment is one colleague's duty on one question.
 type Assignment struct {
 	User       User

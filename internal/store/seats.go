@@ -132,16 +132,6 @@ func (tx *Tx) Left(s Seat) (Left, error) {
 		`SELECT COUNT(*) FILTER (WHERE free), COUNT(*) FILTER (WHERE NOT free) FROM (SELECT `+s.free()+` AS free`+inRound+` AND `+s.owed()+`) owed`, s.args()...)
 }
 
-// OwesBlindMarks reports whether the seat is a blind marker's, with answers that she may yet be asked to mark.
-func (tx *Tx) OwesBlindMarks(s Seat) (bool, error) {
-	assigned, err := tx.HasDuty(s.ExamID, s.QuestionID, s.UserID, Marker)
-	if err != nil || !assigned || !s.Mode.Blind() {
-		return false, err
-	}
-	left, err := tx.Left(s)
-	return left != Left{}, err
-}
-
 // Stage is how far an answer has come in a round.
 type Stage string
 

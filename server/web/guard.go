@@ -13,6 +13,7 @@ import (
 	"zhubi/internal/problem"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/limits"
+	"zhubi/internal/service/papers"
 	"zhubi/internal/service/refusal"
 	"zhubi/server/api"
 )
@@ -127,7 +128,12 @@ func (v *visit) fail(err error) {
 		}
 		v.gin.Redirect(http.StatusSeeOther, address("/login", "next", next))
 	default:
-		if err := v.render(status, "error", "layout", errorPage{status, message}); err != nil {
+		name, data := "error", any(errorPage{status, message})
+		if blind, is := errors.AsType[papers.BlindError](err); is && v.exam.ID != "" {
+			// It shows her the way to her desk.
+			name, data = "blind", blind.QuestionID
+		}
+		if err := v.render(status, name, "layout", data); err != nil {
 			_ = v.gin.Error(err)
 			v.gin.String(status, "%s", message)
 		}

@@ -127,14 +127,6 @@ func (s screen) Desk(questionID string, duty markers.Duty) string {
 	return deskAddress(markers.Assignment{ExamID: s.Exam.ID, QuestionID: questionID, Duty: duty}, "/review")
 }
 
-// keptBlind shows a blind marker the way to her desk, in place of a page that would have shown her scores.
-func (v *visit) keptBlind(questionID string, err error) error {
-	if hasCode(err, "marking_blind") && !v.scripted() {
-		return v.page("blind", questionID)
-	}
-	return err
-}
-
 func modeText(mode store.MarkingMode) string {
 	return map[store.MarkingMode]string{store.OnePerson: "单评", store.TwoPeople: "两人双评", store.PersonAndMachine: "人机双评"}[mode]
 }

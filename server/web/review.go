@@ -78,7 +78,7 @@ func showReview(v *visit) error {
 	review, err := v.service.Marking.Review(v.ctx, v.actor, v.exam.ID, id, show, paging.Page{Limit: size}, v.shownGroups(id)...)
 	rubric, rubricErr := v.service.Editing.Rubric(v.ctx, v.actor, v.exam.ID, id)
 	if err := errors.Join(err, rubricErr); err != nil {
-		return v.keptBlind(id, err)
+		return err
 	}
 	page := reviewPage{Question: review.Question, Rubric: rubric, Outlook: review.Outlook, Show: show, deck: deck{Asked: id}, Next: v.nextToReview(v.position(id)),
 		Filters: choices(show, string(marking.ShowFlagged), "待复核", string(marking.ShowUnmarked), "机器评分", string(marking.ShowMarked), "人工评分", string(marking.ShowAll), "全部")}

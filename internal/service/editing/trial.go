@@ -44,7 +44,7 @@ func (s *Service) TryRubric(ctx context.Context, a access.Actor, examID string, 
 		return Trial{}, err
 	}
 	given := grading.Submission{Answer: exam.Answer{QuestionID: r.Question.ID, Text: text}}
-	examples, err := papers.ReadPinned(ctx, s.papers, a, examID, func(_ *store.Tx, _ store.Exam, pinned *papers.Paper) ([]exam.Answer, error) {
+	examples, err := papers.ReadScores(ctx, s.papers, a, examID, r.Question.ID, func(_ *store.Tx, _ store.Exam, pinned *papers.Paper) ([]exam.Answer, error) {
 		return papers.AsAnswers(r.Question.ID, pinned.Examples[r.Question.ID]), given.Check(c.Paper)
 	})
 	if err != nil {

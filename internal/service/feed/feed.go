@@ -13,16 +13,20 @@ import (
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/ids"
 	"zhubi/internal/service/paging"
+	"zhubi/internal/service/papers"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/storage"
 	"zhubi/internal/store"
 )
 
 // Service reads feeds. The store writes them.
-type Service struct{ db *storage.DB }
+type Service struct {
+	db     *storage.DB
+	papers *papers.Service
+}
 
 // New returns the service.
-func New(db *storage.DB) *Service { return &Service{db} }
+func New(db *storage.DB, papers *papers.Service) *Service { return &Service{db, papers} }
 
 // Event is an entry of the feed, and the body of a webhook's request.
 type Event struct {
@@ -88,12 +92,18 @@ func (s *Service) Read(ctx context.Context, a access.Actor, q Query) (Events, er
 			if err == nil {
 				stretch, err = After(tx, from, store.EventFilter{SchoolID: schoolID, UserID: a.User.ID, AllExams: q.AllExams, ExamID: q.ExamID, Types: types}, paging.Page{Limit: q.Limit}.Size())
 			}
+			if err == nil {
+				err = s.checkSight(tx, a, stretch.Events)
+			}
 			return err
 		})
+		if err != nil {
+			return Events{}, err
+		}
 		q.Cursor = CursorAt(schoolID, stretch.End)
 		events := Events{lists.Map(stretch.Events, func(e store.Event) Event { return EventOf(schoolID, e) }), q.Cursor, stretch.More}
-		if err != nil || len(events.Items) > 0 {
-			return events, err
+		if len(events.Items) > 0 {
+			return events, nil
 		}
 		select {
 		case <-time.After(pollInterval):
@@ -103,6 +113,26 @@ func (s *Service) Read(ctx context.Context, a access.Actor, q Query) (Events, er
 			return events, nil
 		}
 	}
+}
+
+// checkSight refuses events with scores that the actor has yet to mark blind. To leave them out would lose them for good.
+func (s *Service) checkSight(tx *store.Tx, a access.Actor, events []store.Event) error {
+	scored := map[string][]string{}
+	for _, event := range events {
+		for _, score := range event.Data.Scores {
+			scored[event.ExamID] = append(scored[event.ExamID], score.QuestionID)
+		}
+	}
+	for examID, questionIDs := range scored {
+		e, err := tx.Exam(examID, a.User.ID)
+		if err == nil {
+			err = s.papers.CheckSight(tx, a, e, questionIDs...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Stretch holds all the chosen events from one position to End.

@@ -66,6 +66,10 @@ func (s *Service) submit(ctx context.Context, a access.Actor, examID string, ans
 		if err := b.follow(tx, e.ID); err != nil {
 			return Receipts{}, err
 		}
+		withheld, err := s.papers.BlindQuestions(tx, a, *e)
+		if err != nil {
+			return Receipts{}, err
+		}
 		receipts, err := b.store(tx, *e, e.Clock, scores.Cause{At: s.db.Now(), By: a.Signature()})
 		reply := Receipts{Receipts: receipts}
 		if err == nil && b.awaitsOpinions() {
@@ -75,7 +79,7 @@ func (s *Service) submit(ctx context.Context, a access.Actor, examID string, ans
 			if r.Outcome == outcome.Refused {
 				reply.Rejected++
 			}
-			if blind {
+			if blind || slices.Contains(withheld, r.QuestionID) {
 				receipts[i] = outcome.Receipt{Cell: r.Cell, Outcome: r.Outcome, Revision: r.Revision, Error: r.Error, Warning: r.Warning}
 			}
 			receipts[i].ExternalID = answers[i].ExternalID

@@ -2,9 +2,9 @@ package jobs
 
 import (
 	"context"
+	"slices"
 	"time"
 
-	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/ids"
 	"zhubi/internal/service/paging"
@@ -141,8 +141,26 @@ func Of(tx *store.Tx, examID, id string) (Row, error) {
 func (s *Service) Get(ctx context.Context, a access.Actor, examID, jobID string) (Job, error) {
 	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (Job, error) {
 		j, err := Of(tx, e.ID, jobID)
-		return View(j), err
+		if err != nil {
+			return Job{}, err
+		}
+		return s.viewFor(tx, a, e, j)
 	})
+}
+
+// Withhold names the function that lists the questions whose scores an actor may not see yet.
+func (s *Service) Withhold(questions func(*store.Tx, access.Actor, store.Exam) ([]string, error)) {
+	s.withheld = questions
+}
+
+// viewFor leaves out the tried answers whose scores are withheld.
+func (s *Service) viewFor(tx *store.Tx, a access.Actor, e store.Exam, j Row) (Job, error) {
+	if len(j.Detail.Tried) == 0 {
+		return View(j), nil
+	}
+	withheld, err := s.withheld(tx, a, e)
+	j.Detail.Tried = slices.DeleteFunc(j.Detail.Tried, func(t Tried) bool { return slices.Contains(withheld, t.QuestionID) })
+	return View(j), err
 }
 
 // Wait reads a job once it is no longer running, or when the time is up.
@@ -160,10 +178,11 @@ func (s *Service) Wait(ctx context.Context, a access.Actor, examID, jobID string
 // List lists an exam's jobs, the newest first.
 func (s *Service) List(ctx context.Context, a access.Actor, examID string, page paging.Page) (paging.List[Job], error) {
 	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (paging.List[Job], error) {
-		return paging.Of(page, func(w store.Window) ([]Job, error) {
-			jobs, err := store.Jobs[Detail](tx, e.ID, w)
-			return lists.Map(jobs, View), err
-		})
+		rows, err := paging.Of(page, func(w store.Window) ([]Row, error) { return store.Jobs[Detail](tx, e.ID, w) })
+		if err != nil {
+			return paging.List[Job]{}, err
+		}
+		return paging.Convert(rows, func(j Row) (Job, error) { return s.viewFor(tx, a, e, j) })
 	})
 }
 

@@ -10,18 +10,21 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
+	"zhubi/internal/service/access"
 	"zhubi/internal/service/storage"
+	"zhubi/internal/store"
 )
 
 // Service starts, runs and cancels jobs. Other packages give it their steps.
 type Service struct {
-	db      *storage.DB
-	log     *slog.Logger
-	lease   time.Duration
-	queue   queue
-	workers *river.Workers
-	chores  []chore
-	steps   map[JobKind]Step
+	db       *storage.DB
+	log      *slog.Logger
+	lease    time.Duration
+	queue    queue
+	workers  *river.Workers
+	chores   []chore
+	steps    map[JobKind]Step
+	withheld func(*store.Tx, access.Actor, store.Exam) ([]string, error)
 }
 
 // queue is River's client. As a field, its generic type would be compiled again in every package that uses the service.

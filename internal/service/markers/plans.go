@@ -57,7 +57,7 @@ func (s *Service) Assign(ctx context.Context, a access.Actor, examID string, que
 				if err := cmp.Or(tx.SavePlan(r.Plan, assignments), r.settleWaiting()); err != nil {
 					return Progress{}, err
 				}
-				return r.progress(a)
+				return s.progress(r, a)
 			})
 			return list.Items, err
 		})

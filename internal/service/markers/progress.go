@@ -28,7 +28,6 @@ type Person struct {
 	Duty     Duty      `json:"duty" enum:"marker,arbiter"`
 	Assigned bool      `json:"assigned"`
 	Disabled bool      `json:"disabled,omitempty"`
-	SeesExam bool      `json:"sees_exam,omitempty" doc:"Can also open the exam, whose scores and exports have the machine's scores."`
 	Marked   int       `json:"marked" doc:"Answers marked."`
 	Holding  int       `json:"holding" doc:"Answers in hand."`
 	LastAt   time.Time `json:"last_marked_at,omitzero"`
@@ -51,7 +50,7 @@ func (s *Service) Overview(ctx context.Context, a access.Actor, examID string) (
 			if err != nil {
 				return Progress{}, err
 			}
-			return r.progress(a)
+			return s.progress(r, a)
 		})
 		return list.Items, err
 	})
@@ -64,13 +63,14 @@ func (s *Service) Progress(ctx context.Context, a access.Actor, examID, question
 		if err != nil {
 			return Progress{}, err
 		}
-		return r.progress(a)
+		return s.progress(r, a)
 	})
 }
 
-func (r *round) progress(a access.Actor) (Progress, error) {
+func (s *Service) progress(r *round, a access.Actor) (Progress, error) {
 	stages, err := r.tx.Stages(r.Round)
-	withheld, blindErr := r.blindTo(a)
+	blind, blindErr := s.papers.BlindQuestions(r.tx, a, r.exam)
+	withheld := slices.Contains(blind, r.QuestionID)
 	votes, votesErr := r.tx.Votes(r.ExamID, r.QuestionID)
 	people, peopleErr := r.people(votes)
 	p := Progress{QuestionID: r.QuestionID, Plan: Plan{Rules: r.Rules}, Stages: stages, People: people, Withheld: withheld}
@@ -106,13 +106,8 @@ func (r *round) people(votes []store.Vote) (people []Person, _ error) {
 			if g.QuestionID != r.QuestionID || g.Duty != duty {
 				continue
 			}
-			e, err := r.tx.Exam(r.ExamID, g.User.ID)
-			if err != nil {
-				return nil, err
-			}
 			place[g.User.ID] = len(people)
-			people = append(people, Person{Name: g.User.Name, Duty: duty, Assigned: true, Disabled: g.User.Disabled, Holding: holding[g.User.ID],
-				SeesExam: access.Level(e.Access) >= access.Level(access.CanView), userID: g.User.ID})
+			people = append(people, Person{Name: g.User.Name, Duty: duty, Assigned: true, Disabled: g.User.Disabled, Holding: holding[g.User.ID], userID: g.User.ID})
 		}
 		for _, v := range votes {
 			if v.Duty != duty {

@@ -6,8 +6,8 @@ import (
 
 	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
-	"zhubi/internal/service/marking"
 	"zhubi/internal/service/paging"
+	"zhubi/internal/service/papers"
 	"zhubi/internal/store"
 )
 
@@ -24,13 +24,10 @@ type Record struct {
 
 // Records lists the answers that markers have marked, by student: those at one stage, or all.
 func (s *Service) Records(ctx context.Context, a access.Actor, examID, questionID string, stage store.Stage, page paging.Page) (paging.List[Record], error) {
-	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (none paging.List[Record], _ error) {
+	return papers.ReadScores(ctx, s.papers, a, examID, questionID, func(tx *store.Tx, e store.Exam, _ *papers.Paper) (none paging.List[Record], _ error) {
 		r, err := s.roundAt(tx, e, questionID)
 		if err != nil {
 			return none, err
-		}
-		if blind, err := r.blindTo(a); err != nil || blind {
-			return none, cmp.Or(err, marking.StillBlind.With(questionID))
 		}
 		answers, err := paging.After(page, func(a store.StagedAnswer) string { return a.StudentID }, func(after string, limit int) ([]store.StagedAnswer, error) {
 			return tx.BallotedAnswers(r.Round, stage, after, limit)

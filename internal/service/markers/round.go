@@ -8,7 +8,6 @@ import (
 
 	"zhubi/grader"
 	"zhubi/internal/exam/raters"
-	"zhubi/internal/service/access"
 	"zhubi/internal/service/grading"
 	"zhubi/internal/service/papers"
 	"zhubi/internal/service/refusal"
@@ -77,12 +76,6 @@ func withScheme[T any](ctx context.Context, s *Service, find func() (*papers.Pap
 			return result, err
 		}
 	}
-}
-
-// blindTo reports whether an actor who can open the exam must still be kept from the markers' marks on the question.
-func (r *round) blindTo(a access.Actor) (bool, error) {
-	blind, err := r.tx.OwesBlindMarks(r.Seat(a.User.ID, Marker, r.now))
-	return blind && r.exam.FinalisedAt.IsZero(), err
 }
 
 var notShared = refusal.New(refusal.NotFound, "not_shared_out", "question %q has no markers assigned", "第 %s 题还没有分配给评卷教师")

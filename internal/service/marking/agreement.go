@@ -18,7 +18,7 @@ const cachedAgreements = 256
 // Near-identical answers count once, and objective questions have nothing to compare.
 func (s *Service) Agreement(ctx context.Context, a access.Actor, examID, questionID string) (exam.Agreement, error) {
 	var marked []store.Answer
-	pinned, err := papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (_ *papers.Paper, err error) {
+	pinned, err := papers.ReadScores(ctx, s.papers, a, examID, questionID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (_ *papers.Paper, err error) {
 		if _, err = pinned.Question(questionID); err == nil {
 			marked, err = scores.MarkedAnswers(tx, e.ID, questionID)
 		}

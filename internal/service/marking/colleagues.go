@@ -13,9 +13,8 @@ import (
 	"zhubi/internal/store"
 )
 
-// withColleagues names the groups that assigned markers hold or have begun on, which review leaves to them. It refuses
-// a teacher who has the question to mark blind herself, since review shows the machine's scores.
-func withColleagues(tx *store.Tx, e store.Exam, pinned *papers.Paper, userID, questionID string, now time.Time) ([]string, error) {
+// withColleagues names the groups that assigned markers hold or have begun on, which review leaves to them.
+func withColleagues(tx *store.Tx, e store.Exam, pinned *papers.Paper, questionID string, now time.Time) ([]string, error) {
 	plan, err := tx.Plan(e.ID, questionID)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
@@ -24,13 +23,7 @@ func withColleagues(tx *store.Tx, e store.Exam, pinned *papers.Paper, userID, qu
 	if err := errors.Join(err, questionErr); err != nil {
 		return nil, err
 	}
-	seat := store.Round{Plan: plan, MaxScore: q.MaxScore}.Seat(userID, store.Marker, now)
-	if blind, err := tx.OwesBlindMarks(seat); err != nil {
-		return nil, err
-	} else if blind && e.FinalisedAt.IsZero() {
-		return nil, StillBlind.With(questionID)
-	}
-	return tx.GroupsInHand(seat.Round, seat.Lapsed)
+	return tx.GroupsInHand(store.Round{Plan: plan, MaxScore: q.MaxScore}, now.Add(-store.HoldTime))
 }
 
 // RoundStages says how far the markers of one question have come.
@@ -88,8 +81,6 @@ func checkRounds(tx *store.Tx, e store.Exam, pinned *papers.Paper, waive Waivers
 }
 
 var (
-	StillBlind = refusal.New(refusal.Forbidden, "marking_blind", "you have answers to question %q to mark blind; finish those first",
-		"你正在双评第 %s 题，评完自己的任务之后才能查看机器和别人的评分")
 	roundsOpen = refusal.New(refusal.Conflict, "double_marking_open",
 		"double marking is not finished on these questions: %s; %d answers wait for an arbiter, %d for their second mark, and %d have no mark yet",
 		"第 %s 题的双评还没有结束：%d 份等待仲裁，%d 份还缺第二个评分，%d 份还没有人评")

@@ -117,7 +117,7 @@ func (s *Service) Mark(ctx context.Context, a access.Actor, examID string, marks
 		}
 	}
 	return s.marking(ctx, a, examID, note, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (changes []store.Change, _ int, err error) {
-		if err := limits.CheckBatch(marks); err != nil {
+		if err := cmp.Or(limits.CheckBatch(marks), s.papers.CheckSight(tx, a, e, lists.Map(marks, func(m Mark) string { return m.QuestionID })...)); err != nil {
 			return nil, 0, err
 		}
 		stored, err := tx.AnswersAt(e.ID, lists.Map(marks, func(m Mark) scores.Cell { return m.Cell }))
@@ -153,7 +153,8 @@ func (s *Service) MarkGroup(ctx context.Context, a access.Actor, examID string, 
 		return Marking{}, err
 	}
 	return s.marking(ctx, a, examID, note, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (changes []store.Change, skipped int, err error) {
-		if err := cmp.Or(pinned.CheckMark(scores.Cell{QuestionID: m.QuestionID}, m.Score, note), limits.CheckName("group", m.Group, true)); err != nil {
+		if err := cmp.Or(pinned.CheckMark(scores.Cell{QuestionID: m.QuestionID}, m.Score, note), limits.CheckName("group", m.Group, true),
+			s.papers.CheckSight(tx, a, e, m.QuestionID)); err != nil {
 			return nil, 0, err
 		}
 		if m.Score == nil && !m.ByPoint() {

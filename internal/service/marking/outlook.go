@@ -101,11 +101,8 @@ func (s *Service) Outlook(ctx context.Context, a access.Actor, examID, questionI
 
 func (s *Service) survey(ctx context.Context, a access.Actor, examID, questionID string, patience time.Duration) (survey, error) {
 	var paperID string
-	version, err := papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (string, error) {
+	version, err := papers.ReadScores(ctx, s.papers, a, examID, questionID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (string, error) {
 		if _, err := pinned.Question(questionID); err != nil {
-			return "", err
-		}
-		if _, err := withColleagues(tx, e, pinned, a.User.ID, questionID, s.db.Now()); err != nil {
 			return "", err
 		}
 		paperID = pinned.ID

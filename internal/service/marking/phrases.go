@@ -19,7 +19,7 @@ type Phrases struct {
 
 // Phrases lists the commonest of each.
 func (s *Service) Phrases(ctx context.Context, a access.Actor, examID, questionID string) (Phrases, error) {
-	return papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (Phrases, error) {
+	return papers.ReadScores(ctx, s.papers, a, examID, questionID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (Phrases, error) {
 		if _, err := pinned.Question(questionID); err != nil {
 			return Phrases{}, err
 		}

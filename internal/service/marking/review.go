@@ -63,8 +63,8 @@ func (s *Service) Review(ctx context.Context, a access.Actor, examID, questionID
 	if err != nil && !modelhost.IsModelMissing(err) {
 		return Review{}, err
 	}
-	return papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (Review, error) {
-		inHand, err := withColleagues(tx, e, pinned, a.User.ID, questionID, s.db.Now())
+	return papers.ReadScores(ctx, s.papers, a, examID, questionID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (Review, error) {
+		inHand, err := withColleagues(tx, e, pinned, questionID, s.db.Now())
 		if err != nil {
 			return Review{}, err
 		} else if show == ShowUnmarked || show == ShowFlagged {
@@ -102,7 +102,7 @@ func (s *Service) Review(ctx context.Context, a access.Actor, examID, questionID
 
 // GroupOf reads the group that an answer is in, with that answer as its example.
 func (s *Service) GroupOf(ctx context.Context, a access.Actor, examID string, cell scores.Cell) (Group, error) {
-	return papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (Group, error) {
+	return papers.ReadScores(ctx, s.papers, a, examID, cell.QuestionID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (Group, error) {
 		member, err := scores.AnswerAt(tx, e.ID, cell)
 		if err != nil {
 			return Group{}, err

@@ -10,6 +10,7 @@ import (
 	"zhubi/grader"
 	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/papers"
 	"zhubi/internal/service/scores"
 	"zhubi/internal/store"
 )
@@ -31,6 +32,9 @@ type Sample struct {
 // DrawSample draws the sample, unless there is one. A regrade that changes scores discards it.
 func (s *Service) DrawSample(ctx context.Context, a access.Actor, examID string) (Sample, error) {
 	return access.WriteExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (Sample, error) {
+		if err := s.papers.CheckSight(tx, a, *e, papers.AnyQuestion); err != nil {
+			return Sample{}, err
+		}
 		if sample, err := s.sample(tx, *e); err != nil || len(sample.Answers) > 0 {
 			return sample, err
 		}
@@ -47,7 +51,7 @@ func (s *Service) DrawSample(ctx context.Context, a access.Actor, examID string)
 
 // Sample reads the sample, which is empty until it is drawn.
 func (s *Service) Sample(ctx context.Context, a access.Actor, examID string) (Sample, error) {
-	return access.ReadExam(ctx, s.db, a, examID, access.CanView, s.sample)
+	return papers.ReadScores(ctx, s.papers, a, examID, papers.AnyQuestion, func(tx *store.Tx, e store.Exam, _ *papers.Paper) (Sample, error) { return s.sample(tx, e) })
 }
 
 func (s *Service) sample(tx *store.Tx, e store.Exam) (Sample, error) {

@@ -51,6 +51,9 @@ func (s *Service) Try(ctx context.Context, a access.Actor, examID string, file d
 	var answers []exam.Answer
 	var sampled bool
 	err := s.read(ctx, a, examID, func(tx *store.Tx, e store.Exam) (err error) {
+		if err := s.papers.CheckSight(tx, a, e, papers.AnyQuestion); err != nil {
+			return err
+		}
 		if pinned, err = s.papers.Get(tx, e.PinnedID); err == nil {
 			answers, sampled, err = sample(tx, e.ID, pinned.Questions)
 		}

@@ -196,7 +196,7 @@ func (pinned *Paper) LearntFrom(cell store.Cell) bool {
 	return slices.ContainsFunc(pinned.Examples[cell.QuestionID], func(m grader.Mark) bool { return m.ID == cell.StudentID })
 }
 
-// ReadPinned is [access.ReadExam] for reading scores.
+// ReadPinned is [access.ReadExam] with the paper that is behind the scores.
 func ReadPinned[T any](ctx context.Context, s *Service, a access.Actor, examID string, read func(*store.Tx, store.Exam, *Paper) (T, error)) (T, error) {
 	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (result T, err error) {
 		pinned, err := s.Get(tx, e.PinnedID)

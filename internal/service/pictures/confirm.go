@@ -39,7 +39,10 @@ func (s *Service) Confirm(ctx context.Context, a access.Actor, examID string, c 
 func (s *Service) confirm(ctx context.Context, a access.Actor, examID string, c Confirmation) (scores.Score, error) {
 	var pinned *papers.Paper
 	read, err := access.ReadExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (_ store.Answer, err error) {
-		if pinned, err = s.papers.Get(tx, e.PinnedID); err != nil {
+		if pinned, err = s.papers.Get(tx, e.PinnedID); err == nil {
+			err = s.papers.CheckSight(tx, a, e, c.QuestionID)
+		}
+		if err != nil {
 			return store.Answer{}, err
 		}
 		return scores.AnswerAt(tx, e.ID, c.Cell)

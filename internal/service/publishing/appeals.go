@@ -32,7 +32,12 @@ type NewAppeal struct {
 
 // Appeal enters an appeal for a student, as a platform does that shows results by itself. The same period holds.
 func (s *Service) Appeal(ctx context.Context, a access.Actor, examID string, request NewAppeal) (Appeal, error) {
-	return access.HoldExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (Appeal, error) { return s.open(tx, e, request) })
+	return access.HoldExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (Appeal, error) {
+		if err := s.papers.CheckSight(tx, a, e, request.QuestionID); err != nil {
+			return Appeal{}, err
+		}
+		return s.open(tx, e, request)
+	})
 }
 
 func (s *Service) open(tx *store.Tx, e store.Exam, request NewAppeal) (Appeal, error) {
@@ -86,7 +91,7 @@ func (s *Service) Appeals(ctx context.Context, a access.Actor, examID string, f 
 	if !filter.Decided {
 		filter.State = store.AppealState(f.State)
 	}
-	return papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (paging.List[QueuedAppeal], error) {
+	return papers.ReadScores(ctx, s.papers, a, examID, f.QuestionID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (paging.List[QueuedAppeal], error) {
 		appeals, err := paging.Of(page, func(w store.Window) ([]Appeal, error) { return tx.Appeals(e.ID, filter, w) })
 		if err != nil {
 			return paging.List[QueuedAppeal]{}, err
@@ -97,7 +102,7 @@ func (s *Service) Appeals(ctx context.Context, a access.Actor, examID string, f 
 
 // GetAppeal reads one appeal.
 func (s *Service) GetAppeal(ctx context.Context, a access.Actor, examID, id string) (QueuedAppeal, error) {
-	return papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (QueuedAppeal, error) {
+	return papers.ReadScores(ctx, s.papers, a, examID, papers.AnyQuestion, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (QueuedAppeal, error) {
 		appeal, err := appealOf(tx, e.ID, id)
 		if err != nil {
 			return QueuedAppeal{}, err
@@ -147,7 +152,7 @@ func (s *Service) Decide(ctx context.Context, a access.Actor, examID, id string,
 	return access.LockExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (QueuedAppeal, error) {
 		appeal, err := appealOf(tx, e.ID, id)
 		pinned, paperErr := s.papers.Get(tx, e.PinnedID)
-		if err := cmp.Or(err, paperErr); err != nil {
+		if err := cmp.Or(err, paperErr, s.papers.CheckSight(tx, a, *e, appeal.QuestionID)); err != nil {
 			return QueuedAppeal{}, err
 		}
 		if appeal.State != store.AppealOpen {

@@ -11,6 +11,7 @@ import (
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/ids"
 	"zhubi/internal/service/paging"
+	"zhubi/internal/service/papers"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/scores"
 	"zhubi/internal/store"
@@ -53,7 +54,8 @@ func (s *Service) IssueLinks(ctx context.Context, a access.Actor, examID string,
 func (s *Service) issue(ctx context.Context, a access.Actor, examID string, to LinkRequest, first func(*store.Tx, store.Exam) error) (IssuedLinks, error) {
 	tokens := map[string]string{}
 	issued, err := access.HoldExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (issued IssuedLinks, err error) {
-		if err := first(tx, e); err != nil {
+		// A link opens its student's scores to whoever holds it.
+		if err := cmp.Or(s.papers.CheckSight(tx, a, e, papers.AnyQuestion), first(tx, e)); err != nil {
 			return issued, err
 		}
 		issued.Publication, err = tx.Publication(e.ID)

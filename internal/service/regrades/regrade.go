@@ -55,7 +55,7 @@ func (s *Service) start(ctx context.Context, tx *store.Tx, a access.Actor, e sto
 
 // Changes lists the scores that a ready preview would change.
 func (s *Service) Changes(ctx context.Context, a access.Actor, examID, jobID string, page paging.Page) (paging.List[ScoreChange], error) {
-	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (paging.List[ScoreChange], error) {
+	return papers.ReadScores(ctx, s.papers, a, examID, papers.AnyQuestion, func(tx *store.Tx, e store.Exam, _ *papers.Paper) (paging.List[ScoreChange], error) {
 		if _, err := s.readyRegrade(tx, e.ID, jobID); err != nil {
 			return paging.List[ScoreChange]{}, err
 		}

@@ -119,12 +119,12 @@ func (s *Service) diagnosisOf(tx *store.Tx, e store.Exam) (d Diagnosis, err erro
 
 // Diagnosis reads the latest diagnosis. Until there is one, its error has the code "no_diagnosis".
 func (s *Service) Diagnosis(ctx context.Context, a access.Actor, examID string) (Diagnosis, error) {
-	return access.ReadExam(ctx, s.db, a, examID, access.CanView, s.diagnosisOf)
+	return papers.ReadScores(ctx, s.papers, a, examID, papers.AnyQuestion, func(tx *store.Tx, e store.Exam, _ *papers.Paper) (Diagnosis, error) { return s.diagnosisOf(tx, e) })
 }
 
-// PracticeFor is [Service.PracticeIn] for someone who must be able to view the exam.
+// PracticeFor is [Service.PracticeIn] for someone who must be able to see the exam's scores.
 func (s *Service) PracticeFor(ctx context.Context, a access.Actor, examID string) (*course.ExamPractice, error) {
-	if err := access.Authorize(ctx, s.db, a, examID, access.CanView); err != nil {
+	if err := s.papers.AuthorizeScores(ctx, a, examID); err != nil {
 		return nil, err
 	}
 	return s.PracticeIn(ctx, examID)

@@ -22,7 +22,7 @@ import (
 // Export writes every score as it stands at one moment. Until the exam is finalised, the file's name and its contents
 // say that it is a draft, and count the unscored and unreviewed answers.
 func (s *Service) Export(ctx context.Context, a access.Actor, examID string, format files.ExportFormat) (files.Export, error) {
-	if err := access.Authorize(ctx, s.db, a, examID, access.CanView); err != nil {
+	if err := s.papers.AuthorizeScores(ctx, a, examID); err != nil {
 		return files.Export{}, err
 	}
 	export := files.Export{ContentType: format.ContentType()}

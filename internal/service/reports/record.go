@@ -40,6 +40,11 @@ func (s *Service) EarlierResults(ctx context.Context, a access.Actor, examID str
 			if !e.CreatedAt.Before(present.CreatedAt) || a.Permit(e, access.CanView) != nil {
 				continue
 			}
+			if blind, err := s.papers.BlindQuestions(tx, a, e); err != nil {
+				return nil, err
+			} else if len(blind) > 0 {
+				continue
+			}
 			found, err := tx.Students(e.ID, store.StudentFilter{ID: student.ID}, 1)
 			if err != nil {
 				return nil, err

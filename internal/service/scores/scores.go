@@ -129,7 +129,7 @@ type ScoreFilter struct {
 
 // List lists answers by student's id and then question's id.
 func (s *Service) List(ctx context.Context, a access.Actor, examID string, f ScoreFilter, page paging.Page) (paging.List[Score], error) {
-	return papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (paging.List[Score], error) {
+	return papers.ReadScores(ctx, s.papers, a, examID, f.QuestionID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (paging.List[Score], error) {
 		if f.Group != "" && f.QuestionID == "" {
 			return paging.List[Score]{}, refusal.MissingField.With("question_id")
 		}
@@ -157,7 +157,7 @@ func AnswerAt(tx *store.Tx, examID string, cell Cell) (store.Answer, error) {
 
 // Get reads one answer.
 func (s *Service) Get(ctx context.Context, a access.Actor, examID string, cell Cell) (Score, error) {
-	return papers.ReadPinned(ctx, s.papers, a, examID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (Score, error) {
+	return papers.ReadScores(ctx, s.papers, a, examID, cell.QuestionID, func(tx *store.Tx, e store.Exam, pinned *papers.Paper) (Score, error) {
 		answer, err := AnswerAt(tx, e.ID, cell)
 		if err != nil {
 			return Score{}, err
@@ -186,7 +186,7 @@ func StateOf(a store.Answer) State {
 
 // History lists every text and score that an answer has had, from the first to the present one.
 func (s *Service) History(ctx context.Context, a access.Actor, examID string, cell Cell, page paging.Page) (paging.List[State], error) {
-	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) (paging.List[State], error) {
+	return papers.ReadScores(ctx, s.papers, a, examID, cell.QuestionID, func(tx *store.Tx, e store.Exam, _ *papers.Paper) (paging.List[State], error) {
 		present, err := AnswerAt(tx, e.ID, cell)
 		if err != nil {
 			return paging.List[State]{}, err

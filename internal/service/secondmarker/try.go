@@ -40,6 +40,9 @@ func (s *Service) Try(ctx context.Context, a access.Actor, examID, questionID st
 		return jobs.Job{}, nothingToTry.With()
 	}
 	return access.HoldExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (jobs.Job, error) {
+		if err := s.papers.CheckSight(tx, a, e, questionID); err != nil {
+			return jobs.Job{}, err
+		}
 		j := s.jobs.NewRow(a, e.ID, jobs.TryJob, len(sample))
 		stored, err := tx.AnswersAt(e.ID, lists.Map(sample, scores.CellOf))
 		for _, answer := range sample {

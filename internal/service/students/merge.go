@@ -9,6 +9,7 @@ import (
 	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/jobs"
+	"zhubi/internal/service/papers"
 	"zhubi/internal/service/refusal"
 	"zhubi/internal/service/scores"
 	"zhubi/internal/store"
@@ -75,7 +76,7 @@ func clashesAmong(all []rivals) (clashes []Clash) {
 
 // Clashes lists where merging two students needs a choice.
 func (s *Service) Clashes(ctx context.Context, a access.Actor, examID, studentID, otherID string) ([]Clash, error) {
-	return access.ReadExam(ctx, s.db, a, examID, access.CanView, func(tx *store.Tx, e store.Exam) ([]Clash, error) {
+	return papers.ReadScores(ctx, s.papers, a, examID, papers.AnyQuestion, func(tx *store.Tx, e store.Exam, _ *papers.Paper) ([]Clash, error) {
 		all, err := rivalsOf(tx, e.ID, studentID, otherID)
 		return clashesAmong(all), err
 	})

@@ -89,7 +89,7 @@ func (r *rig) until(state, reason string) (w webhooks.Webhook) {
 }
 
 func (r *rig) read(cursor string) (feed.Events, error) {
-	return feed.New(r.db).Read(r.t.Context(), r.admin, feed.Query{Cursor: cursor})
+	return feed.New(r.db, nil).Read(r.t.Context(), r.admin, feed.Query{Cursor: cursor})
 }
 
 func (r *rig) refused(err error, code string) {
