@@ -9,8 +9,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/xuri/excelize/v2"
+
 	"zhubi/internal/service"
 	"zhubi/internal/service/servicetest"
+	"zhubi/internal/sheet/headings"
 	"zhubi/internal/store"
 	"zhubi/internal/store/storetest"
 	"zhubi/server"
@@ -30,6 +33,7 @@ func TestSeveralMarkers(t *testing.T) {
 			"an owner who marks blind": blindOwner, "agreement and severity": agreementAndSeverity, "ballots follow students": ballotsFollowStudents,
 			"parts, blind": blindParts, "points, blind": blindPointsAreAlike, "ways, blind": blindWaysAreAlike, "only flagged answers": onlyFlaggedAnswers, "any order of acts": anyOrderOfActs,
 			"a scheme changed between two marks": schemeChangedBetweenMarks, "comments outlast a dispute": commentsOutlastADispute,
+			"an editor keeps the comments": editorKeepsComments, "reasons for overrides": reasonsForOverrides,
 			"holds lapse": func(t *testing.T, w *world) {
 				holdsLapse(t, w, func() { ahead.Add(int64(store.HoldTime + time.Second)) })
 			},
@@ -316,6 +320,56 @@ func commentsOutlastADispute(t *testing.T, w *world) {
 	e.score("s001", "1").has("comment", "只答了一半")
 	bench.act("mark", task, object{"score": 2.5, "comment": ""})
 	e.score("s001", "1").has("comment", nil)
+}
+
+func editorKeepsComments(t *testing.T, w *world) {
+	texts := differentAnswers(4)
+	e, a, b := shared(t, w, object{"mode": "double"}, texts...)
+	for i, text := range texts {
+		a.act("mark", a.task(text), object{"score": 4, "comment": "条理清楚"})
+		if i < 3 {
+			b.act("mark", b.task(text), object{"score": 1, "comment": "缺少原料"})
+		}
+	}
+	const both = "条理清楚；缺少原料"
+	e.ok("GET /scores").has("items.*.comment", []string{both, both, both, "条理清楚"})
+	e.mark("s001", "1", 2)
+	second := e.score("s002", "1").has("comment", both, "status", "auto")
+	e.ok("POST /marks/group", object{"question_id": "1", "group": second.get("group"), "score": 2, "version": second.get("version")})
+	e.ok("POST /marks", object{"marks": []object{{"student_id": "s003", "question_id": "1", "score": 2, "comment": "", "version": e.score("s003", "1").get("version")}}})
+	e.ok("DELETE /questions/1/markers")
+	e.mark("s004", "1", 2)
+	e.ok("GET /scores").has("items.*.comment", []any{both, both, nil, "条理清楚"}, "items.*.score", "[2 2 2 2]")
+}
+
+func reasonsForOverrides(t *testing.T, w *world) {
+	e, a, _ := shared(t, w, object{}, halfRight, reference)
+	change := func(student string, fields object, note string) reply {
+		fields["student_id"], fields["question_id"], fields["version"] = student, "1", e.score(student, "1").get("version")
+		return e.do("POST /marks", object{"marks": []object{fields}, "note": note})
+	}
+	a.give(halfRight, 1)
+	change("s001", object{"score": 2, "comment": "好"}, "").refused(422, "reason_needed").says("colleague")
+	read := e.score("s001", "1")
+	e.do("POST /marks/group", object{"question_id": "1", "group": read.get("group"), "version": read.get("version"), "replace": true, "score": 2, "comment": "好"}).refused(422, "reason_needed")
+	change("s001", object{"score": nil, "reason": "请重看"}, "").has("changed.#", 1)
+	e.history("s001", "1").has("items.*.mark_reason", "[<nil> <nil> 请重看]")
+
+	// Neither the machine's score nor her own mark needs one, until the student has seen it.
+	change("s002", object{"score": 1, "comment": "好"}, "").has("changed.#", 1)
+	change("s002", object{"score": 2, "comment": "好"}, "").has("changed.#", 1)
+	e.ok("POST /publication", object{})
+	change("s001", object{"score": 0.5, "comment": "还在复核"}, "").has("changed.#", 1)
+	change("s002", object{"score": 2, "comment": "只改评语"}, "").has("changed.#", 1)
+	change("s002", object{"score": 3, "comment": "好"}, " ").refused(422, "reason_needed").says("published")
+	// A program written for the first release sends a bare score, and perhaps a note.
+	change("s002", object{"score": 3}, "").has("changed.#", 1)
+	change("s002", object{"score": 4}, "漏看了一行").has("changed.#", 1)
+	e.score("s002", "1").has("mark_reason", "漏看了一行")
+	book := must(excelize.OpenReader(e.ok("GET /export?format=xlsx").Body))
+	if cells := must(book.SearchSheet(headings.DetailsSheet, "漏看了一行")); len(cells) != 1 {
+		t.Errorf("the workbook has the reason in %v", cells)
+	}
 }
 
 func secondThoughts(t *testing.T, w *world) {

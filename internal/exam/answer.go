@@ -23,8 +23,8 @@ type Answer struct {
 	TeacherScore *float64
 	// Ticks are set beside a TeacherScore that was given by point.
 	Ticks []grader.Tick
-	// Comment is the teacher's, for the student.
-	Comment string
+	// Comment is the teacher's, for the student, and Grounds, her reason for an override, for colleagues.
+	Comment, Grounds string
 	// Absent is set when the student did not sit the question (缺考).
 	Absent bool
 	// Pictures are those that arrive with the answer. An empty list, unlike nil, says that it has none.

@@ -111,6 +111,16 @@ func (tx *Tx) BallotsOn(examID, questionID string, studentIDs []string) (map[str
 	return byStudent, err
 }
 
+// CommentedBallots returns the markers' marks that stand on some students' answers and have a comment, the oldest first.
+func (tx *Tx) CommentedBallots(examID string, studentIDs []string) (map[Cell][]Ballot, error) {
+	ballots, err := allIn(tx, (*Ballot).fields, ballotQuery+` b WHERE exam_id = $1 AND student_id IN (?) AND duty = 'marker' AND comment <> '' AND `+standing+` ORDER BY version`, studentIDs, examID)
+	byCell := map[Cell][]Ballot{}
+	for _, b := range ballots {
+		byCell[b.Cell] = append(byCell[b.Cell], b)
+	}
+	return byCell, err
+}
+
 // Vote is the little of a ballot that markers' figures need.
 type Vote struct {
 	Task, StudentID, UserID, Name string

@@ -8,7 +8,7 @@ import (
 	"zhubi/grader"
 )
 
-// MarkDetail is what a mark holds beside its score. It is zero where there is no mark.
+// MarkDetail is what a mark holds beside its score. Where there is no mark, it has at most the reason for its removal.
 type MarkDetail struct {
 	// Ticks are nil for a mark that was given as a total.
 	Ticks []grader.Tick

@@ -20,6 +20,11 @@ func (tx *Tx) Publication(examID string) (Publication, error) {
 	}, `SELECT `+publicationColumns+` FROM publications WHERE exam_id = $1`, examID)
 }
 
+// IsPublished reports whether an exam's results have been given back.
+func (tx *Tx) IsPublished(examID string) (bool, error) {
+	return one(tx, itself[bool], `SELECT EXISTS (SELECT 1 FROM publications WHERE exam_id = $1)`, examID)
+}
+
 // SavePublication publishes an exam, or changes the terms, and tells the feed if they are new.
 func (tx *Tx) SavePublication(examID string, p Publication, by string) error {
 	changed, err := tx.changes(`INSERT INTO publications (exam_id, `+publicationColumns+`) VALUES `+placeholders(0, 6)+overwriting("exam_id", publicationColumns)+`

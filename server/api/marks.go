@@ -54,17 +54,23 @@ func (in markInput) lacksScore() bool { return !in.Score.given && !in.ByPoint() 
 
 func (in markInput) mark() marking.Mark {
 	cell := scores.Cell{StudentID: string(in.StudentID), QuestionID: string(in.QuestionID)}
-	return marking.Mark{Cell: cell, Score: in.Score.value, Version: in.Version, Detail: in.Detail}
+	return marking.Mark{Cell: cell, Score: in.Score.value, Version: in.Version, Detail: excused(in.Detail)}
+}
+
+// excused lets a bare score go without a reason, since programs written for the first release send no more than that.
+func excused(d marking.Detail) marking.Detail {
+	d.Excused = !d.ByPoint() && d.Comment == nil
+	return d
 }
 
 type marksInput struct {
 	Marks []markInput `json:"marks" maxItems:"10000"`
-	Note  string      `json:"note,omitempty" doc:"Why, for the history."`
+	Note  string      `json:"note,omitempty" doc:"Why, for the history. It is the reason of an override that has none."`
 }
 
 type groupMarkInput struct {
 	marking.GroupMark
-	Note string `json:"note,omitempty" doc:"Why, for the history."`
+	Note string `json:"note,omitempty" doc:"Why, for the history. It is the reason of an override that has none."`
 }
 
 type wayList struct {
@@ -150,6 +156,7 @@ func (r *routes) marks() {
 		})
 	handle(r, route{id: "mark-group", method: http.MethodPost, path: "/exams/{exam}/marks/group", tag: tag, summary: "Give one mark to a group"},
 		func(ctx context.Context, a access.Actor, in *examBody[groupMarkInput]) (marking.Marking, error) {
+			in.Body.Detail = excused(in.Body.Detail)
 			return r.service.Marking.MarkGroup(ctx, a, in.Exam, in.Body.GroupMark, in.Body.Note)
 		})
 	handle(r, route{id: "undo", method: http.MethodPost, path: "/exams/{exam}/marks/undo", tag: tag, summary: "Undo one's own marking"},

@@ -105,6 +105,17 @@ func (c card) Covers() int {
 	return covered
 }
 
+// ReasonNeeded is the request for a reason to change a card's score, or empty if that needs none.
+func (s screen) ReasonNeeded(c card) string {
+	if c.Task != nil || c.MachineScore == nil && c.Teacher == "" {
+		return ""
+	}
+	if err := marking.ReasonNeeded(s.Actor, c.Teacher, s.Exam.Published, c.NeedsReview); err != nil {
+		return inChinese(err)
+	}
+	return ""
+}
+
 // Missed lists the points that another wording could still earn.
 func (c card) Missed() (missed []grader.Point) {
 	for _, point := range c.Points {

@@ -130,7 +130,7 @@ func (g *gradebook) writeDetails(scores iter.Seq[exam.Score]) error {
 	details := workbook.Sheet{Book: g.Writer, Name: headings.DetailsSheet, Frozen: 2}
 	details.Columns = append(append(details.Columns, studentColumnSpecs...), []workbook.Column{
 		column("题号", 8), column(headings.ScoreColumn, 7), column("满分", 7), column(headings.StatusColumn, 10), column("需复核", 8), column("把握", 7), column("提示", 20), column(headings.AnswerColumn, 50),
-		column("得分点", 40), column(headings.PointColumn, 10), column("该点分值", 10), column("依据的原文", 40), column("理由", 30), column("小题", 8), column("评语", 40),
+		column("得分点", 40), column(headings.PointColumn, 10), column("该点分值", 10), column("依据的原文", 40), column("理由", 30), column("小题", 8), column("评语", 40), column("改分理由", 30),
 	}...)
 	const ofIdentity, ofAnswer = 4, 11
 	for s := range scores {
@@ -154,8 +154,8 @@ func (g *gradebook) writeDetails(scores iter.Seq[exam.Score]) error {
 				}
 				cells = append(cells[:ofAnswer], point.Text, point.Earned, point.Marks, span, exam.ReasonText(point, problem.Chinese), g.Text(point.Part))
 			}
-			if i == 0 && s.Answer.Comment != "" {
-				cells = append(append(cells, make([]any, len(details.Columns)-1-len(cells))...), s.Answer.Comment)
+			if i == 0 && s.Answer.Comment+s.Answer.Grounds != "" {
+				cells = append(append(cells, make([]any, len(details.Columns)-2-len(cells))...), s.Answer.Comment, s.Answer.Grounds)
 			}
 			if err := details.Add(cells...); err != nil {
 				return err

@@ -4,6 +4,7 @@ package access
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"zhubi/internal/service/ids"
@@ -106,6 +107,12 @@ func (a Actor) Signature() string {
 		return a.User.Name
 	}
 	return a.User.Name + " (" + a.Key + ")"
+}
+
+// Signed reports whether a signature is that of the actor's user, with any key or none.
+func (a Actor) Signed(signature string) bool {
+	key, found := strings.CutPrefix(signature, a.User.Name)
+	return found && (key == "" || strings.HasPrefix(key, " (") && strings.Index(key, ")") == len(key)-1)
 }
 
 // User is a person, or a platform that has only keys.

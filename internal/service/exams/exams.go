@@ -41,6 +41,7 @@ type Exam struct {
 	Versions     grading.Versions   `json:"versions"`
 	Questions    []QuestionProgress `json:"questions"`
 	Pending      papers.Pending     `json:"pending"`
+	Published    bool               `json:"published" doc:"The results have been given back to the students."`
 	ModelMissing bool               `json:"model_missing" doc:"This server lacks the meaning model in versions, so it refuses answers that need it until that is installed or the exam is regraded."`
 }
 
@@ -131,8 +132,9 @@ func (s *Service) Describe(tx *store.Tx, e store.Exam) (Exam, error) {
 		return Exam{}, err
 	}
 	waiting, err := s.papers.Pending(tx, draft, pinned, tallies)
+	published, publishedErr := tx.IsPublished(e.ID)
 	questions := lists.Map(pinned.Questions, func(q grading.Question) QuestionProgress { return QuestionProgress{q, tallies[q.ID]} })
-	return Exam{Summarise(e, tallies), draft.Settings, pinned.Versions, questions, waiting, s.model.Lacks(pinned.Versions.Meaning)}, err
+	return Exam{Summarise(e, tallies), draft.Settings, pinned.Versions, questions, waiting, published, s.model.Lacks(pinned.Versions.Meaning)}, cmp.Or(err, publishedErr)
 }
 
 // Filter chooses among exams.

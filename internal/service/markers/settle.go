@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"unicode"
-	"unicode/utf8"
 
 	"zhubi/grader"
 	"zhubi/internal/exam/raters"
-	"zhubi/internal/service/limits"
 	"zhubi/internal/service/marking"
 	"zhubi/internal/service/scores"
 	"zhubi/internal/store"
@@ -94,7 +91,7 @@ func (r *round) outcome(answer store.Answer, marks []store.Ballot, duty Duty) (m
 		return marking.Decision{}, nil
 	}
 	made := marking.Decision{Score: new(raters.Rule(r.Settle).Settle(marks[0].Score, *second, r.step()))}
-	made.Comment, made.Grounds = comments(marks), joined(marks, func(b store.Ballot) string { return b.Grounds })
+	made.Comment, made.Grounds = comments(marks), scores.Joined(marks, func(b store.Ballot) string { return b.Grounds })
 	shown, err := scores.Of(r.pinned, answer)
 	mean := meanTicks(marks)
 	candidates := [][]grader.Tick{mean, marks[0].Ticks, marks[len(marks)-1].Ticks}
@@ -127,23 +124,7 @@ func meanTicks(marks []store.Ballot) []grader.Tick {
 }
 
 func comments(marks []store.Ballot) string {
-	return joined(marks, func(b store.Ballot) string { return b.Comment })
-}
-
-// joined puts the markers' different texts together, as far as one text has room.
-func joined(marks []store.Ballot, text func(store.Ballot) string) string {
-	if len(marks) == 0 {
-		return ""
-	}
-	first, second := text(marks[0]), text(marks[len(marks)-1])
-	between := "；"
-	if last, _ := utf8.DecodeLastRuneInString(first); first == "" || second == "" || unicode.IsPunct(last) {
-		between = ""
-	}
-	if both := first + between + second; first != second && utf8.RuneCountInString(both) <= limits.MaxNoteLength {
-		return both
-	}
-	return first
+	return scores.Joined(marks, func(b store.Ballot) string { return b.Comment })
 }
 
 func names(marks []store.Ballot) string {

@@ -23,7 +23,9 @@ type Detail struct {
 	Ways    []int              `json:"ways,omitempty" maxItems:"1000" doc:"To mark against other alternative answers: their places, from 0, among the question's ways. Points then lists their points in the place of those shown."`
 	Parts   map[string]float64 `json:"parts,omitempty" doc:"The marks earned on some parts, by label. The other parts stay as they are."`
 	Comment *string            `json:"comment,omitempty" doc:"For the student. If absent, the answer keeps the comment that it has."`
-	Reason  string             `json:"reason,omitempty" doc:"Why the score differs from the machine's or a colleague's. Students never see it."`
+	Reason  string             `json:"reason,omitempty" doc:"Why the score is changed, which students never see. With points, parts or a comment, it is needed to change a colleague's mark or a published score."`
+	// Excused is set for a caller that may know nothing of reasons.
+	Excused bool `json:"-"`
 	// chosen are the ways that Ways names.
 	chosen []grader.Way
 }
@@ -58,7 +60,7 @@ type Decision struct {
 
 // Decide checks what a teacher gave on an answer, and returns the mark that it makes.
 func Decide(pinned *papers.Paper, on store.Answer, score *float64, d Detail) (Decision, error) {
-	if err := pinned.CheckMark(on.Cell, score, ""); err != nil || score == nil && !d.ByPoint() {
+	if err := pinned.CheckMark(on.Cell, score, ""); err != nil {
 		return Decision{}, err
 	}
 	made := Decision{Score: score}
@@ -67,6 +69,9 @@ func Decide(pinned *papers.Paper, on store.Answer, score *float64, d Detail) (De
 		if utf8.RuneCountInString(text) > limits.MaxNoteLength {
 			return made, refusal.TooLong.With(name, limits.MaxNoteLength)
 		}
+	}
+	if score == nil && !d.ByPoint() {
+		return Decision{MarkDetail: store.MarkDetail{Grounds: made.Grounds}}, nil
 	}
 	if d.ByPoint() {
 		shown, err := scores.Of(pinned, on)
@@ -147,7 +152,7 @@ func sharePart(ticks []grader.Tick, points []grader.Point, part grader.PartResul
 
 // Apply appends the change that gives an answer the mark, unless it has that mark.
 func (d Decision) Apply(changes []store.Change, old store.Answer) []store.Change {
-	if store.SameScore(old.Mark, d.Score) && d.Equal(old.MarkDetail) {
+	if store.SameScore(old.Mark, d.Score) && (d.Score == nil || d.Equal(old.MarkDetail)) {
 		return changes
 	}
 	next := old

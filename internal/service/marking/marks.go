@@ -3,6 +3,7 @@ package marking
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 
@@ -44,17 +45,17 @@ func (m GroupMark) covers(member store.Answer) bool {
 }
 
 // changes gives members the mark. They all take the ticks made on one of them, since their own points may differ.
-func (m GroupMark) changes(pinned *papers.Paper, members []store.Answer) (changes []store.Change, _ error) {
+func (m GroupMark) changes(ed editor, members []store.Answer) (changes []store.Change, _ error) {
 	if len(members) == 0 {
 		return nil, nil
 	}
 	read := members[max(0, slices.IndexFunc(members, func(a store.Answer) bool { return a.StudentID == m.StudentID }))]
-	first, err := Decide(pinned, read, m.Score, m.Detail)
+	first, err := Decide(ed.pinned, read, m.Score, m.Detail)
 	if err != nil {
 		return nil, err
 	}
 	for _, old := range members {
-		made, err := Decide(pinned, old, first.Score, Detail{Comment: m.Comment, Reason: m.Reason})
+		made, err := ed.decide(old, first.Score, Detail{Comment: m.Comment, Reason: m.Reason, Excused: m.Excused})
 		if err != nil {
 			return nil, err
 		}
@@ -124,6 +125,10 @@ func (s *Service) Mark(ctx context.Context, a access.Actor, examID string, marks
 		if err != nil {
 			return nil, 0, err
 		}
+		ed, err := newEditor(tx, a, e, pinned, note, slices.Collect(maps.Values(stored)))
+		if err != nil {
+			return nil, 0, err
+		}
 		seen := map[scores.Cell]bool{}
 		for _, m := range marks {
 			old, known := stored[m.Cell]
@@ -137,7 +142,7 @@ func (s *Service) Mark(ctx context.Context, a access.Actor, examID string, marks
 			case old.Version != m.Version:
 				return nil, 0, stale(old)
 			}
-			made, err := Decide(pinned, old, m.Score, m.Detail)
+			made, err := ed.decide(old, m.Score, m.Detail)
 			if err != nil {
 				return nil, 0, err
 			}
@@ -177,7 +182,11 @@ func (s *Service) MarkGroup(ctx context.Context, a access.Actor, examID string, 
 				covered = append(covered, old)
 			}
 		}
-		if changes, err = m.changes(pinned, covered); err != nil {
+		ed, err := newEditor(tx, a, e, pinned, note, covered)
+		if err == nil {
+			changes, err = m.changes(ed, covered)
+		}
+		if err != nil {
 			return nil, 0, err
 		}
 		if newer := slices.IndexFunc(members, func(a store.Answer) bool { return a.Version > m.Version }); len(changes) == 0 && newer >= 0 {

@@ -117,7 +117,7 @@ func (s *Service) GroupOf(ctx context.Context, a access.Actor, examID string, ce
 
 func describe(tx *store.Tx, examID string, pinned *papers.Paper, g store.Group, example store.Answer) (group Group, err error) {
 	group.Group = g
-	if group.Example, err = scores.Of(pinned, example); err == nil && g.Marked > 0 {
+	if group.Example, err = scores.ToMark(tx, examID, pinned, example); err == nil && g.Marked > 0 {
 		group.Marks, err = tx.MarkCounts(examID, example.QuestionID, g.Name)
 	}
 	return group, err

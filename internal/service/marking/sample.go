@@ -69,7 +69,7 @@ func (s *Service) sample(tx *store.Tx, e store.Exam) (Sample, error) {
 	sample.Drawn = true
 	for _, point := range drawn {
 		answer := stored[point.Cell]
-		score, err := scores.Of(pinned, answer)
+		score, err := scores.ToMark(tx, e.ID, pinned, answer)
 		if err != nil {
 			return sample, err
 		}

@@ -125,7 +125,7 @@ func queued(tx *store.Tx, e store.Exam, pinned *papers.Paper, appeal Appeal) (Qu
 	if !exists {
 		return QueuedAppeal{Appeal: appeal}, err
 	}
-	score, err := scores.Of(pinned, answer)
+	score, err := scores.ToMark(tx, e.ID, pinned, answer)
 	return QueuedAppeal{appeal, &score}, err
 }
 
@@ -185,10 +185,15 @@ func (r Ruling) mark(tx *store.Tx, e store.Exam, pinned *papers.Paper, appeal Ap
 		return err
 	}
 	old, exists := stored[appeal.Cell]
+	comments, err := scores.MarkersComments(tx, e.ID, old)
+	if err != nil {
+		return err
+	}
+	shown := comments.On(old)
 	if r.Score == nil && !r.ByPoint() {
 		// A machine's score that she upholds becomes her mark, out of a regrade's reach. A new comment needs a mark too.
 		score, status := old.Standing()
-		commented := r.Comment != nil && strings.TrimSpace(*r.Comment) != old.Comment
+		commented := r.Comment != nil && strings.TrimSpace(*r.Comment) != shown.Comment
 		if score == nil || status != exam.Auto && !commented {
 			return nil
 		}
@@ -202,7 +207,7 @@ func (r Ruling) mark(tx *store.Tx, e store.Exam, pinned *papers.Paper, appeal Ap
 	if old.Version != r.Version {
 		return changedSince.With(old.By)
 	}
-	made, err := marking.Decide(pinned, old, r.Score, r.Detail)
+	made, err := marking.Decide(pinned, shown, r.Score, r.Detail)
 	if err != nil {
 		return err
 	}

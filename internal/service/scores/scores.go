@@ -1,6 +1,7 @@
 package scores
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -58,7 +59,7 @@ type Score struct {
 // Remarks are what a teacher gave with a mark.
 type Remarks struct {
 	ByPoint bool   `json:"by_point,omitempty" doc:"The points are the teacher's own, and not shares of a total."`
-	Comment string `json:"comment,omitempty" doc:"For the student."`
+	Comment string `json:"comment,omitempty" doc:"For the student. On an unmarked answer it is its markers', which a mark keeps."`
 	Grounds string `json:"mark_reason,omitempty" doc:"The reason that was given with the mark. Students never see it."`
 }
 
@@ -76,7 +77,7 @@ func picturesOf(a store.Answer) Pictures { return Pictures{a.Scan.Attachments, a
 func (s Score) Exam() exam.Score {
 	answer := exam.Answer{Student: exam.Student{ID: s.StudentID, Name: s.Name, Class: s.Class}, QuestionID: s.QuestionID, Text: s.Answer, Absent: s.Status == exam.Absent}
 	if s.Status == exam.Teacher {
-		answer.TeacherScore, answer.Comment = s.Score, s.Comment
+		answer.TeacherScore, answer.Comment, answer.Grounds = s.Score, s.Comment, s.Grounds
 	}
 	return exam.Score{Answer: answer, Result: s.Result, Status: s.Status, Type: s.Type, MaxScore: s.MaxScore}
 }
@@ -116,6 +117,15 @@ func Of(pinned *papers.Paper, a store.Answer) (Score, error) {
 	return Score{score.Record(), a.Text, a.ExternalID, a.Machine, a.Teacher, remarksOf(a), a.Recheck && a.Mark == nil, a.Revision, a.Version, q.Version, versions, a.Cause, picturesOf(a)}, nil
 }
 
+// ToMark is [Of] for a teacher, who is shown the markers' comments on an answer that is not settled.
+func ToMark(tx *store.Tx, examID string, pinned *papers.Paper, a store.Answer) (Score, error) {
+	comments, err := MarkersComments(tx, examID, a)
+	if err != nil {
+		return Score{}, err
+	}
+	return Of(pinned, comments.On(a))
+}
+
 // ScoreFilter chooses among an exam's answers. Zero fields choose all.
 type ScoreFilter struct {
 	StudentID   string      `query:"student_id"`
@@ -138,10 +148,11 @@ func (s *Service) List(ctx context.Context, a access.Actor, examID string, f Sco
 				StudentID: f.StudentID, QuestionID: f.QuestionID, ExternalID: f.ExternalID, Class: f.Class, Group: f.Group, Status: f.Status, ToReview: f.NeedsReview, After: after,
 			}, limit)
 		})
-		if err != nil {
+		comments, commentsErr := MarkersComments(tx, e.ID, answers.Items...)
+		if err := cmp.Or(err, commentsErr); err != nil {
 			return paging.List[Score]{}, err
 		}
-		return paging.Convert(answers, func(a store.Answer) (Score, error) { return Of(pinned, a) })
+		return paging.Convert(answers, func(a store.Answer) (Score, error) { return Of(pinned, comments.On(a)) })
 	})
 }
 
@@ -162,7 +173,7 @@ func (s *Service) Get(ctx context.Context, a access.Actor, examID string, cell C
 		if err != nil {
 			return Score{}, err
 		}
-		return Of(pinned, answer)
+		return ToMark(tx, e.ID, pinned, answer)
 	})
 }
 

@@ -67,6 +67,15 @@ function change(card, address, what, own, act = {}) {
   });
 }
 
+/** Asks for the reason that a change to the card's score needs, unless it has been typed. @param {HTMLElement} card */
+function askReason(card) {
+  const request = card.querySelector("[data-needs-reason]")?.getAttribute("data-needs-reason");
+  if (!request || remarkOf(card, "reason")?.value.trim() !== "") return false;
+  setState(card, "typed", request);
+  openRemark(card, "reason");
+  return true;
+}
+
 /** @param {HTMLElement} card */
 export function mark(card) {
   const box = boxOf(card);
@@ -81,10 +90,7 @@ export function mark(card) {
     setState(card, "typed", `这个得分点请输入 0 到 ${point.dataset.max} 之间的分数`);
     return point.select();
   }
-  if (card.querySelector("[data-colleague]") && score !== box.defaultValue && remarkOf(card, "reason")?.value.trim() === "") {
-    setState(card, "typed", "改动同事的评分，请写明理由");
-    return openRemark(card, "reason");
-  }
+  if ((score !== box.defaultValue || card.querySelector(".suggested")) && askReason(card)) return;
   const fields = { score, ...pointFields(card), ...takeRemarks(card) };
   const act = { card, before: box.defaultValue };
   acts.push(act);
@@ -96,9 +102,11 @@ export function mark(card) {
 
 /** @param {HTMLElement} card */
 export function removeMark(card) {
+  if (askReason(card)) return;
+  const fields = { remove: "1", reason: remarkOf(card, "reason")?.value ?? "" };
   const act = { card, before: storedScore(card) };
   acts.push(act);
-  change(card, formOf(card).action, "取消评分", () => ({ remove: "1" }), act);
+  change(card, formOf(card).action, "取消评分", () => fields, act);
   cursor.moveTo(card);
 }
 
