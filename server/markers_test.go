@@ -48,6 +48,8 @@ func markersBodies() map[string]any {
 	return map[string]any{
 		"PUT /exams/:exam/questions/:question/markers": object{"markers": []string{"x"}},
 		task + "mark": object{"score": 1, "version": 0}, task + "undo": object{"version": 0},
+		"PATCH /assignments/:exam/:question/tasks/:task/attachments/:picture":        object{"rotation": 0},
+		"PATCH /exams/:exam/students/:student/scores/:question/attachments/:picture": object{"rotation": 0},
 	}
 }
 

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"encoding/base64"
 	"fmt"
+	"image/png"
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -208,6 +211,11 @@ func picturesAtADesk(t *testing.T, w *world) {
 	}
 	// A mark on other pictures does not count, though the text is the same; one from before the transcript does.
 	mark(first, 0)
+	turner := e.desk(second, "1")
+	held := "PATCH /tasks/" + turner.take(1).text("tasks.0.id") + "/attachments/"
+	turner.ok(held+pictureID("a"), object{"rotation": 270})
+	turner.do(held+pictureID("b"), object{"rotation": 90}).refused(404, "picture_not_found")
+	e.desk(first, "1").ok("GET /tasks").has("items.0.attachments.0.rotation", 270, "items.0.closed", nil)
 	e.submit(answer("s1", "1", "", "attachments", attached("c"), "revision", 2))
 	mark(first, 4)
 	e.ok("POST /transcripts", object{"student_id": "s1", "question_id": "1", "version": e.score("s1", "1").get("version"), "text": halfRight})
@@ -246,6 +254,35 @@ func TestPicturesAreBackedUpAndErased(t *testing.T) {
 	if e.ok("DELETE /students/s1"); !before || holds() {
 		t.Errorf("the picture is on disk before the deletion: %v, and after: %v", before, holds())
 	}
+}
+
+func TestRotationIsKept(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, at store.Location) {
+		model := llmtest.New(t, func(llmtest.Request) llmtest.Response {
+			return llmtest.Response{Content: `{"text": "` + reference + `"}`}
+		})
+		e := workingWorld(t, at, service.Config{LLM: llmhost.Config{Default: llm.Server{URL: model.URL, Model: "stand-in"}, Images: true}}).user(t, access.Teacher).exam()
+		sent, turn := answer("s1", "1", "", "attachments", attached("a")), "PATCH /students/s1/scores/1/attachments/"+pictureID("a")
+		version := e.submit(sent).get("receipts.0.version")
+		e.do(turn, object{"rotation": 45}).hasStatus(http.StatusUnprocessableEntity)
+		e.ok(turn, object{"rotation": 90}).has("rotation", 90)
+		e.hasPictures("s1", "1", "a").has("attachments.0.rotation", 90, "version", version)
+		e.submit(sent).has("receipts.0.outcome", "unchanged")
+		e.submit(answer("s1", "1", "", "attachments", attached("a", "b"), "revision", 2))
+
+		e.wait(e.ok("POST /transcriptions", object{"send_pictures": true})).has("transcription.transcribed", 1)
+		var widths []int
+		for _, page := range regexp.MustCompile(`base64,([^"]+)`).FindAllStringSubmatch(model.Requests()[0].Body, -1) {
+			widths = append(widths, must(png.DecodeConfig(base64.NewDecoder(base64.StdEncoding, strings.NewReader(page[1])))).Width)
+		}
+		if !slices.Equal(widths, []int{160, 320}) {
+			t.Errorf("the model was sent pictures that are %v wide", widths)
+		}
+		e.ok("POST /finalise", object{"skip_sample": true, "accept_unreviewed": true})
+		e.ok("PATCH /students/s1/scores/1/attachments/"+pictureID("b"), object{"rotation": 180})
+		e.ok("POST /publication", object{})
+		e.ok("GET /students/s1/result").has("answers.0.attachments.*.rotation", "[90 180]")
+	})
 }
 
 func TestTranscription(t *testing.T) {

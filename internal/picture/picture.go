@@ -43,6 +43,7 @@ type Attachment struct {
 	ID        string `json:"id"`
 	MediaType string `json:"media_type"`
 	Bytes     int    `json:"bytes"`
+	Rotation  int    `json:"rotation,omitempty" doc:"Degrees clockwise by which a teacher has turned it. The file stays as it came."`
 }
 
 type format struct {
@@ -103,7 +104,7 @@ func Identify(f File) (Attachment, error) {
 		}
 	}
 	digest := sha256.Sum256(f.Data)
-	return Attachment{hex.EncodeToString(digest[:16]), mediaType, len(f.Data)}, nil
+	return Attachment{ID: hex.EncodeToString(digest[:16]), MediaType: mediaType, Bytes: len(f.Data)}, nil
 }
 
 // IdentifyAll is [Identify] for the pictures of one answer. The result follows the files.

@@ -46,6 +46,22 @@ func (s Scan) Find(id string) (Attachment, bool) {
 	return Attachment{}, false
 }
 
+// SamePictures reports whether two scans have the same pictures in the same order, whichever way up.
+func (s Scan) SamePictures(other Scan) bool {
+	return slices.EqualFunc(s.Attachments, other.Attachments, func(a, b Attachment) bool { return a.ID == b.ID })
+}
+
+// TurnedLike gives the scan's pictures the rotations that they have among some others.
+func (s Scan) TurnedLike(others ...Attachment) Scan {
+	s.Attachments = slices.Clone(s.Attachments)
+	for i, own := range s.Attachments {
+		if other, found := (Scan{Attachments: others}).Find(own.ID); found {
+			s.Attachments[i].Rotation = other.Rotation
+		}
+	}
+	return s
+}
+
 // Text is what is graded. It keeps a [Placeholder] until a teacher has confirmed what the pictures say.
 func (s Scan) Text() string {
 	text := Beside(s.Typed)

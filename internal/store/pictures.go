@@ -63,6 +63,11 @@ func (tx *Tx) Attachment(examID, studentID, id string) ([]byte, error) {
 	return one(tx, itself[[]byte], `SELECT content FROM attachments WHERE exam_id = $1 AND student_id = $2 AND id = $3`, examID, studentID, id)
 }
 
+// SaveScan replaces an answer's scan with one that has the same pictures and text.
+func (tx *Tx) SaveScan(examID string, cell Cell, scan picture.Scan) error {
+	return tx.exec(`UPDATE answers SET scan = $4 WHERE exam_id = $1 AND student_id = $2 AND question_id = $3`, examID, cell.StudentID, cell.QuestionID, storedScan{&scan})
+}
+
 // HasPictures reports whether any student of an exam has one.
 func (tx *Tx) HasPictures(examID string) (bool, error) {
 	return one(tx, itself[bool], `SELECT EXISTS (SELECT 1 FROM attachments WHERE exam_id = $1)`, examID)

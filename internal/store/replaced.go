@@ -26,7 +26,7 @@ const replacedColumns = `student_id, question_id, rewritten, answer, scan, absen
 func (tx *Tx) AddReplaced(jobID string, changes []Change) error {
 	changes = slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return c.Old == nil })
 	return insert(tx, `INSERT INTO replaced_answers (job_id, `+replacedColumns+`) VALUES (?)`, changes, func(c Change) []any {
-		rewritten, text := c.Old.Text != c.New.Text || c.Old.Absent != c.New.Absent || !slices.Equal(c.Old.Scan.Attachments, c.New.Scan.Attachments), []byte{}
+		rewritten, text := c.Old.Text != c.New.Text || c.Old.Absent != c.New.Absent || !c.Old.Scan.SamePictures(c.New.Scan), []byte{}
 		if rewritten {
 			text = append(text, c.Old.Text...)
 		}

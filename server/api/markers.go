@@ -4,9 +4,11 @@ import (
 	"context"
 	"net/http"
 
+	"zhubi/internal/picture"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/markers"
 	"zhubi/internal/service/paging"
+	"zhubi/internal/service/pictures"
 	"zhubi/internal/store"
 )
 
@@ -89,8 +91,8 @@ func (r *routes) assignments() {
 			AtDesk
 			Picture string `path:"picture"`
 		}) (*download, error) {
-			picture, err := r.service.Markers.Picture(ctx, a, in.desk(), in.Picture)
-			return newDownload(picture.ContentType, picture.File), err
+			file, err := r.service.Markers.Picture(ctx, a, in.desk(), in.Picture)
+			return newDownload(file.ContentType, file.File), err
 		})
 	handle(r, route{id: "take-tasks", method: http.MethodPost, path: desk + "/tasks", tag: markersTag, summary: "Take answers to mark, which nobody else is then served"},
 		func(ctx context.Context, a access.Actor, in *struct {
@@ -121,6 +123,14 @@ func (r *routes) assignments() {
 		}) (*download, error) {
 			file, err := r.service.Markers.Attachment(ctx, a, in.desk(), in.Task, in.Picture)
 			return newDownload(file.ContentType, file.File), err
+		})
+	handle(r, route{id: "rotate-task-attachment", method: http.MethodPatch, path: desk + "/tasks/{task}/attachments/{picture}", tag: markersTag, summary: "Turn a picture of a task's answer, for everyone"},
+		func(ctx context.Context, a access.Actor, in *struct {
+			InTask
+			Picture string `path:"picture"`
+			Body    pictures.Turn
+		}) (picture.Attachment, error) {
+			return r.service.Markers.Rotate(ctx, a, in.desk(), in.Task, in.Picture, in.Body)
 		})
 	handle(r, route{id: "mark-task", method: http.MethodPost, path: desk + "/tasks/{task}/mark", tag: markersTag, summary: "Mark a task, or change your mark"},
 		func(ctx context.Context, a access.Actor, in *struct {

@@ -4,24 +4,32 @@ import (
 	"context"
 	"net/http"
 
+	"zhubi/internal/picture"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/pictures"
 	"zhubi/internal/service/scores"
 )
 
+// InAttachment is the path of one of an answer's pictures.
+type InAttachment struct {
+	InAnswer
+	Picture string `path:"picture" doc:"The id of one of the score's attachments."`
+}
+
 func (r *routes) pictures() {
-	const tag = "Pictures"
-	handleRaw(r, route{id: "get-attachment", method: http.MethodGet, path: "/exams/{exam}/students/{student}/scores/{question}/attachments/{picture}", tag: tag,
-		summary: "Download one of an answer's pictures"},
-		func(ctx context.Context, a access.Actor, in *struct {
-			InExam
-			Student  string `path:"student"`
-			Question string `path:"question"`
-			Picture  string `path:"picture" doc:"The id of one of the score's attachments."`
-		}) (*download, error) {
-			file, err := r.service.Pictures.Get(ctx, a, in.Exam, scores.Cell{StudentID: in.Student, QuestionID: in.Question}, in.Picture)
+	const tag, attachment = "Pictures", "/exams/{exam}/students/{student}/scores/{question}/attachments/{picture}"
+	handleRaw(r, route{id: "get-attachment", method: http.MethodGet, path: attachment, tag: tag, summary: "Download one of an answer's pictures"},
+		func(ctx context.Context, a access.Actor, in *InAttachment) (*download, error) {
+			file, err := r.service.Pictures.Get(ctx, a, in.Exam, in.cell(), in.Picture)
 			return newDownload(file.ContentType, file.File), err
+		})
+	handle(r, route{id: "rotate-attachment", method: http.MethodPatch, path: attachment, tag: tag, summary: "Turn one of an answer's pictures, for everyone"},
+		func(ctx context.Context, a access.Actor, in *struct {
+			InAttachment
+			Body pictures.Turn
+		}) (picture.Attachment, error) {
+			return r.service.Pictures.Rotate(ctx, a, in.Exam, in.cell(), in.Picture, in.Body)
 		})
 	handle(r, route{id: "count-attachments", method: http.MethodGet, path: "/exams/{exam}/attachments", tag: tag, summary: "Count the answers with pictures, and those still unread"},
 		func(ctx context.Context, a access.Actor, in *InExam) (pictures.Summary, error) {

@@ -59,6 +59,7 @@ func TestPicturesAndGivingBackInABrowser(t *testing.T) {
 	c.open(links[0])
 	c.see("学生甲", "得分点 2", "未得分", "老师已核对")
 	c.wait(`document.querySelector(".picture img").naturalWidth > 0`)
+	c.wait(`document.querySelector(".picture img").style.transform.includes("rotate(90deg)")`) // as the teacher left it
 	lacks(t, c.text("document.documentElement.outerHTML"), "二氧化碳", "根毛", "学生乙", "参考答案")
 	c.click("放大")
 	c.click("#appeal-0 summary")
@@ -156,6 +157,7 @@ func transcribeScans(c *chromium) {
 	c.look("review-picture")
 	c.follow("文字无误")
 	c.see("示例教师 已核对")
+	c.wait(size + ` === "160×320"`) // the page is new, and the turn is kept
 	c.wait(`document.querySelector("[name=score]").value === "2"`)
 }
 

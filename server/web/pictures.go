@@ -9,13 +9,14 @@ import (
 	"zhubi/internal/service/files"
 	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/pictures"
-	"zhubi/internal/service/scores"
 )
 
 func pictureRoutes() []route {
 	return []route{
 		{pattern: "GET /exams/:exam/review/picture", handle: showAttachment},
 		{pattern: "GET /assignments/:exam/review/picture", handle: showTaskAttachment, desk: true},
+		{pattern: "POST /exams/:exam/review/picture", handle: rotateAttachment, access: access.CanEdit},
+		{pattern: "POST /assignments/:exam/review/picture", handle: rotateTaskAttachment, desk: true},
 		{pattern: "POST /exams/:exam/review/transcript", handle: confirmTranscript, access: access.CanEdit},
 		{pattern: "GET /exams/:exam/answers/pictures", handle: showPictures},
 		{pattern: "POST /exams/:exam/answers/pictures/transcribe", handle: transcribe, access: access.CanEdit},
@@ -27,12 +28,14 @@ func pictureRoutes() []route {
 type shownPicture struct {
 	picture.Attachment
 	Address, Token string
+	// KeepsTurns is set if the visitor may post its rotation to the address.
+	KeepsTurns bool
 }
 
 // Pictures gives an answer's pictures their addresses, for the template of that name.
 func (s screen) Pictures(studentID, questionID string, attachments []picture.Attachment) (shown []shownPicture) {
 	for _, a := range attachments {
-		shown = append(shown, shownPicture{Attachment: a, Address: s.At("/review/picture", "student", studentID, "q", questionID, "id", a.ID)})
+		shown = append(shown, shownPicture{Attachment: a, Address: s.At("/review/picture", "student", studentID, "q", questionID, "id", a.ID), KeepsTurns: s.MayEdit() || s.Editable()})
 	}
 	return shown
 }
@@ -52,12 +55,25 @@ func showTaskAttachment(v *visit) error {
 	return v.attachment(v.service.Markers.Attachment(v.ctx, v.actor, v.desk.Desk(), v.field("task"), v.field("id")))
 }
 
-func (v *visit) answerCell() scores.Cell {
-	return scores.Cell{StudentID: v.field("student"), QuestionID: v.field("q")}
+func showAttachment(v *visit) error {
+	return v.attachment(v.service.Pictures.Get(v.ctx, v.actor, v.exam.ID, v.cell(), v.field("id")))
 }
 
-func showAttachment(v *visit) error {
-	return v.attachment(v.service.Pictures.Get(v.ctx, v.actor, v.exam.ID, v.answerCell(), v.field("id")))
+func (v *visit) turn() pictures.Turn { return pictures.Turn{Rotation: int(v.whole("rotation"))} }
+
+func rotateAttachment(v *visit) error {
+	return v.rotated(v.service.Pictures.Rotate(v.ctx, v.actor, v.exam.ID, v.cell(), v.field("id"), v.turn()))
+}
+
+func rotateTaskAttachment(v *visit) error {
+	return v.rotated(v.service.Markers.Rotate(v.ctx, v.actor, v.desk.Desk(), v.field("task"), v.field("id"), v.turn()))
+}
+
+func (v *visit) rotated(_ picture.Attachment, err error) error {
+	if err == nil {
+		v.gin.Status(http.StatusNoContent)
+	}
+	return err
 }
 
 // attachment lets the browser open only what it shows as a picture. A PDF can hold scripts.
@@ -70,7 +86,7 @@ func (v *visit) attachment(file files.Export, err error) error {
 }
 
 func confirmTranscript(v *visit) error {
-	cell := v.answerCell()
+	cell := v.cell()
 	_, err := v.service.Pictures.Confirm(v.ctx, v.actor, v.exam.ID, pictures.Confirmation{Cell: cell, Text: new(v.text("text")), Version: v.whole("version")})
 	// A card may have been dealt by a later request than its page's, so only the browser knows the page.
 	back := v.at("/review/answers", "q", cell.QuestionID, "student", cell.StudentID)

@@ -48,7 +48,7 @@ func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, sub *
 		return conflict(*old, revisionConflict), false, nil
 	default:
 		next.Revision, next.Reason = max(next.Revision, old.Revision), scores.Resubmitted
-		next.ExternalID = cmp.Or(next.ExternalID, old.ExternalID)
+		next.ExternalID, next.Scan = cmp.Or(next.ExternalID, old.ExternalID), next.Scan.TurnedLike(old.Scan.Attachments...)
 		if markedOnPaper(*old, *next) {
 			next.Mark, next.MarkDetail = old.Mark, old.MarkDetail
 		} else if wasMarked := old.Mark != nil || old.Recheck; wasMarked {

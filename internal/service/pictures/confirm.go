@@ -114,7 +114,7 @@ func (s *Service) save(ctx context.Context, tx *store.Tx, e store.Exam, pinned *
 			continue
 		}
 		next := old
-		next.Text, next.Scan, next.Grading, next.Version = a.Text, a.Scan, a.Grading, e.Clock
+		next.Text, next.Scan, next.Grading, next.Version = a.Text, a.Scan.TurnedLike(old.Scan.Attachments...), a.Grading, e.Clock
 		// The cause of a marked answer names whoever gave the mark.
 		if next.Mark == nil {
 			next.Cause, next.Recheck = scores.Cause{At: s.db.Now(), By: by, Reason: scores.Transcribed}, false

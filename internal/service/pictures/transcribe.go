@@ -21,7 +21,7 @@ import (
 
 // Consent is a teacher's agreement to one transcription. Agreeing to a second marker does not give it.
 type Consent struct {
-	SendPictures bool `json:"send_pictures,omitempty" doc:"Must be true. The pictures go to the school's language model as they are, with any name that is written on them."`
+	SendPictures bool `json:"send_pictures,omitempty" doc:"Must be true. The pictures go to the school's language model whole, with any name that is written on them."`
 }
 
 // Transcribe starts having the school's language model read the answers that are unread now. Each transcript is graded,
@@ -126,7 +126,7 @@ func load(tx *store.Tx, examID string, cells []store.Cell) (batch []sending, _ e
 			if err != nil {
 				return nil, err
 			}
-			next.pages = append(next.pages, llm.Image{MediaType: attachment.MediaType, Data: data})
+			next.pages = append(next.pages, llm.Image{Data: data})
 		}
 		batch = append(batch, next)
 	}
@@ -145,6 +145,11 @@ func (s *Service) read(ctx context.Context, schoolID string, agreed jobs.Transcr
 	}
 	var all sync.WaitGroup
 	for i := range batch {
+		// One at a time, since a decoded picture is large.
+		for j, attachment := range batch[i].Scan.Attachments {
+			page := &batch[i].pages[j]
+			page.MediaType, page.Data = attachment.Upright(page.Data)
+		}
 		all.Go(func() {
 			text, err := drafts.Transcribe(ctx, client.Client, batch[i].pages)
 			batch[i].Scan.Transcript, batch[i].err = &picture.Transcript{Text: text, Model: agreed.Model}, err

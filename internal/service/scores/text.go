@@ -20,5 +20,5 @@ func SameText(a, b string) bool {
 // SameAnswer reports whether two answers have the same typed text and the same pictures, whatever their transcripts.
 func SameAnswer(a, b store.Answer) bool {
 	// An absence that has a mark is exported as a blank with that mark.
-	return (a.Absent == b.Absent || a.Mark != nil && b.Mark != nil) && SameText(a.Typed(), b.Typed()) && slices.Equal(a.Scan.Attachments, b.Scan.Attachments)
+	return (a.Absent == b.Absent || a.Mark != nil && b.Mark != nil) && SameText(a.Typed(), b.Typed()) && a.Scan.SamePictures(b.Scan)
 }

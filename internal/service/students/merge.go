@@ -33,7 +33,7 @@ type rivals struct{ own, other store.Answer }
 // winner returns the answer that holds all that the other does, or nil.
 func (r rivals) winner() *store.Answer {
 	covers := func(a, b store.Answer) bool {
-		same := scores.SameText(a.Text, b.Text) && slices.Equal(a.Scan.Attachments, b.Scan.Attachments)
+		same := scores.SameText(a.Text, b.Text) && a.Scan.SamePictures(b.Scan)
 		if b.Mark != nil {
 			return same && store.SameScore(a.Mark, b.Mark)
 		}
