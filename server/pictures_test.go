@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"image/png"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -183,6 +184,24 @@ func picturesInFiles(t *testing.T, w *world) {
 	e.hasPictures("001", "1", "扫描/001_1_1.png", "扫描/001_1_2.png")
 }
 
+// largePictures makes an upload of many pieces, and an import of several steps.
+func largePictures(t *testing.T, w *world) {
+	e := w.user(t, access.Teacher).exam()
+	var pairs []string
+	for i := range 8 {
+		name, noise := fmt.Sprintf("s%d_1_%d.png", i/2, i%2+1), make([]byte, 3<<19)
+		must(rand.NewChaCha8([32]byte{byte(i)}).Read(noise))
+		pairs = append(pairs, name, string(picturetest.PNG(name))+string(noise))
+	}
+	e.importSheet(picturetest.Zip(pairs...)).has("import.created", 4, "import.pictures", 8)
+	for i := range 8 {
+		at := fmt.Sprintf("GET /students/s%d/scores/1", i/2)
+		if id := e.ok(at).text(fmt.Sprintf("attachments.%d.id", i%2)); e.ok(at+"/attachments/"+id).Body.String() != pairs[2*i+1] {
+			t.Errorf("%s is not served as it came", pairs[2*i])
+		}
+	}
+}
+
 func picturesFollow(t *testing.T, w *world) {
 	e := w.user(t, access.Teacher).exam()
 	e.submit(answer("s1", "1", "", "attachments", attached("a", "b")), answer("s2", "1", "", "attachments", attached("b")), answer("s2", "2", "", "attachments", attached("c")))
@@ -320,4 +339,17 @@ func TestTranscription(t *testing.T) {
 		model.Respond(func(llmtest.Request) llmtest.Response { return llmtest.Response{Status: http.StatusUnauthorized} })
 		e.wait(e.ok("POST /transcriptions", agreed)).has("state", "failed", "error.code", "llm_wrong_key")
 	})
+}
+
+func TestAnUploadLeavesNoTemporaryFileAndNeedsNone(t *testing.T) {
+	e := workingWorld(t, storetest.SQLite(t), service.Config{}).user(t, access.Teacher).exam()
+	folder := t.TempDir()
+	for _, temporary := range []string{folder, filepath.Join(folder, "missing")} {
+		t.Setenv("TMPDIR", temporary)
+		e.ok("POST /uploads", picturetest.ZipOf("s1_1.png")).has("pictures", 1)
+		e.do("POST /uploads", "").refused(400, "empty_body")
+	}
+	if left := must(os.ReadDir(folder)); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
 }

@@ -81,7 +81,7 @@ func TestAPI(t *testing.T) {
 			{"platforms' payloads", payloads}, {"bad requests", badRequests}, {"misspelt lists", misspeltLists}, {"as the pipeline scores", asThePipelineScores}, {"words", words},
 			{"revisions", revisions}, {"marks without text", marksWithoutText}, {"idempotency", idempotency}, {"awkward ids", awkwardIDs}, {"paging", paging},
 			{"marks", marks}, {"one of many writers wins", oneWriterWins}, {"review", review}, {"tallies", talliesStayExact},
-			{"attachments", attachments}, {"unknown fields", unknownFields}, {"pictures in files", picturesInFiles}, {"pictures follow their student", picturesFollow}, {"pictures at a marker's desk", picturesAtADesk},
+			{"attachments", attachments}, {"unknown fields", unknownFields}, {"pictures in files", picturesInFiles}, {"large pictures", largePictures}, {"pictures follow their student", picturesFollow}, {"pictures at a marker's desk", picturesAtADesk},
 			{"marks by point", marksByPoint}, {"marks by part", marksByPart}, {"another way of answering", anotherWay}, {"a rounded mean is rescaled", roundedMeanIsRescaled}, {"a total over ticks", totalOverTicks}, {"an exported workbook comes back", exportComesBack}, {"comments", comments}, {"rescaling", rescaling}, {"suggestions", suggestions},
 			{"uploads", uploads}, {"roster", roster},
 			{"certain matches", certainMatches}, {"doubts", doubts}, {"a roster's doubts", rosterDoubts}, {"platforms' ids", platformIDs}, {"trailing space", trailingSpace},

@@ -27,14 +27,24 @@ const (
 	MaxCount  = 20
 )
 
-// MaxFileBytes bounds the pictures of one workbook or archive, which an import holds in memory several times over.
+// MaxFileBytes bounds the pictures of one workbook or archive. A workbook's are all in memory while it is read.
 // Pictures hardly compress, so only bitmaps, or one picture in many cells, come near it.
 const MaxFileBytes = 96 << 20
 
 // File is a picture as it arrived. Its name is used only in messages.
 type File struct {
 	Name string
-	Data []byte
+	Data []byte `json:"-"`
+	// Load stands in for Data where the picture is in an archive, so that only one need be unpacked at a time.
+	Load func() ([]byte, error) `json:"-"`
+}
+
+// Content returns the file's bytes.
+func (f File) Content() ([]byte, error) {
+	if f.Load != nil {
+		return f.Load()
+	}
+	return f.Data, nil
 }
 
 // Attachment names a stored picture.
@@ -88,14 +98,17 @@ func MediaType(data []byte) string {
 
 // Identify refuses a file that is no picture, or is past the limits.
 func Identify(f File) (Attachment, error) {
-	place, mediaType := problem.Place{File: f.Name}, MediaType(f.Data)
+	data, err := f.Content()
+	place, mediaType := problem.Place{File: f.Name}, MediaType(data)
 	switch measure := formats[mediaType].measure; {
-	case len(f.Data) > MaxBytes:
+	case err != nil:
+		return Attachment{}, Damaged.At(place)
+	case len(data) > MaxBytes:
 		return Attachment{}, TooLarge.At(place, MaxBytes>>20, MaxPixels/1_000_000)
 	case mediaType == "":
 		return Attachment{}, notAPicture.At(place)
 	case measure != nil:
-		size, err := measure(bytes.NewReader(f.Data))
+		size, err := measure(bytes.NewReader(data))
 		if err != nil {
 			return Attachment{}, Damaged.At(place)
 		}
@@ -103,8 +116,8 @@ func Identify(f File) (Attachment, error) {
 			return Attachment{}, TooLarge.At(place, MaxBytes>>20, MaxPixels/1_000_000)
 		}
 	}
-	digest := sha256.Sum256(f.Data)
-	return Attachment{ID: hex.EncodeToString(digest[:16]), MediaType: mediaType, Bytes: len(f.Data)}, nil
+	digest := sha256.Sum256(data)
+	return Attachment{ID: hex.EncodeToString(digest[:16]), MediaType: mediaType, Bytes: len(data)}, nil
 }
 
 // IdentifyAll is [Identify] for the pictures of one answer. The result follows the files.

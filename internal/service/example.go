@@ -42,7 +42,7 @@ func (s *Service) CreateExample(ctx context.Context, a access.Actor) (jobs.Job, 
 	if _, err := s.Banks.Set(ctx, a, created.ID, banks.Items{Sheet: &practice}); err != nil {
 		return jobs.Job{}, err
 	}
-	upload, err := s.Imports.Upload(ctx, a, created.ID, answers)
+	upload, err := s.Imports.Upload(ctx, a, created.ID, answers.Stream())
 	if err != nil {
 		return jobs.Job{}, err
 	}

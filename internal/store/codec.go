@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -25,38 +24,6 @@ func unpack(data []byte, value any) error {
 		return err
 	}
 	return json.Unmarshal(text, value)
-}
-
-// filesFollow leads a value that has files after it. What pack writes starts with its length, which is never 0.
-const filesFollow = 0
-
-// packWith is pack for a value whose files have been taken out. They follow it as they are, since JSON and compression
-// would copy them many times over and make them no smaller.
-func packWith(value any, files [][]byte) ([]byte, error) {
-	head, err := pack(value)
-	if len(files) == 0 {
-		return head, err
-	}
-	pieces := [][]byte{{filesFollow}}
-	for _, piece := range append([][]byte{head}, files...) {
-		pieces = append(pieces, binary.AppendUvarint(nil, uint64(len(piece))), piece)
-	}
-	return slices.Concat(pieces...), err
-}
-
-// unpackWith reads what packWith wrote. The files are stretches of data.
-func unpackWith(data []byte, value any) (files [][]byte, _ error) {
-	if len(data) == 0 || data[0] != filesFollow {
-		return nil, unpack(data, value)
-	}
-	for data = data[1:]; len(data) > 0 || files == nil; {
-		size, n := binary.Uvarint(data)
-		if n <= 0 || size > uint64(len(data)-n) {
-			return nil, errors.New("a stored file is cut short")
-		}
-		files, data = append(files, slices.Clip(data[n:][:size])), data[n:][size:]
-	}
-	return files[1:], unpack(files[0], value)
 }
 
 // packed scans what pack wrote.

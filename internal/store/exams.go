@@ -127,35 +127,7 @@ func (tx *Tx) DeleteUnusedPapers(e Exam) error {
 
 // SaveDocument adds or replaces something that an exam holds whole. With a zero expiry it is kept.
 func (tx *Tx) SaveDocument(examID, name string, document any, expires time.Time) error {
-	return tx.saveDocument(examID, name, document, nil, expires)
-}
-
-// Upload is a user's file that waits to be imported.
-type Upload struct {
-	Name string
-	Data []byte `json:",omitempty"`
-}
-
-// SaveUpload is [Tx.SaveDocument] for a file.
-func (tx *Tx) SaveUpload(examID, name string, file Upload, expires time.Time) error {
-	return tx.saveDocument(examID, name, Upload{Name: file.Name}, [][]byte{file.Data}, expires)
-}
-
-// Upload reads what SaveUpload stored.
-func (tx *Tx) Upload(examID, name string) (file Upload, err error) {
-	body, err := one(tx, itself[[]byte], `SELECT body FROM documents WHERE exam_id = $1 AND name = $2`, examID, name)
-	if err != nil {
-		return file, err
-	}
-	files, err := unpackWith(body, &file)
-	if len(files) > 0 {
-		file.Data = files[0]
-	}
-	return file, err
-}
-
-func (tx *Tx) saveDocument(examID, name string, document any, files [][]byte, expires time.Time) error {
-	body, err := packWith(document, files)
+	body, err := pack(document)
 	if err != nil {
 		return err
 	}
@@ -172,10 +144,4 @@ func (tx *Tx) Document(examID, name string, document any) error {
 // DeleteDocument reports whether there was such a document.
 func (tx *Tx) DeleteDocument(examID, name string) (bool, error) {
 	return tx.changes(`DELETE FROM documents WHERE exam_id = $1 AND name = $2`, examID, name)
-}
-
-// TrimUploads deletes all but the newest of an exam's documents that expire.
-func (tx *Tx) TrimUploads(examID string, kept int) error {
-	return tx.exec(`DELETE FROM documents WHERE exam_id = $1 AND expires_at > 0 AND name NOT IN
-		(SELECT name FROM documents WHERE exam_id = $1 ORDER BY expires_at DESC LIMIT $2)`, examID, kept)
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"slices"
 	"time"
 
 	"zhubi/internal/exam"
@@ -72,7 +71,7 @@ func SaveJob[D any](tx *Tx, j Job[D]) error {
 			return err
 		}
 	}
-	return tx.execAll([]string{`DELETE FROM chunks WHERE job_id = $1`, `DELETE FROM proposals WHERE job_id = $1`}, j.ID)
+	return tx.execAll([]string{`DELETE FROM chunks WHERE job_id = $1`, `DELETE FROM chunk_pictures WHERE job_id = $1`, `DELETE FROM proposals WHERE job_id = $1`}, j.ID)
 }
 
 // ReadJob reads one job.
@@ -103,18 +102,8 @@ func (tx *Tx) SilentJobs(since time.Time) ([]string, error) {
 // Chunk is some of an import's answers, ready to store.
 type Chunk []byte
 
-// NewChunk packs answers.
-func NewChunk(answers []exam.Answer) (Chunk, error) {
-	answers = slices.Clone(answers)
-	var files [][]byte
-	for i := range answers {
-		answers[i].Pictures = slices.Clone(answers[i].Pictures)
-		for j := range answers[i].Pictures {
-			files, answers[i].Pictures[j].Data = append(files, answers[i].Pictures[j].Data), nil
-		}
-	}
-	return packWith(answers, files)
-}
+// NewChunk packs answers, without the contents of their pictures.
+func NewChunk(answers []exam.Answer) (Chunk, error) { return pack(answers) }
 
 // AddChunks stores an import's answers, numbering the chunks from 0.
 func (tx *Tx) AddChunks(jobID string, chunks []Chunk) error {
@@ -127,18 +116,29 @@ func (tx *Tx) AddChunks(jobID string, chunks []Chunk) error {
 }
 
 // Chunk reads one chunk.
-func (tx *Tx) Chunk(jobID string, number int) (answers []exam.Answer, err error) {
-	body, err := one(tx, itself[[]byte], `SELECT body FROM chunks WHERE job_id = $1 AND number = $2`, jobID, number)
-	if err != nil {
-		return nil, err
-	}
-	files, err := unpackWith(body, &answers)
-	for _, answer := range answers {
-		for j := range answer.Pictures[:min(len(answer.Pictures), len(files))] {
-			answer.Pictures[j].Data, files = files[0], files[1:]
+func (tx *Tx) Chunk(jobID string, number int) ([]exam.Answer, error) {
+	return one(tx, func(answers *[]exam.Answer) []any { return []any{packed{answers}} }, `SELECT body FROM chunks WHERE job_id = $1 AND number = $2`, jobID, number)
+}
+
+// AddChunkPictures stores the pictures of all of an import's answers, reading one at a time.
+func (tx *Tx) AddChunkPictures(jobID string, answers []exam.Answer) error {
+	for place, answer := range answers {
+		for page, file := range answer.Pictures {
+			content, err := file.Content()
+			if err == nil {
+				err = tx.exec(`INSERT INTO chunk_pictures (job_id, answer, page, content) VALUES ($1, $2, $3, $4)`, jobID, place, page, content)
+			}
+			if err != nil {
+				return err
+			}
 		}
 	}
-	return answers, err
+	return nil
+}
+
+// ChunkPicture reads one picture of the answer at a place among an import's.
+func (tx *Tx) ChunkPicture(jobID string, place, page int) ([]byte, error) {
+	return one(tx, itself[[]byte], `SELECT content FROM chunk_pictures WHERE job_id = $1 AND answer = $2 AND page = $3`, jobID, place, page)
 }
 
 // emitOpenJobsEnd is for jobs that are about to be deleted, so that no reader waits for them for ever.

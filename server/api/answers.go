@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"zhubi/internal/service/access"
+	"zhubi/internal/service/files"
 	"zhubi/internal/service/imports"
 	"zhubi/internal/service/jobs"
 	"zhubi/internal/service/limits"
@@ -41,10 +42,13 @@ func (r *routes) answers() {
 		func(ctx context.Context, a access.Actor, in *examBody[answersInput]) (imports.Receipts, error) {
 			return r.service.Imports.Submit(ctx, a, in.Exam, each(in.Body.Answers, answerInput.submission))
 		})
-	handle(r, route{id: "upload", method: http.MethodPost, path: "/exams/{exam}/uploads", tag: tag, status: http.StatusCreated, limit: limits.MaxFileBytes,
+	handle(r, route{id: "upload", method: http.MethodPost, path: "/exams/{exam}/uploads", tag: tag, status: http.StatusCreated, limit: limits.MaxFileBytes, spooled: true,
 		summary: "Upload a CSV or XLSX answer sheet, or a ZIP of pictures, and preview it"},
-		func(ctx context.Context, a access.Actor, in *examFile) (imports.Preview, error) {
-			upload, err := r.service.Imports.Upload(ctx, a, in.Exam, in.file())
+		func(ctx context.Context, a access.Actor, in *struct {
+			InExam
+			Filename string `query:"filename" doc:"Used only in messages."`
+		}) (imports.Preview, error) {
+			upload, err := r.service.Imports.Upload(ctx, a, in.Exam, files.Stream{Name: in.Filename, Content: ctx.Value(visitKey{}).(*visit).file})
 			if err != nil {
 				return imports.Preview{}, err
 			}

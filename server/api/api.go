@@ -130,6 +130,8 @@ type route struct {
 	limit int64
 	// public needs no key. lenient leaves the body's checking to its own decoders. pure stores nothing.
 	public, lenient, pure bool
+	// spooled takes a file as its body, which the handler finds in its visit.
+	spooled bool
 }
 
 // reply is a JSON body.
@@ -156,14 +158,16 @@ func handleRaw[In, Out any](r *routes, rt route, call func(context.Context, acce
 		Middlewares: huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) { r.guard(rt, ctx, next) }},
 	}
 	if rt.limit > smallBody {
-		op.BodyReadTimeout = 5 * time.Minute
+		op.BodyReadTimeout = largeBodyTime
+	}
+	if rt.spooled {
+		op.RequestBody = fileBody()
 	}
 	if !rt.public {
 		op.Security = []map[string][]string{{"key": {}}}
 	}
 	if _, isFile := any(new(Out)).(*download); isFile {
-		file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
-		op.Responses = map[string]*huma.Response{"200": {Content: map[string]*huma.MediaType{"application/octet-stream": file}}}
+		op.Responses = map[string]*huma.Response{"200": {Content: binaryContent()}}
 	}
 	if rt.retriable() {
 		op.Parameters = []*huma.Param{{Name: retryHeader, In: "header", Schema: &huma.Schema{Type: huma.TypeString},

@@ -29,6 +29,8 @@ type visit struct {
 	actor access.Actor
 	// request digests a request that has an idempotency key, as its body is read.
 	request hash.Hash
+	// file is the body of a route that spools it.
+	file *io.SectionReader
 }
 
 type visitKey struct{}
@@ -60,7 +62,7 @@ func (r *routes) guard(rt route, ctx huma.Context, next func(huma.Context)) {
 		return
 	case size > rt.limit:
 		drain(c)
-		Refuse(c, http.StatusRequestEntityTooLarge, fmt.Sprintf("the body may have at most %d bytes", rt.limit))
+		send(c, tooLarge(rt.limit))
 		return
 	case !r.bodies.TryAcquire(size):
 		drain(c)
@@ -79,7 +81,19 @@ func (r *routes) guard(rt route, ctx huma.Context, next func(huma.Context)) {
 		fmt.Fprintln(v.request, rt.method, c.Request.URL.RequestURI())
 		c.Request.Body = io.NopCloser(io.TeeReader(c.Request.Body, v.request))
 	}
+	if rt.spooled {
+		file, discard, problem := spool(c, rt.limit)
+		defer discard()
+		if v.file = file; problem != nil {
+			send(c, problem)
+			return
+		}
+	}
 	next(huma.WithValue(ctx, visitKey{}, v))
+}
+
+func tooLarge(limit int64) *Problem {
+	return httpProblem(http.StatusRequestEntityTooLarge, fmt.Sprintf("the body may have at most %d bytes", limit))
 }
 
 // drain gives a client a moment to finish sending a body that will be refused. Many clients read no reply until they

@@ -28,10 +28,11 @@ func downloadAnswerTemplate(v *visit) error {
 }
 
 func uploadAnswers(v *visit) error {
-	file, err := v.file()
+	file, opened, err := v.stream()
 	if err != nil {
 		return err
 	}
+	defer opened.Close()
 	id, err := v.service.Imports.Upload(v.ctx, v.actor, v.exam.ID, file)
 	return v.done(err, v.at("/answers/preview", "upload", id), "")
 }

@@ -36,7 +36,7 @@ func (p person) crowd(students int) string {
 	}
 	var file bytes.Buffer
 	check(p, sheet.WriteTable(&file, sheet.PlainCSV, []string{"student_id", "class", "question_id", "answer"}, rows))
-	upload, err := p.service.Imports.Upload(p.Context(), p.actor, created.ID, files.File{Data: file.Bytes()})
+	upload, err := p.service.Imports.Upload(p.Context(), p.actor, created.ID, files.File{Data: file.Bytes()}.Stream())
 	check(p, err)
 	job, err := p.service.Imports.StartImport(p.Context(), p.actor, created.ID, upload, imports.ImportOptions{})
 	check(p, err)

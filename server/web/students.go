@@ -136,7 +136,7 @@ func uploadRoster(v *visit) error {
 	}
 	roster, err := v.service.Students.ImportRoster(v.ctx, v.actor, v.exam.ID, file, identity.Decisions{})
 	if _, inDoubt := errors.AsType[students.DoubtError](err); inDoubt {
-		id, err := v.service.Imports.Upload(v.ctx, v.actor, v.exam.ID, file)
+		id, err := v.service.Imports.Upload(v.ctx, v.actor, v.exam.ID, file.Stream())
 		return v.done(err, v.at("/answers/roster/doubts", "upload", id), "")
 	}
 	return v.rosterSet(roster, err)

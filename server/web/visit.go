@@ -82,14 +82,23 @@ func (v *visit) pageNumber() int { return int(min(max(1, v.whole("page")), lastP
 
 // file reads the form's field "file".
 func (v *visit) file() (files.File, error) {
+	file, opened, err := v.stream()
+	if err != nil {
+		return files.File{}, err
+	}
+	defer opened.Close()
+	data := make([]byte, file.Content.Size())
+	_, err = io.ReadFull(file.Content, data)
+	return files.File{Name: file.Name, Data: data}, err
+}
+
+// stream is [visit.file] for a file that can stay on disk.
+func (v *visit) stream() (files.Stream, io.Closer, error) {
 	file, header, err := v.gin.Request.FormFile("file")
 	if err != nil {
-		return files.File{}, invalid("请先选择文件")
+		return files.Stream{}, nil, invalid("请先选择文件")
 	}
-	defer file.Close()
-	data := make([]byte, header.Size)
-	_, err = io.ReadFull(file, data)
-	return files.File{Name: header.Filename, Data: data}, err
+	return files.Stream{Name: header.Filename, Content: io.NewSectionReader(file, 0, header.Size)}, file, nil
 }
 
 // address adds pairs of name and value to a path, leaving out those with no value. Users' ids always go in the query,

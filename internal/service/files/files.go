@@ -2,8 +2,10 @@
 package files
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"io"
 	"strings"
 
 	"zhubi/internal/service/access"
@@ -52,6 +54,17 @@ func FileNameRune(r rune) rune {
 type File struct {
 	Name string
 	Data []byte
+}
+
+// Stream is a user's file that need not be in memory.
+type Stream struct {
+	Name    string
+	Content *io.SectionReader
+}
+
+// Stream reads the file where it is.
+func (f File) Stream() Stream {
+	return Stream{f.Name, io.NewSectionReader(bytes.NewReader(f.Data), 0, int64(len(f.Data)))}
 }
 
 // Gate lets a few files be read at a time, for those who may change an exam or a course.

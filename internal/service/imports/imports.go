@@ -47,8 +47,8 @@ func (s *Service) StartImport(ctx context.Context, a access.Actor, examID, uploa
 		if readErr != nil {
 			return jobs.Job{}, readErr
 		}
-		if found, err := tx.DeleteDocument(e.ID, uploadName(uploadID)); !found {
-			return jobs.Job{}, cmp.Or(err, noUpload.With())
+		if err := r.file.Resume(tx); err != nil {
+			return jobs.Job{}, noUpload.IfMissing(err)
 		}
 		m, err := r.matchStudents(tx, e.ID, options.Decisions)
 		if err := cmp.Or(err, m.Unsettled()); err != nil {
@@ -61,7 +61,7 @@ func (s *Service) StartImport(ctx context.Context, a access.Actor, examID, uploa
 			}
 		}
 		j := s.jobs.NewRow(a, e.ID, jobs.ImportJob, len(answers))
-		report := jobs.ImportReport{File: r.file.Name, Refusals: []outcome.Receipt{}, Warnings: refusal.Notices(r.warnings), CanUndo: true}
+		report := jobs.ImportReport{File: r.file.FileName, Refusals: []outcome.Receipt{}, Warnings: refusal.Notices(r.warnings), CanUndo: true}
 		for _, answer := range answers {
 			report.Pictures += len(answer.Pictures)
 		}
@@ -76,7 +76,11 @@ func (s *Service) StartImport(ctx context.Context, a access.Actor, examID, uploa
 		if err != nil {
 			return jobs.Job{}, err
 		}
-		return started, cmp.Or(m.Enrol(tx, *e, j.ID), tx.AddChunks(j.ID, chunks))
+		err = cmp.Or(m.Enrol(tx, *e, j.ID), tx.AddChunks(j.ID, chunks), tx.AddChunkPictures(j.ID, answers))
+		if err == nil {
+			_, err = tx.DeleteDocument(e.ID, uploadName(uploadID))
+		}
+		return started, err
 	})
 }
 
@@ -160,13 +164,16 @@ func (s *Service) step(ctx context.Context, j *jobs.Row) error {
 	})
 }
 
-// arrivals reads the rest of the chunk that has one of an import's answers.
+// arrivals reads on from one of an import's answers, to the end of its chunk or as far as there is room for pictures.
 func arrivals(tx *store.Tx, j *jobs.Row, from int) ([]grading.Submission, error) {
 	chunk, err := tx.Chunk(j.ID, from/jobs.ChunkSize)
+	if err == nil {
+		chunk, err = withPictures(tx, j.ID, from, chunk[min(from%jobs.ChunkSize, len(chunk)):])
+	}
 	if err != nil {
 		return nil, err
 	}
-	return submissionsOf(tx, j.ExamID, chunk[min(from%jobs.ChunkSize, len(chunk)):], j.Detail.Import.Source)
+	return submissionsOf(tx, j.ExamID, chunk, j.Detail.Import.Source)
 }
 
 func answersOf(arrived []grading.Submission) []exam.Answer {

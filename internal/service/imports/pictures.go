@@ -12,6 +12,27 @@ import (
 	"zhubi/internal/store"
 )
 
+// stepBytes is how many bytes of pictures end a step of an import.
+const stepBytes = 4 << 20
+
+// withPictures loads the pictures of an import's answers from a place on, and returns as many answers as a step takes.
+func withPictures(tx *store.Tx, jobID string, from int, answers []exam.Answer) ([]exam.Answer, error) {
+	size := 0
+	for i, answer := range answers {
+		for page := range answer.Pictures {
+			data, err := tx.ChunkPicture(jobID, from+i, page)
+			if err != nil {
+				return nil, err
+			}
+			answer.Pictures[page].Data, size = data, size+len(data)
+		}
+		if size >= stepBytes {
+			return answers[:i+1], nil
+		}
+	}
+	return answers, nil
+}
+
 // submissionsOf is [submissionOf] for some of a file's answers.
 func submissionsOf(tx *store.Tx, examID string, answers []exam.Answer, source jobs.Source) ([]grading.Submission, error) {
 	var stored map[store.Cell]store.Answer

@@ -36,23 +36,27 @@ const keptUploads = 10
 func uploadName(id string) string { return "upload/" + id }
 
 func uploadOf(tx *store.Tx, examID, id string) (files.File, error) {
-	file, err := tx.Upload(examID, uploadName(id))
-	return files.File(file), noUpload.IfMissing(err)
+	upload, err := tx.Upload(examID, uploadName(id))
+	if err != nil {
+		return files.File{}, noUpload.IfMissing(err)
+	}
+	data, err := upload.Whole()
+	return files.File{Name: upload.FileName, Data: data}, err
 }
 
 // Upload keeps an answer sheet, or a ZIP of pictures, for [limits.Retention], and returns its id for [Service.PreviewUpload] and [Service.StartImport].
-func (s *Service) Upload(ctx context.Context, a access.Actor, examID string, file files.File) (string, error) {
-	release, err := s.files.Admit(ctx, a, examID, file)
+func (s *Service) Upload(ctx context.Context, a access.Actor, examID string, file files.Stream) (string, error) {
+	release, err := s.files.Admit(ctx, a, examID, files.File{Name: file.Name})
 	if err != nil {
 		return "", err
 	}
 	defer release()
 	return access.WriteExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e *store.Exam) (string, error) {
 		id := ids.New()
-		if err := tx.TrimUploads(e.ID, keptUploads-1); err != nil {
+		if err := cmp.Or(limits.CheckFileSize(file.Content.Size()), tx.TrimUploads(e.ID, keptUploads-1)); err != nil {
 			return "", err
 		}
-		return id, tx.SaveUpload(e.ID, uploadName(id), store.Upload(file), s.db.Now().Add(limits.Retention))
+		return id, tx.SaveUpload(e.ID, uploadName(id), file.Name, file.Content, s.db.Now().Add(limits.Retention))
 	})
 }
 
@@ -103,7 +107,7 @@ type Preview struct {
 
 // sheetReading is a sheet, read as far as it could be.
 type sheetReading struct {
-	file    files.File
+	file    *store.Upload
 	pinned  *papers.Paper
 	table   sheet.Table
 	mapping answersheet.Mapping
@@ -117,16 +121,20 @@ type sheetReading struct {
 }
 
 func (s *Service) readUpload(ctx context.Context, a access.Actor, examID, uploadID string, options ImportOptions) (sheetReading, error) {
-	var known []store.Student
+	var data []byte
 	r, err := access.ReadExam(ctx, s.db, a, examID, access.CanEdit, func(tx *store.Tx, e store.Exam) (r sheetReading, err error) {
-		if r.pinned, err = s.papers.Get(tx, e.PinnedID); err == nil {
-			r.file, err = uploadOf(tx, e.ID, uploadID)
+		if r.pinned, err = s.papers.Get(tx, e.PinnedID); err != nil {
+			return r, err
 		}
-		if err == nil && picturezip.Is(r.file.Name, r.file.Data) {
-			r.archive = &picturezip.Reading{}
-			known, err = tx.Students(e.ID, store.StudentFilter{}, math.MaxInt32)
+		switch r.file, err = tx.Upload(e.ID, uploadName(uploadID)); {
+		case err != nil:
+			return r, noUpload.IfMissing(err)
+		case picturezip.Is(r.file.FileName, r.file, r.file.Size):
+			err = r.readArchive(tx, e.ID)
+		default:
+			data, err = r.file.Whole()
 		}
-		return r, err
+		return r, cmp.Or(err, r.file.Err())
 	})
 	if err != nil {
 		return r, err
@@ -143,10 +151,7 @@ func (s *Service) readUpload(ctx context.Context, a access.Actor, examID, upload
 		return r, nil
 	}
 	if r.archive == nil {
-		r.readSheet(questions, options)
-	} else {
-		*r.archive, r.problem = picturezip.Read(r.file.Name, r.file.Data, questions, lists.Map(known, store.Student.Student))
-		r.answers, r.warnings = r.archive.Answers, r.archive.Warnings
+		r.readSheet(data, questions, options)
 	}
 	var roll exam.Roll
 	for i := range r.answers {
@@ -158,8 +163,21 @@ func (s *Service) readUpload(ctx context.Context, a access.Actor, examID, upload
 	return r, nil
 }
 
-func (r *sheetReading) readSheet(questions []exam.Question, options ImportOptions) {
-	r.table, r.problem = answersheet.ReadTable(r.file.Name, bytes.NewReader(r.file.Data), questions, answersheet.Options{Sheet: options.Sheet, Columns: options.Columns, Attempt: options.Attempt})
+func (r *sheetReading) readArchive(tx *store.Tx, examID string) error {
+	known, err := tx.Students(examID, store.StudentFilter{}, math.MaxInt32)
+	if err != nil {
+		return err
+	}
+	r.archive = &picturezip.Reading{}
+	if len(r.pinned.Questions) > 0 {
+		*r.archive, r.problem = picturezip.Read(r.file.FileName, r.file, r.file.Size, lists.Map(r.pinned.Questions, grading.Question.Exam), lists.Map(known, store.Student.Student))
+	}
+	r.answers, r.warnings = r.archive.Answers, r.archive.Warnings
+	return nil
+}
+
+func (r *sheetReading) readSheet(data []byte, questions []exam.Question, options ImportOptions) {
+	r.table, r.problem = answersheet.ReadTable(r.file.FileName, bytes.NewReader(data), questions, answersheet.Options{Sheet: options.Sheet, Columns: options.Columns, Attempt: options.Attempt})
 	if r.problem == nil {
 		r.mapping, r.problem = answersheet.DetectMapping(r.table, questions, options.Columns)
 	}
@@ -183,7 +201,7 @@ func (s *Service) PreviewUpload(ctx context.Context, a access.Actor, examID, upl
 	if err != nil {
 		return Preview{}, err
 	}
-	p := Preview{UploadID: uploadID, File: r.file.Name, Sheet: r.table.Sheet, Columns: r.columns(), Warnings: refusal.Notices(r.warnings), Absent: []store.Student{}, NotOnRoster: []store.Student{}}
+	p := Preview{UploadID: uploadID, File: r.file.FileName, Sheet: r.table.Sheet, Columns: r.columns(), Warnings: refusal.Notices(r.warnings), Absent: []store.Student{}, NotOnRoster: []store.Student{}}
 	if r.archive != nil {
 		p.Archive, p.Files = true, r.archive.Files
 	}
@@ -195,14 +213,14 @@ func (s *Service) PreviewUpload(ctx context.Context, a access.Actor, examID, upl
 		waiting, err := s.papers.WaitingEdits(tx, e)
 		p.Warnings = append(refusal.Notices(waiting), p.Warnings...)
 		m, matchErr := r.matchStudents(tx, e.ID, options.Decisions)
-		if err := cmp.Or(err, matchErr); err != nil {
+		if err := cmp.Or(err, matchErr, noUpload.IfMissing(r.file.Resume(tx))); err != nil {
 			return p, err
 		}
 		answers := place(r.answers, m.Placements, asStored)
 		p.Students, p.Doubts = len(r.rows), m.Doubts
 		p.compareRoster(m, answers)
 		err = p.compareAnswers(tx, e.ID, answers, r.source())
-		return p, err
+		return p, cmp.Or(err, r.file.Err())
 	})
 }
 

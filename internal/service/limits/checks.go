@@ -10,8 +10,10 @@ import (
 	"zhubi/internal/service/refusal"
 )
 
-func CheckFile(content []byte) error {
-	if len(content) > MaxFileBytes {
+func CheckFile(content []byte) error { return CheckFileSize(int64(len(content))) }
+
+func CheckFileSize(size int64) error {
+	if size > MaxFileBytes {
 		return refusal.TooManyBytes.With("file", MaxFileBytes>>20)
 	}
 	return nil

@@ -44,8 +44,8 @@ type Reading struct {
 }
 
 // Is tells an archive from a workbook or another office file, which is a ZIP too. A damaged one goes by its name.
-func Is(name string, data []byte) bool {
-	archive, _ := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+func Is(name string, file io.ReaderAt, size int64) bool {
+	archive, _ := zip.NewReader(file, size)
 	if archive == nil {
 		return slices.Contains([]string{".zip", ".rar", ".7z"}, strings.ToLower(path.Ext(name)))
 	}
@@ -53,9 +53,9 @@ func Is(name string, data []byte) bool {
 }
 
 // Read places each picture by its path, which may name one of the known students or a new one. Where a path names no
-// question, the archive's own name may.
-func Read(name string, data []byte, questions []exam.Question, known []exam.Student) (Reading, error) {
-	entries, err := list(name, data)
+// question, the archive's own name may. The pictures are read from the file again whenever their content is wanted.
+func Read(name string, file io.ReaderAt, size int64, questions []exam.Question, known []exam.Student) (Reading, error) {
+	entries, err := list(name, file, size)
 	if err != nil {
 		return Reading{}, err
 	}
@@ -82,10 +82,10 @@ func Read(name string, data []byte, questions []exam.Question, known []exam.Stud
 		if _, seen := at[key]; !seen {
 			at[key], r.Answers = len(r.Answers), append(r.Answers, exam.Answer{Student: owner.Student, QuestionID: owner.QuestionID, Text: picture.Placeholder})
 		}
-		if file, err := entries[i].read(); err != nil {
+		if page, err := entries[i].read(); err != nil {
 			warn.Add(picture.NotKept(place, err))
 		} else {
-			r.Answers[at[key]].Pictures = append(r.Answers[at[key]].Pictures, file)
+			r.Answers[at[key]].Pictures = append(r.Answers[at[key]].Pictures, page)
 			r.Files = append(r.Files, Placed{place.File, owner.Student.ID, owner.Student.Name, owner.QuestionID})
 		}
 	}
@@ -103,10 +103,10 @@ type entry struct {
 }
 
 // list returns the files that a person put in, with the pages of an answer in order.
-func list(name string, data []byte) (entries []entry, _ error) {
+func list(name string, file io.ReaderAt, size int64) (entries []entry, _ error) {
 	place := problem.Place{File: name}
 	// No path is ever opened, so one that the library finds unsafe does no harm.
-	archive, _ := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	archive, _ := zip.NewReader(file, size)
 	if archive == nil {
 		return nil, notAZip.At(place)
 	}
@@ -165,12 +165,8 @@ func (e entry) content(most int64) ([]byte, error) {
 }
 
 func (e entry) read() (picture.File, error) {
-	data, err := e.content(picture.MaxBytes + 1)
-	if err != nil {
-		return picture.File{}, picture.Damaged.At(problem.Place{})
-	}
-	file := picture.File{Name: e.path, Data: data}
-	_, err = picture.Identify(file)
+	file := picture.File{Name: e.path, Load: func() ([]byte, error) { return e.content(picture.MaxBytes + 1) }}
+	_, err := picture.Identify(file)
 	return file, err
 }
 

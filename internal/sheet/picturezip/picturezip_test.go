@@ -1,8 +1,10 @@
 package picturezip
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -27,7 +29,7 @@ var class = []exam.Student{
 
 func placing(t *testing.T, archive string, known []exam.Student, names ...string) string {
 	t.Helper()
-	r, err := Read(archive, picturetest.ZipOf(names...), questionsOf("1 2 3 4-1 4-2 二-1"), known)
+	r, err := read(archive, picturetest.ZipOf(names...), questionsOf("1 2 3 4-1 4-2 二-1"), known)
 	if p, refused := errors.AsType[problem.Problem](err); refused {
 		return p.Code
 	}
@@ -78,7 +80,7 @@ func TestWholeArchives(t *testing.T) {
 }
 
 func TestANameThatContradictsTheNumberIsLeftForTheTeacher(t *testing.T) {
-	r, err := Read("a.zip", picturetest.ZipOf("001_学生乙_3.jpg"), questionsOf("1 2 3"), class)
+	r, err := read("a.zip", picturetest.ZipOf("001_学生乙_3.jpg"), questionsOf("1 2 3"), class)
 	if want := (exam.Student{ID: "001", Name: "学生乙"}); err != nil || r.Answers[0].Student != want {
 		t.Fatal(r.Files, err)
 	}
@@ -86,7 +88,7 @@ func TestANameThatContradictsTheNumberIsLeftForTheTeacher(t *testing.T) {
 
 func TestPagesKeepTheirOrder(t *testing.T) {
 	want := []string{"001_3.jpg", "001_3_2.jpg", "001_3_10.jpg"}
-	r, err := Read("a.zip", picturetest.ZipOf(want[2], want[0], want[1]), questionsOf("1 2 3"), class)
+	r, err := read("a.zip", picturetest.ZipOf(want[2], want[0], want[1]), questionsOf("1 2 3"), class)
 	if err != nil || !slices.Equal(lists.Map(r.Answers[0].Pictures, func(f picture.File) string { return f.Name }), want) {
 		t.Fatal(r.Files, err)
 	}
@@ -103,13 +105,36 @@ func TestBadArchives(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"bad_zip": good[:len(good)/2], "no_pictures": picturetest.Zip("作答.csv", "a,b"), "zip_too_large": picturetest.Zip(many...), "locked_zip": withPassword,
 	} {
-		_, err := Read("a.zip", data, questionsOf("1 2"), class)
-		if p, _ := errors.AsType[problem.Problem](err); p.Code != want || !Is("a.zip", data) {
+		_, err := read("a.zip", data, questionsOf("1 2"), class)
+		if p, _ := errors.AsType[problem.Problem](err); p.Code != want || !Is("a.zip", bytes.NewReader(data), int64(len(data))) {
 			t.Errorf("%v, want %s", err, want)
 		}
 	}
-	r, err := Read("a.zip", picturetest.Zip("001_1.png", "\x89PNG\r\n\x1a\ncut", "说明.txt", "x"), questionsOf("1 2"), class)
+	r, err := read("a.zip", picturetest.Zip("001_1.png", "\x89PNG\r\n\x1a\ncut", "说明.txt", "x"), questionsOf("1 2"), class)
 	if err != nil || len(r.Warnings) != 2 || r.Answers[0].Text != picture.Placeholder || r.Answers[0].Pictures != nil {
 		t.Fatalf("a damaged picture must leave its answer to a person: %+v, %v", r, err)
 	}
+}
+
+func TestAReadingHoldsNoPicture(t *testing.T) {
+	const size = 8 << 20
+	archive := picturetest.Zip("s1_1.png", string(picturetest.PNG("a"))+strings.Repeat("x", size))
+	live := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	before := live()
+	r, err := read("a.zip", archive, []exam.Question{{ID: "1"}}, nil)
+	if held := live() - before; err != nil || held > size/2 {
+		t.Fatalf("the reading holds %d bytes: %v", held, err)
+	}
+	if content, err := r.Answers[0].Pictures[0].Content(); len(content) < size {
+		t.Errorf("got %d bytes: %v", len(content), err)
+	}
+}
+
+func read(name string, data []byte, questions []exam.Question, known []exam.Student) (Reading, error) {
+	return Read(name, bytes.NewReader(data), int64(len(data)), questions, known)
 }
