@@ -12,12 +12,17 @@ import (
 // Tally counts answers.
 type Tally struct {
 	Answers  int `json:"answers"`
+	Absent   int `json:"absent" doc:"Those of the answers that are unmarked absences."`
 	Marked   int `json:"marked" doc:"Answers that a teacher has marked."`
 	ToReview int `json:"to_review" doc:"Unmarked answers that need a person, the unscored ones included."`
 	Unscored int `json:"unscored"`
 	// MarkHashes is the sum of [MarkHash] over the marks, which tells whether a paper has learnt from just these.
 	MarkHashes int64 `json:"-"`
 }
+
+// HandedIn counts the answers without the absences, and Unmarked those of them that no teacher has marked.
+func (t Tally) HandedIn() int { return t.Answers - t.Absent }
+func (t Tally) Unmarked() int { return t.HandedIn() - t.Marked }
 
 // MarkHash tells one mark from another.
 func MarkHash(m grader.Mark) int64 {
@@ -37,7 +42,7 @@ func (a Answer) markHash() int64 {
 
 // Plus adds two tallies.
 func (t Tally) Plus(u Tally) Tally {
-	return Tally{t.Answers + u.Answers, t.Marked + u.Marked, t.ToReview + u.ToReview, t.Unscored + u.Unscored, t.MarkHashes + u.MarkHashes}
+	return Tally{t.Answers + u.Answers, t.Absent + u.Absent, t.Marked + u.Marked, t.ToReview + u.ToReview, t.Unscored + u.Unscored, t.MarkHashes + u.MarkHashes}
 }
 
 func (t *Tally) count(a Answer, sign int) {
@@ -47,6 +52,8 @@ func (t *Tally) count(a Answer, sign int) {
 		t.Marked += sign
 	} else if a.Status == exam.Unscored {
 		t.Unscored += sign
+	} else if a.Status == exam.Absent {
+		t.Absent += sign
 	}
 	if a.ToReview() {
 		t.ToReview += sign
@@ -60,9 +67,9 @@ func (tx *Tx) Tallies(examID string) (map[string]Tally, error) {
 		Tally
 	}
 	rows, err := all(tx, func(r *row) []any {
-		return []any{&r.question, &r.Answers, &r.Marked, &r.ToReview, &r.Unscored, &r.MarkHashes}
+		return []any{&r.question, &r.Answers, &r.Absent, &r.Marked, &r.ToReview, &r.Unscored, &r.MarkHashes}
 	},
-		`SELECT question_id, answers, marked, to_review, unscored, mark_hashes FROM tallies WHERE exam_id = $1`, examID)
+		`SELECT question_id, answers, absent, marked, to_review, unscored, mark_hashes FROM tallies WHERE exam_id = $1`, examID)
 	tallies := make(map[string]Tally, len(rows))
 	for _, r := range rows {
 		tallies[r.question] = r.Tally
@@ -70,22 +77,22 @@ func (tx *Tx) Tallies(examID string) (map[string]Tally, error) {
 	return tallies, err
 }
 
-const insertTallies = `INSERT INTO tallies (exam_id, question_id, answers, marked, to_review, unscored, mark_hashes) `
+const insertTallies = `INSERT INTO tallies (exam_id, question_id, answers, absent, marked, to_review, unscored, mark_hashes) `
 
 func (tx *Tx) addTallies(examID string, tallies map[string]Tally) error {
-	return insert(tx, insertTallies+`VALUES (?) ON CONFLICT (exam_id, question_id) DO UPDATE SET answers = tallies.answers + excluded.answers,
+	return insert(tx, insertTallies+`VALUES (?) ON CONFLICT (exam_id, question_id) DO UPDATE SET answers = tallies.answers + excluded.answers, absent = tallies.absent + excluded.absent,
 		marked = tallies.marked + excluded.marked, to_review = tallies.to_review + excluded.to_review, unscored = tallies.unscored + excluded.unscored,
 		mark_hashes = tallies.mark_hashes + excluded.mark_hashes`,
 		slices.Sorted(maps.Keys(tallies)), func(question string) []any {
 			t := tallies[question]
-			return []any{examID, question, t.Answers, t.Marked, t.ToReview, t.Unscored, t.MarkHashes}
+			return []any{examID, question, t.Answers, t.Absent, t.Marked, t.ToReview, t.Unscored, t.MarkHashes}
 		})
 }
 
 func (tx *Tx) recount(examID string) error {
 	return tx.execAll([]string{
 		`DELETE FROM tallies WHERE exam_id = $1`,
-		insertTallies + `SELECT exam_id, question_id, COUNT(*), COUNT(mark), COUNT(*) FILTER (WHERE ` + toReview + `),
+		insertTallies + `SELECT exam_id, question_id, COUNT(*), COUNT(*) FILTER (WHERE mark IS NULL AND status = 'absent'), COUNT(mark), COUNT(*) FILTER (WHERE ` + toReview + `),
 			COUNT(*) FILTER (WHERE mark IS NULL AND status = 'unscored'), SUM(mark_hash) FROM answers a WHERE exam_id = $1 GROUP BY exam_id, question_id`,
 	}, examID)
 }

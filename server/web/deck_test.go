@@ -101,7 +101,7 @@ func TestACardChangesOnlyTheMarksThatItShows(t *testing.T) {
 	changed := teacher.save(exam+"/review/mark", confirmed.Card, http.StatusOK, "score", "4")
 	same(t, "after changing", teacher.marksOf(exam, 5), "1 3 2 4 -")
 
-	mark(colleague, "s03", "5")
+	colleague.act(exam+"/review/mark", colleague.markForm(exam, "s03", "1", "score", "5", "reason", "应当给满")...)
 	holds(t, teacher.save(exam+"/review/mark", changed.Card, http.StatusConflict, "score", "0").Card, "李老师 评分", `value="5"`)
 	teacher.save(exam+"/review/undo", changed.Card, http.StatusConflict, "act", fmt.Sprint(changed.Act))
 	same(t, "after a colleague's change", teacher.marksOf(exam, 5), "1 3 2 5 -")
@@ -109,7 +109,9 @@ func TestACardChangesOnlyTheMarksThatItShows(t *testing.T) {
 	teacher.save(exam+"/review/mark", teacher.see(exam+"/review?q=1&show=all"), http.StatusOK, "score", "0")
 	same(t, "after marking the rest", teacher.marksOf(exam, 5), "1 3 2 5 0")
 
-	mark(teacher, "s00", "6")
+	override := teacher.markForm(exam, "s00", "1", "score", "6")
+	expect(t, teacher.post(exam+"/review/mark", override...), http.StatusUnprocessableEntity, "改动同事的评分，请写明理由")
+	teacher.act(exam+"/review/mark", append(override, "reason", "漏看了一点")...)
 	holds(t, teacher.save(exam+"/review/undo", "", http.StatusOK).Card, "李老师 评分", `value="1"`)
 }
 
@@ -188,8 +190,16 @@ func TestAnAbsenceIsNotOfferedForMarking(t *testing.T) {
 	if page := teacher.see(exam+"/review?q=1&show=all", "缺考或未选做"); strings.Count(page, `name="score"`) != 1 {
 		t.Error("the absent students' card has a box for a score")
 	}
+	if page := teacher.see(exam+"/review?q=1&show=all", "其余 1 份机器都有把握"); !regexp.MustCompile(`全部\s+1<`).MatchString(page) {
+		t.Error("absent students are counted among all the answers")
+	}
+	teacher.see(exam, "已收到 1 份作答，另有 2 份缺考")
+	teacher.see("/exams", ">1 份<")
 	teacher.see(exam+"/review/answers?student=s01", "<summary>补录分数</summary>")
 	expect(t, teacher.post(exam+"/review/mark", teacher.markForm(exam, "s02", "1", "group", "absent", "score", "0")...), http.StatusUnprocessableEntity, "缺考的学生不能一起评分")
 	teacher.act(exam+"/review/mark", teacher.markForm(exam, "s01", "1", "score", "4")...)
 	same(t, "the marks", teacher.marksOf(exam, 3), "- 4 -")
+	teacher.see(exam, "已收到 2 份作答，另有 1 份缺考")
+	teacher.act(exam+"/answers/forget", "student", "s00")
+	teacher.see(exam, "已收到 1 份作答，另有 1 份缺考")
 }

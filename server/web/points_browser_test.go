@@ -63,7 +63,7 @@ func TestMarkingByPointWithComments(t *testing.T) {
 	m.lookOnPhone("review-phone-ticks")
 	m.look("review-undone")
 
-	m.colleague.act(m.exam+"/review/mark", m.colleague.markForm(m.exam, third, "1", "score", "6")...)
+	m.colleague.act(m.exam+"/review/mark", m.colleague.markForm(m.exam, third, "1", "score", "6", "reason", "都答到了")...)
 	m.open(m.exam + "/review/answers?q=1&student=" + third)
 	m.wait(currentScore)
 	m.keys("d\r")

@@ -40,8 +40,6 @@ const listedCards = 20
 
 type reviewPage struct {
 	Question exams.QuestionProgress
-	// Unmarked leaves out the absent.
-	Unmarked int
 	Rubric   editing.Rubric
 	Outlook  marking.Outlook
 	Show     marking.Show
@@ -66,7 +64,7 @@ func showReview(v *visit) error {
 		id, show = cmp.Or(id, v.nextToReview(-1), v.exam.Questions[0].ID), marking.ShowAll
 		if i := v.position(id); i >= 0 && v.exam.Questions[i].Tally.ToReview > 0 {
 			show = marking.ShowFlagged
-		} else if i >= 0 && v.exam.Questions[i].Tally.Marked < v.exam.Questions[i].Tally.Answers {
+		} else if i >= 0 && v.exam.Questions[i].Tally.Unmarked() > 0 {
 			show = marking.ShowUnmarked
 		}
 		return v.redirect(v.at("/review", "q", id, "show", show))
@@ -82,7 +80,6 @@ func showReview(v *visit) error {
 	}
 	page := reviewPage{Question: review.Question, Rubric: rubric, Outlook: review.Outlook, Show: show, deck: deck{Asked: id}, Next: v.nextToReview(v.position(id)),
 		Filters: choices(show, string(marking.ShowFlagged), "待复核", string(marking.ShowUnmarked), "机器评分", string(marking.ShowMarked), "人工评分", string(marking.ShowAll), "全部")}
-	page.Unmarked = review.Question.Tally.Answers - review.Question.Tally.Marked - review.Absent
 	for _, group := range review.Items {
 		page.Cards = append(page.Cards, v.cardOf(group.Example, &group, id))
 	}

@@ -94,6 +94,7 @@ type Preview struct {
 	// The rows in doubt, and those that are skipped, are left out of the counts below.
 	students.Doubts
 	Answers   int `json:"answers"`
+	Absences  int `json:"absences,omitempty" doc:"Those of the answers that say the student did not sit the question."`
 	Marks     int `json:"marks" doc:"Answers that come with a teacher's score."`
 	Pictures  int `json:"pictures,omitempty"`
 	New       int `json:"new"`
@@ -104,6 +105,9 @@ type Preview struct {
 	Absent      []store.Student `json:"absent" doc:"Those on the roster who would still have sat nothing."`
 	NotOnRoster []store.Student `json:"not_on_roster"`
 }
+
+// HandedIn counts the answers without the absences.
+func (p Preview) HandedIn() int { return p.Answers - p.Absences }
 
 // sheetReading is a sheet, read as far as it could be.
 type sheetReading struct {
@@ -256,6 +260,8 @@ func (p *Preview) compareAnswers(tx *store.Tx, examID string, answers []exam.Ans
 		for _, answer := range chunk {
 			if answer.TeacherScore != nil {
 				p.Marks++
+			} else if answer.Absent {
+				p.Absences++
 			}
 			p.Pictures += len(answer.Pictures)
 			old, known := stored[scores.CellOf(answer)]

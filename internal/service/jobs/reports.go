@@ -3,6 +3,7 @@ package jobs
 import (
 	"time"
 
+	"zhubi/internal/exam"
 	"zhubi/internal/service/grading"
 	"zhubi/internal/service/outcome"
 	"zhubi/internal/service/refusal"
@@ -13,6 +14,7 @@ import (
 type ImportReport struct {
 	File      string `json:"file"`
 	Created   int    `json:"created"`
+	Absences  int    `json:"absences,omitempty" doc:"Those of the created answers that are absences."`
 	Replaced  int    `json:"replaced"`
 	Unchanged int    `json:"unchanged"`
 	Stale     int    `json:"stale" doc:"Answers that were replaced by newer ones while the import ran."`
@@ -26,6 +28,9 @@ type ImportReport struct {
 	CanUndo  bool              `json:"can_undo" doc:"What the import replaced is kept, so it can be undone once it is over."`
 	Undone   *UndoReport       `json:"undone,omitempty"`
 }
+
+// HandedIn counts the created answers without the absences.
+func (r ImportReport) HandedIn() int { return r.Created - r.Absences }
 
 // UndoReport says how an import was undone.
 type UndoReport struct {
@@ -59,6 +64,7 @@ func (r *ImportReport) Count(receipt outcome.Receipt) {
 	switch receipt.Outcome {
 	case outcome.Created:
 		r.Created++
+		r.Absences += exam.OneIf(receipt.Status == exam.Absent)
 	case outcome.Replaced:
 		r.Replaced++
 	case outcome.Unchanged:

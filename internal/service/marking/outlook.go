@@ -24,6 +24,7 @@ import (
 // Outlook says how far a question is from settled, given the marks so far.
 type Outlook struct {
 	Settled  bool    `json:"settled" doc:"The teacher can stop, and accept the suggestions for the rest."`
+	Sure     bool    `json:"sure" doc:"No suggestion needs review, which settles the question however few answers have been marked."`
 	Updating bool    `json:"updating" doc:"The latest marks are still being learnt from, so the other fields and the suggestions are those of before."`
 	Unmarked int     `json:"unmarked" doc:"Answers that have no mark, absences apart."`
 	ToRead   int     `json:"to_read" doc:"About how many more groups must be marked."`
@@ -137,7 +138,7 @@ func (s *Service) survey(ctx context.Context, a access.Actor, examID, questionID
 		// Suggestions from another paper may not even be on this one's scale.
 		found = survey{}
 	}
-	found.Updating, found.Settled = true, false
+	found.Updating, found.Settled, found.Sure = true, false, false
 	return found, nil
 }
 
@@ -194,6 +195,7 @@ func withoutText(p grader.Point) grader.Point {
 
 func (s *survey) fill(found exam.Survey, piles []store.Pile) {
 	s.Settled, s.ToRead, s.MustRead, s.Errors = found.Settled(), found.ToRead, found.MustRead, exam.RoundMarks(found.Errors)
+	s.Sure = s.Settled && !slices.ContainsFunc(found.Queue, func(x exam.Suggestion) bool { return x.NeedsReview })
 	s.places = make(map[string]place, len(piles))
 	for rank, x := range found.Queue {
 		pile, at := piles[x.Pile], place{rank: rank, teaches: x.Teaches, doubtful: x.NeedsReview}

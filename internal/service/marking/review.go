@@ -3,7 +3,6 @@ package marking
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"zhubi/internal/lists"
@@ -78,11 +77,7 @@ func (s *Service) Review(ctx context.Context, a access.Actor, examID, questionID
 			all = found.queue(all, show)
 		}
 		groups, pageErr := paging.OfSlice(page, all)
-		absent, absentErr := tx.Group(e.ID, questionID, store.AbsentGroup)
-		if errors.Is(absentErr, store.ErrNotFound) {
-			absentErr = nil
-		}
-		if err := cmp.Or(err, talliesErr, groupsErr, pageErr, absentErr); err != nil {
+		if err := cmp.Or(err, talliesErr, groupsErr, pageErr); err != nil {
 			return Review{}, err
 		}
 		list, err := paging.Convert(groups, func(g store.Group) (Group, error) {
@@ -96,7 +91,7 @@ func (s *Service) Review(ctx context.Context, a access.Actor, examID, questionID
 			}
 			return group, err
 		})
-		return Review{exams.QuestionProgress{Question: q, Tally: tallies[questionID]}, absent.Size - absent.Marked, found.Outlook, list}, err
+		return Review{exams.QuestionProgress{Question: q, Tally: tallies[questionID]}, tallies[questionID].Absent, found.Outlook, list}, err
 	})
 }
 
