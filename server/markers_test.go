@@ -325,7 +325,7 @@ func commentsOutlastADispute(t *testing.T, w *world) {
 }
 
 func editorKeepsComments(t *testing.T, w *world) {
-	texts := differentAnswers(4)
+	texts := differentAnswers(5)
 	e, a, b := shared(t, w, object{"mode": "double"}, texts...)
 	for i, text := range texts {
 		a.act("mark", a.task(text), object{"score": 4, "comment": "条理清楚"})
@@ -334,14 +334,15 @@ func editorKeepsComments(t *testing.T, w *world) {
 		}
 	}
 	const both = "条理清楚；缺少原料"
-	e.ok("GET /scores").has("items.*.comment", []string{both, both, both, "条理清楚"})
+	e.ok("GET /scores").has("items.*.comment", []string{both, both, both, "条理清楚", "条理清楚"})
+	e.submit(answer("s005", "1", texts[4], "teacher_score", 2))
 	e.mark("s001", "1", 2)
 	second := e.score("s002", "1").has("comment", both, "status", "auto")
 	e.ok("POST /marks/group", object{"question_id": "1", "group": second.get("group"), "score": 2, "version": second.get("version")})
 	e.ok("POST /marks", object{"marks": []object{{"student_id": "s003", "question_id": "1", "score": 2, "comment": "", "version": e.score("s003", "1").get("version")}}})
 	e.ok("DELETE /questions/1/markers")
 	e.mark("s004", "1", 2)
-	e.ok("GET /scores").has("items.*.comment", []any{both, both, nil, "条理清楚"}, "items.*.score", "[2 2 2 2]")
+	e.ok("GET /scores").has("items.*.comment", []any{both, both, nil, "条理清楚", "条理清楚"}, "items.*.score", "[2 2 2 2 2]")
 }
 
 func reasonsForOverrides(t *testing.T, w *world) {

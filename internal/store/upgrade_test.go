@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pressly/goose/v3"
 
@@ -44,6 +45,29 @@ func firstRelease(t *testing.T, at store.Location, statements ...string) {
 		_, err := db.ExecContext(t.Context(), statement)
 		check(t, err)
 	}
+}
+
+func TestFirstReleasesAbsencesAndUploadsOpenWhole(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, at store.Location) {
+		firstRelease(t, at,
+			`INSERT INTO users VALUES ('u', 'u', 'u', '', 'teacher', FALSE, 1)`,
+			`INSERT INTO exams VALUES ('e', 'u', '示例', 3, 'p', 'p', 0, '', 1)`,
+			`INSERT INTO students VALUES ('e', 's', '示例甲', '1班', 1, TRUE)`,
+			`INSERT INTO answers VALUES ('e', 's', '1', 'absent', 'absent', NULL, NULL, FALSE, FALSE, 1, 1, 2, 3, 3, 0, 1, 'u', 'submitted', '', TRUE, '', 'result')`,
+			`INSERT INTO tallies VALUES ('e', '1', 1, 0, 0, 0, 0)`)
+		check(t, storetest.Open(t, at).Write(t.Context(), func(tx *store.Tx) error {
+			tallies, err := tx.Tallies("e")
+			// The first release kept an upload whole, in its document.
+			check(t, err, tx.SaveDocument("e", "upload/1", map[string]any{"Name": "a.csv", "Data": []byte("学号,1")}, time.Time{}))
+			upload, err := tx.Upload("e", "upload/1")
+			check(t, err)
+			data, err := upload.Whole()
+			if tallies["1"].Absent != 1 || upload.FileName != "a.csv" || string(data) != "学号,1" {
+				t.Errorf("got %+v, and %q in %q", tallies, data, upload.FileName)
+			}
+			return err
+		}))
+	})
 }
 
 func TestFirstReleasesStudentsOpenWhole(t *testing.T) {

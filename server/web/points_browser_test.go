@@ -197,3 +197,24 @@ func TestAPartsKeyTicksNoMorePointsThanItRewards(t *testing.T) {
 	m.keys("\r")
 	same(t, "the ticks", m.ticks("001"), "[2 2 0 0 2]")
 }
+
+func TestAReasonIsAskedForWhereOthersRelyOnTheScore(t *testing.T) {
+	m := newMarker(t, 2)
+	m.colleague.act(m.exam+"/review/mark", m.colleague.markForm(m.exam, "s00", "1", "score", "6")...)
+	m.open(m.exam + "/review/answers?q=1&student=s00")
+	m.wait(currentScore)
+	m.click("取消评分")
+	m.see("改动同事的评分，请写明理由")
+	m.fill(".remarks [name=reason]", "请重看")
+	m.click("取消评分")
+	m.see("已取消人工评分", "改分理由：请重看")
+
+	m.teacher.act(m.exam+"/review/mark", m.teacher.markForm(m.exam, "s01", "1", "score", "3")...)
+	expect(t, m.teacher.post(m.exam+"/publish", "expires_at", time.Now().AddDate(0, 1, 0).Format(time.DateOnly)), http.StatusOK)
+	m.open(m.exam + "/review/answers?q=1&student=s01")
+	m.wait(currentScore)
+	m.keys("4\r")
+	m.see("改动已发布的分数，请写明理由")
+	m.keys("加错了\r")
+	m.see("改分理由：加错了")
+}

@@ -14,7 +14,7 @@ import (
 // merge decides between a stored answer and one that has arrived, leaving in next what is to be stored.
 // An answer from a sheet has no revision: it replaces what arrived before it, and leaves the sender's numbering alone.
 // A mark that came without a text is for the stored text, if that is the one that its sender can have seen.
-func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, sub *grading.Submission) (r outcome.Receipt, changed bool, err error) {
+func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, sub *grading.Submission, comments scores.Comments) (r outcome.Receipt, changed bool, err error) {
 	fromSheet := next.Revision == 0
 	stale := old != nil && (fromSheet && next.Received < old.Received || !fromSheet && next.Revision < old.Revision)
 	if sub.MarkOnly && old != nil && old.Text != "" && !stale {
@@ -39,7 +39,7 @@ func (b batch) merge(tx *store.Tx, examID string, old, next *store.Answer, sub *
 		}
 		if given.Mark != nil && old.Mark == nil {
 			next.Mark, next.Version, next.Marking, next.Cause, changed = given.Mark, given.Version, 0, given.Cause, true
-			next.Reason = scores.Marked
+			next.Reason, next.MarkDetail = scores.Marked, store.MarkDetail{Comment: comments[old.Cell]}
 		}
 		r.Outcome, r.MarkKept = outcome.Unchanged, given.Mark != nil && *given.Mark != *next.Mark
 	case stale:

@@ -203,6 +203,16 @@ func (b batch) storeDistinct(tx *store.Tx, e store.Exam, places []int, stamp sto
 	if err != nil {
 		return err
 	}
+	var marked []store.Answer
+	for _, i := range places {
+		if old, known := stored[scores.CellOf(b.answers[i].Answer)]; known && b.answers[i].TeacherScore != nil {
+			marked = append(marked, old)
+		}
+	}
+	comments, err := scores.MarkersComments(tx, e.ID, marked...)
+	if err != nil {
+		return err
+	}
 	changes := make([]store.Change, 0, len(places))
 	var roll exam.Roll
 	var taken []*grading.Submission
@@ -215,7 +225,7 @@ func (b batch) storeDistinct(tx *store.Tx, e store.Exam, places []int, stamp sto
 			old = new(answer)
 		}
 		var changed bool
-		if receipts[i], changed, err = b.merge(tx, e.ID, old, &next, sub); err != nil {
+		if receipts[i], changed, err = b.merge(tx, e.ID, old, &next, sub, comments); err != nil {
 			return err
 		}
 		if receipts[i].Outcome != outcome.Refused && receipts[i].Outcome != outcome.Stale {
