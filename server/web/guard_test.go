@@ -58,7 +58,7 @@ func TestEveryRouteRefusesThoseWithoutTheRight(t *testing.T) {
 			refuses("a teacher", owner.try(r, exam), http.StatusForbidden)
 		}
 	}
-	owner.see(exam, "示例：电力系统分析", "800 份作答")
+	owner.see(exam, "示例：电力系统分析", "780 份作答")
 }
 
 func TestSetUpAndSignIn(t *testing.T) {

@@ -331,7 +331,7 @@ func (c *chromium) tourExample() {
 	// A slow import shows its progress first, on a page that keeps reloading.
 	c.wait(`!document.querySelector("progress")`)
 	c.follow("概览")
-	c.see("已收到 800 份作答")
+	c.see("已收到 780 份作答，另有 20 份缺考")
 	c.look("exam")
 	c.tab("/paper")
 	c.look("paper")
