@@ -6,6 +6,7 @@ import (
 	"image/png"
 	"net/http"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -126,6 +127,17 @@ func TestAPhotographOfAWholePage(t *testing.T) {
 	m.click("旋转")
 	m.lookOnPhone("picture-turned")
 	same(t, "it follows the window", frame(whole+" && Math.abs(clientWidth - 2 * clientHeight) < 3"), "true")
+
+	// A marker finds it as it was left, and turns it for the others.
+	m.teacher.act(m.exam+"/markers", "q", "1", "marker", "王老师", "mode", "machine")
+	m.open(m.exam + "/review?q=1&show=all")
+	m.excuse(http.StatusForbidden)
+	m.follow("去评卷")
+	m.wait(`document.querySelector(".picture img").style.transform.includes("rotate(90deg)")`)
+	m.click("旋转")
+	m.wait(`performance.getEntriesByType("resource").some((r) => r.initiatorType === "fetch" && r.name.includes("/review/picture"))`)
+	m.teacher.act(m.exam+"/markers/end", "q", "1")
+	same(t, "the rotation", strconv.Itoa(m.teacher.score(m.exam, "s00", "1").Attachments[0].Rotation), "180")
 }
 
 // transcribeScans takes a ZIP in, has it read, and corrects the first student's transcript.
