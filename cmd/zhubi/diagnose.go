@@ -50,7 +50,6 @@ func (f *diagnoseFlags) run(command *cobra.Command) error {
 	if err := checkOutputs(f.inputs(), "--out, --predictions and --save", f.out, f.predictions, f.save); err != nil {
 		return err
 	}
-	tuneCollector()
 	job, err := f.load()
 	if err != nil {
 		return err
