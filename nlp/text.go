@@ -18,6 +18,8 @@ type Text struct {
 	// with none at either end. Letter case is kept, since MΩ is not mΩ.
 	Runes   []rune
 	origins []origin
+	// folded is Runes as a string.
+	folded string
 }
 
 // origin is where one normalised rune came from.
@@ -52,6 +54,7 @@ func Normalise(original string) Text {
 	if last := len(text.Runes) - 1; last >= 0 && isSpace(text.Runes[last]) {
 		text.Runes = text.Runes[:last]
 	}
+	text.folded = string(text.Runes)
 	return text
 }
 
@@ -85,7 +88,7 @@ func (t *Text) fraction(r rune) string {
 
 func isSpace(r rune) bool { return r == ' ' || r == '\n' }
 
-func (t Text) String() string { return string(t.Runes) }
+func (t Text) String() string { return t.folded }
 
 // Span returns the stretch of the original behind Runes[start:end], which must not be empty:
 // its offsets in code points, and its text.

@@ -20,6 +20,8 @@ type subjects []subject
 type subject struct {
 	// names holds the reference's name first.
 	names []string
+	// firsts holds the first character of each name.
+	firsts []rune
 	// initial is a first character that no other subject's name starts with, which marks its looser names; or 0.
 	initial rune
 }
@@ -53,10 +55,13 @@ func (all subjects) namedAt(d *doc.Doc, i int) (set subjectSet, end int) {
 	case w.Is(lexicon.Latter):
 		return 1 << (len(all) - 1), i + 1
 	}
-	longest, rest := 0, d.Text.Runes[w.Start:]
+	longest, rest, letter := 0, d.Text.Runes[w.Start:], nlp.Lower(d.Text.Runes[w.Start])
 	for j, s := range all {
-		for _, name := range s.names {
-			if n := prefixLength(rest, name); n > longest && (n > 1 || w.Len() == 1) {
+		for k, first := range s.firsts {
+			if first != letter {
+				continue
+			}
+			if n := prefixLength(rest, s.names[k]); n > longest && (n > 1 || w.Len() == 1) {
 				longest, set = n, 1<<j
 			}
 		}
@@ -218,7 +223,11 @@ func (q *Question) newSubjects(names []string) (all subjects) {
 				}
 			}
 		}
-		first, _ := utf8.DecodeRuneInString(name)
+		for _, other := range s.names {
+			first, _ := utf8.DecodeRuneInString(other)
+			s.firsts = append(s.firsts, first)
+		}
+		first := s.firsts[0]
 		alike := func(other string) bool { return other != name && strings.ContainsRune(other, first) }
 		// Only a rare character marks a name: 电 starts too many other words.
 		if nlp.IsHan(first) && !slices.ContainsFunc(names, alike) && !q.startsOtherKeys(first, name) {
