@@ -13,9 +13,6 @@ import (
 
 func (g *Grader) compileKey(q Question, node *outline.Node) (*objective.Key, error) {
 	options := objective.Options{PartialShare: 0.5, AnyOrder: q.AnyOrder, SameTerm: g.sameTerm, AlikeTerm: g.alikeTerm, Exact: node.Exact}
-	for _, wrong := range node.Wrong {
-		options.Wrong = append(options.Wrong, wrong.Text)
-	}
 	if q.PartialScore != nil {
 		options.PartialShare = min(*q.PartialScore/node.Marks, 1)
 	}

@@ -93,6 +93,8 @@ type Observation struct {
 	Recited bool
 	// Unattributed is set when the point is about one of several things, and the words that state it name none.
 	Unattributed bool
+	// Contested is set when a listed wrong answer stands beside other words that may be meant for the point.
+	Contested bool
 	// ByMeaning is set once the meaning model has read the point.
 	ByMeaning bool
 	// Opinion is set where a second marker's view stands for the signals in the point's favour.

@@ -14,6 +14,9 @@ func (a *Answer) IsCertain(w *Way, observations []Observation, only bool) bool {
 	stated, open := 0, false
 	for i := range observations {
 		o := &observations[i]
+		if o.Contested {
+			return false
+		}
 		if !o.IsStated() && (!o.IsRefuted() || !o.IsFinal(w.Points[i].Kind)) {
 			open = true
 			continue

@@ -21,6 +21,10 @@ func (o *Opinion) Observation() Observation { return Observation{Opinion: o, Sup
 // reads better.
 func (o *Opinion) Beside(own *Observation, kind scheme.Kind, showsWorking bool) Observation {
 	isValue := kind == scheme.Result
+	// A listed wrong answer takes nothing from other words that make the point.
+	if own.Contested && own.IsRefuted() && !isValue && o.Credit > 0 && !o.Support.Empty() && !overlap(o.Support, own.Fault.Span) {
+		return Observation{Opinion: o, Support: o.Support, Contested: true}
+	}
 	if own.IsRefuted() && (isValue || own.Fault.Declared || own.Fault.Outright) || own.IsStated() && isValue && !own.Unattributed {
 		return *own
 	}
@@ -29,6 +33,8 @@ func (o *Opinion) Beside(own *Observation, kind scheme.Kind, showsWorking bool) 
 		return Observation{Opinion: &Opinion{Reason: o.Reason}}
 	}
 	judged := o.Observation()
+	// It may have credited the listed words themselves.
+	judged.Contested = own.Contested && o.Credit > 0 && !own.IsStated()
 	if own.Fault.Declared || own.IsRefuted() && o.Credit == 0 {
 		judged.Fault, judged.Signals[Refuted] = own.Fault, own.Signals[Refuted]
 	}

@@ -32,6 +32,8 @@ type point struct {
 	// claims holds those of every wording.
 	claims []*claim
 	listed []listed
+	// wantsMore is set if the point earns nothing as a whole answer.
+	wantsMore bool
 	// yes is a verdict point's verdict.
 	yes bool
 }

@@ -132,7 +132,7 @@ func isPlainNumber(text string, v quantity.Value) bool {
 }
 
 func (b *blank) judge(text string) judgement {
-	if text == "" {
+	if text == "" || b.refuses(text) {
 		return judgement{}
 	}
 	best, _ := b.match(text)
@@ -158,8 +158,9 @@ func (b *blank) judge(text string) judgement {
 	// Several answers earn the mark only if all are right: 中央处理器(CPU).
 	matched := map[int]bool{}
 	for _, part := range parts {
-		j, which := b.match(strings.Trim(part, " "))
-		if j.credit < 1 {
+		part = strings.Trim(part, " ")
+		j, which := b.match(part)
+		if j.credit < 1 || hedged && b.refuses(part) {
 			return judgement{doubtful: best.doubtful && !hedged}
 		}
 		matched[which] = true
@@ -171,9 +172,6 @@ func (b *blank) judge(text string) judgement {
 func (b *blank) match(text string) (best judgement, which int) {
 	for _, core := range append([]string{text}, b.withoutEcho(text)...) {
 		given := b.prepare(core)
-		if best.credit == 0 && slices.Contains(b.refused, given.bare) {
-			return judgement{}, 0
-		}
 		for i, expected := range b.accepted {
 			j := b.compare(expected, given)
 			if j.credit == 0 && b.saysOtherwise(expected, given) {

@@ -22,6 +22,7 @@ var (
 // compileBlanks reads a key with one answer for each blank. A note on order or marks is a rule, not text to match.
 func compileBlanks(key piece, s stem, options Options) (*blanksKey, Cause) {
 	k := &blanksKey{anyOrder: options.AnyOrder || orderNote().MatchString(key.text), listed: s.listsBlanks()}
+	key, notes := key.takeWrongNotes()
 	key = key.blankOut(orderNote()).blankOut(eachNote()).trim()
 	pieces := key.numbered(MaxBlanks)
 	if pieces == nil || s.following != nil && len(pieces) != len(s.following) {
@@ -52,7 +53,6 @@ func compileBlanks(key piece, s stem, options Options) (*blanksKey, Cause) {
 		_, _, b.expected = p.span()
 		b.accept(p.text)
 		b.acceptOption(p.text, s.text)
-		b.refuse(options.Wrong)
 		marked = marked && b.marks > 0 && b.marks < 1e6
 		k.blanks = append(k.blanks, b)
 	}
@@ -62,6 +62,7 @@ func compileBlanks(key piece, s stem, options Options) (*blanksKey, Cause) {
 		}
 		k.marks += k.blanks[i].marks
 	}
+	k.refuse(notes, pieces)
 	return k, ""
 }
 
@@ -137,15 +138,6 @@ func (b *blank) accept(key string) {
 	}
 	for _, part := range splitAtSlash(key) {
 		b.add(part)
-	}
-}
-
-// refuse lists the wrong answers that the key does not itself give.
-func (b *blank) refuse(wrong []string) {
-	for _, text := range wrong {
-		if refused := b.prepare(text).bare; !slices.ContainsFunc(b.accepted, func(a accepted) bool { return a.bare == refused }) {
-			b.refused = append(b.refused, refused)
-		}
 	}
 }
 

@@ -40,8 +40,6 @@ type Options struct {
 	AlikeTerm func(a, b string) bool
 	// Exact wants the key's own characters, as dictation does: anything else is plainly wrong.
 	Exact bool
-	// Wrong are normalised answers that earn nothing in a blank, unless the key gives them too.
-	Wrong []string
 }
 
 // Status is how one part was answered.

@@ -56,16 +56,10 @@ func (b *builder) finishLeaf(n *bud, own string) {
 	if n.guide = newGuide(n, own); n.guide.isBlank && !n.hasMarks && b.perBlank > 0 && (n.Type == Subjective || n.Type == objective.FillBlank) {
 		n.stated, n.hasMarks = b.perBlank, true
 	}
-	if n.Type == objective.FillBlank {
-		for _, key := range n.keys {
-			fresh := slices.DeleteFunc(scheme.ReadWrongAnswers(key.String()), func(w scheme.WrongAnswer) bool { return slices.Contains(n.Wrong, w) })
-			n.Wrong = append(n.Wrong, fresh...)
-		}
-	}
 	switch n.noteTags(); {
 	case n.Type == Subjective:
 		b.finishSubjective(n, own)
-	case !asWritten || n.Wrong != nil:
+	case !asWritten:
 		n.References = n.bareKeys()
 	default:
 		// A question that is one key is read by that key's own rules.
@@ -77,11 +71,11 @@ func (b *builder) finishLeaf(n *bud, own string) {
 func (n *bud) bareKeys() []string {
 	keys := make([]string, len(n.keys))
 	for i, key := range n.keys {
-		if n.Wrong != nil {
-			key = key.without(key.locate(scheme.FindWrongNotes)).trim()
-		}
 		if keys[i] = unwrapped(key).String(); !n.isGraded(key) && (n.Type != objective.FillBlank || len(objective.FindBlanks(n.Prompt)) == 1) {
 			keys[i] = strings.ReplaceAll(key.bare().String(), "\n", "")
+			if n.Type == objective.FillBlank {
+				keys[i] += scheme.ReadWrongAnswers(key.String()).Note()
+			}
 		} else if total := leadingTotal().FindString(keys[i]); total != "" {
 			keys[i] = keys[i][len(total):]
 		}

@@ -59,8 +59,6 @@ type Node struct {
 	References []string
 	// Exact is set for dictation, in which only the key's own characters are right.
 	Exact bool
-	// Wrong are the answers that the notes on a leaf of blanks list.
-	Wrong scheme.WrongAnswers
 
 	parent *Node
 	number int

@@ -136,5 +136,5 @@ func (w Written) text(isPart bool) string {
 	case w.Key == "":
 		return tags + total + "略"
 	}
-	return tags + total + w.Key + w.Leaf.Wrong.Note()
+	return tags + total + w.Key
 }

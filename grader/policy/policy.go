@@ -239,8 +239,7 @@ func (o *Outcome) flag(answer *evidence.Answer, way *evidence.Way, marks float64
 		o.Unchecked = o.Unchecked || p.Credit == 1 && (p.Signals[evidence.Disputed] > disputedShare || p.Unattributed && unattributed > 0)
 		// A contradiction that only the words show may be another way of putting it.
 		o.Unchecked = o.Unchecked || p.Signals[evidence.Refuted] > 0 && !p.ByMeaning && p.Role != model.Item && !p.IsFinal(p.Kind)
-		// Beside a listed wrong answer, the student's own words may yet make the point.
-		o.Unchecked = o.Unchecked || p.Reason == why.ListedWrong && answer.Unknown(answer.All()) > 0
+		o.Unchecked = o.Unchecked || p.Contested
 		if p.Unattributed && p.Credit == 1 {
 			unattributed++
 		}

@@ -65,10 +65,13 @@ const taken = "\x00"
 
 var (
 	// remark matches a bracket that held a note, or that speaks of marking: all of it is meant for the marker.
-	remark = Pattern(`[(\[][^()\[\]]*(?:\x00|[给扣评]分|不得分|[给得扣]#分)[^()\[\]]*[)\]]`)
+	// A wrong answer in it may have brackets of its own, as Ca(OH)2 does.
+	remark = Pattern(`\([只仅]?[答写填](?:"[^"\n]+"|[^()]|\([^()]*\))*不[给得]分[^()]*\)|[(\[][^()\[\]]*(?:\x00|[给扣评]分|不得分|[给得扣]#分)[^()\[\]]*[)\]]`)
 	// refusal matches a clause that says what earns nothing.
-	refusal  = Pattern(`[^,;。()\n\x00]*(?:不[给得]分|扣#分)[^,;。()\n\x00]*`)
-	takenRun = Pattern(`\x00+`)
+	refusal = Pattern(`(?:[答写填][成为作出]?` + quotations + `|[^,;。()\n\x00])*(?:不[给得]分|扣#分)[^,;。()\n\x00]*`)
+	// noteOpening matches where a note starts that no stop sets off from the answer before it.
+	noteOpening = Pattern(`【|注意?:| [只仅]?答`)
+	takenRun    = Pattern(`\x00+`)
 	// award matches a point that is told with its marks, as in 答出甲得2分.
 	award = Pattern(`(?:凡是?|若|如果?|只要)?能?(?:(?:回?答|写|指|说|提|点)[出对到明]|回答|提及):?([^;。\n]+?)` + awarding + `#分[,;。]?`)
 	// bareAward matches one without the verb, as in 甲得2分, and onlyAwards a text of nothing else. Games have scores too.
@@ -96,7 +99,12 @@ func takeNotes(text string) (string, Rules) {
 		}
 		return overwrite(found)
 	})
-	return refusal().ReplaceAllStringFunc(text, overwrite), rules
+	return refusal().ReplaceAllStringFunc(text, func(found string) string {
+		if at := noteOpening().FindStringIndex(found); at != nil && refusal().MatchString(found[at[0]:]) {
+			return found[:at[0]] + overwrite(found[at[0]:])
+		}
+		return overwrite(found)
+	}), rules
 }
 
 // ReadRules takes the notes out of a normalised text.

@@ -17,7 +17,7 @@ type WrongAnswers []WrongAnswer
 
 var (
 	// wrongNote matches a whole clause, since 未答甲不给分 says the opposite of its end.
-	wrongNote = Pattern(`(?:^|[,;。:(\[\n ])((?:若|如果?|凡)?(?:[学考]生)?(只|仅)?(?:[错误]?(?:回答|答|写|填)[成为作出]?:? ?(?:(` + quotations + `)|([^,;。:()\[\]\n"]{1,20}?))|(` + quotations + `))` +
+	wrongNote = Pattern(`(?:^|[,;。:(\[【\n ])((?:若|如果?|凡)?(?:[学考]生)?(只|仅)?(?:[错误]?(?:回答|答|写|填)[成为作出]?:? ?(?:(` + quotations + `)|((?:[^,;。:()\[\]\n"]|\([^()\n]*\)){1,20}?))|(` + quotations + `))` +
 		`等?[的者]?,?[则均都也]?(?:一律)?不[给得]分)`)
 	quotation = Pattern(`"([^"\n]+)"`)
 	// described matches what tells of a kind of answer, and is not one.
@@ -26,65 +26,74 @@ var (
 
 const quotations = `(?:"[^"\n]+"[、,或和 ]*)+`
 
-// listing is one note's wrong answers, at some bytes of its text.
-type listing struct {
-	wrong      []WrongAnswer
-	start, end int
+// WrongNote is one note's wrong answers, and the bytes of a text that it takes up with its brackets.
+type WrongNote struct {
+	Wrong      WrongAnswers
+	Start, End int
 }
 
-// findListings also returns the text with all of its notes overwritten, if it has any such note.
-func findListings(text string) (listings []listing, masked string) {
-	for _, at := range wrongNote().FindAllStringSubmatchIndex(text, -1) {
-		if masked == "" {
-			masked, _ = takeNotes(text)
+// FindWrongNotes returns those of a normalised text, in order.
+func FindWrongNotes(text string) (found []WrongNote) {
+	matches := wrongNote().FindAllStringSubmatchIndex(text, -1)
+	if matches == nil {
+		return nil
+	}
+	masked, _ := takeNotes(text)
+	for _, at := range matches {
+		if masked[at[2]] != taken[0] {
+			continue
 		}
 		group := func(n int) string { return text[max(at[2*n], 0):max(at[2*n+1], 0)] }
-		if masked[at[2]] == taken[0] {
-			listings = append(listings, listing{wrongAnswers(group(3)+group(5), group(4), group(2) != ""), at[2], at[3]})
+		note := WrongNote{wrongAnswers(group(3)+group(5), group(4), group(2) != ""), at[2], at[3]}
+		for note.Start > 0 && masked[note.Start-1] == taken[0] && text[note.Start] != '(' {
+			note.Start--
+		}
+		for note.End < len(text) && masked[note.End] == taken[0] && text[note.End-1] != ')' {
+			note.End++
+		}
+		if last := len(found) - 1; last >= 0 && note.Start < found[last].End {
+			found[last].Wrong, found[last].End = append(found[last].Wrong, note.Wrong...), note.End
+		} else {
+			found = append(found, note)
 		}
 	}
-	return listings, masked
+	return found
 }
 
 // ReadWrongAnswers returns all that the notes of a normalised text list.
 func ReadWrongAnswers(text string) (wrong WrongAnswers) {
-	listings, _ := findListings(text)
-	for _, l := range listings {
-		wrong = append(wrong, l.wrong...)
+	for _, note := range FindWrongNotes(text) {
+		wrong = append(wrong, note.Wrong...)
 	}
 	return wrong
 }
 
-// FindWrongNotes returns the byte ranges of those notes, with their brackets, in order.
-func FindWrongNotes(text string) (ranges [][]int) {
-	listings, masked := findListings(text)
-	for _, l := range listings {
-		for l.start > 0 && masked[l.start-1] == taken[0] && text[l.start] != '(' {
-			l.start--
-		}
-		for l.end < len(text) && masked[l.end] == taken[0] && text[l.end-1] != ')' {
-			l.end++
-		}
-		if ranges == nil || ranges[len(ranges)-1][1] <= l.start {
-			ranges = append(ranges, []int{l.start, l.end})
-		}
-	}
-	return ranges
-}
+// itemBreak matches what sets one item of an answer apart from the next.
+var itemBreak = Pattern(`[;。\n①-⑳]|\d ?分 ?\)`)
 
 // listWrongAnswers gives each note of wrong answers in a text to the point that it follows. One that stands before or
-// after the whole answer holds for every point.
+// after the whole answer holds for every point. The last item's brackets may be meant for it alone, so for an earlier
+// item they only say what is too little, and nothing of that item's own words.
 func listWrongAnswers(points []Point, text string) {
-	listings, masked := findListings(text)
+	found := FindWrongNotes(text)
+	if found == nil {
+		return
+	}
+	masked, _ := takeNotes(text)
 	unmasked := func(text string) string { return strings.ReplaceAll(text, taken, "") }
 	starts := startsIn(unmasked(masked), points)
-	for _, l := range listings {
-		owners := points
-		if begun, _ := slices.BinarySearch(starts, len(unmasked(masked[:l.start]))); begun > 0 && trim(unmasked(masked[l.end:])) != "" {
-			owners = points[begun-1 : begun]
-		}
-		for i := range owners {
-			owners[i].Wrong = append(owners[i].Wrong, l.wrong...)
+	for _, note := range found {
+		before := unmasked(masked[:note.Start])
+		begun, _ := slices.BinarySearch(starts, len(before))
+		isForAll := begun == 0 || trim(unmasked(masked[note.End:])) == ""
+		for i := range points {
+			isApart := i < begun-1 && text[note.Start] == '(' && itemBreak().MatchString(before[starts[i]:starts[begun-1]])
+			for _, wrong := range note.Wrong {
+				isOwn := isApart && !wrong.Alone && strings.Contains(points[i].Text, wrong.Text)
+				if i == begun-1 || isForAll && !isOwn {
+					points[i].Wrong = append(points[i].Wrong, WrongAnswer{wrong.Text, wrong.Alone || isApart})
+				}
+			}
 		}
 	}
 }
