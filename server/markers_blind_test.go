@@ -16,8 +16,8 @@ import (
 func TestABlindMarkerIsShownNoScore(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, at store.Location) {
 		w := newSite(t, at)
-		owner, colleague := w.member(t, store.FirstSchool, "owner", "admin"), w.user(t)
-		values := stock(owner)
+		platform, colleague := w.member(t, store.FirstSchool, "owner", "admin"), w.user(t)
+		values, owner := stock(platform), platform.signedIn()
 		e := owner.at(api.Prefix + "/exams/" + values[":exam"])
 		const hidden, mark = "只在作答里的话", 1.37
 		e.submit(answer("s002", "1", halfRight+hidden), answer("s002", "2", "叶绿体"), answer("s003", "1", halfRight))
@@ -28,7 +28,7 @@ func TestABlindMarkerIsShownNoScore(t *testing.T) {
 		e.ok("PATCH /publication", object{"appeals_until": time.Now().Add(day)})
 
 		// showing lists the routes whose replies have the question's scores, or are files that would.
-		showing := func() (routes []string) {
+		showing := func(caller client) (routes []string) {
 			for _, r := range w.server.Routes() {
 				if r.Method != http.MethodGet || strings.Contains(r.Path, "/assignments/") || !strings.Contains(r.Path, ":exam") && !strings.HasSuffix(r.Path, "/events") {
 					continue
@@ -37,7 +37,7 @@ func TestABlindMarkerIsShownNoScore(t *testing.T) {
 				if !strings.HasPrefix(r.Path, api.Prefix) {
 					request += "?q=1&show=all&student=s002&id=s002&other=s003"
 				}
-				body := owner.browse(request, nil).Body.String()
+				body := caller.browse(request, nil).Body.String()
 				for _, shown := range []string{hidden, ":1.37", ">1.37", `"1.37"`, "machine_score"} {
 					if strings.Contains(body, shown) {
 						routes = append(routes, r.Path)
@@ -47,16 +47,23 @@ func TestABlindMarkerIsShownNoScore(t *testing.T) {
 			}
 			return routes
 		}
-		open := showing()
+		open := showing(owner)
 		if len(open) < 15 {
 			t.Fatalf("only these show scores to anyone, so the test proves little: %v", open)
 		}
 
 		e.assign("1", object{"mode": "double", "markers": []string{owner.name, colleague.name}})
 		e.desk(colleague, "1").give(halfRight, mark)
-		if leaks := showing(); leaks != nil {
+		if leaks := showing(owner); leaks != nil {
 			t.Errorf("these show the scores: %v", leaks)
 		}
+		// A program with her key stays in step.
+		if shown := showing(platform); len(shown) < len(open)-1 { // the review queue leaves out what markers have begun
+			t.Errorf("her key is shown the scores by only %v of %v", shown, open)
+		}
+		platform.ok("GET /events?all_exams=true&types=scores.changed").has("items.0.data.exam_id", values[":exam"])
+		platform.at(e.base).submit(answer("s003", "1", halfRight)).has("receipts.0.score", 2)
+
 		for _, format := range []string{"xlsx", "csv", "json", "report.xlsx", "report.html"} {
 			owner.browse("GET /exams/"+values[":exam"]+"/export/"+format, nil).hasStatus(http.StatusForbidden)
 		}
@@ -79,7 +86,7 @@ func TestABlindMarkerIsShownNoScore(t *testing.T) {
 		}
 
 		e.desk(owner, "1").give(halfRight, mark)
-		if again := showing(); len(again) < len(open)-1 { // the regrade's preview is out of date by now
+		if again := showing(owner); len(again) < len(open)-1 { // the regrade's preview is out of date by now
 			t.Errorf("after her mark, only %v of %v show the scores", again, open)
 		}
 	})

@@ -33,7 +33,8 @@ func TestSeveralMarkers(t *testing.T) {
 			"an owner who marks blind": blindOwner, "agreement and severity": agreementAndSeverity, "ballots follow students": ballotsFollowStudents,
 			"parts, blind": blindParts, "points, blind": blindPointsAreAlike, "ways, blind": blindWaysAreAlike, "only flagged answers": onlyFlaggedAnswers, "any order of acts": anyOrderOfActs,
 			"a scheme changed between two marks": schemeChangedBetweenMarks, "comments outlast a dispute": commentsOutlastADispute,
-			"an editor keeps the comments": editorKeepsComments, "reasons for overrides": reasonsForOverrides,
+			"an editor keeps the comments": editorKeepsComments, "comments outlast an appeal": commentsOutlastAnAppeal, "a blind owner is never stuck": blindOwnerIsNeverStuck,
+			"reasons for overrides": reasonsForOverrides,
 			"holds lapse": func(t *testing.T, w *world) {
 				holdsLapse(t, w, func() { ahead.Add(int64(store.HoldTime + time.Second)) })
 			},
@@ -345,6 +346,46 @@ func editorKeepsComments(t *testing.T, w *world) {
 	e.ok("GET /scores").has("items.*.comment", []any{both, both, nil, "条理清楚", "条理清楚"}, "items.*.score", "[2 2 2 2 2]")
 }
 
+func commentsOutlastAnAppeal(t *testing.T, w *world) {
+	texts := differentAnswers(5)
+	e, a, b := shared(t, w, object{"mode": "double"}, texts...)
+	for i, text := range texts {
+		a.act("mark", a.task(text), object{"score": 2, "comment": "缺少原料"})
+		if i < 2 {
+			b.give(text, 2)
+		}
+	}
+	e.ok("POST /publication", object{"appeals_until": time.Now().Add(day)})
+	// The first two are settled, and the others have one mark.
+	for i, ruling := range []object{{"score": 3}, {"score": 3, "comment": "补上了"}, {"score": 3}, {}, {"score": 3, "comment": ""}} {
+		student := fmt.Sprintf("s%03d", i+1)
+		appeal := e.ok("POST /appeals", object{"student_id": student, "question_id": "1", "reason": "请再看看"})
+		ruling["reply"], ruling["version"] = "已核对", e.score(student, "1").get("version")
+		e.ok("POST /appeals/"+appeal.text("id")+"/decision", ruling).has("answer.status", "teacher")
+		e.ok("GET /students/"+student+"/result").has("answers.0.comment", []any{"缺少原料", "补上了", "缺少原料", "缺少原料", nil}[i])
+	}
+}
+
+func blindOwnerIsNeverStuck(t *testing.T, w *world) {
+	for name, leave := range map[string]func(e client, others []string){
+		"hand on":   func(e client, others []string) { e.assign("1", object{"mode": "double", "markers": others}) },
+		"take back": func(e client, _ []string) { e.ok("DELETE /questions/1/markers") },
+		"finalise": func(e client, _ []string) {
+			e.ok("POST /finalise", object{"skip_assigned": true, "skip_sample": true, "accept_unreviewed": true})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e, a, b := shared(t, w, object{}, halfRight)
+			e = e.signedIn()
+			e.assign("1", object{"mode": "double", "markers": []string{a.name, e.name}})
+			e.desk(e, "1").take(1)
+			e.do("GET /export?format=csv").refused(403, "marking_blind")
+			leave(e, []string{a.name, b.name})
+			e.ok("GET /export?format=csv")
+		})
+	}
+}
+
 func reasonsForOverrides(t *testing.T, w *world) {
 	e, a, _ := shared(t, w, object{}, halfRight, reference)
 	change := func(student string, fields object, note string) reply {
@@ -432,6 +473,7 @@ func blindOwner(t *testing.T, w *world) {
 	e, a, _ := shared(t, w, object{}, halfRight)
 	e.assign("1", object{"mode": "double", "markers": []string{a.name, e.name}})
 	a.give(halfRight, 1.25)
+	e = e.signedIn()
 	e.do("GET /questions/1/review").refused(403, "marking_blind")
 	e.do("GET /questions/1/markers/marks").refused(403, "marking_blind")
 	e.ok("GET /questions/1/markers").has("withheld", true, "people.*.figures", "[<nil> <nil> <nil>]")

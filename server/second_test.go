@@ -166,9 +166,10 @@ func secondThroughPreview(t *testing.T, s *seconded) {
 	tried := e.wait(e.ok("POST /second-marker/tries")).has("state", "done", "tried.#", 3, "tried.0.teacher_score", 2, "tried.*.second_marker.score", "[2 4 4]")
 	tried.has("second_marker.requests", 5, "second_marker.tokens", 500)
 	e.assign("1", object{"mode": "machine", "markers": []string{teacher.name}})
-	e.ok("GET /jobs/"+tried.text("id")).has("tried", nil)
-	e.ok("GET /jobs").has("items.0.id", tried.text("id"), "items.0.tried", nil)
-	e.do("POST /second-marker/tries").refused(403, "marking_blind")
+	marker := e.signedIn()
+	marker.ok("GET /jobs/"+tried.text("id")).has("tried", nil)
+	marker.ok("GET /jobs").has("items.0.id", tried.text("id"), "items.0.tried", nil)
+	marker.do("POST /second-marker/tries").refused(403, "marking_blind")
 	e.ok("DELETE /questions/1/markers")
 	if !slices.ContainsFunc(s.model.Requests(), func(r llmtest.Request) bool {
 		return r.Prompt == plan.text("prompt.0.content") && r.Last == plan.text("prompt.1.content") && strings.Contains(r.Prompt, "意思对即可")

@@ -127,6 +127,13 @@ func (w *world) user(t testing.TB, roles ...access.Role) client {
 	return c
 }
 
+// signedIn is the same user in person, with a session in place of the key.
+func (c client) signedIn() client {
+	must(c.w.service.Accounts.UpdateUser(c.t.Context(), access.Operator(), c.name, accounts.UserChange{Password: new(password)}))
+	c.key = must(c.w.service.Accounts.SignIn(c.t.Context(), accounts.Credentials{Name: c.name, Password: password}, "")).Token
+	return c
+}
+
 func (c client) with(header, value string) client {
 	c.headers = map[string]string{header: value}
 	return c

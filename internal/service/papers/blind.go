@@ -13,10 +13,14 @@ import (
 const AnyQuestion = ""
 
 // BlindQuestions lists the questions on which the actor still has answers to mark blind. Whatever her access to the
-// exam, she is kept from their scores until she has finished.
+// exam, she is kept from their scores until she has finished. An API key is kept from none, like a webhook: an
+// administrator issued it to a program, which must not stall because its user was given a duty.
 func (s *Service) BlindQuestions(tx *store.Tx, a access.Actor, e store.Exam) (ids []string, _ error) {
+	if a.Key != "" || !e.FinalisedAt.IsZero() {
+		return nil, nil
+	}
 	plans, err := tx.BlindPlans(e.ID, a.User.ID)
-	if err != nil || len(plans) == 0 || !e.FinalisedAt.IsZero() {
+	if err != nil || len(plans) == 0 {
 		return nil, err
 	}
 	pinned, err := s.Get(tx, e.PinnedID)
