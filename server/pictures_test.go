@@ -5,11 +5,13 @@ import (
 	"encoding/base64"
 	"fmt"
 	"image/png"
+	"io"
 	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -349,7 +351,98 @@ func TestAnUploadLeavesNoTemporaryFileAndNeedsNone(t *testing.T) {
 		e.ok("POST /uploads", picturetest.ZipOf("s1_1.png")).has("pictures", 1)
 		e.do("POST /uploads", "").refused(400, "empty_body")
 	}
-	if left := must(os.ReadDir(folder)); len(left) > 0 {
-		t.Errorf("left behind: %v", left)
+	look := func() {
+		if left := must(os.ReadDir(folder)); len(left) > 0 {
+			t.Errorf("left behind: %v", left)
+		}
 	}
+	look()
+	if runtime.GOOS != "windows" {
+		// A kill in mid-upload would leave what is there then.
+		t.Setenv("TMPDIR", folder)
+		e.ok("POST /uploads", io.MultiReader(bytes.NewReader(picturetest.ZipOf("s1_1.png")), atEnd(look)))
+	}
+}
+
+// atEnd is an empty reader that acts when it is reached.
+type atEnd func()
+
+func (act atEnd) Read([]byte) (int, error) {
+	act()
+	return 0, io.EOF
+}
+
+func TestPiecesOfFilesGoWithWhatHoldsThem(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, at store.Location) {
+		w := newIdleWorld(t, at, server.Config{})
+		w.addSchool(t, "yizhong")
+		teacher, operator := w.member(t, "yizhong", "teacher"), w.member(t, store.Operators, "operator", access.ServerOperator)
+		db := w.database()
+		defer db.Close()
+		kept := func(when string, want int) {
+			t.Helper()
+			var got int
+			must(0, db.QueryRowContext(t.Context(), `SELECT (SELECT COUNT(*) FROM upload_pieces) + (SELECT COUNT(*) FROM chunk_pictures)`).Scan(&got))
+			if got != want {
+				t.Fatalf("%s, %d pieces are kept, want %d", when, got, want)
+			}
+		}
+		upload := func(e client) string {
+			return "POST /uploads/" + e.ok("POST /uploads", picturetest.ZipOf("s1_1_1.png", "s1_1_2.png")).text("upload_id") + "/import"
+		}
+
+		e := teacher.exam()
+		job := e.ok(upload(e))
+		kept("while an import waits", 2)
+		e.ok("POST /jobs/" + job.text("id") + "/cancel")
+		kept("after it is cancelled", 0)
+
+		e.submit(answer("s1", "2", "B"))
+		for range 11 {
+			upload(e)
+		}
+		kept("after 11 uploads", 10)
+		e.ok("DELETE /students/s1")
+		kept("after the student is deleted", 0)
+
+		stocked := func() client {
+			e := teacher.exam()
+			e.ok(upload(e))
+			upload(e)
+			kept("with an import and an upload waiting", 3)
+			return e
+		}
+		stocked().ok("DELETE ")
+		kept("after the exam is deleted", 0)
+		stocked()
+		operator.ok("PATCH /schools/yizhong", object{"disabled": true})
+		operator.ok("DELETE /schools/yizhong")
+		kept("after the school is deleted", 0)
+
+		e = w.user(t).exam()
+		job = e.ok(upload(e))
+		must(db.ExecContext(t.Context(), `DELETE FROM chunk_pictures WHERE page = 1`))
+		servicetest.Work(t, w.service)
+		e.wait(job).has("state", "failed")
+		kept("after an import fails", 0)
+		e.wait(e.ok(upload(e))).has("state", "done")
+		kept("after one is done", 0)
+	})
+}
+
+func TestAWaitingUploadAndImportAreBackedUp(t *testing.T) {
+	at := storetest.SQLite(t)
+	e := newIdleWorld(t, at, server.Config{}).user(t).exam()
+	upload := func(name string) string {
+		return "POST /uploads/" + e.ok("POST /uploads", picturetest.ZipOf(name)).text("upload_id") + "/import"
+	}
+	job, waiting := e.ok(upload("s1_1.png")), upload("s2_1.png")
+	backup, folder := filepath.Join(t.TempDir(), "backup.db"), t.TempDir()
+	must(0, store.Backup(t.Context(), at.Folder, backup))
+	must(0, store.Restore(t.Context(), backup, folder))
+	e.w = workingWorld(t, store.Location{Folder: folder}, service.Config{})
+	e.wait(job).has("state", "done")
+	e.wait(e.ok(waiting)).has("state", "done")
+	e.hasPictures("s1", "1", "s1_1.png")
+	e.hasPictures("s2", "1", "s2_1.png")
 }

@@ -115,14 +115,22 @@ func finalising(t *testing.T, w *world) {
 	e.ok("POST /finalise", everything)
 }
 
+// database opens the server's database beside it. The caller closes it.
+func (w *world) database() *sql.DB {
+	if w.at.URL == "" {
+		return must(sql.Open("sqlite", filepath.Join(w.at.Folder, store.FileName)))
+	}
+	return must(sql.Open("pgx", w.at.URL))
+}
+
 // stored returns everything in the database, unpacked, and on SQLite the raw bytes of its files too.
 func (w *world) stored(t *testing.T) string {
 	var all strings.Builder
-	driver, source, list := "pgx", w.at.URL, `SELECT table_name FROM information_schema.tables WHERE table_schema = current_schema()`
+	list := `SELECT table_name FROM information_schema.tables WHERE table_schema = current_schema()`
 	if w.at.URL == "" {
-		driver, source, list = "sqlite", filepath.Join(w.at.Folder, store.FileName), `SELECT name FROM sqlite_master WHERE type = 'table'`
+		list = `SELECT name FROM sqlite_master WHERE type = 'table'`
 	}
-	db := must(sql.Open(driver, source))
+	db := w.database()
 	defer db.Close()
 	read := func(query string) (cells []string) {
 		rows := must(db.QueryContext(t.Context(), query))
@@ -145,6 +153,7 @@ func (w *world) stored(t *testing.T) string {
 	}
 	if w.at.URL == "" {
 		// Read by another process, since closing a file here would drop this process's locks on it.
+		source := filepath.Join(w.at.Folder, store.FileName)
 		all.Write(must(exec.Command("cat", source, source+"-wal").Output()))
 	}
 	return all.String()

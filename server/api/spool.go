@@ -33,8 +33,13 @@ func spool(c *gin.Context, limit int64) (body *io.SectionReader, discard func(),
 		size, problem := receive(c, &held, limit)
 		return io.NewSectionReader(bytes.NewReader(held.Bytes()), 0, size), func() {}, problem
 	}
+	// Without a name, students' work cannot outlast a server that is killed. Windows removes no open file.
+	discard = func() { _ = file.Close() }
+	if os.Remove(file.Name()) != nil {
+		discard = func() { _, _ = file.Close(), os.Remove(file.Name()) }
+	}
 	size, problem := receive(c, file, limit)
-	return io.NewSectionReader(file, 0, size), func() { _, _ = file.Close(), os.Remove(file.Name()) }, problem
+	return io.NewSectionReader(file, 0, size), discard, problem
 }
 
 // receive copies a body, and refuses what huma would.
