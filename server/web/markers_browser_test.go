@@ -87,7 +87,8 @@ func TestSeveralMarkersInBrowsers(t *testing.T) {
 	for i := range answers {
 		answers[i] = fmt.Sprintf("制造有机物，每天有 %d 克", i+1)
 	}
-	for name, flow := range map[string]func(*testing.T, staff){"sharing out": sharingOut, "double marking": doubleMarking, "with the machine": markingWithTheMachine} {
+	for name, flow := range map[string]func(*testing.T, staff){"sharing out": sharingOut, "double marking": doubleMarking, "with the machine": markingWithTheMachine,
+		"the owner as a marker": ownerMarksBlind} {
 		t.Run(name, func(t *testing.T) {
 			s.lead.T, s.first.T, s.next.T = t, t, t
 			s.exam = s.owner.class(answers...)
@@ -185,6 +186,40 @@ func doubleMarking(t *testing.T, s staff) {
 	s.lead.look("records")
 	s.lead.tab("/finish")
 	s.lead.see("分配出去的作答都已定分")
+	s.lead.follow("定稿并锁定成绩")
+	s.lead.see("成绩已定稿")
+}
+
+func ownerMarksBlind(t *testing.T, s staff) {
+	s.assign("double")
+	s.first.give("5", staffsAnswers)
+	swap := func() {
+		s.lead.click(`#assign [name=marker][value="王老师"]`)
+		s.lead.click(`#assign [name=marker][value="张老师"]`)
+		s.lead.follow("#assign button")
+	}
+	blindAt := func(tab string) {
+		s.lead.tab(tab)
+		s.lead.see("你正在双评第1题")
+		s.lead.excuse(http.StatusForbidden)
+	}
+	s.next.follow("暂停评卷")
+	s.lead.open(s.exam + "/markers?q=1")
+	swap()
+	blindAt("/report")
+	s.lead.follow(`main [href*="/markers"]`)
+	swap()
+	s.lead.tab("/review")
+	s.lead.neverSees("你正在双评")
+
+	s.lead.open(s.exam + "/markers?q=1")
+	swap()
+	s.lead.look("markers-blind")
+	blindAt("/finish")
+	blindAt("/review")
+	s.lead.follow("去评卷")
+	s.lead.give("5", staffsAnswers)
+	s.lead.open(s.exam + "/finish")
 	s.lead.follow("定稿并锁定成绩")
 	s.lead.see("成绩已定稿")
 }
