@@ -151,7 +151,7 @@ func (m *Marker) sum(answer string, shares []outline.Share, readings []reading) 
 
 func (l *leaf) result(r reading) PartResult {
 	r = r.flagged()
-	part := PartResult{Label: l.Label, Type: Type(l.Type), MaxScore: hundredths(l.Marks), Flags: r.Flags, KnowledgePoints: l.KnowledgePoints}
+	part := PartResult{Label: l.Label, IsBlank: l.IsBlank(), Type: Type(l.Type), MaxScore: hundredths(l.Marks), Flags: r.Flags, KnowledgePoints: l.KnowledgePoints}
 	if part.Scored = r.Scored; r.Scored {
 		part.Score = hundredths(r.share * l.Marks)
 	}

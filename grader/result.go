@@ -54,7 +54,9 @@ const (
 type PartResult struct {
 	// Label is the part's path of numbers, such as "2", or "2.1" for the first blank or sub-part of part 2.
 	Label string `json:"label"`
-	Type  Type   `json:"type"`
+	// IsBlank says that the label's last number counts blanks.
+	IsBlank bool `json:"is_blank,omitempty"`
+	Type    Type `json:"type"`
 	// Score is not rounded to the step. It means nothing unless Scored.
 	Score    float64    `json:"score"`
 	MaxScore float64    `json:"max_score"`

@@ -72,6 +72,9 @@ type Node struct {
 	taggings []tagging
 }
 
+// IsBlank reports whether the node is one of several blanks, and not a part with a number of its own.
+func (n *Node) IsBlank() bool { return n.parent != nil && n.style == scheme.Blank }
+
 // Keys returns the references that say something.
 func (n *Node) Keys() []string {
 	return slices.DeleteFunc(slices.Clone(n.References), func(r string) bool { return r == "" })

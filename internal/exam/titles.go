@@ -2,6 +2,7 @@ package exam
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"zhubi/grader"
@@ -15,6 +16,29 @@ func QuestionTitle(id string) string {
 		return "第" + id + "题"
 	}
 	return id
+}
+
+// PartNumber writes a part's label as a paper does: （2）① for 2.1.
+func PartNumber(label string) (written string) {
+	for depth, number := range strings.Split(label, ".") {
+		if n, _ := strconv.Atoi(number); depth == 1 && n >= 1 && n <= 20 {
+			written += string('①' + rune(n-1))
+		} else {
+			written += "（" + number + "）"
+		}
+	}
+	return written
+}
+
+// PartTitle names a part as a teacher does: 第（2）小题, or 第（2）小题第1空 for one of its blanks. No label has no title.
+func PartTitle(label string, isBlank bool) string {
+	switch last := strings.LastIndex(label, "."); {
+	case label == "":
+		return ""
+	case isBlank:
+		return PartTitle(label[:max(last, 0)], false) + "第" + label[last+1:] + "空"
+	}
+	return "第" + strings.Replace(PartNumber(label), "）", "）小题", 1)
 }
 
 // ClassTitle names a class, or the students who have none.

@@ -15,7 +15,7 @@ import (
 func functions() template.FuncMap {
 	return template.FuncMap{
 		"marks": func(marks float64) string { return exam.FormatMarks(math.Round(marks*1e6) / 1e6) },
-		"title": exam.QuestionTitle, "classTitle": exam.ClassTitle,
+		"title": exam.QuestionTitle, "partTitle": exam.PartTitle, "partNumber": exam.PartNumber, "classTitle": exam.ClassTitle,
 		"keyText": exam.KeyText, "typeText": exam.TypeText, "statusText": exam.StatusText,
 		"difficulty": statistics.RateDifficulty, "discrimination": statistics.RateDiscrimination, "reliability": statistics.RateReliability,
 		"levelText": func(verdict statistics.Verdict) string { return verdict.Level().In(problem.Chinese) },

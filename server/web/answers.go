@@ -2,9 +2,11 @@ package web
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"zhubi/internal/exam"
+	"zhubi/internal/lists"
 	"zhubi/internal/service/access"
 	"zhubi/internal/service/imports"
 	"zhubi/internal/service/jobs"
@@ -63,6 +65,12 @@ type previewPage struct {
 type columnRow struct {
 	imports.Column
 	Choices []choice
+}
+
+// Feeds names the part or blank that the column is for, if it is not for the whole question.
+func (c columnRow) Feeds() string {
+	numbers := lists.Map(slices.DeleteFunc([]int{c.Part, c.Blank}, func(n int) bool { return n == 0 }), strconv.Itoa)
+	return exam.PartTitle(strings.Join(numbers, "."), c.Blank > 0)
 }
 
 // mappedColumns bounds the page, on which each column lists every question.

@@ -28,9 +28,9 @@ type checklist struct {
 	Confirmable bool
 }
 
-// checkPart has no label in a question without parts.
+// checkPart has no title in a question without parts.
 type checkPart struct {
-	Label, Key string
+	Title, Key string
 	Marks      float64
 	Earned     float64
 	Points     []checkPoint
@@ -117,10 +117,10 @@ func (c card) Checklist(ways []grader.Way) *checklist {
 	list, ticks := &checklist{Confirmable: c.Status == exam.Auto}, c.Ticks(c.MaxScore)
 	for i, p := range points {
 		if i == 0 || p.Part != points[i-1].Part {
-			part := checkPart{Label: p.Part, Marks: c.MaxScore, Others: c.otherWays(ways, p.Part)}
+			part := checkPart{Marks: c.MaxScore, Others: c.otherWays(ways, p.Part)}
 			part.Way = slices.IndexFunc(ways, func(way grader.Way) bool { return way.Part == p.Part && c.IsIn(way) })
 			if at := slices.IndexFunc(c.Parts, func(r grader.PartResult) bool { return r.Label == p.Part }); at >= 0 {
-				part.Key, part.Marks = keyAt(partKeys, len(list.Parts)), c.Parts[at].MaxScore
+				part.Title, part.Key, part.Marks = exam.PartTitle(p.Part, c.Parts[at].IsBlank), keyAt(partKeys, len(list.Parts)), c.Parts[at].MaxScore
 			}
 			list.Parts = append(list.Parts, part)
 		}

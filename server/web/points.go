@@ -8,6 +8,7 @@ import (
 
 	"zhubi/grader/outline"
 	"zhubi/grader/scheme"
+	"zhubi/internal/exam"
 	"zhubi/internal/service/editing"
 )
 
@@ -29,15 +30,17 @@ func wayField(reference, part, way int) string {
 	return fmt.Sprintf("way-%d-%d-%d-", reference, part, way)
 }
 
+func leafTitle(leaf *outline.Node) string { return exam.PartTitle(leaf.Label, leaf.IsBlank()) }
+
 // partKnowledge is the field for the knowledge points of one part, which hold for every reference.
-type partKnowledge struct{ Field, Label, Names string }
+type partKnowledge struct{ Field, Title, Names string }
 
 func knowledgeField(part int) string { return fmt.Sprintf("part-%d-knowledge", part) }
 
 func partKnowledgeForms(schemes [][]outline.Written) (forms []partKnowledge) {
 	if len(schemes) > 0 && len(schemes[0]) > 1 {
 		for j, part := range schemes[0] {
-			forms = append(forms, partKnowledge{knowledgeField(j), part.Leaf.Label, strings.Join(part.KnowledgePoints, "、")})
+			forms = append(forms, partKnowledge{knowledgeField(j), leafTitle(part.Leaf), strings.Join(part.KnowledgePoints, "、")})
 		}
 	}
 	return forms
@@ -62,7 +65,7 @@ func wayForms(schemes [][]outline.Written) (forms []wayForm) {
 					title = append(title, fmt.Sprintf("参考答案 %d", i+1))
 				}
 				if part.Leaf.Label != "" {
-					title = append(title, "第（"+part.Leaf.Label+"）问")
+					title = append(title, leafTitle(part.Leaf))
 				}
 				if len(part.Ways) > 1 {
 					title = append(title, fmt.Sprintf("答法 %d", k+1))
@@ -89,7 +92,7 @@ func (v *visit) editedSchemes(rubric editing.Rubric) (edited [][]outline.Written
 		parts := slices.Clone(s)
 		for j, part := range s {
 			if parts[j].Ways = nil; len(parts) > 1 && part.Leaf.Type == outline.Subjective {
-				if parts[j].Marks, err = editedMarks(v.field(partField(i, j)), part.Marks == 0, "第（"+part.Leaf.Label+"）问"); err != nil {
+				if parts[j].Marks, err = editedMarks(v.field(partField(i, j)), part.Marks == 0, leafTitle(part.Leaf)); err != nil {
 					return nil, err
 				}
 			}

@@ -92,7 +92,8 @@ func (v *views) serveAsset(c *gin.Context) {
 func (v *views) functions() template.FuncMap {
 	return template.FuncMap{
 		"assets": v.assetAddresses, "address": address, "join": strings.Join,
-		"questionTitle": exam.QuestionTitle, "typeText": exam.TypeText, "statusText": exam.StatusText, "marks": marks, "spareNote": spareNote,
+		"questionTitle": exam.QuestionTitle, "partTitle": exam.PartTitle, "partNumber": exam.PartNumber,
+		"typeText": exam.TypeText, "statusText": exam.StatusText, "marks": marks, "spareNote": spareNote,
 		"explain": explain, "words": words, "doubts": doubts, "keyText": exam.KeyText, "ontologyTitle": ontologyTitle, "jobAddress": jobAddress,
 		"timeLeft": timeLeft, "pair": func(a, b string) [2]string { return [2]string{a, b} },
 		"plain": exam.PlainText, "outcomeClass": outcomeClass, "roleText": roleText,

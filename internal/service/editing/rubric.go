@@ -30,6 +30,7 @@ type Rubric struct {
 // RubricPart is one part or blank. A point's part is a position among them.
 type RubricPart struct {
 	Label           string      `json:"label" doc:"As in the parts of a score."`
+	IsBlank         bool        `json:"is_blank,omitempty"`
 	Type            grader.Type `json:"type"`
 	MaxScore        float64     `json:"max_score"`
 	References      []string    `json:"references" doc:"Empty if a person must mark the part."`
@@ -78,7 +79,7 @@ func rubricOf(c grading.Compiled) Rubric {
 	r.PassedOver = append(r.Outline.PassedOver(), m.Echoes()...)
 	for _, leaf := range r.Outline.Leaves {
 		if leaf != r.Outline.Root {
-			r.Parts = append(r.Parts, RubricPart{leaf.Label, grader.Type(leaf.Type), leaf.Marks, append([]string{}, leaf.Keys()...), leaf.KnowledgePoints})
+			r.Parts = append(r.Parts, RubricPart{leaf.Label, leaf.IsBlank(), grader.Type(leaf.Type), leaf.Marks, append([]string{}, leaf.Keys()...), leaf.KnowledgePoints})
 		}
 	}
 	for i, whole := range r.Schemes {

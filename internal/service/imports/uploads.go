@@ -75,6 +75,8 @@ type Column struct {
 	Header     string           `json:"header"`
 	Role       answersheet.Role `json:"role"`
 	QuestionID string           `json:"question_id,omitempty"`
+	Part       int              `json:"part,omitempty" doc:"The part of the question that the column feeds, from 1."`
+	Blank      int              `json:"blank,omitempty" doc:"The blank of that part, or of the question, from 1."`
 	Samples    []string         `json:"samples"`
 }
 
@@ -236,11 +238,13 @@ const (
 
 func (r sheetReading) columns() []Column {
 	columns := make([]Column, max(len(r.mapping.Columns), len(r.table.Header.Cells)))
+	positions := r.mapping.Positions(lists.Map(r.pinned.Questions, grading.Question.Exam))
 	for i := range columns {
 		letter, _ := excelize.ColumnNumberToName(i + 1) // a table has fewer columns than a worksheet can
 		columns[i] = Column{Letter: letter, Header: r.table.Header.Cell(i), Role: answersheet.Unmatched, Samples: []string{}}
 		if i < len(r.mapping.Columns) {
 			columns[i].Role, columns[i].QuestionID = cmp.Or(r.mapping.Columns[i].Role, answersheet.Ignored), r.mapping.Columns[i].Question
+			columns[i].Part, columns[i].Blank = positions[i].Part, positions[i].Blank
 		}
 		for _, row := range r.table.Rows[:min(sampleCells, len(r.table.Rows))] {
 			cell := []rune(row.Cell(i))

@@ -126,7 +126,7 @@ func unjudged(r grader.Result) (bare grader.Result) {
 	byLevels := map[string]bool{"": slices.Contains(r.Flags, why.ByLevels)}
 	for _, p := range r.Parts {
 		byLevels[p.Label] = slices.Contains(p.Flags, why.ByLevels)
-		bare.Parts = append(bare.Parts, grader.PartResult{Label: p.Label, Type: p.Type, MaxScore: p.MaxScore})
+		bare.Parts = append(bare.Parts, grader.PartResult{Label: p.Label, IsBlank: p.IsBlank, Type: p.Type, MaxScore: p.MaxScore})
 	}
 	for _, p := range r.Points {
 		if !byLevels[p.Part] {

@@ -121,7 +121,7 @@ func (r *Result) add(q grading.Question, score scores.Score, appeals []Appeal) {
 		QuestionID: q.ID, Question: q.Text, Material: q.Material, Type: score.Type, Optional: q.Optional, Answer: score.Answer, Pictures: score.Pictures,
 		Score: score.Score, MaxScore: q.MaxScore, Status: score.Status, Provisional: score.NeedsReview && score.Score != nil && !r.Final, Comment: score.Comment,
 		Parts: lists.Map(score.Parts, func(p grader.PartResult) grader.PartResult {
-			return grader.PartResult{Label: p.Label, Type: p.Type, Score: p.Score, MaxScore: p.MaxScore, Scored: p.Scored}
+			return grader.PartResult{Label: p.Label, IsBlank: p.IsBlank, Type: p.Type, Score: p.Score, MaxScore: p.MaxScore, Scored: p.Scored}
 		}),
 	}
 	if r.ShowReferences {

@@ -6,8 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"zhubi/internal/exam"
+	"zhubi/internal/lists"
 	"zhubi/internal/sheet/celltext"
 	"zhubi/internal/sheet/headings"
+	"zhubi/internal/sheet/questionid"
 )
 
 // piece is the text at one position of an answer.
@@ -53,11 +56,34 @@ func partLine(part int, blanks []string) string {
 	return label + strings.TrimPrefix(strings.TrimPrefix(text, label), celltext.Fold(label))
 }
 
+// Positions says which part or blank of its question each column feeds.
+func (m Mapping) Positions(questions []exam.Question) []headings.Position {
+	positions, answering := make([]headings.Position, len(m.Columns)), map[string][]int{}
+	for i, c := range m.Columns {
+		if positions[i] = c.Position; c.Role == AnswerText {
+			answering[c.Question] = append(answering[c.Question], i)
+		}
+	}
+	for q, printed := range questionid.NewIndex(questions).Printed() {
+		columns := answering[questions[q].ID]
+		pieces := lists.Map(columns, func(i int) piece { return piece{Position: positions[i]} })
+		spreadBlanks(pieces, printed.Blanks)
+		for i, column := range columns {
+			positions[column] = pieces[i].Position
+		}
+	}
+	return positions
+}
+
 // spreadBlanks moves pieces that are numbered straight through a question's blanks, as a survey numbers them, into the
 // question's parts. Blanks has the number of blanks in each part.
 func spreadBlanks(pieces []piece, blanks []int) {
 	var places []headings.Position
 	for part, count := range blanks {
+		if count == 1 {
+			places = append(places, headings.Position{Part: part + 1})
+			continue
+		}
 		for blank := range count {
 			places = append(places, headings.Position{Part: part + 1, Blank: blank + 1})
 		}
