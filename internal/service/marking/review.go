@@ -45,7 +45,6 @@ type Group struct {
 // Review is one page of a question's answers.
 type Review struct {
 	Question exams.QuestionProgress `json:"question"`
-	Absent   int                    `json:"absent" doc:"Unmarked absences. The tally counts them as answers, but they are not listed as unmarked."`
 	Outlook  Outlook                `json:"outlook"`
 	paging.List[Group]
 }
@@ -91,7 +90,7 @@ func (s *Service) Review(ctx context.Context, a access.Actor, examID, questionID
 			}
 			return group, err
 		})
-		return Review{exams.QuestionProgress{Question: q, Tally: tallies[questionID]}, tallies[questionID].Absent, found.Outlook, list}, err
+		return Review{exams.QuestionProgress{Question: q, Tally: tallies[questionID]}, found.Outlook, list}, err
 	})
 }
 
