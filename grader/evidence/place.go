@@ -105,6 +105,11 @@ func (v *view) observeClaim(c *claim) Observation {
 		if cells[u].keyed > 0 {
 			o = v.observeFrom(c, cells[u:], units[u:])
 		}
+		if cells[u].keyed > 0 && o.Fault.Reason == "" && !o.IsStated() {
+			if shared, stated := v.observeShared(c, cells, u); stated {
+				o = shared
+			}
+		}
 		if o.Fault.Reason != "" {
 			if cells[u].letters = 0; o.Signals[Opposed]+o.Signals[Refuted] > worst.Signals[Opposed]+worst.Signals[Refuted] {
 				worst = o
@@ -151,7 +156,11 @@ func keyedIn(cells []cell, from, to int) (share float64) {
 // observeFrom aligns a claim with the units that start a list. A stray space or line break may have cut the claim in
 // two, so it may also be completed in the next.
 func (v *view) observeFrom(c *claim, cells []cell, units []doc.Span) Observation {
-	o := v.align(c, units[0].Join(units[min(c.reach, len(units)-1)])).observe()
+	s := v.align(c, units[0].Join(units[min(c.reach, len(units)-1)]))
+	if first, last, straddles := s.straddled(); straddles {
+		return v.observeApart(c, first, last)
+	}
+	o := s.observe()
 	for more := 1; more <= mostBreaks && !o.IsStated(); more++ {
 		if !v.runsOn(c, cells, units, more) {
 			continue
