@@ -2,7 +2,7 @@ package vector
 
 import "golang.org/x/sys/cpu"
 
-var hasAVX2 = cpu.X86.HasAVX2
+var hasAVX2 = cpu.X86.HasAVX2 //nolint:unused // the assembly reads it
 
 // wideProduct and wideAddScaled do every whole run of lanes, and return how many numbers that was: none without AVX2.
 
