@@ -120,10 +120,10 @@ func earned(points []Point) (sum float64) {
 	return exact(sum)
 }
 
-func (r Result) earnedIn(part string) (sum float64) {
-	for i := range r.Points {
-		if r.Points[i].Part == part {
-			sum += r.Points[i].Earned
+func earnedIn(points []Point, part string) (sum float64) {
+	for i := range points {
+		if points[i].Part == part {
+			sum += points[i].Earned
 		}
 	}
 	return exact(sum)
@@ -158,7 +158,7 @@ func (r Result) shareOut(full float64, mayMove func(Point) bool) {
 		at, room, most := len(parts)-1, p.Earned, full
 		if gap > 0 {
 			// A part may list more points than it rewards.
-			room, most = max(p.Marks-p.Earned, 0), max(r.part(p.Part, full).MaxScore-r.earnedIn(p.Part), 0)
+			room, most = max(p.Marks-p.Earned, 0), max(r.part(p.Part, full).MaxScore-earnedIn(r.Points, p.Part), 0)
 		}
 		if !mayMove(p) {
 			room = 0
@@ -195,7 +195,7 @@ func spread(amount float64, room []float64) []float64 {
 func (r Result) sumParts() {
 	for i := range r.Parts {
 		if part := &r.Parts[i]; part.Scored || !r.Incomplete() {
-			part.Score, part.Scored = r.earnedIn(part.Label), true
+			part.Score, part.Scored = earnedIn(r.Points, part.Label), true
 		}
 	}
 }

@@ -18,7 +18,7 @@ func explain(o subjective.Outcome, words *doc.Doc, marks float64) reading {
 			point.Span, point.Expected, point.Found = spanOf(words, p.Fault.Span), p.Fault.Expected, p.Fault.Found
 		case p.Reason == why.Partial:
 			// A word that stands elsewhere in the answer is not what it lacks.
-			if point.Span = spanOf(words, p.Support); p.Lacks != "" && !strings.Contains(words.Text.String(), p.Lacks) {
+			if point.Span = spanOf(words, p.Support); !strings.Contains(words.Text.String(), p.Lacks) {
 				point.Expected, point.Found = p.Lacks, p.Instead
 			}
 		case p.Reason != why.Missing:

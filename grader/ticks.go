@@ -53,7 +53,7 @@ func (r Result) Ticks(full float64) []Tick {
 
 // fills reports whether points have earned all the marks of a part.
 func (r Result) fills(points []Point, part string, full float64) bool {
-	return earned(pointsOf(points, part)) > r.part(part, full).MaxScore-roundingSlack
+	return earnedIn(points, part) > r.part(part, full).MaxScore-roundingSlack
 }
 
 // WithTicks returns the result that a teacher's ticks make. Its score is their sum, but no part earns more than its

@@ -114,7 +114,7 @@ func (a *Answer) refutation(w *Way, observations []Observation, point int, all, 
 	case !a.saysMore(w, observations, point, all):
 		return all[0], false
 	}
-	if i := slices.IndexFunc(wrong, func(s doc.Span) bool { return overlap(s, o.Support) || overlap(s, o.Fault.Span) }); i >= 0 && a.leansOn(p, wrong) {
+	if i := slices.IndexFunc(wrong, func(s doc.Span) bool { return s.Overlaps(o.Support) || s.Overlaps(o.Fault.Span) }); i >= 0 && a.leansOn(p, wrong) {
 		return wrong[i], a.saysBeyond(append(others, wrong...))
 	}
 	if o.IsStated() {
@@ -141,8 +141,6 @@ func (a *Answer) placesOf(l listed) (places []doc.Span) {
 	}
 	return places
 }
-
-func overlap(a, b doc.Span) bool { return a.First < b.End && b.First < a.End }
 
 func covers(spans []doc.Span, word int) bool {
 	return slices.ContainsFunc(spans, func(s doc.Span) bool { return s.First <= word && word < s.End })

@@ -22,7 +22,7 @@ func (o *Opinion) Observation() Observation { return Observation{Opinion: o, Sup
 func (o *Opinion) Beside(own *Observation, kind scheme.Kind, showsWorking bool) Observation {
 	isValue := kind == scheme.Result
 	// A listed wrong answer takes nothing from other words that make the point.
-	if own.Contested && own.IsRefuted() && !isValue && o.Credit > 0 && !o.Support.Empty() && !overlap(o.Support, own.Fault.Span) {
+	if own.Contested && own.IsRefuted() && !isValue && o.Credit > 0 && !o.Support.Empty() && !o.Support.Overlaps(own.Fault.Span) {
 		return Observation{Opinion: o, Support: o.Support, Contested: true}
 	}
 	if own.IsRefuted() && (isValue || own.Fault.Declared || own.Fault.Outright) || own.IsStated() && isValue && !own.Unattributed {

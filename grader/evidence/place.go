@@ -103,12 +103,7 @@ func (v *view) observeClaim(c *claim) Observation {
 		}
 		o := Observation{Support: units[u]}
 		if cells[u].keyed > 0 {
-			o = v.observeFrom(c, cells[u:], units[u:])
-		}
-		if cells[u].keyed > 0 && o.Fault.Reason == "" && !o.IsStated() {
-			if shared, stated := v.observeShared(c, cells, u); stated {
-				o = shared
-			}
+			o = v.observeUnit(c, cells, u)
 		}
 		if o.Fault.Reason != "" {
 			if cells[u].letters = 0; o.Signals[Opposed]+o.Signals[Refuted] > worst.Signals[Opposed]+worst.Signals[Refuted] {
@@ -151,6 +146,17 @@ func keyedIn(cells []cell, from, to int) (share float64) {
 		share += c.keyed
 	}
 	return share
+}
+
+// observeUnit reads a claim in one unit, or with the words that it shares with a neighbour if it leaves the claim open.
+func (v *view) observeUnit(c *claim, cells []cell, unit int) Observation {
+	o := v.observeFrom(c, cells[unit:], v.unitsOf(c)[unit:])
+	if o.Fault.Reason == "" && !o.IsStated() {
+		if shared, stated := v.observeShared(c, cells, unit); stated {
+			return shared
+		}
+	}
+	return o
 }
 
 // observeFrom aligns a claim with the units that start a list. A stray space or line break may have cut the claim in

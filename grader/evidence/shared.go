@@ -69,7 +69,7 @@ func (s *sight) saysMoreIn(span doc.Span) bool {
 // borrows reports whether the claim is found partly in an item, and partly at the lender's far end, which is all that
 // a series can share.
 func (s *sight) borrows(item, lender doc.Span) bool {
-	if !overlap(s.found, item) {
+	if !s.found.Overlaps(item) {
 		return false
 	}
 	if lender.First > item.First {

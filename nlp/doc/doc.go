@@ -73,6 +73,9 @@ type Span struct{ First, End int }
 // Empty reports whether the span has no words.
 func (s Span) Empty() bool { return s.First >= s.End }
 
+// Overlaps reports whether each span starts before the other ends.
+func (s Span) Overlaps(other Span) bool { return s.First < other.End && other.First < s.End }
+
 // Join returns the shortest span that holds both.
 func (s Span) Join(other Span) Span {
 	if s.Empty() {
